@@ -1,0 +1,21 @@
+"""The errors that a user can mend. Each message gives the cause and the remedy."""
+
+from collections.abc import Iterable
+
+
+class WhosehandError(Exception):
+    """Bad data or a failed job."""
+
+
+class UsageError(WhosehandError):
+    """A request that makes no sense, whatever the data: an unknown method, a bad setting."""
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the closest choice, or else all of them."""
+    from difflib import get_close_matches
+
+    options = sorted(choices)
+    if close := get_close_matches(word, options, n=1):
+        return f"Did you mean '{close[0]}'?"
+    return f"Choose from: {', '.join(options)}." if options else "There are none yet."
