@@ -1,0 +1,93 @@
+"""Print rows to standard output as a table, JSON, CSV, Markdown or LaTeX."""
+
+import csv
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+
+from whosehand.reports.cells import Row, all_columns, holds_figures, plain, readable
+from whosehand.reports.escaping import for_latex, for_markdown, for_spreadsheet, printable
+
+
+def show(
+    rows: Sequence[Row],
+    format: str,
+    *,
+    title: str = "",
+    columns: Sequence[str] | None = None,
+    notes: Sequence[str] = (),
+) -> None:
+    """Print `rows`. `title` and `columns` shape the table format only; the others give every key.
+
+    Notes go under a table, and to standard error in the other formats.
+    """
+    if format == "table":
+        from whosehand.reports.terminal import draw
+
+        draw(rows, columns or all_columns(rows), title, notes)
+        return
+    if format == "json":
+        _print_json(list(rows))
+    elif names := all_columns(rows) or columns:
+        {"csv": _print_csv, "markdown": _print_markdown, "latex": _print_latex}[format](rows, names)
+    tell(notes)
+
+
+def show_one(row: Row, format: str, *, title: str = "", notes: Sequence[str] = ()) -> None:
+    """Print one record: an object in JSON, and a line for each key in a table."""
+    if format == "table":
+        from whosehand.reports.terminal import draw
+
+        lines = [{"key": key, "value": readable(value)} for key, value in row.items()]
+        draw(lines, ["key", "value"], title, notes, headings=False)
+    elif format == "json":
+        _print_json(row)
+        tell(notes)
+    else:
+        show([row], format, notes=notes)
+
+
+def tell(notes: Sequence[str]) -> None:
+    """Print notes to standard error."""
+    for note in notes:
+        print(printable(note), file=sys.stderr)
+
+
+def _print_json(value: object) -> None:
+    print(json.dumps(plain(value), indent=2, allow_nan=False))
+
+
+def _print_csv(rows: Sequence[Row], columns: Sequence[str]) -> None:
+    def field(value: object) -> object:
+        value = plain(value)
+        if isinstance(value, bool | list | dict):
+            value = json.dumps(value, ensure_ascii=False)
+        return for_spreadsheet(value) if isinstance(value, str) else value
+
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(field, columns))
+    writer.writerows([field(row.get(column)) for column in columns] for row in rows)
+
+
+def _print_markdown(rows: Sequence[Row], columns: Sequence[str]) -> None:
+    heading, *body = _escaped(rows, columns, for_markdown)
+    rule = ["---:" if holds_figures(rows, column) else "---" for column in columns]
+    for cells in (heading, rule, *body):
+        print(f"| {' | '.join(cells)} |")
+
+
+def _print_latex(rows: Sequence[Row], columns: Sequence[str]) -> None:
+    heading, *body = (" & ".join(cells) + r" \\" for cells in _escaped(rows, columns, for_latex))
+    alignment = "".join("r" if holds_figures(rows, column) else "l" for column in columns)
+    rule = r"\hline"
+    lines = [rf"\begin{{tabular}}{{{alignment}}}", rule, heading, rule, *body, rule]
+    print(*lines, r"\end{tabular}", sep="\n")
+
+
+def _escaped(
+    rows: Sequence[Row], columns: Sequence[str], escape: Callable[[str], str]
+) -> Iterator[list[str]]:
+    """The headings, then each row's cells."""
+    yield [escape(column) for column in columns]
+    for row in rows:
+        yield [escape(readable(row.get(column))) for column in columns]
