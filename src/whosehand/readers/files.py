@@ -1,0 +1,211 @@
+"""The files below a source: a file, a folder, a zip or the address of one."""
+
+import hashlib
+import lzma
+import os
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from stat import S_ISDIR, S_ISREG
+from typing import IO
+
+from whosehand.errors import WhosehandError
+from whosehand.readers import limits
+from whosehand.readers.decoding import well_formed
+
+_LITTER = re.compile(
+    r"\..*|~\$.*|.*~|__MACOSX|(eh)?Thumbs\.db|desktop\.ini|Icon\r|\$RECYCLE\.BIN|.*Zone\.Identifier",
+    re.IGNORECASE,
+)
+# All that zipfile raises for an archive that is damaged, encrypted or of an unknown kind.
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
+_UTF8_NAME = 0x800
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A file on disk or in an archive."""
+
+    path: str
+    parts: tuple[str, ...]
+    """The names from the source's own down to the file's. An archive counts as a folder."""
+    size: int
+    opener: Callable[[], IO[bytes]]
+
+    @property
+    def name(self) -> str:
+        return self.parts[-1]
+
+    @property
+    def suffix(self) -> str:
+        """The extension in lower case, with its dot."""
+        return self.name[len(self.stem) :].lower()
+
+    @property
+    def stem(self) -> str:
+        return self.name.rpartition(".")[0] or self.name
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        with _explained(self.path), self.opener() as stream:
+            yield stream
+
+    def read(self, limit: int) -> bytes:
+        limits.check(self.path, "bytes", self.size, limit)
+        with self.open() as stream:
+            return stream.read(self.size)
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def natural(name: str) -> tuple[list[str | tuple[int, str]], str]:
+    """A sort key that ignores case and puts known2 before known10."""
+    pieces = re.split(r"0*([0-9]+)", name.casefold())
+    return [(len(piece), piece) if i % 2 else piece for i, piece in enumerate(pieces)], name
+
+
+def is_address(source: str | Path) -> bool:
+    return str(source).lower().startswith(("http://", "https://"))
+
+
+def describe(source: str | Path) -> str:
+    """A source as it may be shown: an address loses its user, password and query."""
+    text = well_formed(str(source))
+    if re.match(r"\w{2,}:/", text):  # any scheme; and Path() drops one of the slashes
+        return re.split(r"[?#]", re.sub(r"(?s)(:/+).*@", r"\1", text, count=1))[0]
+    return text
+
+
+def some(names: Sequence[str]) -> str:
+    """The first few names, for a message."""
+    rest = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
+    return ", ".join(names[:3]) + rest
+
+
+@contextmanager
+def open_source(source: str | Path) -> Iterator[list[File]]:
+    """Every file below `source` but the operating system's litter, in natural order."""
+    with ExitStack() as stack:
+        walker = _Walker(stack)
+        files = walker.download(str(source)) if is_address(source) else walker.start(Path(source))
+        yield sorted(files, key=lambda file: [natural(part) for part in file.parts])
+
+
+@contextmanager
+def open_file(source: str | Path) -> Iterator[File]:
+    """The one file that `source` names."""
+    with open_source(source) as files:
+        if len(files) != 1:
+            raise WhosehandError(f"{describe(source)} holds {len(files)} files. Name one file.")
+        yield files[0]
+
+
+@contextmanager
+def _explained(path: str) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise WhosehandError(f"{path} does not exist. Check the path.") from None
+    except OSError as error:
+        raise WhosehandError(f"Cannot read {path}: {error.strerror or error}.") from None
+    except _BAD_ZIP:
+        raise WhosehandError(
+            f"{path} is in a damaged or encrypted archive. Unpack it, or get a fresh copy."
+        ) from None
+
+
+class _Walker:
+    """Lists one source. Archives stay open on `stack`; no member is written under its name."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self.stack = stack
+        self.packed = self.unpacked = self.entries = 0
+
+    def start(self, path: Path) -> Iterator[File]:
+        with _explained(describe(path)):
+            name = Path(os.path.normpath(path.absolute())).name
+        return self.disk(str(path), (well_formed(name),), frozenset())
+
+    def download(self, address: str) -> Iterator[File]:
+        from whosehand.readers.web import download
+
+        with _explained(describe(address)):
+            copy = Path(self.stack.enter_context(tempfile.TemporaryDirectory()), "download")
+            name = download(address, copy)
+        return self.expand(
+            File(describe(address), (name,), copy.stat().st_size, lambda: copy.open("rb")), 0
+        )
+
+    def disk(
+        self, location: str, parts: tuple[str, ...], above: frozenset[tuple[int, int]]
+    ) -> Iterator[File]:
+        path = describe(location)
+        with _explained(path):
+            status = os.stat(location)  # noqa: PTH116
+            entries = list(os.scandir(location)) if S_ISDIR(status.st_mode) else None
+        if entries is None:
+            if not S_ISREG(status.st_mode):
+                raise WhosehandError(f"{path} is a pipe or a device. Save it as a file.")
+            yield from self.expand(
+                File(path, parts, status.st_size, lambda: Path(location).open("rb")), 0
+            )
+        elif (identity := (status.st_dev, status.st_ino)) not in above:  # else a link in a circle
+            for entry in entries:
+                if not _LITTER.fullmatch(entry.name):
+                    below = (*parts, well_formed(entry.name))
+                    yield from self.disk(entry.path, below, above | {identity})
+
+    def expand(self, file: File, depth: int) -> Iterator[File]:
+        """The file itself, or the members of a zip."""
+        if file.suffix != ".zip":
+            yield file
+            return
+        limits.check(file.path, "archives inside one another", depth + 1, limits.ARCHIVE_DEPTH)
+        archive = self.unzip(file, depth)
+        for member in archive.infolist():
+            names = _member_names(member, file.path)
+            if names and not any(_LITTER.fullmatch(name) for name in names):
+                path = "/".join([file.path, *names])
+                parts = (*file.parts[:-1], file.stem, *names)
+                opener = partial(archive.open, member)
+                yield from self.expand(File(path, parts, member.file_size, opener), depth + 1)
+
+    def unzip(self, file: File, depth: int) -> zipfile.ZipFile:
+        with _explained(file.path):
+            stream = self.stack.enter_context(file.opener())
+            if depth:  # seeking in a compressed member would unpack it again and again
+                copy = self.stack.enter_context(tempfile.SpooledTemporaryFile(limits.MB))  # noqa: SIM115
+                shutil.copyfileobj(stream, copy)
+                stream = copy
+            else:
+                self.packed += file.size
+            archive = zipfile.ZipFile(stream)
+        self.entries += len(archive.infolist())
+        self.unpacked += sum(member.file_size for member in archive.infolist())
+        plausible = max(limits.DOCUMENT_BYTES, limits.ARCHIVE_RATIO * self.packed)
+        limits.check(file.path, "entries", self.entries, limits.ARCHIVE_ENTRIES)
+        limits.check(
+            file.path, "unpacked bytes", self.unpacked, min(plausible, limits.ARCHIVE_BYTES)
+        )
+        return archive
+
+
+def _member_names(member: zipfile.ZipInfo, archive: str) -> list[str]:
+    """The folders and the name of a member; nothing for a folder."""
+    name = member.filename
+    if not member.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):  # macOS writes UTF-8 names and does not say so
+            name = name.encode("cp437").decode()
+    names = re.split(r"[/\\]", well_formed(name))
+    if ".." in names:
+        raise WhosehandError(f"{archive} has a path that leads outside it ({name}). Pack it again.")
+    return [part for part in names if part not in ("", ".")] if names[-1] else []

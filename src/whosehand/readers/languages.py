@@ -1,0 +1,74 @@
+"""Languages, by their lower-case English names."""
+
+import re
+from functools import cache
+from importlib.util import find_spec
+
+UNKNOWN = "unknown"
+
+_STRETCHES = 3
+_WORDS_A_STRETCH = 120
+_CHARACTERS = 4000  # bounds the sample in scripts without spaces
+_NOT_LANGUAGE = re.compile(r"[^\w\u0300-\u1fff]+|[\d_]+")  # the range keeps vowel marks
+# Codes that detectors use otherwise than ISO does, and ISO names that nobody uses.
+_NAMES = {
+    "el": "greek",
+    "nb": "norwegian",
+    "iw": "hebrew",
+    "jw": "javanese",
+    "un": UNKNOWN,
+    "xx": UNKNOWN,
+    "zxx": UNKNOWN,
+    "wuu": "chinese",
+    "yue": "chinese",
+}
+
+
+def detect_language(text: str) -> str:
+    """The main language of a text, or "unknown". Layout and punctuation play no part."""
+    sample = _sample(text)
+    if not sample:
+        return UNKNOWN
+    # CLD2 loads in 2 ms against 700, but it has wheels for fewer platforms: see pyproject.toml.
+    if _has_cld2():
+        import pycld2
+
+        _, _, ranking = pycld2.detect(sample, isPlainText=True, bestEffort=True)
+        return language_name(ranking[0][1])
+    import py3langid
+
+    return language_name(py3langid.classify(sample)[0])
+
+
+@cache
+def language_name(name_or_iso_code: str) -> str:
+    """The name "dutch" for "Dutch", "nl", "NL-be", "nld" or "dut". Other names are kept."""
+    name = " ".join(name_or_iso_code.lower().split())
+    tag = re.fullmatch(r"([a-z]{2,3})([-_][a-z0-9]+)*", name)
+    if not tag:
+        return name
+    if tag[1] in _NAMES:
+        return _NAMES[tag[1]]
+    from iso639 import Lang, is_language
+
+    # A short name, such as Lao or Ewe, is its own code.
+    if not is_language(tag[1]):
+        return name
+    language = Lang(tag[1])
+    return _NAMES.get(language.pt1) or language.name.partition(" (")[0].lower()
+
+
+def _sample(text: str) -> str:
+    """Words from the start, middle and end, so that a preface or an epigraph cannot decide."""
+    words = text.split()
+    step = max(len(words) // _STRETCHES, _WORDS_A_STRETCH)
+    stretches = (
+        " ".join(words[start : start + _WORDS_A_STRETCH])[: _CHARACTERS // _STRETCHES]
+        for start in range(0, step * _STRETCHES, step)
+    )
+    return _NOT_LANGUAGE.sub(" ", " ".join(stretches)).strip()
+
+
+@cache
+def _has_cld2() -> bool:
+    return find_spec("pycld2") is not None

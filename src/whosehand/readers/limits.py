@@ -1,0 +1,27 @@
+"""How large an input may be. Each limit lies well above real use."""
+
+from whosehand.errors import WhosehandError
+
+MB = 10**6
+GB = 10**9
+
+TEXT_BYTES = 32 * MB  # ten times War and Peace
+DOCUMENT_BYTES = 256 * MB  # a .docx, PDF or e-mail, which may hold pictures
+PDF_PAGES = 10_000
+TABLE_BYTES = 256 * MB  # truth, answers or metadata
+LINE_CHARACTERS = 32_000_000  # one pair of a pairs.jsonl, whose size has no limit
+ARCHIVE_BYTES = 64 * GB  # unpacked, over all the archives of one source
+ARCHIVE_RATIO = 200  # unpacked over packed size, once past DOCUMENT_BYTES; prose gives about 3
+ARCHIVE_DEPTH = 4
+ARCHIVE_ENTRIES = 1_000_000
+DOWNLOAD_BYTES = 16 * GB
+PAGE_BYTES = 5 * MB  # a harvested page, a page of search results or a robots.txt
+PAGE_SECONDS = 30
+
+
+def check(path: str, what: str, amount: int, limit: int) -> None:
+    """Refuse `path` if it has more than `limit` of `what`, a plural such as "bytes"."""
+    if amount > limit:
+        raise WhosehandError(
+            f"{path} is past the limit of {limit:,} {what}. Split it, or leave it out."
+        )

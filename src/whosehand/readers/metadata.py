@@ -1,0 +1,94 @@
+"""A metadata table: a row a file, with its author, title, language, genre or anything else."""
+
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from whosehand.errors import WhosehandError
+from whosehand.readers import limits
+from whosehand.readers.decoding import decode
+from whosehand.readers.files import File, some
+from whosehand.readers.languages import language_name
+from whosehand.readers.tables import Row, read_table
+
+log = logging.getLogger(__name__)
+
+_FILE_HEADINGS = (
+    *("file", "filename", "file name", "path", "filepath", "file path"),
+    *("document", "text", "id", "name"),
+)
+_SYNONYMS = {
+    "authors": "author",
+    "author name": "author",
+    "author_name": "author",
+    "lang": "language",
+}
+
+Key = tuple[str, ...]
+
+
+def read_metadata(tables: Sequence[File], files: Sequence[File]) -> dict[str, Row]:
+    """The row for each of `files` that has one, by the file's path."""
+    index = _index(files) if tables else {}
+    described: dict[str, Row] = {}
+    for table in tables:
+        text = decode(table.read(limits.TABLE_BYTES), table.path)
+        rows = read_table(text, table.path, file=_FILE_HEADINGS)
+        if rows is None:
+            raise WhosehandError(
+                f"{table.path} has no column of file names. Give it a header such as 'file,author'."
+            )
+        unmatched, before = [], len(described)
+        for line, row in rows:
+            where, name = f"{table.path}, line {line}", row.pop("file", "")
+            file = _find(name, index, table, where)
+            if file is None:
+                unmatched.append(name or f"line {line}")
+            elif described.setdefault(file.path, row := _tidy(row)) != row:
+                raise WhosehandError(
+                    f"{where}: {name} contradicts an earlier row. Keep one of them."
+                )
+        if len(described) == before:
+            raise WhosehandError(f"{table.path} names none of the texts. Check its file names.")
+        if unmatched:
+            log.warning("%s names %s, but there is no such text.", table.path, some(unmatched))
+    return described
+
+
+def _key(path: str) -> Key:
+    return tuple(part for part in re.split(r"[/\\]", path.casefold()) if part not in ("", "."))
+
+
+def _index(files: Sequence[File]) -> dict[Key, list[File]]:
+    """Files by every ending of their paths, with and without the extension."""
+    index = defaultdict(list)
+    for file in files:
+        key = _key(file.path)
+        for name in {key[-1], file.stem.casefold()}:
+            for start in range(len(key)):
+                index[(*key[start:-1], name)].append(file)
+    return index
+
+
+def _find(name: str, index: dict[Key, list[File]], table: File, where: str) -> File | None:
+    key = _key(name)
+    # A path from the table's own folder; else an ending; else a longer path that ends in a file's.
+    matches = index.get(_key(table.path)[:-1] + key) or index.get(key) if key else None
+    for start in range(1, len(key)):
+        ending = key[start:]
+        matches = matches or [f for f in index.get(ending, []) if len(f.parts) <= len(ending)]
+    if matches and len(matches) > 1:
+        raise WhosehandError(
+            f"{where}: '{name}' could be {some([file.path for file in matches])}. Give its path."
+        )
+    return matches[0] if matches else None
+
+
+def _tidy(row: Row) -> Row:
+    row = {_SYNONYMS.get(key, key): " ".join(value.split()) for key, value in row.items()}
+    if "language" in row:
+        row["language"] = language_name(row["language"])
+    if "genre" in row:
+        row["genre"] = row["genre"].lower()
+    return row
