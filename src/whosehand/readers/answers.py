@@ -130,7 +130,7 @@ def _without_titles(entries: list[Entry], parse: Callable[[str], object]) -> lis
 def _json_entries(text: str, keys: Sequence[str], path: str) -> Iterator[Entry]:
     for number, record in enumerate(_json_records(text, path), 1):
         fields = record.items() if isinstance(record, dict) else ()
-        lowered = {key.lower(): value for key, value in fields}
+        lowered = {key.lower(): value for key, value in fields if value is not None}
         name, value = (
             next((lowered[key] for key in choices if key in lowered), "")
             for choices in (_NAME_KEYS, keys)

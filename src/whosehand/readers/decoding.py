@@ -25,11 +25,12 @@ def decode(data: bytes, path: str) -> str:
         cause = "holds NUL bytes" if b"\0" in data else "holds binary data"
         raise WhosehandError(f"{path} {cause}, so it is not text. Save it as UTF-8, or remove it.")
     try:
-        return canonical(data.decode(found["encoding"]), path)
+        text = data.decode(found["encoding"])
     except UnicodeError:
-        raise WhosehandError(
-            f"{path} is damaged {found['encoding']} text. Save it again as UTF-8."
-        ) from None
+        text = None
+    if text is None or (found["encoding"][:3].lower() != "utf" and _is_mostly_utf8(data)):
+        raise WhosehandError(f"{path} is cut short, or mixes encodings. Save it again as UTF-8.")
+    return canonical(text, path)
 
 
 def canonical(text: str, path: str) -> str:
@@ -46,3 +47,10 @@ def well_formed(text: str) -> str:
     except UnicodeEncodeError:
         text = _SURROGATE.sub("\ufffd", text)
     return unicodedata.normalize("NFC", text)
+
+
+def _is_mostly_utf8(data: bytes) -> bool:
+    """One stray byte makes UTF-8 pass for a code page, which would garble every other accent."""
+    plain = len(data.decode("ascii", "ignore"))
+    valid = len(data.decode("utf-8", "ignore").encode())
+    return valid - plain > 0.6 * (len(data) - plain)

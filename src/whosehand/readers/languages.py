@@ -43,7 +43,7 @@ def detect_language(text: str) -> str:
 @cache
 def language_name(name_or_iso_code: str) -> str:
     """The name "dutch" for "Dutch", "nl", "NL-be", "nld" or "dut". Other names are kept."""
-    name = " ".join(name_or_iso_code.lower().split())
+    name = " ".join(name_or_iso_code.lower().split()).rstrip(".")
     tag = re.fullmatch(r"([a-z]{2,3})([-_][a-z0-9]+)*", name)
     if not tag:
         return name
@@ -56,6 +56,15 @@ def language_name(name_or_iso_code: str) -> str:
         return name
     language = Lang(tag[1])
     return _NAMES.get(language.pt1) or language.name.partition(" (")[0].lower()
+
+
+@cache
+def language_code(name: str) -> str | None:
+    """The two-letter ISO code of a language's name, if it has one."""
+    from iso639 import iter_langs
+
+    codes = (language.pt1 for language in iter_langs() if language.pt1)
+    return next((code for code in codes if language_name(code) == name), None)
 
 
 def _sample(text: str) -> str:

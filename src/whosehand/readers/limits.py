@@ -7,6 +7,7 @@ GB = 10**9
 
 TEXT_BYTES = 32 * MB  # ten times War and Peace
 DOCUMENT_BYTES = 256 * MB  # a .docx, PDF or e-mail, which may hold pictures
+MARKUP_BYTES = 64 * MB  # the XML inside a .docx
 PDF_PAGES = 10_000
 TABLE_BYTES = 256 * MB  # truth, answers or metadata
 LINE_CHARACTERS = 32_000_000  # one pair of a pairs.jsonl, whose size has no limit

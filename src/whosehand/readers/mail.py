@@ -11,10 +11,10 @@ from whosehand.readers import limits
 from whosehand.readers.decoding import canonical, decode
 from whosehand.readers.markup import html_text
 
-_SIGNATURE = re.compile(r"^(-- |Sent from my \w+( \w+)?|Get Outlook for \w+.*)$", re.MULTILINE)
+_SIGNATURE = re.compile(r"^(-- +|Sent from my \w+( \w+)?|Get Outlook for \w+.*)$", re.MULTILINE)
 _QUOTED = re.compile(r"^ *>(?!From ).*\n?", re.MULTILINE)
 # "On 3 May, Ann wrote:" in any language is a line with a date or an address, a colon, a quotation.
-_ATTRIBUTION = re.compile(r"^(?=.*(?:\d:\d\d|\d{4}|@))[^>\n].*:\n+(?= *>)", re.MULTILINE)
+_ATTRIBUTION = re.compile(r"^(?=.*(?:\d:\d\d|\d{4}|@))[^>\n].*: *\n+(?= *>)", re.MULTILINE)
 
 
 def mail_text(data: bytes, path: str) -> str:

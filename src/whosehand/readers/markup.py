@@ -28,6 +28,7 @@ _HTML_FIXED = {"br": "\n"} | dict.fromkeys(
     rp""".split(),  # noqa: SIM905
     "",
 )
+_FRONT_MATTER = re.compile(r"\A\s*--- *\n[\w-]+:.*?\n(---|\.\.\.) *\n", re.DOTALL)
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 _TEI_BLOCKS = frozenset(
@@ -61,7 +62,7 @@ def html_text(source: str, path: str, *, quotations: str | None = None) -> str:
 def markdown_text(source: str, path: str) -> str:
     from markdown_it import MarkdownIt
 
-    body = re.sub(r"\A---\n[\w-]+:.*?\n(---|\.\.\.)\n", "", source, flags=re.DOTALL)  # front matter
+    body = _FRONT_MATTER.sub("", source)
     return html_text(MarkdownIt().enable(["table", "strikethrough"]).render(body), path)
 
 
@@ -107,10 +108,10 @@ def docx_text(data: bytes, path: str) -> str:
         return None if len(element) else _WORD_FIXED.get(name, "")
 
     try:
-        for member in zipfile.ZipFile(io.BytesIO(data)).infolist():
-            if member.filename.endswith((".xml", ".rels")):
-                limits.check(path, "bytes of XML", member.file_size, 2 * limits.TEXT_BYTES)
-        unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        markup = sum(member.file_size for member in members if "/media/" not in member.filename)
+        limits.check(path, "bytes of markup", markup, limits.MARKUP_BYTES)
+        unpacked = sum(member.file_size for member in members)
         limits.check(path, "unpacked bytes", unpacked, limits.DOCUMENT_BYTES)
         body = docx.Document(io.BytesIO(data)).element.body
     except WhosehandError:

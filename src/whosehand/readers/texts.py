@@ -58,6 +58,7 @@ def read_texts(
         _report_unlabelled(
             [file.path for file in files if file.path not in labels], authors, labels
         )
+        labels = _one_spelling(labels)
         for file in files:
             yield replace(
                 read_document(file), author=labels.get(file.path), metadata=rows.get(file.path, {})
@@ -82,13 +83,14 @@ def _labels(groups: list[list[File]], authors: Authors) -> dict[str, str]:
         else:
             flat += files
     prefixes = {file.path: prefix for file in flat if (prefix := _prefix(file))}
-    folders = {file.path: folder for file in flat if (folder := _folder(file))}
+    folders = {file.path: _folder(file) for file in flat}
     if authors == "folder":
         return labels | folders
-    # Several folders named side by side, as by `authors/*`, are read as their parent would be.
-    if authors == "auto" and len({file.parts[0] for file in flat if file.parts[1:]}) > 1:
-        return labels | {file.path: folders[file.path] for file in flat if file.parts[1:]}
-    return labels | prefixes if authors == "prefix" or _are_prefixed(flat) else labels
+    if authors == "prefix" or _are_prefixed(flat):
+        return labels | prefixes
+    # Several folders named side by side, as by `authors/*`, are a folder an author too.
+    in_folders = {file.path: folders[file.path] for file in flat if file.parts[1:]}
+    return labels | in_folders if len(set(in_folders.values())) > 1 else labels
 
 
 def _wrapping_folders(files: list[File]) -> int:
@@ -113,6 +115,12 @@ def _are_prefixed(files: list[File], depth: int | None = None) -> bool:
     named = [f for f in files if _prefix(f) and (depth is None or len(f.parts) == depth + 1)]
     titled = any(_LETTER.search(file.stem.partition("_")[2]) for file in named)
     return len(named) > len(files) / 2 and (titled or len(set(map(_prefix, named))) > 1)
+
+
+def _one_spelling(labels: dict[str, str]) -> dict[str, str]:
+    """Names that differ only in case are one author, who must not be their own impostor."""
+    spellings: dict[str, str] = {}
+    return {path: spellings.setdefault(name.casefold(), name) for path, name in labels.items()}
 
 
 def _report_unlabelled(paths: list[str], authors: Authors, labels: dict[str, str]) -> None:

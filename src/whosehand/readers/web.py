@@ -1,6 +1,7 @@
 """Downloading a source that the user named."""
 
 import mimetypes
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from email.message import Message
@@ -14,7 +15,8 @@ from whosehand.readers import limits
 from whosehand.readers.decoding import well_formed
 from whosehand.readers.files import describe
 
-USER_AGENT = f"whosehand/{__version__}"
+# Other encodings, or gzip within gzip, could unpack one piece of a response past any limit.
+HEADERS = {"User-Agent": f"whosehand/{__version__}", "Accept-Encoding": "gzip"}
 
 
 @contextmanager
@@ -40,6 +42,8 @@ def body(response: httpx.Response, limit: int) -> Iterator[bytes]:
     """A response in pieces, refused as soon as it is known to be over `limit` bytes."""
     address = describe(str(response.url))
     limits.check(address, "bytes", int(response.headers.get("content-length", 0)), limit)
+    if re.search(",|br|zstd", response.headers.get("content-encoding", ""), re.IGNORECASE):
+        raise WhosehandError(f"{address} is compressed in a way that was not asked for.")
     size = 0
     for piece in response.iter_bytes():
         size += len(piece)
@@ -49,11 +53,10 @@ def body(response: httpx.Response, limit: int) -> Iterator[bytes]:
 
 def download(address: str, target: Path) -> str:
     """Save `address` as `target`, and return a file name whose extension tells the format."""
-    headers = {"User-Agent": USER_AGENT}
     with (
         explained(address),
         httpx.stream(
-            "GET", address, headers=headers, follow_redirects=True, timeout=60
+            "GET", address, headers=HEADERS, follow_redirects=True, timeout=60
         ) as response,
         target.open("wb") as file,
     ):

@@ -1,0 +1,39 @@
+import io
+import zipfile
+
+import pytest
+from site_server import serve
+
+
+@pytest.fixture
+def tree(tmp_path):
+    """Write {relative path: text or bytes} below a fresh folder, and return the folder."""
+
+    def write(files, name="source"):
+        for path, content in files.items():
+            target = tmp_path / name / path
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def zipped():
+    """The bytes of a zip that holds {name: text or bytes}."""
+
+    def pack(files):
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in files.items():
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+        return buffer.getvalue()
+
+    return pack
+
+
+@pytest.fixture
+def site():
+    with serve() as running:
+        yield running
