@@ -42,6 +42,10 @@ def extract(data: bytes, suffix: str, path: str) -> str:
             return text
         text = _markup_text(text, suffix, path)
     limits.check(path, "characters", len(text), limits.TEXT_BYTES)
+    return without_typesetting(text, path)
+
+
+def without_typesetting(text: str, path: str) -> str:
     return canonical(text.translate(_TYPESETTING), path)
 
 

@@ -24,7 +24,7 @@ def explained(address: str) -> Iterator[None]:
     """Turn httpx's errors, which may quote a password, into one message."""
     try:
         yield
-    except (httpx.InvalidURL, UnicodeError):
+    except (httpx.InvalidURL, ValueError, OverflowError):
         raise WhosehandError(f"{describe(address)} is not a valid address. Check it.") from None
     except httpx.HTTPStatusError as error:
         raise WhosehandError(
