@@ -11,6 +11,10 @@ class UsageError(WhosehandError):
     """A request that makes no sense, whatever the data: an unknown method, a bad setting."""
 
 
+class NoDatabaseError(WhosehandError):
+    """Nothing has been stored at this place yet."""
+
+
 def nearest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the closest choice, or else all of them."""
     from difflib import get_close_matches

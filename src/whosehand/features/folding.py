@@ -1,0 +1,28 @@
+"""Removes what a word processor or a line width adds to a text."""
+
+import re
+
+from whosehand.features.digests import text_digest
+
+_TYPED_AS = {
+    **dict.fromkeys("‘’‚‛‹›ʼ´`", "'"),
+    **dict.fromkeys("“”„‟«»", '"'),
+    **dict.fromkeys("\u00ad\u200b\u2060", ""),
+    "…": "...",
+}
+_UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+_WRAP_IN_UNSPACED_SCRIPT = re.compile(f" (?:(?<=[{_UNSPACED}] )|(?=[{_UNSPACED}]))")
+
+
+def fold(text: str) -> str:
+    """The text with straight quotes, single spaces and no trace of line breaks."""
+    for typeset, typed in _TYPED_AS.items():
+        text = text.replace(typeset, typed)
+    # Lines also break at hyphens and dashes, where the writer put no space.
+    text = " ".join(text.split()).replace("- ", "-").replace(" --", "--")
+    return text if text.isascii() else _WRAP_IN_UNSPACED_SCRIPT.sub("", text)
+
+
+def wording_digest(text: str) -> str:
+    """A hash that every layout of the same words shares."""
+    return text_digest(fold(text))[:32]

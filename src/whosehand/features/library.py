@@ -1,0 +1,159 @@
+"""The texts at hand and their counts, each counted at most once."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple, TypeVar
+
+from whosehand.features.counts import Counts
+from whosehand.features.digests import text_digest
+from whosehand.features.sets import FeatureSet
+from whosehand.features.streams import PartsOfSpeech
+from whosehand.features.tagging import Tagger, Tags
+from whosehand.features.text import Text
+
+T = TypeVar("T")
+
+Recipe = FeatureSet | Tagger
+Shelf = Callable[[Recipe, Sequence[str]], Mapping[str, bytes]]
+
+
+class ChunkSpan(NamedTuple):
+    """The part of a document that lies in a chunk."""
+
+    chunk: str
+    document: str
+    start: int
+    stop: int
+
+
+class Harvest(NamedTuple):
+    """What a library worked out that the store does not have yet."""
+
+    blobs: dict[Recipe, dict[str, bytes]]
+    chunks: list[ChunkSpan]
+
+    @property
+    def documents(self) -> set[str]:
+        """The documents that were counted, whole or in chunks."""
+        whole = set[str]().union(*self.blobs.values()) - {span.chunk for span in self.chunks}
+        return whole | {span.document for span in self.chunks}
+
+
+class Library:
+    """Gives counts by text digest: from memory, else from the shelf, else by counting.
+
+    It does no I/O of its own. The shelf is the store's, and stays behind when a library
+    travels to a worker, so `fetch` first what the worker will ask for.
+    """
+
+    def __init__(self, texts: Mapping[str, str] | None = None, shelf: Shelf | None = None) -> None:
+        self.texts = dict(texts or {})
+        self._shelf = shelf
+        self._asked: defaultdict[Recipe, set[str]] = defaultdict(set)
+        self._blobs: defaultdict[Recipe, dict[str, bytes]] = defaultdict(dict)
+        self._counts: defaultdict[FeatureSet, dict[str, Counts]] = defaultdict(dict)
+        self._new: defaultdict[Recipe, list[str]] = defaultdict(list)
+        self._spans: set[ChunkSpan] = set()
+        self._chunks: dict[Hashable, list[str]] = {}
+        self._memo: dict[Hashable, Any] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_shelf": None, "_memo": {}}
+
+    def branch(self, texts: Mapping[str, str]) -> "Library":
+        """A library of other texts, which starts with whatever this one knows of them."""
+        branch = Library(texts, self._shelf)
+        for features, known in self._counts.items():
+            branch._counts[features] = {digest: known[digest] for digest in known.keys() & texts}
+            branch._asked[features] = set(branch._counts[features])
+        return branch
+
+    def add(self, text: str) -> str:
+        digest = text_digest(text)
+        self.texts[digest] = text
+        return digest
+
+    def chunks(self, documents: Sequence[str], number: int) -> list[str]:
+        """Join documents with newlines, and cut the whole into near-equal chunks."""
+        if (key := (*documents, number)) not in self._chunks:
+            joined = "\n".join(self.texts[document] for document in documents)
+            edges = [index * len(joined) // number for index in range(number + 1)]
+            self._chunks[key] = [self.span(documents, *span, joined) for span in pairwise(edges)]
+        return self._chunks[key]
+
+    def span(self, documents: Sequence[str], start: int, stop: int, joined: str = "") -> str:
+        """Take a passage of the joined documents as a text of its own; gives its digest."""
+        texts = [self.texts[document] for document in documents]
+        chunk = self.add((joined or "\n".join(texts))[start:stop])
+        offsets = accumulate((len(text) + 1 for text in texts), initial=0)
+        for document, text, offset in zip(documents, texts, offsets, strict=False):
+            first, last = max(start - offset, 0), min(stop - offset, len(text))
+            if first <= last:
+                self._spans.add(ChunkSpan(chunk, document, first, last))
+        return chunk
+
+    def counts(self, features: FeatureSet, digests: Sequence[str]) -> list[Counts]:
+        known = self._counts[features]
+        if any(digest not in known for digest in digests):
+            self.prepare([features], digests)
+        return [known[digest] for digest in digests]
+
+    def prepare(self, feature_sets: Sequence[FeatureSet], digests: Sequence[str]) -> None:
+        """Have these counts ready. Sets that are asked for together share the tokenising."""
+        uncounted: defaultdict[str, list[FeatureSet]] = defaultdict(list)
+        for features in dict.fromkeys(feature_sets):
+            self.fetch(features, digests)
+            known, blobs = self._counts[features], self._blobs[features]
+            for digest in dict.fromkeys(digests):
+                if digest in blobs:
+                    known[digest] = Counts.unpack(blobs.pop(digest))
+                elif digest not in known:
+                    uncounted[digest].append(features)
+        for digest, wanted in uncounted.items():
+            text = Text(self.texts[digest])
+            for features in wanted:
+                if isinstance(stream := features.stream, PartsOfSpeech):
+                    text.tags[stream.tagger] = self._tags(stream.tagger, digest)
+                self._counts[features][digest] = features.count(text)
+                self._new[features].append(digest)
+
+    def fetch(self, recipe: Recipe, digests: Iterable[str]) -> None:
+        """Bring from the shelf whatever it has of these."""
+        asked = self._asked[recipe]
+        if self._shelf is None or not (wanted := sorted(set(digests) - asked)):
+            return
+        asked.update(wanted)
+        found = self._shelf(recipe, wanted)
+        self._blobs[recipe].update(found)
+        if isinstance(recipe, FeatureSet) and isinstance(recipe.stream, PartsOfSpeech):
+            self.fetch(recipe.stream.tagger, (digest for digest in wanted if digest not in found))
+
+    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Work that several verifiers on this library have in common, done once."""
+        if key not in self._memo:
+            self._memo[key] = compute()
+        value: T = self._memo[key]
+        return value
+
+    def harvest(self) -> Harvest:
+        """Hand over what is new since the last harvest."""
+        blobs = {
+            recipe: {digest: self._packed(recipe, digest) for digest in digests}
+            for recipe, digests in self._new.items()
+        }
+        self._new.clear()
+        counted = set[str]().union(*blobs.values())
+        return Harvest(blobs, [span for span in self._spans if span.chunk in counted])
+
+    def _packed(self, recipe: Recipe, digest: str) -> bytes:
+        if isinstance(recipe, Tagger):
+            return self._blobs[recipe][digest]
+        return self._counts[recipe][digest].pack()
+
+    def _tags(self, tagger: Tagger, digest: str) -> Tags:
+        blobs = self._blobs[tagger]
+        if digest not in blobs:
+            blobs[digest] = tagger.tag(self.texts[digest]).pack()
+            self._new[tagger].append(digest)
+        return Tags.unpack(blobs[digest])

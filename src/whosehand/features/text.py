@@ -1,0 +1,144 @@
+"""A text as arrays of code points, with the spans of its words and tokens."""
+
+import sys
+import unicodedata
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from whosehand.features.arrays import Flags, Integers, Keys
+from whosehand.features.folding import fold
+
+if TYPE_CHECKING:
+    from whosehand.features.tagging import Tagger, Tags
+
+LETTER, DIGIT, SPACE, PUNCTUATION, UPPER, UNSPACED, _ANY = (1 << bit for bit in range(7))
+
+_KIND_OF_CATEGORY = {"L": LETTER, "M": LETTER, "N": DIGIT, "P": PUNCTUATION}
+_UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
+_BASE = 0xD6E8FEB86659FD93
+
+
+class Spans(NamedTuple):
+    starts: Integers
+    ends: Integers
+
+    def where(self, keep: Flags) -> "Spans":
+        return Spans(self.starts[keep], self.ends[keep])
+
+
+class CodePointTable:
+    """A never-zero function of a character, tabulated as characters are met."""
+
+    def __init__(self, function: Callable[[str], int], dtype: type[np.unsignedinteger]) -> None:
+        self._function = function
+        self._table = np.zeros(sys.maxunicode + 1, dtype)
+
+    def __call__(self, codes: Integers) -> Integers:
+        values = self._table.take(codes)
+        if values.all():
+            return values
+        for code in np.unique(codes[values == 0]).tolist():
+            self._table[code] = self._function(chr(code))
+        return self._table.take(codes)
+
+
+def _kind(character: str) -> int:
+    return (
+        _ANY
+        | _KIND_OF_CATEGORY.get(unicodedata.category(character)[0], 0)
+        | SPACE * character.isspace()
+        | UPPER * character.isupper()
+        | UNSPACED * unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS)
+    )
+
+
+def _lower(character: str) -> int:
+    # Greek has two small sigmas for one capital.
+    return ord(character.lower()[0].replace("ς", "σ"))
+
+
+_kinds = CodePointTable(_kind, np.uint8)
+_lowered = CodePointTable(_lower, np.uint32)
+
+
+class Text:
+    """One text. What several feature sets need of it is worked out once."""
+
+    def __init__(self, string: str) -> None:
+        self.string = string
+        self.codes = np.frombuffer(string.encode("utf-32-le"), np.uint32)
+        self.tags: dict[Tagger, Tags] = {}
+
+    @cached_property
+    def folded(self) -> "Text":
+        return Text(fold(self.string))
+
+    @cached_property
+    def kinds(self) -> Integers:
+        return _kinds(self.codes)
+
+    def has(self, kinds: int) -> Flags:
+        """For each character, whether it is of any of these kinds."""
+        return (self.kinds & kinds).astype(bool)
+
+    @cached_property
+    def lower_codes(self) -> Integers:
+        return _lowered(self.codes)
+
+    @cached_property
+    def words(self) -> Spans:
+        """Runs of letters."""
+        return runs(self.has(LETTER))
+
+    @cached_property
+    def tokens(self) -> Spans:
+        """Runs of letters and digits, and each other mark. Unspaced scripts go by character."""
+        visible = ~self.has(SPACE)
+        joins = self.has(LETTER | DIGIT) & ~self.has(UNSPACED)
+        inside = joins[1:] & joins[:-1]
+        first, last = visible.copy(), visible
+        first[1:] &= ~inside
+        last[:-1] &= ~inside
+        return Spans(np.flatnonzero(first), np.flatnonzero(last) + 1)
+
+    @cached_property
+    def cased(self) -> "SpanHasher":
+        return SpanHasher(self.codes)
+
+    @cached_property
+    def caseless(self) -> "SpanHasher":
+        return SpanHasher(self.lower_codes)
+
+
+def runs(flags: Flags) -> Spans:
+    """The maximal runs of true values."""
+    padded = np.zeros(len(flags) + 2, bool)
+    padded[1:-1] = flags
+    edges = np.flatnonzero(padded[1:] != padded[:-1])
+    return Spans(edges[::2], edges[1::2])
+
+
+class SpanHasher:
+    """Hashes any spans of a sequence in constant time each: equal content, equal hash."""
+
+    def __init__(self, codes: Integers) -> None:
+        powers, self._inverse_powers = _powers(max(len(codes).bit_length(), 16))
+        self._sums = np.zeros(len(codes) + 1, np.uint64)
+        np.cumsum(codes.astype(np.uint64) * powers[: len(codes)], out=self._sums[1:])
+
+    def __call__(self, spans: Spans) -> Keys:
+        shifted = self._sums.take(spans.ends) - self._sums.take(spans.starts)
+        return shifted * self._inverse_powers.take(spans.starts)
+
+
+@lru_cache(maxsize=6)
+def _powers(bits: int) -> tuple[Keys, Keys]:
+    def of(base: int) -> Keys:
+        powers = np.full(1 << bits, base, np.uint64)
+        powers[0] = 1
+        return np.cumprod(powers)
+
+    return of(_BASE), of(pow(_BASE, -1, 1 << 64))

@@ -1,0 +1,103 @@
+"""A fixed set of features, and texts as vectors over it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from hashlib import sha256
+from typing import Self
+
+import numpy as np
+
+from whosehand.features.arrays import Flags, Floats, Integers, Keys
+from whosehand.features.counts import KEY_BITS, Counts, run_starts
+
+_SPARE_BITS = np.uint64(64 - KEY_BITS)
+_SPARE = np.uint64((1 << (64 - KEY_BITS)) - 1)
+
+
+class Vocabulary:
+    """Ascending, distinct keys; a feature's column is its place among them."""
+
+    def __init__(self, keys: Keys) -> None:
+        self.keys = keys
+
+    @classmethod
+    def union(cls, texts: Sequence[Counts]) -> Self:
+        return cls(_spread(texts).keys)
+
+    @classmethod
+    def most_widespread(cls, texts: Sequence[Counts], size: int) -> Self:
+        """The features that occur in the most texts."""
+        spread = _spread(texts)
+        return cls(_top(spread.keys, spread.values, size))
+
+    @classmethod
+    def most_frequent(cls, texts: Sequence[Counts], size: int) -> Self:
+        """The features with the most occurrences, of which one text gives at most 65,535."""
+        # With the count in a key's spare bits, one plain sort groups both.
+        packed = np.concatenate([text.keys for text in texts]) << _SPARE_BITS
+        packed |= np.concatenate([text.values for text in texts], dtype=np.uint64).clip(max=_SPARE)
+        packed.sort()
+        keys = packed >> _SPARE_BITS
+        starts = run_starts(keys)[:-1]
+        return cls(_top(keys[starts], np.add.reduceat(packed & _SPARE, starts), size))
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Vocabulary) and self.fingerprint == other.fingerprint
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Keys]]:
+        return type(self), (self.keys,)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return sha256(self.keys.astype("<u8").tobytes()).hexdigest()[:32]
+
+    def find(self, keys: Keys) -> tuple[Integers, Flags]:
+        """For each key, a column and whether the key is really there."""
+        shift, first_of_bucket, padded = self._index
+        columns = first_of_bucket.take((keys >> shift).view(np.int64))
+        met = padded.take(columns)
+        further = (met < keys).nonzero()[0]
+        columns[further] = moved = padded.searchsorted(keys.take(further))
+        met[further] = padded.take(moved)
+        return columns, met == keys
+
+    def contains(self, keys: Keys) -> Flags:
+        return self.find(keys)[1]
+
+    def matrix(self, texts: Sequence[Counts], *, shares: bool = True) -> Floats:
+        """Texts by features: relative frequencies, or else plain counts."""
+        matrix = np.zeros((len(texts), len(self)), np.float32)
+        for row, text in zip(matrix, texts, strict=True):
+            columns, found = self.find(text.keys)
+            kept = found.nonzero()[0]
+            row[columns.take(kept)] = (text.shares() if shares else text.values).take(kept)
+        return matrix
+
+    @cached_property
+    def _index(self) -> tuple[np.uint64, Integers, Keys]:
+        # Keys are uniform, so their top bits nearly always lead straight to the column.
+        bits = min(len(self).bit_length() + 3, 22)
+        shift = np.uint64(KEY_BITS - bits)
+        sizes = np.bincount((self.keys >> shift).view(np.int64), minlength=1 << bits)
+        padded = np.append(self.keys, np.uint64(1 << KEY_BITS))
+        return shift, (sizes.cumsum() - sizes).astype(np.int32), padded
+
+
+def _spread(texts: Sequence[Counts]) -> Counts:
+    return Counts.tally(np.concatenate([text.keys for text in texts]), len(texts))
+
+
+def _top(keys: Keys, weights: Integers, size: int) -> Keys:
+    """The heaviest keys, in ascending order. Ties go to the smaller key."""
+    if len(keys) <= size:
+        return keys
+    lightest = np.partition(weights, -size)[-size]
+    chosen = weights > lightest
+    chosen[np.flatnonzero(weights == lightest)[: size - chosen.sum()]] = True
+    return keys[chosen]
