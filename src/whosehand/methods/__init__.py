@@ -1,0 +1,1 @@
+"""Verifiers and calibration: counts in, scores out, no I/O."""

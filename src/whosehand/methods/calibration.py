@@ -1,0 +1,126 @@
+"""From a method's raw scores to scores at which 0.5 divides "same" from "different"."""
+
+from typing import ClassVar, NamedTuple, Self
+
+import msgspec
+import numpy as np
+
+from whosehand.features.arrays import Flags, Floats
+
+_CHANCE_PERCENTILE = 80
+_MARGIN = 1e-3  # keeps an answer visibly apart from 0.5, which means "unanswered"
+
+
+class Scores(NamedTuple):
+    """A raw score for each trial, NaN where there is none, and what the method keeps beside it.
+
+    `details` is trials by anything: each view's score, say, or each round's.
+    """
+
+    raw: Floats
+    details: Floats
+
+    @classmethod
+    def plain(cls, raw: Floats) -> "Scores":
+        return cls(raw, np.empty((len(raw), 0)))
+
+    def where(self, rows: Flags) -> "Scores":
+        return Scores(self.raw[rows], self.details[rows])
+
+
+class Calibration(msgspec.Struct, frozen=True, tag=True):
+    """A map from raw scores to [0, 1], held as plain data. This one changes nothing."""
+
+    label: ClassVar[str] = "the method's own threshold; uncalibrated"
+
+    def __call__(self, scores: Scores) -> Floats:
+        return np.nan_to_num(self.map(scores), nan=0.5)
+
+    def map(self, scores: Scores) -> Floats:
+        return scores.raw
+
+
+class Centred(Calibration, frozen=True):
+    """Above 0.5 when more alike than four in five random pairs of pool texts. Needs no truth."""
+
+    label: ClassVar[str] = "centred on the pool; uncalibrated"
+    threshold: float
+    spread: float
+
+    @classmethod
+    def fit(cls, chance: Floats) -> Self:
+        return cls(float(np.percentile(chance, _CHANCE_PERCENTILE)), float(chance.std()) or 1.0)
+
+    def map(self, scores: Scores) -> Floats:
+        excess = (scores.raw - self.threshold) / self.spread
+        reach = _MARGIN + (0.5 - _MARGIN) * np.abs(excess) / (1 + np.abs(excess))
+        return 0.5 + np.where(excess > 0, reach, -reach)
+
+
+class Offset(Calibration, frozen=True):
+    label: ClassVar[str] = "shifted by an offset; uncalibrated"
+    offset: float
+
+    @classmethod
+    def fit(cls, raw: Floats, truth: Flags) -> Self:
+        """Put 0.5 where false acceptances and false rejections are equally common."""
+        values = np.unique(raw)
+        cuts = (values[1:] + values[:-1]) / 2 if len(values) > 1 else values
+        rejected = np.sort(raw[truth]).searchsorted(cuts) / truth.sum()
+        accepted = 1 - np.sort(raw[~truth]).searchsorted(cuts) / (~truth).sum()
+        return cls(0.5 - float(cuts[np.abs(rejected - accepted).argmin()]))
+
+    def map(self, scores: Scores) -> Floats:
+        return np.clip(scores.raw + self.offset, 0, 1)
+
+
+class Logistic(Calibration, frozen=True):
+    """The chance of "same" at even prior odds: score / (1 - score) is a likelihood ratio."""
+
+    slope: float
+    intercept: float
+
+    @classmethod
+    def fit(cls, raw: Floats, truth: Flags) -> Self:
+        centre, spread = raw.mean(), raw.std() or 1.0
+        # The least slope keeps the order of scores even when the training data deny it.
+        weights, intercept = fit_logistic(((raw - centre) / spread)[:, None], truth, least=0.01)
+        slope = float(weights[0] / spread)
+        return cls(slope, intercept - slope * float(centre))
+
+    def map(self, scores: Scores) -> Floats:
+        return sigmoid(self.slope * scores.raw + self.intercept)
+
+
+def sigmoid(logits: Floats) -> Floats:
+    # Past 30, a double could no longer tell the score from 1.
+    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+
+
+def fit_logistic(
+    inputs: Floats,
+    truth: Flags,
+    *,
+    prior: Floats | float = 0.0,
+    shrinkage: float = 0.5,
+    least: float = 0.0,
+) -> tuple[Floats, float]:
+    """Weights of at least `least`, shrunk toward `prior`, and an intercept.
+
+    `inputs` is trials by inputs. Both classes weigh the same, whatever their sizes.
+    """
+    from scipy.optimize import minimize
+
+    design = np.column_stack([inputs, np.ones(len(inputs))]) * np.where(truth, 1, -1)[:, None]
+    balance = len(truth) / (2 * np.where(truth, truth.sum(), (~truth).sum()))
+    start = np.append(np.broadcast_to(prior, inputs.shape[1]), 0.0)
+    penalty = np.append(np.full(inputs.shape[1], shrinkage), 0.0)
+
+    def loss(parameters: Floats) -> tuple[float, Floats]:
+        margins, strays = (design * parameters).sum(axis=1), parameters - start
+        value = (balance * np.logaddexp(0, -margins)).sum() + (penalty * strays**2).sum() / 2
+        return value, penalty * strays - (design.T * balance * sigmoid(-margins)).sum(axis=1)
+
+    bounds = [(least, None)] * inputs.shape[1] + [(None, None)]
+    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
+    return fitted[:-1], float(fitted[-1])

@@ -1,0 +1,94 @@
+"""Views of style: texts as directions, so that a product of two is their cosine."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from whosehand.features.arrays import Floats
+from whosehand.features.counts import Counts
+from whosehand.features.library import Library
+from whosehand.features.masks import Masked, Skeleton
+from whosehand.features.neutral import Neutral, Respaced
+from whosehand.features.sets import FeatureSet
+from whosehand.features.streams import Stream, Tokens
+from whosehand.features.vocabulary import Vocabulary
+from whosehand.methods.space import deviations
+from whosehand.methods.trials import Pool
+
+KEPT_WORDS = 100
+
+# Vectors are whole multiples of _STEP and shorter than 1. Every sum in a product of two then
+# fits a float32 exactly, so a cosine does not depend on how BLAS divides the work.
+_STEP = 2.0**-12
+_STEPS_LONG = 4000
+
+
+class Outline(NamedTuple):
+    """What a view counts, how many features it keeps, and how far it favours widespread ones."""
+
+    features: FeatureSet
+    size: int
+    favour: float
+
+
+def outlines(kept: Vocabulary) -> dict[str, Outline]:
+    """The views by name. `kept` are the words that masking leaves."""
+
+    def grams(stream: Stream, shortest: int, longest: int) -> FeatureSet:
+        return FeatureSet(Neutral(stream), shortest, longest, folded=True)
+
+    return {
+        "character 4-grams": Outline(grams(Respaced(), 4, 4), 15_000, 0.25),
+        "words and pairs": Outline(grams(Tokens(), 1, 2), 20_000, 0.25),
+        "common words": Outline(grams(Tokens(), 1, 1), 300, 0.5),
+        "masked phrases": Outline(grams(Masked(kept), 1, 3), 5_000, 0.5),
+        "punctuation": Outline(grams(Skeleton(), 1, 4), 500, 0.5),
+    }
+
+
+class View:
+    """How far a text's counts stray from what the pool's rates predict at its length."""
+
+    def __init__(self, outline: Outline, pool: Pool, library: Library) -> None:
+        self.features = outline.features
+        counts = library.counts(self.features, pool.texts)
+        self.vocabulary = Vocabulary.most_widespread(counts, outline.size)
+        matrix = self.vocabulary.matrix(counts, shares=False)
+        symbols = max(sum(text.length for text in counts), 1)
+        self._rates, self._rate_of = np.unique(matrix.sum(axis=0) / symbols, return_inverse=True)
+        # A feature of one text alone says nothing about any two.
+        weights = (np.count_nonzero(matrix, axis=0) - 1).astype(np.float32) ** outline.favour
+        self._to_excess(matrix, counts)
+        self._mean, spread = matrix.mean(axis=0), deviations(matrix)
+        self._weights = np.divide(weights, spread, np.zeros_like(spread), where=spread > 0)
+        self.pool = self._to_directions(matrix)
+
+    def vectors(self, texts: Sequence[str], library: Library) -> Floats:
+        """Texts by features."""
+        counts = library.counts(self.features, texts)
+        matrix = self.vocabulary.matrix(counts, shares=False)
+        self._to_excess(matrix, counts)
+        return self._to_directions(matrix)
+
+    def _to_excess(self, matrix: Floats, counts: Sequence[Counts]) -> None:
+        """Plain root frequencies would make all short texts alike: they lack the same features."""
+        for row, text in zip(matrix, counts, strict=True):
+            np.sqrt(row, out=row)
+            row -= expected_root(self._rates * text.length).take(self._rate_of)
+            row /= max(text.length, 1) ** 0.5
+
+    def _to_directions(self, matrix: Floats) -> Floats:
+        for row in matrix:
+            row -= self._mean
+            row *= self._weights
+            row *= _STEPS_LONG / (np.sqrt(np.square(row).sum()) or 1)
+            np.rint(row, out=row)
+            row *= _STEP
+        return matrix
+
+
+def expected_root(mean: Floats) -> Floats:
+    """The mean square root of a Poisson count, to within half a percent."""
+    root: Floats = mean / np.sqrt(mean + 0.25 + 0.75 * np.exp(-0.58 * mean))
+    return root
