@@ -1,0 +1,1 @@
+"""The database: models, migrations and every query. No other layer writes SQL."""

@@ -1,0 +1,86 @@
+"""Documents, and what is cached about them: chunks and counts."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from sqlalchemy import select
+
+from whosehand.errors import WhosehandError
+from whosehand.features.digests import fingerprint
+from whosehand.features.folding import wording_digest
+from whosehand.features.library import Harvest, Recipe
+from whosehand.store.database import Transaction
+from whosehand.store.models import Chunk, Document, FeatureCounts, FeatureSet
+from whosehand.store.statements import add_new, where_in
+
+
+def add_documents(transaction: Transaction, texts: Mapping[str, str]) -> None:
+    """Store those of the texts, given by digest, that are new."""
+    present = _present(transaction, texts)
+    rows = (
+        {
+            "digest": digest,
+            "wording": wording_digest(text),
+            "characters": len(text),
+            "words": len(text.split()),
+            "text": text,
+        }
+        for digest, text in texts.items()
+        if digest not in present
+    )
+    add_new(transaction, Document, rows)
+
+
+def texts_of(transaction: Transaction, digests: Collection[str]) -> dict[str, str]:
+    query = select(Document.digest, Document.text)
+    texts = {
+        digest: text for digest, text in where_in(transaction, query, Document.digest, digests)
+    }
+    _require_all(digests, texts)
+    return texts
+
+
+def digests_starting(transaction: Transaction, prefix: str) -> Sequence[str]:
+    """Up to two, which is enough to tell whether the prefix names one document."""
+    matching = Document.digest.between(prefix.ljust(64, "0"), prefix.ljust(64, "f"))
+    return transaction.scalars(select(Document.digest).where(matching).limit(2)).all()
+
+
+def require_documents(transaction: Transaction, digests: Collection[str]) -> None:
+    """Nothing derived from a text may be written after the text was erased."""
+    _require_all(digests, _present(transaction, digests))
+
+
+def cached(transaction: Transaction, recipe: Recipe, digests: Iterable[str]) -> dict[str, bytes]:
+    query = select(FeatureCounts.digest, FeatureCounts.data).where(
+        FeatureCounts.feature_set == fingerprint(recipe)
+    )
+    rows = where_in(transaction, query, FeatureCounts.digest, digests)
+    return {digest: data for digest, data in rows}
+
+
+def add_harvest(transaction: Transaction, harvest: Harvest) -> None:
+    require_documents(transaction, harvest.documents)
+    keys = {recipe: fingerprint(recipe) for recipe in harvest.blobs}
+    recipes = ({"key": key, "description": recipe.description} for recipe, key in keys.items())
+    add_new(transaction, FeatureSet, recipes)
+    spans = (
+        {"digest": chunk, "document": document, "start": start, "stop": stop}
+        for chunk, document, start, stop in harvest.chunks
+    )
+    add_new(transaction, Chunk, spans)
+    counts = (
+        {"feature_set": keys[recipe], "digest": digest, "data": data}
+        for recipe, blobs in harvest.blobs.items()
+        for digest, data in blobs.items()
+    )
+    add_new(transaction, FeatureCounts, counts)
+
+
+def _present(transaction: Transaction, digests: Iterable[str]) -> set[str]:
+    rows = where_in(transaction, select(Document.digest), Document.digest, digests)
+    return {digest for (digest,) in rows}
+
+
+def _require_all(wanted: Collection[str], found: Collection[str]) -> None:
+    if any(digest not in found for digest in wanted):
+        raise WhosehandError("Texts that this command was using were removed while it ran.")

@@ -1,0 +1,102 @@
+"""Erasing texts that nothing uses any more, with all that was derived from them."""
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import CompoundSelect, Select, delete, literal, select, union
+
+from whosehand.store.database import Transaction
+from whosehand.store.models import (
+    Base,
+    Calibration,
+    Case,
+    CaseDocument,
+    Chunk,
+    Corpus,
+    Document,
+    FeatureCounts,
+    FeatureSet,
+    ImpostorMember,
+    ImpostorSet,
+    Problem,
+    ProblemDocument,
+    Result,
+    Run,
+    Score,
+    Scorer,
+    Source,
+)
+from whosehand.store.statements import slices
+
+_OWNERS: dict[str, type[Corpus | Run | Case]] = {"corpus": Corpus, "run": Run, "case": Case}
+
+
+def names_of(transaction: Transaction, kind: str) -> list[str]:
+    return list(transaction.scalars(select(_OWNERS[kind].name)))
+
+
+def texts_used_by(transaction: Transaction, kind: str, name: str) -> set[str]:
+    uses = _uses().subquery()
+    query = select(uses.c.document).where(uses.c.kind == kind, uses.c.name == name)
+    return set(transaction.scalars(query))
+
+
+def users_of(transaction: Transaction, digests: Collection[str]) -> list[tuple[str, str]]:
+    """The kind and name of each corpus, run and case that uses any of the texts."""
+    uses, wanted = _uses().subquery(), set(digests)
+    rows = transaction.execute(select(uses))
+    return sorted({(kind, name) for kind, name, document in rows if document in wanted})
+
+
+def remove(transaction: Transaction, kind: str, name: str) -> None:
+    transaction.execute(delete(_OWNERS[kind]).where(_OWNERS[kind].name == name))
+
+
+def erase_unused(transaction: Transaction) -> set[str]:
+    """Gives the digests of the texts that are gone."""
+    run = transaction.execute
+    answered = select(Result).where(Result.problem_id == Problem.id).exists()
+    retired = run(delete(Problem).where(Problem.corpus_id.is_(None), ~answered)).rowcount
+    used = set(transaction.scalars(select(_uses().subquery().c.document)))
+    unused = set(transaction.scalars(select(Document.digest))) - used
+    for part in slices(unused):
+        pools = select(ImpostorMember.impostor_set).where(ImpostorMember.document.in_(part))
+        run(delete(ImpostorSet).where(ImpostorSet.fingerprint.in_(pools)))
+        chunks = select(Chunk.digest).where(Chunk.document.in_(part))
+        run(delete(FeatureCounts).where(FeatureCounts.digest.in_(chunks)))
+        run(delete(FeatureCounts).where(FeatureCounts.digest.in_(part)))
+        run(delete(Chunk).where(Chunk.digest.in_(chunks)))
+        run(delete(Document).where(Document.digest.in_(part)))
+    if unused or retired:
+        run(delete(Score).where(~select(Problem).where(Problem.trial == Score.trial).exists()))
+    counted = select(FeatureCounts).where(FeatureCounts.feature_set == FeatureSet.key).exists()
+    run(delete(FeatureSet).where(~counted))
+    return unused
+
+
+def drop_caches(transaction: Transaction) -> None:
+    """Delete all that can be rebuilt: counts, chunks and raw scores."""
+    caches: list[type[Base]] = [FeatureCounts, FeatureSet, Chunk, Score, Scorer]
+    for cache in caches:
+        transaction.execute(delete(cache))
+    used = select(Calibration).where(Calibration.impostor_set == ImpostorSet.fingerprint).exists()
+    transaction.execute(delete(ImpostorSet).where(~used))
+
+
+def _uses() -> CompoundSelect[Any]:
+    """Every (kind, name, document) by which something stored depends on a text."""
+
+    def use(kind: str, document: Any) -> Select[Any, Any, Any]:
+        name = _OWNERS[kind].name
+        return select(literal(kind).label("kind"), name.label("name"), document.label("document"))
+
+    return union(
+        use("corpus", Source.document).join_from(Corpus, Source),
+        use("case", CaseDocument.document).join_from(Case, CaseDocument),
+        use("run", ProblemDocument.document)
+        .join_from(Run, Result)
+        .join(ProblemDocument, ProblemDocument.problem_id == Result.problem_id),
+        use("run", ImpostorMember.document)
+        .join_from(Run, Calibration)
+        .join(ImpostorMember, ImpostorMember.impostor_set == Calibration.impostor_set),
+    )

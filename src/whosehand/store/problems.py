@@ -1,0 +1,129 @@
+"""Problems and their truth."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, delete, func, insert, select, true, update
+
+from whosehand.store.corpora import StoredCorpus
+from whosehand.store.database import Transaction
+from whosehand.store.models import Document, Problem, ProblemDocument, Source
+from whosehand.store.statements import add, slices, where_in
+
+
+class NewProblem(NamedTuple):
+    """`texts` are digests, the questioned one first; `trial` stands for them and the author."""
+
+    name: str
+    group_name: str
+    language: str
+    known_author: str | None
+    truth: bool | None
+    trial: str
+    texts: tuple[str, ...]
+
+
+class Standing(NamedTuple):
+    """What decides whether a problem that comes again is the same one."""
+
+    id: int
+    group: str
+    trial: str
+    truth: bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class StoredProblem:
+    """`texts` (digests), `wordings` and `characters` each have the questioned text first."""
+
+    id: int
+    name: str
+    group: str
+    language: str
+    known_author: str | None
+    truth: bool | None
+    trial: str
+    texts: tuple[str, ...]
+    wordings: tuple[str, ...]
+    characters: tuple[int, ...]
+
+
+def standing_of(
+    transaction: Transaction, corpus: StoredCorpus, names: Iterable[str]
+) -> dict[str, Standing]:
+    query = select(Problem.name, Problem.id, Problem.group_name, Problem.trial, Problem.truth)
+    rows = where_in(transaction, query.where(Problem.corpus_id == corpus.id), Problem.name, names)
+    return {name: Standing(*rest) for name, *rest in rows}
+
+
+def add_problems(transaction: Transaction, corpus: StoredCorpus, new: Sequence[NewProblem]) -> None:
+    if not new:
+        return
+    columns = NewProblem._fields[:-1]
+    rows = [{"corpus_id": corpus.id, **dict(zip(columns, each, strict=False))} for each in new]
+    inserted = transaction.execute(insert(Problem).returning(Problem.name, Problem.id), rows)
+    ids = {name: number for name, number in inserted}
+    members = [
+        {
+            "problem_id": ids[problem.name],
+            "position": position,
+            "role": "known" if position else "unknown",
+            "document": digest,
+        }
+        for problem in new
+        for position, digest in enumerate(problem.texts)
+    ]
+    add(transaction, ProblemDocument, members)
+
+
+def retire_problems(transaction: Transaction, ids: Iterable[int]) -> None:
+    """Take problems out of their corpus. The runs that used them keep them."""
+    for part in slices(ids):
+        transaction.execute(update(Problem).where(Problem.id.in_(part)).values(corpus_id=None))
+
+
+def drop_unused_sources(transaction: Transaction, corpus: StoredCorpus) -> None:
+    """A replaced problem's texts must leave the corpus's pool with it."""
+    used = (
+        select(ProblemDocument)
+        .join(Problem)
+        .where(ProblemDocument.document == Source.document)
+        .where(Problem.corpus_id == corpus.id, Problem.group_name == Source.group_name)
+    )
+    transaction.execute(delete(Source).where(Source.corpus_id == corpus.id, ~used.exists()))
+
+
+def set_truth(transaction: Transaction, truth: Mapping[int, bool]) -> None:
+    for value in (True, False):
+        for part in slices(problem for problem, same in truth.items() if same == value):
+            transaction.execute(update(Problem).where(Problem.id.in_(part)).values(truth=value))
+
+
+def problems_in(transaction: Transaction, corpus: StoredCorpus) -> list[StoredProblem]:
+    return problems_where(transaction, Problem.corpus_id == corpus.id)
+
+
+def all_problems(transaction: Transaction) -> list[StoredProblem]:
+    return problems_where(transaction, true())
+
+
+def count_problems(transaction: Transaction) -> int:
+    return transaction.execute(select(func.count(Problem.id))).scalar_one()
+
+
+def problems_where(transaction: Transaction, which: ColumnElement[bool]) -> list[StoredProblem]:
+    query = (
+        select(Problem.id, Problem.name, Problem.group_name, Problem.language)
+        .add_columns(Problem.known_author, Problem.truth, Problem.trial)
+        .add_columns(Document.digest, Document.wording, Document.characters)
+        .join_from(Problem, ProblemDocument)
+        .join(Document)
+        .where(which)
+        .order_by(Problem.id, ProblemDocument.position)
+    )
+    return [
+        StoredProblem(*head, *zip(*(row[7:] for row in rows), strict=True))
+        for head, rows in groupby(transaction.execute(query), lambda row: row[:7])
+    ]

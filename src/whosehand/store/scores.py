@@ -1,0 +1,58 @@
+"""The cache of raw scores, and the pools that they were made with."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from whosehand.store.database import Transaction
+from whosehand.store.models import ImpostorMember, ImpostorSet, Score, Scorer
+from whosehand.store.statements import add_new, where_in
+
+
+class RawScore(NamedTuple):
+    """`raw` is NaN where there is no answer; `details` are little-endian doubles."""
+
+    raw: float
+    details: bytes
+
+
+def cached_scores(
+    transaction: Transaction, scorers: Collection[str], trials: Collection[str]
+) -> dict[str, dict[str, RawScore]]:
+    """By scorer, then by trial."""
+    found: dict[str, dict[str, RawScore]] = {scorer: {} for scorer in scorers}
+    for (scorer,) in list(where_in(transaction, select(Scorer.key), Scorer.key, scorers)):
+        query = select(Score.trial, Score.raw, Score.details).where(Score.scorer == scorer)
+        for trial, raw, details in where_in(transaction, query, Score.trial, trials):
+            found[scorer][trial] = RawScore(math.nan if raw is None else raw, details)
+    return found
+
+
+def add_pool(
+    transaction: Transaction, key: str, texts: Sequence[str], authors: Sequence[Sequence[str]]
+) -> None:
+    if transaction.scalar(select(ImpostorSet.size).where(ImpostorSet.fingerprint == key)):
+        return
+    add_new(transaction, ImpostorSet, [{"fingerprint": key, "size": len(texts)}])
+    members = (
+        {"impostor_set": key, "position": position, "document": digest, "authors": labels}
+        for position, (digest, labels) in enumerate(zip(texts, authors, strict=True))
+    )
+    add_new(transaction, ImpostorMember, members)
+
+
+def add_scorers(transaction: Transaction, scorers: Iterable[tuple[str, str, str | None]]) -> None:
+    """Each is a key, a method's name and a pool's fingerprint."""
+    rows = ({"key": key, "method": method, "impostor_set": pool} for key, method, pool in scorers)
+    add_new(transaction, Scorer, rows)
+
+
+def add_scores(transaction: Transaction, scores: Mapping[str, Mapping[str, RawScore]]) -> None:
+    rows = (
+        {"scorer": scorer, "trial": trial, "raw": None if math.isnan(raw) else raw, "details": rest}
+        for scorer, by_trial in scores.items()
+        for trial, (raw, rest) in by_trial.items()
+    )
+    add_new(transaction, Score, rows)
