@@ -1,0 +1,28 @@
+"""The command line. Each command parses, makes one call into the API, and prints."""
+
+import sys
+
+from whosehand.errors import UsageError, WhosehandError
+
+
+def main(arguments: list[str] | None = None) -> None:
+    from whosehand.cli.app import app
+
+    try:
+        app(arguments, prog_name="whosehand")
+    except (WhosehandError, OSError, UnicodeError, MemoryError) as error:
+        from whosehand.reports.escaping import printable
+
+        print(f"Error: {printable(_explain(error), keep=chr(10))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _explain(error: Exception) -> str:
+    match error:
+        case OSError(strerror=str(cause)):
+            return f"{error.filename}: {cause}." if error.filename else f"{cause}."
+        case UnicodeError():
+            return f"A name or the output cannot be encoded ({error}). Use a UTF-8 locale."
+        case MemoryError():
+            return "Out of memory. Try a smaller --pool-size or fewer --jobs; nothing is lost."
+    return str(error)

@@ -1,0 +1,3 @@
+from whosehand.cli import main
+
+main()

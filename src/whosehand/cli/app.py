@@ -1,0 +1,74 @@
+"""The tree of commands. A family's module is imported only when one of its commands is used."""
+
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from whosehand import __version__
+
+# Each command's module, which has a Typer `app` that holds it, and its line in the help.
+COMMANDS = {
+    "ingest": ("ingest", "Store PAN corpora, texts, impostors or truth."),
+    "run": ("run", "Score a corpus's problems with a verifier."),
+    "methods": ("run", "List the verifiers and their settings."),
+    "evaluate": ("evaluation", "Measure runs against the truth."),
+    "export": ("evaluation", "Print a run's answers in PAN's form."),
+    "impostors": ("impostors", "Select or harvest impostors for a corpus."),
+    "list": ("catalogue", "List corpora, impostor sets, runs or cases."),
+    "show": ("catalogue", "Show a corpus, a run, a problem or a text."),
+    "features": ("catalogue", "Show a text's most frequent features."),
+    "remove": ("housekeeping", "Remove things, and erase their texts."),
+    "db": ("housekeeping", "Look after the database."),
+}
+
+
+class _Commands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            from whosehand.errors import nearest
+
+            ctx.fail(f"No such command {cmd_name!r}. {nearest(cmd_name, COMMANDS)}")
+        family = import_module(f"whosehand.cli.{COMMANDS[cmd_name][0]}").app
+        family.rich_markup_mode = None
+        return typer.main.get_group(family).commands[cmd_name]
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, line) for name, (_, line) in COMMANDS.items()])
+
+
+app = typer.Typer(
+    cls=_Commands,
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"whosehand {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    context: typer.Context,
+    db: Annotated[
+        str | None, typer.Option(metavar="PATH_OR_URL", help="As --db after the command.")
+    ] = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Did the author of these known texts write this questioned one?"""
+    from whosehand.cli.session import session
+
+    context.with_resource(session(db))

@@ -1,0 +1,98 @@
+"""whosehand ingest"""
+
+from dataclasses import asdict
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from whosehand.cli.options import Db, Format
+from whosehand.cli.session import opened
+from whosehand.reports.tables import show_one
+
+app = Typer()
+ingest = Typer(no_args_is_help=True, help="Store PAN corpora, texts, impostors or truth.")
+app.add_typer(ingest, name="ingest")
+
+Name = Annotated[str, Option("--name", metavar="NAME", help="What to call it. It may exist.")]
+Sources = Annotated[
+    list[str], Argument(metavar="SOURCE...", help="Files, folders, zips or their addresses.")
+]
+Language = Annotated[str | None, Option(metavar="L", help="A name or ISO code; else detected.")]
+Genre = Annotated[str | None, Option(metavar="G", help="Puts the texts in the group L-G.")]
+Replace = Annotated[bool, Option("--replace", help="Drop the texts that the name held.")]
+
+
+@ingest.command()
+def pan(
+    source: Annotated[str, Argument(metavar="SOURCE", help="A folder, a zip or its address.")],
+    name: Name,
+    replace: Annotated[bool, Option("--replace", help="Replace problems that differ.")] = False,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Store every PAN dataset below SOURCE, in any year's layout."""
+    with opened(db) as workspace:
+        ingested = workspace.ingest_pan(source, name, replace=replace)
+    show_one(asdict(ingested), format, title="Problems")
+
+
+@ingest.command()
+def texts(
+    sources: Sources,
+    name: Name,
+    authors: Annotated[
+        Literal["auto", "folder", "prefix", "none"],
+        Option(help="Authors from subfolders, or from names like Author_Title."),
+    ] = "auto",
+    metadata: Annotated[
+        str | None, Option(metavar="FILE.csv", help="A table of files, authors and more.")
+    ] = None,
+    language: Language = None,
+    genre: Genre = None,
+    replace: Replace = False,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Store texts, with their authors where these are known."""
+    with opened(db) as workspace:
+        ingested = workspace.ingest_texts(
+            sources,
+            name,
+            authors=authors,
+            metadata=metadata,
+            language=language,
+            genre=genre,
+            replace=replace,
+        )
+    show_one(asdict(ingested), format, title="Texts")
+
+
+@ingest.command()
+def impostors(
+    sources: Sources,
+    name: Name,
+    language: Language = None,
+    genre: Genre = None,
+    replace: Replace = False,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Store texts by other authors, as a pool for runs."""
+    with opened(db) as workspace:
+        ingested = workspace.ingest_impostors(
+            sources, name, language=language, genre=genre, replace=replace
+        )
+    show_one(asdict(ingested), format, title="Impostors")
+
+
+@ingest.command()
+def truth(
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Truth, in any PAN form.")],
+    corpus: Annotated[str, Option("--corpus", metavar="CORPUS", help="The corpus it is about.")],
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Add or correct truth. Evaluations follow it; no score changes."""
+    with opened(db) as workspace:
+        ingested = workspace.ingest_truth(files, corpus)
+    show_one(asdict(ingested), format, title="Truth")

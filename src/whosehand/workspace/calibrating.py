@@ -1,0 +1,120 @@
+"""A group's raw scores become scores: trained, out of fold, by the method's rule, or centred."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+from whosehand.errors import WhosehandError
+from whosehand.features.arrays import Flags, Floats
+from whosehand.methods.calibration import Calibration, Centred, Scores
+from whosehand.methods.trials import Pool, Trial
+from whosehand.methods.verifier import Verifier
+from whosehand.metrics.clusters import folds
+from whosehand.workspace.planning import Group, RunOptions
+from whosehand.workspace.scoring import Scoring, Workload
+
+_CHANCE_PAIRS = 1000
+
+
+class Answers(NamedTuple):
+    """One verifier's answers to a group, and how it came by them."""
+
+    raw: Floats
+    scores: Floats
+    details: Sequence[Mapping[str, Any] | None]
+    fitted_on: str
+    parameters: list[Mapping[str, Any]]
+
+
+def is_centred(verifier: Verifier, options: RunOptions) -> bool:
+    return not (options.train or options.cross_validate) and verifier.untrained() is None
+
+
+def workloads(group: Group, verifiers: Sequence[Verifier], options: RunOptions) -> list[Workload]:
+    """Every raw score that answering the group takes."""
+    needed = []
+    for each in filter(None, [group.training, group]):
+        characters = dict(each.pool_characters)
+        for problem in each.problems:
+            characters.update(zip(problem.texts, problem.characters, strict=True))
+        names = {problem.trial: f"{problem.name} of '{each.corpus}'" for problem in each.problems}
+        for centred in (True, False):
+            if alike := [v for v in verifiers if is_centred(v, options) == centred]:
+                chance = _chance_trials(each.pool, options.seed) if centred else {}
+                needed.append(Workload(alike, each.pool, chance | each.trials, characters, names))
+    return needed
+
+
+@dataclass
+class Calibrating:
+    scoring: Scoring
+    options: RunOptions
+
+    def answers(self, verifier: Verifier, group: Group) -> Answers:
+        scores = self.scoring.scores(verifier, group.pool, group.keys)
+        if self.options.cross_validate:
+            fitted_on, parts = self._out_of_fold(verifier, group, scores)
+        else:
+            fitted_on, calibration = self._calibration(verifier, group)
+            parts = [(np.ones(len(scores.raw), bool), calibration)]
+        calibrated = np.full(len(scores.raw), 0.5)
+        details: list[Mapping[str, Any] | None] = [None] * len(scores.raw)
+        for rows, calibration in parts:
+            answered = rows & ~np.isnan(scores.raw)
+            if not answered.any():
+                continue
+            calibrated[answered] = calibration(scores.where(answered))
+            if named := verifier.explain(scores.where(answered), calibration):
+                for index, row in enumerate(np.flatnonzero(answered)):
+                    details[row] = {name: values[index].tolist() for name, values in named.items()}
+        parameters = [msgspec.to_builtins(calibration) for _, calibration in parts]
+        return Answers(scores.raw, calibrated, details, fitted_on, parameters)
+
+    def _calibration(self, verifier: Verifier, group: Group) -> tuple[str, Calibration]:
+        if training := group.training:
+            scores = self.scoring.scores(verifier, training.pool, training.keys)
+            trained = _train(verifier, scores, training, training.labelled)
+            return f"fitted on '{training.corpus}'", trained
+        if (own := verifier.untrained()) is not None:
+            return own.label, own
+        trials = list(_chance_trials(group.pool, self.options.seed))
+        chance = self.scoring.scores(verifier, group.pool, trials).raw if trials else np.empty(0)
+        if np.isnan(chance).all():
+            raise WhosehandError(
+                f"The pool of {group.name} is too small to show what chance looks like. "
+                "Give it more texts by several authors, or use --train."
+            )
+        return Centred.label, Centred.fit(chance[~np.isnan(chance)])
+
+    def _out_of_fold(
+        self, verifier: Verifier, group: Group, scores: Scores
+    ) -> tuple[str, list[tuple[Flags, Calibration]]]:
+        number = self.options.cross_validate or 0
+        dealt = folds([problem.wordings for problem in group.problems], number, self.options.seed)
+        held_out = [dealt.assignment == fold for fold in np.unique(dealt.assignment)]
+        parts = [
+            (rows, _train(verifier, scores, group, group.labelled & ~rows)) for rows in held_out
+        ]
+        recur = "; texts recur across folds" if dealt.texts_recur else ""
+        return f"out-of-fold, from {number} folds{recur}", parts
+
+
+def _train(verifier: Verifier, scores: Scores, group: Group, rows: Flags) -> Calibration:
+    usable = rows & ~np.isnan(scores.raw)
+    if len(set(group.truth[usable])) < 2:
+        raise WhosehandError(
+            f"Fitting needs answered problems of both kinds, same author and not, and {group.name} "
+            f"in '{group.corpus}' has too few. Add problems, or truth for them."
+        )
+    # In an order drawn from content, so that sums do not depend on the order of ingest.
+    order = np.flatnonzero(usable)[np.argsort(np.array(group.keys)[usable], kind="stable")]
+    return verifier.train(Scores(scores.raw[order], scores.details[order]), group.truth[order])
+
+
+@lru_cache(maxsize=16)
+def _chance_trials(pool: Pool, seed: int) -> dict[str, Trial]:
+    return {trial.key: trial for trial in pool.random_pairs(_CHANCE_PAIRS, seed)}

@@ -1,0 +1,119 @@
+"""Keeping house: removing, pruning, checking, copying and upgrading."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Literal
+
+from whosehand.errors import UsageError, WhosehandError, nearest
+from whosehand.features.sealing import is_intact
+from whosehand.methods.trials import Trial
+from whosehand.store import erasing, problems, runs, upkeep
+from whosehand.store.database import REVISIONS, Database, Transaction
+from whosehand.store.engines import Access
+from whosehand.store.upkeep import TableSize
+from whosehand.workspace.base import Base
+
+
+@dataclass(frozen=True)
+class Removal:
+    """Of the removed thing's texts, those `kept` are still used by what `used_by` names."""
+
+    removed: Sequence[str]
+    erased: int
+    kept: int
+    used_by: Sequence[str]
+
+
+@dataclass(frozen=True)
+class DatabaseInfo:
+    location: str
+    engine: str
+    schema: str
+    bytes: int
+    tables: Sequence[TableSize]
+
+
+class Housekeeping(Base):
+    def remove(
+        self,
+        kind: Literal["corpus", "impostors", "run", "case"],
+        *names: str,
+        with_runs: bool = False,
+    ) -> Removal:
+        """Remove things, and erase each of their texts that nothing else uses.
+
+        A run keeps the texts that it used; `with_runs` removes a corpus's runs with it.
+        """
+        owner = "corpus" if kind == "impostors" else kind
+        with self.database.writing(Access.ALONE) as transaction:
+            stored = erasing.names_of(transaction, owner)
+            for name in names:
+                if name not in stored:
+                    raise WhosehandError(f"There is no {owner} '{name}'. {nearest(name, stored)}")
+            doomed = [(owner, name) for name in names]
+            if with_runs and owner == "corpus":
+                doomed += [
+                    ("run", run.name)
+                    for run in runs.all_runs(transaction)
+                    if run.corpus in names or run.options["impostors"] in names
+                ]
+            texts = set[str]().union(*(erasing.texts_used_by(transaction, *d) for d in doomed))
+            for each in doomed:
+                erasing.remove(transaction, *each)
+            erased = erasing.erase_unused(transaction)
+            users = erasing.users_of(transaction, texts - erased)
+        if erased:
+            self.database.compact()
+        return Removal(_labels(doomed), len(erased), len(texts - erased), _labels(users))
+
+    def info(self) -> DatabaseInfo:
+        """Where the space goes."""
+        backend = self.database.backend
+        with self.database.reading() as transaction:
+            size, tables = backend.size(transaction), upkeep.table_sizes(transaction)
+        return DatabaseInfo(backend.shown, backend.name, REVISIONS[-1], size, tables)
+
+    def upgrade(self) -> tuple[str | None, str]:
+        """Create the schema or bring it up to date. Gives its revision before and after."""
+        return self.database.upgrade(), REVISIONS[-1]
+
+    def check(self) -> list[str]:
+        """Verify the file, every reference and every hash. Gives the faults found."""
+        with self.database.reading() as transaction:
+            return [*upkeep.faults(transaction), *_content_faults(transaction)]
+
+    def prune(self) -> int:
+        """Free the cached counts and raw scores; runs and cases stay. Gives the bytes freed."""
+        before = sum(table.bytes for table in self.info().tables)
+        with self.database.writing(Access.ALONE) as transaction:
+            erasing.drop_caches(transaction)
+            erasing.erase_unused(transaction)
+        self.database.compact()
+        return before - sum(table.bytes for table in self.info().tables)
+
+    def copy(self, target: str | os.PathLike[str]) -> None:
+        """Copy everything into an empty database of either engine, all or nothing."""
+        with closing(Database(os.fspath(target))) as other, self.database.reading() as source:
+            if other.backend.is_same(self.database.backend):
+                raise UsageError("The source and the target are the same database.")
+            with other.writing(Access.ALONE, create=True) as transaction:
+                for done, _ in enumerate(upkeep.copy(source, transaction)):
+                    self.progress("Copying tables", done, None)
+
+
+def _content_faults(transaction: Transaction) -> Iterator[str]:
+    whole = problems.all_problems(transaction)
+    for problem in whole:
+        if Trial.of(problem.texts, problem.known_author).key != problem.trial:
+            yield f"problem {problem.name} does not match its hash"
+    if empty := problems.count_problems(transaction) - len(whole):
+        yield f"{empty} problems have lost their texts"
+    for digest, blob in upkeep.cached_blobs(transaction):
+        if not is_intact(blob):
+            yield f"cached counts of {digest} are damaged; 'whosehand db prune' drops them"
+
+
+def _labels(things: Sequence[tuple[str, str]]) -> list[str]:
+    return [f"{kind} {name}" for kind, name in things]
