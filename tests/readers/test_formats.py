@@ -135,6 +135,12 @@ def test_pdf_hyphens(read):
         *("authorship", "of", "the", "question", "is", "a", "well-known")
     ]
     assert read("a.pdf", pdf_file("A short-\nlived plan.")) == "A short-lived plan."
+    assert read("a.pdf", pdf_file("Hers—\none, his--\ntwo")) == "Hers—one, his--two"
+
+
+def test_a_pdf_printed_by_a_browser(read):
+    page = "Dear Ann,\nNo.\nBob\n1/2/27, 3:09 AM Letter\nfile:///letter.html 1/1"
+    assert read("a.pdf", pdf_file(page)) == "Dear Ann,\nNo.\nBob"
 
 
 def test_a_scanned_page_is_named(read, caplog):

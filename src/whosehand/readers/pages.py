@@ -10,8 +10,12 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # it asks urllib3 for SOCKS, which warns that it has none
     import trafilatura
 
-# Not running prose: headings, footnote marks, and a wiki's lists of references.
-_NOT_PROSE = ["//h1|//h2|//h3|//h4|//h5|//h6", "//sup[a]", "//ol[contains(@class, 'references')]"]
+# Headings, captions, footnote marks, and what MediaWiki puts around an article.
+_WIKI_CLASSES = ("mw-jump-link", "noprint", "printfooter", "hatnote", "thumbcaption", "references")
+_NOT_PROSE = [
+    "//h1|//h2|//h3|//h4|//h5|//h6|//figcaption|//sup[a]",
+    *(f"//body//*[contains(concat(' ', @class, ' '), ' {name} ')]" for name in _WIKI_CLASSES),
+]
 
 
 def main_text(page: Reply) -> str:

@@ -17,6 +17,8 @@ _BREAK = "\ufffe"  # how PDFium writes a hyphen that ends a line
 _BROKEN_WORD = re.compile(rf"\b(\w+){_BREAK}(\w+)")
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ufffd]")
 _PAGE_NUMBER = re.compile(r"\W*(page )?0( ?(of|/) ?0)?\W*", re.IGNORECASE)
+# What a browser adds when it prints: the date, time and title; the address and the page.
+_BROWSER_MARGIN = re.compile(r"0[/.-]0[/.-]0, 0:0\b.*|\w+://\S+ 0/0")
 _MARGIN_LINES = 2
 
 
@@ -74,7 +76,7 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
         # Left and right pages may have different heads, each on half of the pages.
         repeated = margins[pattern(line)] >= max(2, 0.4 * len(pages))
         numbered = _PAGE_NUMBER.fullmatch(pattern(line)) and re.search(rf"\b{number}\b", line)
-        return repeated or bool(numbered)
+        return repeated or bool(numbered or _BROWSER_MARGIN.fullmatch(pattern(line)))
 
     return [
         [
@@ -89,6 +91,7 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
 def _mend_words(text: str) -> str:
     """Tell the typesetter's "author-ship" from the author's "well-known" by the other words."""
     text = re.sub("\xad\n", "", text)
+    text = re.sub(r"(?<=\S--)\n|(?<=\S[–—])\n|(?<=\S-)\n(?=-)", "", text)  # a dash without spaces
     text = re.sub(rf"(?<=\w)(?:[-\u2010]\n|{_BREAK}\n?)(?=\w)", _BREAK, text)
     rest = _BROKEN_WORD.sub(" ", text).lower()
     words = set(re.findall(r"\w+", rest))
