@@ -21,7 +21,9 @@ _leading_db: ContextVar[str | None] = ContextVar("leading_db", default=None)
 @contextmanager
 def session(db: str | None) -> Iterator[None]:
     """`db` is a --db that came before the command's name."""
-    logger, handler = logging.getLogger("whosehand"), _Warnings()
+    # On the root logger, where it also keeps the libraries' own chatter from the terminal.
+    logger, handler = logging.getLogger(), _Warnings()
+    handler.addFilter(logging.Filter("whosehand"))
     logger.addHandler(handler)
     token = _leading_db.set(db)
     try:

@@ -56,7 +56,7 @@ class Library:
         self._new: defaultdict[Recipe, list[str]] = defaultdict(list)
         self._spans: set[ChunkSpan] = set()
         self._chunks: dict[Hashable, list[str]] = {}
-        self._memo: dict[Hashable, Any] = {}
+        self._memo: dict[object, Any] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_shelf": None, "_memo": {}}
@@ -129,7 +129,7 @@ class Library:
         if isinstance(recipe, FeatureSet) and isinstance(recipe.stream, PartsOfSpeech):
             self.fetch(recipe.stream.tagger, (digest for digest in wanted if digest not in found))
 
-    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def memo(self, key: object, compute: Callable[[], T]) -> T:
         """Work that several verifiers on this library have in common, done once."""
         if key not in self._memo:
             self._memo[key] = compute()

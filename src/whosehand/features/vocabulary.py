@@ -100,4 +100,4 @@ def _top(keys: Keys, weights: Integers, size: int) -> Keys:
     lightest = np.partition(weights, -size)[-size]
     chosen = weights > lightest
     chosen[np.flatnonzero(weights == lightest)[: size - chosen.sum()]] = True
-    return keys[chosen]
+    return keys.compress(chosen)

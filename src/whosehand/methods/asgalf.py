@@ -62,12 +62,17 @@ class Asgalf(Verifier, frozen=True):
     ] = ()
     pos: Annotated[str, Meta(description="spaCy model for POS features, by name or folder")] = ""
     offset: Annotated[
-        float | Preset, Meta(description="A number, a group of the paper, or pool to centre")
+        Annotated[float, Meta(ge=-100, le=100)] | Preset,
+        Meta(description="A number, a group of the paper, or pool to centre"),
     ] = "pool"
 
     @property
     def resources(self) -> dict[str, str]:
         return {"tagger": Tagger.find(self.pos).release} if self.pos else {}
+
+    @property
+    def language(self) -> str | None:
+        return Tagger.find(self.pos).language if self.pos else None
 
     def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
         frequent = [

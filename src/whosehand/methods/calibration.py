@@ -49,12 +49,13 @@ class Centred(Calibration, frozen=True):
 
     @classmethod
     def fit(cls, chance: Floats) -> Self:
-        return cls(float(np.percentile(chance, _CHANCE_PERCENTILE)), float(chance.std()) or 1.0)
+        spread = float(chance.std()) if np.ptp(chance) else 1.0
+        return cls(float(np.percentile(chance, _CHANCE_PERCENTILE)), spread)
 
     def map(self, scores: Scores) -> Floats:
         excess = (scores.raw - self.threshold) / self.spread
         reach = _MARGIN + (0.5 - _MARGIN) * np.abs(excess) / (1 + np.abs(excess))
-        return 0.5 + np.where(excess > 0, reach, -reach)
+        return np.where(excess > 0, 0.5 + reach, 0.5 - reach)
 
 
 class Offset(Calibration, frozen=True):
@@ -71,7 +72,7 @@ class Offset(Calibration, frozen=True):
         return cls(0.5 - float(cuts[np.abs(rejected - accepted).argmin()]))
 
     def map(self, scores: Scores) -> Floats:
-        return np.clip(scores.raw + self.offset, 0, 1)
+        return (scores.raw + self.offset).clip(0, 1)
 
 
 class Logistic(Calibration, frozen=True):
@@ -82,7 +83,7 @@ class Logistic(Calibration, frozen=True):
 
     @classmethod
     def fit(cls, raw: Floats, truth: Flags) -> Self:
-        centre, spread = raw.mean(), raw.std() or 1.0
+        centre, spread = raw.mean(), raw.std() if np.ptp(raw) else 1.0
         # The least slope keeps the order of scores even when the training data deny it.
         weights, intercept = fit_logistic(((raw - centre) / spread)[:, None], truth, least=0.01)
         slope = float(weights[0] / spread)
@@ -94,7 +95,7 @@ class Logistic(Calibration, frozen=True):
 
 def sigmoid(logits: Floats) -> Floats:
     # Past 30, a double could no longer tell the score from 1.
-    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
 
 
 def fit_logistic(

@@ -26,7 +26,7 @@ def distances(name: Distance, x: Floats, y: Floats, starts: Integers, power: flo
             # In units of the widest gap, so that no power overflows or vanishes.
             widest = np.maximum.reduceat(gaps, starts)
             gaps /= np.repeat(np.where(widest > 0, widest, 1), np.diff(starts, append=len(x)))
-            return widest * total(gaps**power) ** (1 / power)
+            return np.asarray(widest * total(gaps**power) ** (1 / power))
         case "chebyshev":
             return np.maximum.reduceat(gaps, starts)
         case "canberra":

@@ -69,4 +69,4 @@ def ratios(batch: Batch, texts: Comparison, resampler: Resampler) -> Floats:
     rivals = nearest[:, batch.pair_trial] * nearest[:, len(trials) :]
     together = texts.between(batch.pair_questioned, batch.pair_known).astype(float) ** 2
     # With no impostor in sight, a round is a tie.
-    return np.divide(together, rivals, np.ones_like(together), where=rivals > 0)
+    return np.asarray(np.divide(together, rivals, np.ones_like(together), where=rivals > 0))

@@ -48,8 +48,9 @@ class Resampler:
 
     def whole(self, vectors: Floats) -> Floats:
         """Vectors on the pool's scale of whole numbers."""
-        scaled = vectors * self._scale
-        return np.rint(scaled, out=scaled)
+        scaled: Floats = vectors * self._scale
+        np.rint(scaled, out=scaled)
+        return scaled
 
     def draw(self, allowed: Flags) -> Flags:
         """From rows by pool texts to slots by rounds by rows: where a row meets an impostor."""
@@ -124,7 +125,8 @@ class Comparison:
         """Slots by rounds by `texts`, wherever any row of `drawn` meets an impostor."""
         distinct, places = np.unique(texts, return_inverse=True)
         whole, sums = self._whole[distinct], self._sums[:, distinct]
-        return self._resampler.to_impostors(whole, sums, drawn.any(axis=2)).take(places, axis=2)
+        needed = np.asarray(drawn.any(axis=2))
+        return self._resampler.to_impostors(whole, sums, needed).take(places, axis=2)
 
     def nearest_impostor(self, texts: Integers, rows: Integers, drawn: Flags) -> Floats:
         """Rounds by `texts`: the highest similarity to an impostor drawn for its row."""
@@ -136,7 +138,7 @@ class Comparison:
 
     def _drawn_sums(self, whole: Floats) -> Floats:
         masks = self._resampler.masks.astype(self._exact, copy=False)
-        return (masks @ whole.T.astype(self._exact, copy=False)).astype(float)
+        return np.asarray(masks @ whole.T.astype(self._exact, copy=False), float)
 
 
 def _minmax(minima: Floats, totals: Floats) -> Floats:

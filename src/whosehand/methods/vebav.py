@@ -96,7 +96,9 @@ class _Scorer(Scorer):
         limit = to_chunks.mean(axis=1) + self.settings.weight * to_chunks.std(axis=1)
         gap = np.abs(limit - to_questioned)
         decided = (gap >= self.settings.epsilon) & (gap > 0)
-        return np.divide(limit, limit + to_questioned, np.full(len(gap), 0.5), where=decided)
+        scores = np.full(len(gap), 0.5)
+        np.divide(limit, limit + to_questioned, out=scores, where=decided)
+        return scores
 
     def _compare(self, batch: Batch) -> _Comparisons:
         library = batch.library

@@ -71,6 +71,11 @@ class Verifier(msgspec.Struct, frozen=True, kw_only=True):
         """What the settings point to outside themselves, such as a tagger's release."""
         return {}
 
+    @property
+    def language(self) -> str | None:
+        """The ISO code of the only language that these settings suit, if there is one."""
+        return None
+
     def scorer_key(self, pool: Pool, seed: int) -> str:
         """Everything but the trial that shapes a raw score."""
         settings = {k: v for k, v in self.settings.items() if k not in self.calibration_settings}

@@ -23,7 +23,7 @@ _REMEDIES = {
     "disk I/O error": "Nothing is lost: check that the disk has room and repeat the command.",
     "readonly": "This command writes, so it needs a writable file and folder.",
     "read-only": "This command writes, so it needs a role that may write.",
-    "permission denied": "Ask the database's owner for the right, or use another role.",
+    "permission denied": "This command needs a role with that right; ask the database's owner.",
     "malformed": "Restore the file from a backup.",
     "connection": "Check the URL and that the server is up, then repeat the command.",
 }

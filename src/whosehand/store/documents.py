@@ -32,9 +32,7 @@ def add_documents(transaction: Transaction, texts: Mapping[str, str]) -> None:
 
 def texts_of(transaction: Transaction, digests: Collection[str]) -> dict[str, str]:
     query = select(Document.digest, Document.text)
-    texts = {
-        digest: text for digest, text in where_in(transaction, query, Document.digest, digests)
-    }
+    texts = dict(where_in(transaction, query, Document.digest, digests))
     _require_all(digests, texts)
     return texts
 
@@ -54,8 +52,7 @@ def cached(transaction: Transaction, recipe: Recipe, digests: Iterable[str]) -> 
     query = select(FeatureCounts.digest, FeatureCounts.data).where(
         FeatureCounts.feature_set == fingerprint(recipe)
     )
-    rows = where_in(transaction, query, FeatureCounts.digest, digests)
-    return {digest: data for digest, data in rows}
+    return dict(where_in(transaction, query, FeatureCounts.digest, digests))
 
 
 def add_harvest(transaction: Transaction, harvest: Harvest) -> None:

@@ -48,7 +48,7 @@ class Sqlite:
         return self.path.exists()
 
     def is_same(self, other: object) -> bool:
-        return isinstance(other, Sqlite) and other.exists() and self.path.samefile(other.path)
+        return isinstance(other, Sqlite) and self.exists() and self.path.samefile(other.path)
 
     def size(self, connection: Connection) -> int:
         return self.path.stat().st_size

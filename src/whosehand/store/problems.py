@@ -64,7 +64,7 @@ def add_problems(transaction: Transaction, corpus: StoredCorpus, new: Sequence[N
     columns = NewProblem._fields[:-1]
     rows = [{"corpus_id": corpus.id, **dict(zip(columns, each, strict=False))} for each in new]
     inserted = transaction.execute(insert(Problem).returning(Problem.name, Problem.id), rows)
-    ids = {name: number for name, number in inserted}
+    ids = {row.name: row.id for row in inserted}
     members = [
         {
             "problem_id": ids[problem.name],

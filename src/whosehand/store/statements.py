@@ -6,7 +6,7 @@ from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Row, Select, insert
+from sqlalchemy import Select, insert
 from sqlalchemy.orm import InstrumentedAttribute
 
 from whosehand.store.database import Transaction
@@ -28,7 +28,7 @@ def where_in(
     query: Select[*tuple[Any, ...]],
     column: InstrumentedAttribute[Any],
     values: Iterable[object],
-) -> Iterator[Row[*tuple[Any, ...]]]:
+) -> Iterator[Any]:
     """The query's rows whose column has one of any number of values."""
     for part in slices(values):
         yield from transaction.execute(query.where(column.in_(part)))

@@ -18,6 +18,7 @@ from whosehand.workspace.planning import Group, RunOptions
 from whosehand.workspace.scoring import Scoring, Workload
 
 _CHANCE_PAIRS = 1000
+_ANY_LANGUAGE = "xx"  # as spaCy names its multilingual models
 
 
 class Answers(NamedTuple):
@@ -36,6 +37,8 @@ def is_centred(verifier: Verifier, options: RunOptions) -> bool:
 
 def workloads(group: Group, verifiers: Sequence[Verifier], options: RunOptions) -> list[Workload]:
     """Every raw score that answering the group takes."""
+    for code in {verifier.language for verifier in verifiers} - {None, _ANY_LANGUAGE}:
+        _require_language(group, str(code))
     needed = []
     for each in filter(None, [group.training, group]):
         characters = dict(each.pool_characters)
@@ -101,6 +104,16 @@ class Calibrating:
         ]
         recur = "; texts recur across folds" if dealt.texts_recur else ""
         return f"out-of-fold, from {number} folds{recur}", parts
+
+
+def _require_language(group: Group, code: str) -> None:
+    from whosehand.readers.languages import language_name
+
+    if language_name(code) != group.problems[0].language:
+        raise WhosehandError(
+            f"The tagger is for {language_name(code)}, and cannot tag {group.name}. "
+            "Pick groups with --group, and give each language its own model."
+        )
 
 
 def _train(verifier: Verifier, scores: Scores, group: Group, rows: Flags) -> Calibration:

@@ -199,11 +199,11 @@ def _store(
 def _results(group: Group, votes: Sequence[Answers]) -> list[NewResult]:
     raw, score, details = votes[0][:3]
     if len(votes) > 1:
-        raw = np.ma.median(np.ma.masked_invalid([v.raw for v in votes]), axis=0).filled(np.nan)
+        raw = np.median([np.nan_to_num(vote.raw, nan=0.5) for vote in votes], axis=0)
         score, details = np.median([vote.scores for vote in votes], axis=0), [None] * len(raw)
     return [
-        NewResult(problem.id, None if isnan(own) else own, *rest)
-        for problem, own, *rest in zip(
+        NewResult(problem.id, None if isnan(own) else own, final, kept)
+        for problem, own, final, kept in zip(
             group.problems, raw.tolist(), score.tolist(), details, strict=True
         )
     ]

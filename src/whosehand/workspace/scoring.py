@@ -186,7 +186,7 @@ def _batch(task: _Task, keys: Sequence[str]) -> tuple[list[str], Batch | None]:
     if task.bar is None:
         return list(keys), Batch(trials, task.library, np.empty((len(trials), 0), bool))
     allowed = task.bar.allowed(trials, task.library)
-    able = allowed.any(axis=1)
+    able = np.count_nonzero(allowed, axis=1) > 0
     for key, possible in zip(keys, able, strict=True):
         if key in task.names and not possible:
             raise WhosehandError(

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DEMO := $(BIN)/whosehand --db demo/whosehand.db
+
+.PHONY: demo test lint docs
+
+demo: .venv/installed
+	$(DEMO) ingest pan examples/pan --name letters
+	$(DEMO) run letters --method vebav --name vebav --format json
+	$(DEMO) run letters --method gi --name gi --format json
+	$(DEMO) run letters --name fusion --format json
+	$(DEMO) evaluate vebav gi fusion
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	export WHOSEHAND_DB="$$(mktemp -d)/check.db" && $(BIN)/alembic upgrade head && $(BIN)/alembic check
+
+docs: .venv/installed
+	$(BIN)/python -m whosehand.cli.reference > docs/commands.md
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ .venv/installed
