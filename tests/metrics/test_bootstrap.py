@@ -49,7 +49,7 @@ def test_a_real_difference_is_found_and_p_is_never_zero():
     assert found["weak", "twin", "auc"].verdict == "worse"
     assert (found["strong", "twin", "auc"].p, found["strong", "twin", "auc"].verdict) == (
         1,
-        "none shown",
+        "no clear difference",
     )
 
 
@@ -60,7 +60,7 @@ def test_many_comparisons_of_equal_runs_rarely_find_any_difference():
     alarms = 0
     for _ in range(40):
         found = resamples.compare({name: noisy(truth, random) for name in "wxyz"}, ["auc"])
-        alarms += any(d.verdict != "none shown" for d in found)
+        alarms += any(d.verdict != "no clear difference" for d in found)
     assert alarms <= 4
 
 

@@ -1,14 +1,15 @@
-"""whosehand evaluate, whosehand export"""
+"""whosehand evaluate, whosehand compare, whosehand export, whosehand score"""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from whosehand.cli.options import Db, Format
+from whosehand.cli.options import Db, Format, Groups
 from whosehand.cli.session import opened
-from whosehand.reports.tables import show
+from whosehand.reports.escaping import printable
+from whosehand.reports.tables import tell
 
 if TYPE_CHECKING:
     from whosehand.workspace.evaluation import Evaluation
@@ -18,27 +19,76 @@ app = Typer()
 
 @app.command()
 def evaluate(
-    runs: Annotated[list[str], Argument(metavar="RUN...")], db: Db = None, format: Format = "table"
+    runs: Annotated[list[str], Argument(metavar="RUN...")],
+    intervals: Annotated[
+        bool, Option("--intervals", help="Add 95% intervals, by resampling clusters of problems.")
+    ] = False,
+    plots: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Write ROC, score and calibration plots here.")
+    ] = None,
+    db: Db = None,
+    format: Format = "table",
 ) -> None:
     """Measure runs against the truth: one row per group, then macro and micro."""
     with opened(db) as workspace:
-        evaluation = workspace.evaluate(*runs)
+        evaluation = workspace.evaluate(*runs, intervals=intervals)
+        results = {run: workspace.results(run) for run in runs} if plots else {}
     print_evaluation(evaluation, format)
+    if plots:
+        from whosehand.reports.plots import plot_runs
+
+        tell([f"Wrote {path}." for path in plot_runs(results, plots)])
+
+
+@app.command()
+def compare(
+    runs: Annotated[list[str], Argument(metavar="RUN RUN...")],
+    measures: Annotated[
+        list[str] | None, Option("--measure", metavar="NAME", help="Else auc. May be repeated.")
+    ] = None,
+    groups: Groups = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Give each pair of runs' difference, with an interval corrected for their number."""
+    from whosehand.reports.evaluation import show_comparison
+
+    with opened(db) as workspace:
+        differences = workspace.compare(*runs, measures=measures or ["auc"], groups=groups or ())
+    show_comparison(differences, format)
 
 
 @app.command()
 def export(
     run: Annotated[str, Argument(metavar="RUN")],
-    raw: Annotated[bool, Option("--raw", help="The method's own score.")] = False,
+    raw: Annotated[
+        bool, Option("--raw", help="The method's own score, before centring or calibration.")
+    ] = False,
     db: Db = None,
 ) -> None:
-    """Print a run's answers in PAN's form."""
+    """Print a run's answers in PAN's form: a problem and its score on each line."""
     with opened(db) as workspace:
         results = workspace.results(run)
     for result in results:
-        print(result.problem, (0.5 if result.raw is None else result.raw) if raw else result.score)
+        score = result.raw if raw and result.raw is not None else result.score
+        print(printable(result.problem), score)
+
+
+@app.command()
+def score(
+    answers: Annotated[str, Argument(metavar="ANSWERS", help="A problem and a score a line.")],
+    truth: Annotated[str, Argument(metavar="TRUTH", help="A problem and Y or N a line.")],
+    db: Annotated[str | None, Option(hidden=True)] = None,  # scripts give it to every command
+    format: Format = "table",
+) -> None:
+    """Measure any system's answers. No database is needed."""
+    from whosehand.reports.evaluation import show_measures
+    from whosehand.workspace import Workspace
+
+    show_measures(Workspace.score(answers, truth), format)
 
 
 def print_evaluation(evaluation: Sequence["Evaluation"], format: str) -> None:
-    rows = [{"run": row.run, "group": row.group, **asdict(row.measures)} for row in evaluation]
-    show(rows, format, columns=["run", "group", "problems", "accuracy", "auc", "c_at_1", "final"])
+    from whosehand.reports.evaluation import show_evaluation
+
+    show_evaluation(evaluation, format)

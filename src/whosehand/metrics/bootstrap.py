@@ -14,7 +14,7 @@ RESAMPLES = 1_999
 CONFIDENCE = 0.95
 ENOUGH_CLUSTERS = 20
 TOO_FEW = "too few clusters"
-NO_DIFFERENCE = "none shown"
+NO_DIFFERENCE = "no clear difference"
 _WEIGHTS_AT_ONCE = 2_000_000
 _ROUNDING = 1e-9
 
@@ -29,6 +29,12 @@ class Support:
 
     clusters: int
     effective_clusters: float
+
+    @classmethod
+    def of(cls, sizes: np.ndarray) -> "Support":
+        return cls(
+            int(np.count_nonzero(sizes)), round(float(sizes.sum() ** 2 / (sizes @ sizes)), 1)
+        )
 
     @property
     def too_few(self) -> bool:
@@ -46,7 +52,7 @@ class Difference:
     """One run's figure minus another's, on the same problems.
 
     The interval and `p` are corrected for all the differences that were asked for together.
-    `verdict` is "better" or "worse" (of `run`), "none shown", "too few clusters" or "undefined".
+    `verdict` is "better" or "worse" (of `run`), NO_DIFFERENCE, TOO_FEW or "undefined".
     """
 
     run: str
@@ -70,10 +76,7 @@ class Bootstrap:
         for rows in scopes.members:
             macro_weight[rows] = 1 / len(rows)
         sizes += [np.bincount(cluster, macro_weight), np.bincount(cluster)]
-        self.support = [
-            Support(int(np.count_nonzero(size)), round(float(size.sum() ** 2 / (size @ size)), 1))
-            for size in sizes
-        ]
+        self.support = [Support.of(size) for size in sizes]
 
     def intervals(self, scores: Floats) -> list[dict[str, Interval | None]]:
         """For each scope, the percentile interval of each measure."""
@@ -107,7 +110,10 @@ class Bootstrap:
         deviations = abs(resampled[pairs[:, 0]] - resampled[pairs[:, 1]] - differences[..., None])
         errors = np.full(differences.shape, np.nan)
         errors[usable] = np.sqrt(np.nanmean(deviations[usable] ** 2, axis=-1)) + _ROUNDING
-        largest = np.nanmax(deviations[usable] / errors[usable, None], axis=0, initial=0)
+        # Scopes with too few clusters get no verdict, so their wild tails need not widen the rest.
+        judged = usable & [not each.too_few for each in self.support]
+        family = judged if judged.any() else usable
+        largest = np.nanmax(deviations[family] / errors[family, None], axis=0, initial=0)
         critical = np.quantile(largest, CONFIDENCE, method="higher")
 
         def difference(at: tuple[int, ...]) -> Difference:

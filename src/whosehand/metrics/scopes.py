@@ -16,7 +16,9 @@ class Scopes:
         self.truth = truth
         names, number = np.unique(groups, return_inverse=True)
         self.groups: list[str] = names.tolist()
-        self.members = [np.flatnonzero(number == index) for index in range(len(names))]
+        self.members: list[np.ndarray] = [
+            np.flatnonzero(number == index) for index in range(len(names))
+        ]
         self.names = [*self.groups, MACRO, MICRO]
 
     def figures(self, function: Measure, scores: Floats) -> Floats:

@@ -1,16 +1,22 @@
 """The public API, and the only layer that joins the store, the readers and the methods."""
 
+from whosehand.workspace.auditing import Auditing
 from whosehand.workspace.catalogue import Catalogue
 from whosehand.workspace.evaluation import Evaluating
 from whosehand.workspace.housekeeping import Housekeeping
 from whosehand.workspace.impostors import Impostors
 from whosehand.workspace.ingesting import Ingesting
+from whosehand.workspace.making import Making
+from whosehand.workspace.reproducing import Reproducing
 from whosehand.workspace.running import Running
 
 
 class Workspace(
     Evaluating,
+    Auditing,
+    Reproducing,
     Running,
+    Making,
     Impostors,
     Ingesting,
     Catalogue,

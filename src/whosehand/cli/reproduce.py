@@ -1,0 +1,57 @@
+"""whosehand reproduce"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+from whosehand.cli import options
+from whosehand.cli.session import opened
+
+app = Typer()
+reproduce = Typer(no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(reproduce, name="reproduce", help="Redo a paper's experiments, beside its figures.")
+
+
+@reproduce.command()
+def vebav(
+    corpus: options.Corpus,
+    plots: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Draw Figures 1 to 4 here.")
+    ] = None,
+    jobs: options.Jobs = 1,
+    db: options.Db = None,
+    format: options.Format = "table",
+) -> None:
+    """Experiments I to IV of Halvani and Steinebach 2014, on the PAN 2014 training corpus."""
+    from whosehand.reports.exhibits import plot_figures, show_exhibits
+
+    with opened(db) as workspace:
+        exhibits = workspace.reproduce_vebav(corpus, jobs=jobs)
+    show_exhibits(exhibits, format)
+    if plots:
+        plot_figures(exhibits, plots)
+
+
+@reproduce.command()
+def asgalf(
+    corpus: options.Corpus,
+    pos: Annotated[
+        list[str] | None,
+        Option(metavar="LANGUAGE=MODEL", help="Add POS features, by this spaCy model."),
+    ] = None,
+    impostors: options.Impostors = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = 1,
+    db: options.Db = None,
+    format: options.Format = "table",
+) -> None:
+    """The tables of Khonji and Iraqi 2014, on the PAN 2014 training corpus."""
+    from whosehand.reports.exhibits import show_exhibits
+
+    models = {language: str(model) for language, model in options.parse_settings(pos).items()}
+    with opened(db) as workspace:
+        exhibits = workspace.reproduce_asgalf(
+            corpus, impostors=impostors, pos=models, seed=seed, jobs=jobs
+        )
+    show_exhibits(exhibits, format)

@@ -1,0 +1,66 @@
+"""whosehand sweep"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+from whosehand.cli import options
+from whosehand.cli.session import opened
+from whosehand.errors import UsageError
+from whosehand.reports.tables import tell
+
+app = Typer()
+
+
+@app.command()
+def sweep(
+    corpus: options.Corpus,
+    grid: Annotated[
+        list[str], Option(metavar="KEY=V1,V2,...", help="Values of a setting. May be repeated.")
+    ],
+    method: options.Method = "fusion",
+    settings: options.Settings = None,
+    measure: Annotated[str, Option(metavar="NAME", help="What to show and choose by.")] = "final",
+    heat_map: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the grid as .png, .svg or .pdf.")
+    ] = None,
+    impostors: options.Impostors = None,
+    train: options.Train = None,
+    cross_validate: options.CrossValidate = None,
+    groups: options.Groups = None,
+    pool_size: options.PoolSize = 1000,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    db: options.Db = None,
+    format: options.Format = "table",
+) -> None:
+    """Run a grid of settings, and judge the best cell on problems that did not choose it.
+
+    Each cell is a stored run, so a sweep resumes and a wider grid computes only what is new.
+    """
+    from whosehand.reports.sweeps import plot_sweep, show_sweep
+
+    if heat_map and heat_map.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise UsageError(f"Cannot draw a heat map as {heat_map}. End it in .png, .svg or .pdf.")
+    with opened(db) as workspace:
+        swept = workspace.sweep(
+            corpus,
+            method,
+            options.parse_grid(grid),
+            options.parse_settings(settings),
+            measure=measure,
+            impostors=impostors,
+            train=train,
+            cross_validate=cross_validate,
+            groups=groups or (),
+            pool_size=pool_size,
+            seed=seed,
+            jobs=jobs,
+            scheduler=scheduler,
+        )
+    show_sweep(swept, format)
+    if heat_map:
+        plot_sweep(swept, heat_map)
+        tell([f"Wrote {heat_map}."])

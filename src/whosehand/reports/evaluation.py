@@ -1,0 +1,133 @@
+"""Evaluations and comparisons as tables. The table format has headings and wording of its own."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+
+from whosehand.metrics.bootstrap import CONFIDENCE, ENOUGH_CLUSTERS, Difference, Interval, Support
+from whosehand.metrics.measures import Measures
+from whosehand.reports.cells import Figure, Row
+from whosehand.reports.tables import show, show_one
+from whosehand.workspace.evaluation import Evaluation
+
+_HEADINGS = {
+    "auc": "AUC",
+    "c_at_1": "c@1",
+    "f1": "F1",
+    "f05u": "F0.5u",
+    "brier": "Brier",
+    "cllr": "Cllr",
+    "cllr_min": "Cllr-min",
+}
+_FEW = (
+    f"* Too few clusters: problems that share texts leave the worth of under {ENOUGH_CLUSTERS} "
+    "independent ones, so an interval means little. One cluster gives none."
+)
+
+
+def heading(measure: str) -> str:
+    return _HEADINGS.get(measure, measure)
+
+
+def show_measures(measures: Measures, format: str) -> None:
+    show_one(_headed(measures) if format == "table" else asdict(measures), format)
+
+
+def show_evaluation(evaluation: Sequence[Evaluation], format: str) -> None:
+    calibrations = {row.run: row.calibration for row in evaluation}
+    notes = [f"Scores of {run}: {calibration}." for run, calibration in calibrations.items()]
+    if any(row.support and row.support.too_few for row in evaluation):
+        notes.append(_FEW)
+    if format != "table":
+        show([_record(row) for row in evaluation], format, notes=notes)
+        return
+    rows = [
+        {
+            **({"run": row.run} if len(calibrations) > 1 else {}),
+            "group": _starred(row.group, row.support),
+            **_headed(row.measures, row.intervals),
+        }
+        for row in evaluation
+    ]
+    if evaluation[0].intervals:
+        notes.append(f"In brackets: {CONFIDENCE:.0%} intervals, from resampling clusters.")
+    show(rows, format, notes=notes)
+
+
+def show_comparison(differences: Sequence[Difference], format: str) -> None:
+    notes = [
+        f"The {CONFIDENCE:.0%} intervals and p come from resampling clusters of problems that "
+        "share texts, and are corrected for the number of comparisons."
+    ]
+    if any(each.support.too_few for each in differences):
+        notes.append(_FEW)
+    if format != "table":
+        show([_difference_record(each) for each in differences], format, notes=notes)
+        return
+    tables: dict[str, list[Row]] = {}
+    for each in differences:
+        title = f"{heading(each.measure)} of {each.run} minus {each.against}"
+        tables.setdefault(title, []).append(
+            {
+                "group": _starred(each.group, each.support),
+                "difference": None
+                if each.difference is None
+                else Figure(f"{each.difference:+.3f}"),
+                "interval": each.interval and Figure(_bracketed(each.interval, "+.3f")),
+                "p": each.p and Figure(f"{each.p:.4f}"),
+                "verdict": each.verdict,
+            }
+        )
+    for title, rows in tables.items():
+        show(rows, format, title=title)
+        print()
+    show([], format, notes=notes)
+
+
+def _record(row: Evaluation) -> Row:
+    record = {"run": row.run, "group": row.group, **asdict(row.measures)}
+    for name, interval in (row.intervals or {}).items():
+        record |= _bounds(interval, f"{name}_")
+    return record | (_support(row.support) if row.support else {})
+
+
+def _difference_record(each: Difference) -> Row:
+    return {
+        "run": each.run,
+        "against": each.against,
+        "measure": each.measure,
+        "group": each.group,
+        "difference": each.difference,
+        **_bounds(each.interval),
+        "p": each.p,
+        "verdict": each.verdict,
+        **_support(each.support),
+    }
+
+
+def _bounds(interval: Interval | None, prefix: str = "") -> dict[str, object]:
+    return {f"{prefix}low": interval and interval.low, f"{prefix}high": interval and interval.high}
+
+
+def _support(support: Support) -> dict[str, object]:
+    return {**asdict(support), "too_few_clusters": support.too_few}
+
+
+def _headed(measures: Measures, intervals: Mapping[str, Interval | None] | None = None) -> Row:
+    cells = {}
+    for name, value in asdict(measures).items():
+        if value is None:
+            value = Figure("undefined")
+        elif intervals and (interval := intervals.get(name)):
+            value = Figure(f"{value:.3f} {_bracketed(interval, '.2f')}")
+        elif intervals and name in intervals:
+            value = Figure(f"{value:.3f}{' ' * len(' [0.00, 0.00]')}")
+        cells[heading(name)] = value
+    return cells
+
+
+def _bracketed(interval: Interval, digits: str) -> str:
+    return f"[{interval.low:{digits}}, {interval.high:{digits}}]"
+
+
+def _starred(group: str, support: Support | None) -> str:
+    return f"{group} *" if support and support.too_few else group

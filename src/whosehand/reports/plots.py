@@ -1,0 +1,108 @@
+"""ROC, score and calibration plots of some runs, with a panel for each group."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from math import ceil
+from pathlib import Path
+from textwrap import fill
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from whosehand.metrics.curves import reliability, roc
+from whosehand.metrics.measures import Bools, Floats
+from whosehand.reports.canvas import canvas
+from whosehand.reports.escaping import printable
+from whosehand.store.runs import StoredResult
+
+Panels = Mapping[str, Mapping[str, tuple[Bools, Floats]]]  # truth and scores, by group and run
+
+_PANELS_A_ROW = 3
+_SAME, _DIFFERENT = "#0072b2", "#e69f00"  # told apart with any colour vision
+
+
+def plot_runs(results: Mapping[str, Sequence[StoredResult]], folder: Path) -> list[Path]:
+    """Write roc.png, scores.png and calibration.png for the results of these runs, by name."""
+    panels: dict[str, dict[str, tuple[Bools, Floats]]] = {}
+    for run, answers in results.items():
+        labelled = [each for each in answers if each.truth is not None]
+        for group in sorted({each.group for each in labelled}):
+            truth, scores = zip(
+                *((e.truth, e.score) for e in labelled if e.group == group), strict=True
+            )
+            panels.setdefault(group, {})[run] = np.array(truth), np.array(scores)
+    colours = {run: f"C{number}" for number, run in enumerate(results)}
+    paths = [folder / f"{name}.png" for name in ("roc", "scores", "calibration")]
+    _plot_roc(paths[0], panels, colours)
+    _plot_scores(paths[1], panels)
+    _plot_calibration(paths[2], panels, colours)
+    return paths
+
+
+def _plot_roc(path: Path, panels: Panels, colours: Mapping[str, str]) -> None:
+    with _grid(path, [*panels], "False positive rate", "True positive rate") as grid:
+        for axes, runs in zip(grid, panels.values(), strict=True):
+            _diagonal(axes)
+            for run, (truth, scores) in runs.items():
+                if truth.any() and not truth.all():
+                    axes.plot(*roc(truth, scores), color=colours[run], label=_entry(run))
+            if len(axes.lines) == 1:
+                axes.text(0.5, 0.7, "undefined: one class", ha="center")
+
+
+def _plot_calibration(path: Path, panels: Panels, colours: Mapping[str, str]) -> None:
+    with _grid(path, [*panels], "Mean score", "Share of same-author problems") as grid:
+        for axes, runs in zip(grid, panels.values(), strict=True):
+            _diagonal(axes)
+            for run, answers in runs.items():
+                points = reliability(*answers)
+                axes.plot(*points, "o-", markersize=4, color=colours[run], label=_entry(run))
+
+
+def _plot_scores(path: Path, panels: Panels) -> None:
+    answers = {
+        f"{group}: {run}": each for group, runs in panels.items() for run, each in runs.items()
+    }
+    across = max(map(len, panels.values()))
+    with _grid(
+        path, [*answers], "Score", "Problems", across if across > 1 else _PANELS_A_ROW
+    ) as grid:
+        for axes, (truth, scores) in zip(grid, answers.values(), strict=True):
+            bins = np.histogram_bin_edges([*scores, 0.5], 20).tolist()
+            axes.hist(scores[truth], bins, color=_SAME, alpha=0.6, label="same author")
+            axes.hist(scores[~truth], bins, color=_DIFFERENT, alpha=0.6, label="different authors")
+            axes.axvline(0.5, color="black", linewidth=0.8)
+            axes.locator_params(axis="y", integer=True)
+
+
+@contextmanager
+def _grid(
+    path: Path, titles: Sequence[str], x: str, y: str, across: int = _PANELS_A_ROW
+) -> Iterator[list[Axes]]:
+    """A panel for each title, under one legend."""
+    columns = min(len(titles), across)
+    rows = ceil(len(titles) / columns)
+    with canvas(path, max(3.2 * columns, 4.5), 2.8 * rows + 0.8) as figure:
+        grid = [
+            figure.add_subplot(rows, columns, at + 1, title=_folded(t))
+            for at, t in enumerate(titles)
+        ]
+        yield grid
+        figure.supxlabel(x)
+        figure.supylabel(y)
+        pairs = (zip(*axes.get_legend_handles_labels(), strict=True) for axes in grid)
+        if legend := {name: handle for pair in pairs for handle, name in pair}:
+            figure.legend(legend.values(), legend, loc="outside upper center", ncols=columns + 1)
+
+
+def _diagonal(axes: Axes) -> None:
+    axes.plot([0, 1], [0, 1], color="lightgrey", linestyle="--")
+
+
+def _folded(name: str) -> str:
+    return fill(printable(name), 36)
+
+
+def _entry(run: str) -> str:
+    # A legend leaves out a label that starts with an underscore.
+    return f" {_folded(run)}"

@@ -1,0 +1,1 @@
+"""The experiments of the papers that whosehand implements, with their published figures."""
