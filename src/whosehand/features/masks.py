@@ -1,13 +1,13 @@
-"""Streams that hide topic words and keep the grammar around them."""
+"""Streams that hide what is no evidence of style: topic words, or the spacing of punctuation."""
 
 from typing import ClassVar
 
 import numpy as np
 
 from whosehand.features.arrays import Flags
-from whosehand.features.counts import extend, unigram_keys
+from whosehand.features.counts import unigram_keys
 from whosehand.features.streams import Stream, Symbols, cut
-from whosehand.features.text import DIGIT, LETTER, UPPER, Spans, Text
+from whosehand.features.text import DIGIT, LETTER, SPACE, UPPER, Spans, Text
 from whosehand.features.vocabulary import Vocabulary
 
 # Control codes stand for the marks, so that no real token shares their numbers.
@@ -21,40 +21,19 @@ def topical(text: Text, kept: Vocabulary) -> Flags:
 
 
 class Masked(Stream, frozen=True):
-    """Kept words and punctuation; any other word is a mark and its last `ending` letters."""
+    """Kept words and punctuation; any other word is a mark for its kind."""
 
     kept: Vocabulary
-    ending: int = 0
 
     def read(self, text: Text) -> Symbols:
         spans, hidden = text.tokens, topical(text, self.kept)
         kinds = text.kinds.take(spans.starts)
         marks = np.where(kinds & DIGIT, 3, np.where(kinds & UPPER, 2, 1)).astype(np.uint64)
-        endings = Spans(np.maximum(spans.starts, spans.ends - self.ending), spans.ends)
-        masked = extend(marks, np.uint64(4) * text.caseless(endings))
 
         def spell(index: int) -> str:
-            if hidden[index]:
-                return _MARKS[int(marks[index])] + cut(text, endings, index).lower()
-            return cut(text, spans, index).lower()
+            return _MARKS[int(marks[index])] if hidden[index] else cut(text, spans, index).lower()
 
-        return Symbols(np.where(hidden, masked, text.caseless(spans)), spans, spell)
-
-
-class Starred(Stream, frozen=True):
-    """Characters, with a star for each one of a word outside the kept ones."""
-
-    kept: Vocabulary
-    separator: ClassVar[str] = ""
-
-    def read(self, text: Text) -> Symbols:
-        starts, ends = text.tokens.where(topical(text, self.kept))
-        depth = np.zeros(len(text.codes) + 1, np.int8)
-        depth[starts] = 1
-        depth[ends] -= 1
-        codes = np.where(depth.cumsum()[:-1], ord("*"), text.codes).astype(np.uint64)
-        edges = np.arange(len(codes) + 1)
-        return Symbols(codes, Spans(edges[:-1], edges[1:]), lambda index: chr(codes[index]))
+        return Symbols(np.where(hidden, marks, text.caseless(spans)), spans, spell)
 
 
 class Skeleton(Stream, frozen=True):
@@ -65,3 +44,17 @@ class Skeleton(Stream, frozen=True):
         wordlike = text.has(LETTER | DIGIT).take(spans.starts)
         ids = np.where(wordlike, 1, text.codes.take(spans.starts)).astype(np.uint64)
         return Symbols(ids, spans, lambda at: _MARKS[1] if wordlike[at] else cut(text, spans, at))
+
+
+class Respaced(Stream, frozen=True):
+    """Characters, with exactly one space after each token, however the writer spaced them."""
+
+    separator: ClassVar[str] = ""
+
+    def read(self, text: Text) -> Symbols:
+        copies = (~text.has(SPACE)).astype(np.intp)
+        copies[text.tokens.ends - 1] = 2
+        places = np.repeat(np.arange(len(copies)), copies)
+        codes = text.codes.take(places).astype(np.uint64)
+        codes[1:][places[1:] == places[:-1]] = ord(" ")
+        return Symbols(codes, Spans(places, places + 1), lambda index: chr(codes[index]))

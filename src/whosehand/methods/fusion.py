@@ -1,111 +1,163 @@
-"""Fusion, the default: several views of style, each normalised against the pool, combined."""
+"""Fusion, the default: five views of style, each read in two ways against the pool, combined."""
 
-from collections.abc import Sequence
-from typing import Annotated, ClassVar
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Annotated, ClassVar, Self
 
+import msgspec
 import numpy as np
-from msgspec import Meta
 
+from whosehand.errors import UsageError
 from whosehand.features.arrays import Flags, Floats
 from whosehand.features.library import Library
-from whosehand.features.masks import Masked, Skeleton, Starred
-from whosehand.features.sets import FeatureSet
-from whosehand.features.streams import Characters, Tokens
-from whosehand.features.vocabulary import Vocabulary
 from whosehand.methods.calibration import Calibration, Scores, fit_logistic, sigmoid
 from whosehand.methods.function_words import widespread_words
-from whosehand.methods.space import deviations
+from whosehand.methods.readings import LARGEST_POOL, Cohort
 from whosehand.methods.trials import Batch, Pool
 from whosehand.methods.verifier import Scorer, Verifier
+from whosehand.methods.views import KEPT_WORDS, VIEW_NAMES, WORDS, View, cosines, outlines
 
-_NORM = 4000  # its square is below 2**24, so float32 products of whole numbers are exact
+PARAMETERS = files(__package__) / "fusion.json"
 
+# Fitted weights are drawn toward these: the same for every view, by reading.
+_EVEN_WEIGHTS = np.array([0.25, 0.6])
+_SHRINKAGE = 1.5
+_HALF_TRUSTED_TOKENS = 100
+NARROW_BAND = 0.05
 
-def views(kept: Vocabulary) -> dict[str, tuple[FeatureSet, int]]:
-    """Each view's features, and how many of them it keeps."""
-    return {
-        "character 4-grams": (FeatureSet(Characters(), 4, 4, folded=True), 10_000),
-        "short character n-grams": (FeatureSet(Characters(), 1, 3, folded=True), 5_000),
-        "common tokens": (FeatureSet(Tokens(), folded=True), 300),
-        "tokens": (FeatureSet(Tokens(), folded=True), 3_000),
-        "masked phrases": (FeatureSet(Masked(kept), 1, 3, folded=True), 5_000),
-        "masked endings": (FeatureSet(Masked(kept, 2), 1, 2, folded=True), 5_000),
-        "starred characters": (FeatureSet(Starred(kept), 2, 4, folded=True), 5_000),
-        "punctuation": (FeatureSet(Skeleton(), 1, 4, folded=True), 500),
-    }
+Band = Annotated[float, msgspec.Meta(ge=0, lt=0.5)]
 
 
 class Weights(Calibration, frozen=True):
+    """Log odds = confidence * (weighted readings + intercept). `weights` is views by readings."""
+
     label: ClassVar[str] = "fitted weights"
-    weights: tuple[float, ...]
+    weights: tuple[tuple[float, ...], ...]
     intercept: float
     band: float
 
-    def map(self, scores: Scores) -> Floats:
-        chances = sigmoid((scores.details * self.weights).sum(axis=1) + self.intercept)
+    @classmethod
+    def fit(
+        cls, readings: Floats, confidence: Floats, truth: Flags, shrinkage: float = _SHRINKAGE
+    ) -> Self:
+        """Logistic regression with no weight below 0. `readings` is trials by views by readings."""
+        prior = np.broadcast_to(_EVEN_WEIGHTS[: readings.shape[2]], readings.shape[1:])
+        inputs = readings.reshape(len(readings), -1)
+        weights, intercept = fit_logistic(
+            inputs, truth, prior=prior.ravel(), shrinkage=shrinkage, least=0.01
+        )
+        band = best_band(sigmoid((inputs * weights).sum(axis=1) + intercept))
+        usual = float(confidence.mean()) or 1.0
+        by_view = (weights / usual).reshape(prior.shape).tolist()
+        return cls(tuple(map(tuple, by_view)), intercept / usual, band)
+
+    def contributions(self, readings: Floats, confidence: Floats) -> Floats:
+        """Trials by views: log odds, which add up. Each view bears its share of the intercept."""
+        weights = np.array(self.weights)
+        shares = weights.sum(axis=1) / weights.sum()
+        by_view: Floats = (readings * weights).sum(axis=2) + self.intercept * shares
+        return by_view * confidence[:, None]
+
+    def answer(self, readings: Floats, confidence: Floats) -> Floats:
+        chances = sigmoid(self.contributions(readings, confidence).sum(axis=1))
         return np.where(np.abs(chances - 0.5) < self.band, 0.5, chances)
+
+    def map(self, scores: Scores) -> Floats:
+        return self.answer(*unpack(scores))
+
+
+class BuiltIn(Weights, frozen=True):
+    label: ClassVar[str] = "built-in parameters"
+    fitted_on: tuple[str, ...]
 
 
 class Fusion(Verifier, frozen=True):
-    """Several views of style, each weighed against the pool, in one calibrated score."""
+    """Five views of style, each weighed against the pool, in one calibrated score."""
 
     name = "fusion"
+    version = 2
     uses_seed = False
     calibration_settings = ("band",)
-    band: Annotated[float, Meta(ge=0, lt=0.5, description="Unanswered this near to 0.5")] = 0.05
+    band: Annotated[
+        Band | None,
+        msgspec.Meta(description="Unanswered this near to 0.5; else fitted, or 0.05 untrained"),
+    ] = None
 
     def fit(self, pool: Pool, library: Library, seed: int) -> "FusionScorer":
-        declared = views(widespread_words(pool, library, 200))
-        library.prepare([features for features, _ in declared.values()], pool.texts)
-        return FusionScorer({name: View(*view, pool, library) for name, view in declared.items()})
+        if len(pool) > LARGEST_POOL:
+            raise UsageError(f"fusion takes up to {LARGEST_POOL:,} pool texts. Lower --pool-size.")
+        declared = outlines(widespread_words(pool, library, KEPT_WORDS))
+        library.prepare([outline.features for outline in declared.values()], pool.texts)
+        return FusionScorer({name: View(each, pool, library) for name, each in declared.items()})
 
-    def train(self, scores: Scores, truth: Flags) -> Calibration:
-        prior = 2 / scores.details.shape[1]
-        weights, intercept = fit_logistic(scores.details, truth, prior=prior, shrinkage=5)
-        return Weights(tuple(weights.tolist()), intercept, self.band)
+    def untrained(self) -> Weights:
+        return self._banded(built_in())
 
+    def train(self, scores: Scores, truth: Flags) -> Weights:
+        return self._banded(Weights.fit(*unpack(scores), truth))
 
-class View:
-    """Z-scores of root frequencies, over the pool's most widespread features."""
+    def explain(self, scores: Scores, calibration: Calibration) -> Mapping[str, Floats]:
+        assert isinstance(calibration, Weights)
+        return dict(zip(VIEW_NAMES, calibration.contributions(*unpack(scores)).T, strict=True))
 
-    def __init__(self, features: FeatureSet, size: int, pool: Pool, library: Library) -> None:
-        counts = library.counts(features, pool.texts)
-        self.features, self.vocabulary = features, Vocabulary.most_widespread(counts, size)
-        roots = np.sqrt(self.vocabulary.matrix(counts))
-        self.mean, self.spread = roots.mean(axis=0), deviations(roots)
-        self.spread[self.spread == 0] = np.inf
-        self.pool = self._directions(roots)
-
-    def vectors(self, texts: Sequence[str], library: Library) -> Floats:
-        """Texts by features, all of one length."""
-        counts = library.counts(self.features, texts)
-        return self._directions(np.sqrt(self.vocabulary.matrix(counts)))
-
-    def score(self, batch: Batch) -> Floats:
-        """For each trial, its cosines in standard deviations above those to the pool."""
-        vectors = self.vectors(batch.texts, batch.library)
-        to_pool, allowed = (vectors @ self.pool.T).astype(float), batch.allowed[batch.pair_trial]
-        sides = batch.pair_questioned, batch.pair_known
-        together = np.array([vectors[one] @ vectors[k] for one, k in zip(*sides, strict=True)])
-        standard = np.zeros(len(together))
-        for side in sides:
-            mean = to_pool[side].mean(axis=1, where=allowed)
-            spread = to_pool[side].std(axis=1, where=allowed)
-            standard += (together - mean) / np.where(spread > 0, spread, np.inf) / 2
-        return batch.mean_over_known(standard)
-
-    def _directions(self, roots: Floats) -> Floats:
-        z = (roots - self.mean) / self.spread
-        lengths = np.sqrt((z * z).sum(axis=1, keepdims=True))
-        return np.rint(z * (_NORM / np.where(lengths > 0, lengths, 1)))
+    def _banded(self, weights: Weights) -> Weights:
+        return weights if self.band is None else msgspec.structs.replace(weights, band=self.band)
 
 
 class FusionScorer(Scorer):
     def __init__(self, views: dict[str, View]) -> None:
         self.views = views
         self.feature_sets = [view.features for view in views.values()]
+        self._cohorts = {name: Cohort(view.pool_cosines) for name, view in views.items()}
 
     def score(self, batch: Batch) -> Scores:
         batch.library.prepare(self.feature_sets, batch.texts)
-        by_view = np.column_stack([view.score(batch) for view in self.views.values()])
-        return Scores(by_view.mean(axis=1), by_view)
+        readings = np.stack([self._read(name, batch) for name in self.views], axis=1)
+        details = np.column_stack([readings.reshape(len(readings), -1), _confidence(batch)])
+        return Scores((readings * _EVEN_WEIGHTS).sum(axis=2).sum(axis=1), details)
+
+    def _read(self, name: str, batch: Batch) -> Floats:
+        """Trials by readings."""
+        cohort, places = self._cohorts[name], self.views[name].place(batch.texts, batch.library)
+        to_pool = np.array([place.to_pool for place in places])
+        weights = cohort.regress(to_pool)
+        known = np.split(batch.pair_known, batch.first_pairs[1:])
+        readings = []
+        for questioned, others, allowed in zip(batch.questioned, known, batch.allowed, strict=True):
+            own = [questioned, *others]
+            vectors, near = np.array([places[text].vector for text in own]), to_pool[own]
+            direct = cohort.direct(cosines(vectors, vectors), near, weights[own], allowed)
+            readings.append((direct, cohort.neighbours(near, allowed)))
+        return np.array(readings)
+
+
+def unpack(scores: Scores) -> tuple[Floats, Floats]:
+    """The readings, as trials by views by readings, and each trial's confidence."""
+    shape = len(scores.raw), len(VIEW_NAMES), len(_EVEN_WEIGHTS)
+    return scores.details[:, :-1].reshape(shape), scores.details[:, -1]
+
+
+def best_band(chances: Floats) -> float:
+    """How near to 0.5 to leave unanswered, if these chances are true and typical."""
+    right = np.sort(np.maximum(chances, 1 - chances))
+    expected_c_at_1 = right[::-1].cumsum()[::-1] * (len(right) + np.arange(len(right)))
+    # Narrower than is best for c@1 alone, because ties at 0.5 cost AUC.
+    return max(0.7 * float(right[expected_c_at_1.argmax()] - 0.5), NARROW_BAND)
+
+
+@cache
+def built_in() -> BuiltIn:
+    return msgspec.json.decode(PARAMETERS.read_bytes(), type=BuiltIn)
+
+
+def _confidence(batch: Batch) -> Floats:
+    """From 0 to 1, and low with little text on either side or with few impostors."""
+    tokens = np.array([text.length for text in batch.library.counts(WORDS, batch.texts)], float)
+    questioned = tokens[batch.questioned]
+    known = np.add.reduceat(tokens[batch.pair_known], batch.first_pairs)
+    length = questioned * known / np.maximum(questioned + known, 1)
+    impostors = batch.allowed.sum(axis=1)
+    enough = np.maximum(impostors - 2, 0) / (impostors + 2)
+    confidence: Floats = enough * length / (length + _HALF_TRUSTED_TOKENS)
+    return confidence

@@ -4,7 +4,7 @@ import numpy as np
 
 from whosehand.features.arrays import Flags, Floats
 
-READINGS = ("direct", "neighbours")
+LARGEST_POOL = 3000  # a cohort's memory grows with the square of the pool, its time with the cube
 
 _RIDGE = 1.0
 _NEIGHBOURLY = 1.0  # standard deviations above a pool text's usual cosine
@@ -52,10 +52,12 @@ class Cohort:
 
         An unlabelled pool may hold more of either author, which steadies a short text.
         """
-        barred, others = self._others[~allowed], allowed.sum() - 1
+        barred, others = self._others[~allowed], max(allowed.sum() - 1, 1)
         mean = (self._sums - barred.sum(axis=0))[allowed] / others
         square = (self._squares - (barred**2).sum(axis=0))[allowed] / others
         ratings = _standardised(to_pool[:, allowed], mean, np.sqrt(np.maximum(square - mean**2, 0)))
+        # Texts outside the pool are nearer to its members than these are to each other.
+        ratings -= ratings.mean(axis=1, keepdims=True)
         say = np.maximum(ratings - _NEIGHBOURLY, 0)
         say /= say.sum(axis=1, keepdims=True) + _DOUBT
         return float((say[0] * ratings[1:] + say[1:] * ratings[0]).sum(axis=1).mean() / 2)

@@ -1,6 +1,7 @@
 """Views of style: texts as directions, so that a product of two is their cosine."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,15 +9,16 @@ import numpy as np
 from whosehand.features.arrays import Floats
 from whosehand.features.counts import Counts
 from whosehand.features.library import Library
-from whosehand.features.masks import Masked, Skeleton
-from whosehand.features.neutral import Neutral, Respaced
+from whosehand.features.masks import Masked, Respaced, Skeleton
 from whosehand.features.sets import FeatureSet
-from whosehand.features.streams import Stream, Tokens
+from whosehand.features.streams import Tokens
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.methods.space import deviations
 from whosehand.methods.trials import Pool
 
+VIEW_NAMES = "character 4-grams", "words and pairs", "common words", "masked phrases", "punctuation"
 KEPT_WORDS = 100
+WORDS = FeatureSet(Tokens(), folded=True)
 
 # Vectors are whole multiples of _STEP and shorter than 1. Every sum in a product of two then
 # fits a float32 exactly, so a cosine does not depend on how BLAS divides the work.
@@ -32,19 +34,23 @@ class Outline(NamedTuple):
     favour: float
 
 
+class Place(NamedTuple):
+    """A text's direction in a view, and its cosine to each pool text."""
+
+    vector: Floats
+    to_pool: Floats
+
+
 def outlines(kept: Vocabulary) -> dict[str, Outline]:
     """The views by name. `kept` are the words that masking leaves."""
-
-    def grams(stream: Stream, shortest: int, longest: int) -> FeatureSet:
-        return FeatureSet(Neutral(stream), shortest, longest, folded=True)
-
-    return {
-        "character 4-grams": Outline(grams(Respaced(), 4, 4), 15_000, 0.25),
-        "words and pairs": Outline(grams(Tokens(), 1, 2), 20_000, 0.25),
-        "common words": Outline(grams(Tokens(), 1, 1), 300, 0.5),
-        "masked phrases": Outline(grams(Masked(kept), 1, 3), 5_000, 0.5),
-        "punctuation": Outline(grams(Skeleton(), 1, 4), 500, 0.5),
-    }
+    in_order = [
+        Outline(FeatureSet(Respaced(), 4, 4, folded=True), 15_000, 0.25),
+        Outline(FeatureSet(Tokens(), 1, 2, folded=True), 20_000, 0.25),
+        Outline(WORDS, 300, 0.5),
+        Outline(FeatureSet(Masked(kept), 1, 3, folded=True), 5_000, 0.5),
+        Outline(FeatureSet(Skeleton(), 1, 4, folded=True), 500, 0.5),
+    ]
+    return dict(zip(VIEW_NAMES, in_order, strict=True))
 
 
 class View:
@@ -63,6 +69,20 @@ class View:
         self._mean, spread = matrix.mean(axis=0), deviations(matrix)
         self._weights = np.divide(weights, spread, np.zeros_like(spread), where=spread > 0)
         self.pool = self._to_directions(matrix)
+        self._row_of = {digest: row for row, digest in enumerate(pool.texts)}
+
+    @cached_property
+    def pool_cosines(self) -> Floats:
+        """Pool texts by pool texts."""
+        return cosines(self.pool, self.pool)
+
+    def place(self, texts: Sequence[str], library: Library) -> list[Place]:
+        """Where each text lies. The pool's own texts are not worked out again."""
+        outside = [digest for digest in texts if digest not in self._row_of]
+        vectors = self.vectors(outside, library)
+        new = map(Place, vectors, cosines(vectors, self.pool))
+        rows = map(self._row_of.get, texts)
+        return [next(new) if r is None else Place(self.pool[r], self.pool_cosines[r]) for r in rows]
 
     def vectors(self, texts: Sequence[str], library: Library) -> Floats:
         """Texts by features."""
@@ -86,6 +106,11 @@ class View:
             np.rint(row, out=row)
             row *= _STEP
         return matrix
+
+
+def cosines(some: Floats, others: Floats) -> Floats:
+    """From two arrays of texts by features to texts by texts."""
+    return (some @ others.T).astype(float)
 
 
 def expected_root(mean: Floats) -> Floats:
