@@ -8,8 +8,14 @@ import msgspec
 
 from whosehand.errors import UsageError, nearest
 from whosehand.methods.asgalf import Asgalf
+from whosehand.methods.bdi import BootstrapDistanceImpostors
+from whosehand.methods.coav import Coav
+from whosehand.methods.delta import Delta
 from whosehand.methods.fusion import Fusion
 from whosehand.methods.gi import GeneralImpostors
+from whosehand.methods.lambdag import LambdaG
+from whosehand.methods.rbi import RankingImpostors
+from whosehand.methods.tracing import Tracing
 from whosehand.methods.vebav import Vebav
 from whosehand.methods.verifier import Verifier
 
@@ -18,6 +24,12 @@ _CLASSES: list[type[Verifier]] = [
     Vebav,
     GeneralImpostors,
     Asgalf,
+    RankingImpostors,
+    BootstrapDistanceImpostors,
+    Delta,
+    Tracing,
+    Coav,
+    LambdaG,
 ]
 VERIFIERS = {verifier.name: verifier for verifier in _CLASSES}
 DEFAULT_METHOD = Fusion.name
