@@ -33,11 +33,11 @@ def evaluate(
     with opened(db) as workspace:
         evaluation = workspace.evaluate(*runs, intervals=intervals)
         results = {run: workspace.results(run) for run in runs} if plots else {}
-    print_evaluation(evaluation, format)
     if plots:
         from whosehand.reports.plots import plot_runs
 
         tell([f"Wrote {path}." for path in plot_runs(results, plots)])
+    print_evaluation(evaluation, format)
 
 
 @app.command()

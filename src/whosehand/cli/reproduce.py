@@ -28,9 +28,9 @@ def vebav(
 
     with opened(db) as workspace:
         exhibits = workspace.reproduce_vebav(corpus, jobs=jobs)
-    show_exhibits(exhibits, format)
     if plots:
         plot_figures(exhibits, plots)
+    show_exhibits(exhibits, format)
 
 
 @reproduce.command()

@@ -60,7 +60,7 @@ def sweep(
             jobs=jobs,
             scheduler=scheduler,
         )
-    show_sweep(swept, format)
     if heat_map:
         plot_sweep(swept, heat_map)
         tell([f"Wrote {heat_map}."])
+    show_sweep(swept, format)

@@ -47,7 +47,5 @@ def plot_figures(exhibits: Sequence[Exhibit], folder: Path) -> None:
             axes.set_xticks(places, [printable(str(row[across])) for row in exhibit.rows])
             axes.set_axisbelow(True)
             axes.grid(axis="y", color="gainsboro")
-            if "ms" in series:
-                axes.set_yscale("log")
             figure.legend(loc="outside right center")
         tell([f"Wrote {path}."])

@@ -68,7 +68,7 @@ def _plot_scores(path: Path, panels: Panels) -> None:
         path, [*answers], "Score", "Problems", across if across > 1 else _PANELS_A_ROW
     ) as grid:
         for axes, (truth, scores) in zip(grid, answers.values(), strict=True):
-            bins = np.histogram_bin_edges([*scores, 0.5], 20).tolist()
+            bins = _bins(scores)
             axes.hist(scores[truth], bins, color=_SAME, alpha=0.6, label="same author")
             axes.hist(scores[~truth], bins, color=_DIFFERENT, alpha=0.6, label="different authors")
             axes.axvline(0.5, color="black", linewidth=0.8)
@@ -93,6 +93,12 @@ def _grid(
         pairs = (zip(*axes.get_legend_handles_labels(), strict=True) for axes in grid)
         if legend := {name: handle for pair in pairs for handle, name in pair}:
             figure.legend(legend.values(), legend, loc="outside upper center", ncols=columns + 1)
+
+
+def _bins(scores: Floats) -> list[float]:
+    """Edges around 0.5, so that no bar mixes the two answers."""
+    reach = max(float(np.abs(scores - 0.5).max()), 0.001) * 1.001
+    return [0.5 + reach * step / 12 for step in range(-12, 13)]
 
 
 def _diagonal(axes: Axes) -> None:

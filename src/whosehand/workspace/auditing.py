@@ -1,23 +1,19 @@
 """What is wrong with a corpus, to be known before a figure on it is trusted."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from whosehand.errors import UsageError
-from whosehand.features.copies import SHINGLES
-from whosehand.features.duplicates import near_copies
 from whosehand.readers.languages import detect_language
 from whosehand.store import corpora, problems
 from whosehand.store.statements import slices
 from whosehand.workspace.base import Base
+from whosehand.workspace.sharing import TEXTS_AT_ONCE, copies_among
 
 if TYPE_CHECKING:
-    from whosehand.workspace.faults import Contents, Copies
-
-_TEXTS_AT_ONCE = 500
+    from whosehand.workspace.faults import Contents
 
 
 @dataclass(frozen=True)
@@ -43,17 +39,23 @@ class Auditing(Base):
         if other == corpus:
             raise UsageError(f"'{corpus}' is named twice. Name it once, or name another corpus.")
         audited = [self._contents(name) for name in (corpus, other) if name is not None]
-        languages, copies = self._read_through(audited)
+        digest_of = {text.wording: text.digest for each in audited for text in each.texts}
+        languages, copies = self._languages(digest_of), copies_among(self, digest_of)
         findings = []
         for contents in audited:
             groups = sorted({text.group for text in contents.texts})
+            # A copy in the other corpus ties nothing together in this one.
+            here = contents.path_of.keys()
+            within = {text: here & others for text, others in copies.items()}
             for group in groups:
                 texts = [text for text in contents.texts if text.group == group]
                 members = [problem for problem in contents.problems if problem.group == group]
                 found = chain(
-                    faults.problem_faults(members, copies),
-                    faults.shortcuts(members, len(groups)),
-                    faults.text_faults(texts, languages, copies, contents.path_of),
+                    faults.shared_texts(members, within),
+                    faults.problem_faults(members, within),
+                    faults.truth_faults(members),
+                    faults.shortcuts(texts, members, len(groups)),
+                    faults.text_faults(texts, languages, within, contents.path_of),
                 )
                 if contents is not audited[-1]:
                     found = chain(found, faults.overlap_faults(texts, members, audited[-1], copies))
@@ -70,19 +72,11 @@ class Auditing(Base):
             stored = problems.problems_in(transaction, corpus)
         return Contents(name, texts, sorted(stored, key=lambda problem: natural(problem.name)))
 
-    def _read_through(self, audited: Sequence["Contents"]) -> tuple[dict[str, str], "Copies"]:
-        """By wording: the language that each text reads as, and its near copies."""
-        wording_of = {text.digest: text.wording for each in audited for text in each.texts}
-        digests = {wording: digest for digest, wording in wording_of.items()}.values()
+    def _languages(self, digest_of: Mapping[str, str]) -> dict[str, str]:
+        """By wording, the language that each text reads as."""
         languages: dict[str, str] = {}
-        shingles = []
-        for part in slices(digests, _TEXTS_AT_ONCE):
-            library = self._library(part)
-            languages |= {wording_of[each]: detect_language(library.texts[each]) for each in part}
-            shingles += library.counts(SHINGLES, part)
-            self.progress("Reading texts", len(shingles), len(digests))
-        wordings, copies = list(languages), defaultdict(set)
-        for first, second in near_copies(shingles):
-            copies[wordings[first]].add(wordings[second])
-            copies[wordings[second]].add(wordings[first])
-        return languages, copies
+        for part in slices(digest_of, TEXTS_AT_ONCE):
+            texts = self._texts([digest_of[wording] for wording in part])
+            languages |= {wording: detect_language(texts[digest_of[wording]]) for wording in part}
+            self.progress("Detecting languages", len(languages), len(digest_of))
+        return languages

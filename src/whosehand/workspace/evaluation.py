@@ -8,13 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from whosehand.errors import UsageError, WhosehandError
-from whosehand.metrics.bootstrap import Difference, Interval, Support
+from whosehand.metrics.bootstrap import Bootstrap, Difference, Interval, Support
+from whosehand.metrics.clusters import clusters
 from whosehand.metrics.measures import UNANSWERED, Measures, macro, measure
 from whosehand.store import runs
 from whosehand.store.runs import StoredResult
 from whosehand.workspace.base import Base
-from whosehand.workspace.labelled import labelled, measure_name
+from whosehand.workspace.labelled import Labelled, labelled, measure_name
 from whosehand.workspace.running import group_names
+from whosehand.workspace.sharing import ties_among
 
 _log = logging.getLogger(__name__)
 
@@ -54,7 +56,9 @@ class Evaluating(Base):
         chosen = list(dict.fromkeys(map(measure_name, measures)))
         with self.database.reading() as transaction:
             answers = labelled(transaction, distinct, group_names(groups))
-        return answers.bootstrap().compare(dict(zip(distinct, answers.scores, strict=True)), chosen)
+        return self._bootstrap(answers).compare(
+            dict(zip(distinct, answers.scores, strict=True)), chosen
+        )
 
     @staticmethod
     def score(answers: str | Path, truth: str | Path) -> Measures:
@@ -85,6 +89,9 @@ class Evaluating(Base):
         rows = [Evaluation(name, scope, measures, calibration) for scope, measures in measured]
         if not intervals:
             return rows
-        bootstrap = answers.bootstrap()
+        bootstrap = self._bootstrap(answers)
         uncertain = zip(rows, bootstrap.intervals(scores), bootstrap.support, strict=True)
         return [replace(row, intervals=found, support=support) for row, found, support in uncertain]
+
+    def _bootstrap(self, answers: Labelled) -> Bootstrap:
+        return Bootstrap(answers.scopes, clusters(ties_among(self, answers.problems)))

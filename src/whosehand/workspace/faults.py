@@ -1,10 +1,9 @@
 """What can be wrong with some texts or problems. Each check yields the faults that it finds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +14,11 @@ from whosehand.metrics.shortcuts import shortcut_auc
 from whosehand.readers.languages import UNKNOWN
 from whosehand.store.corpora import StoredText
 from whosehand.store.problems import StoredProblem
+from whosehand.workspace.sharing import Copies, ties
 
-# Both must hold, since a script without spaces has few "words" however long the text.
-SHORT_WORDS, SHORT_CHARACTERS = 100, 600
+SHORT_WORDS = 100
 SMALLEST_CLASS = 0.4
-
-Copies = Mapping[str, Collection[str]]  # by wording, the wordings of its near copies
+_LONGEST_MEAN_WORD = 10
 
 
 @dataclass(frozen=True)
@@ -59,15 +57,15 @@ def text_faults(
             yield Fault(check, f"{len(items)} of {len(distinct)} texts {what}.", sorted(items))
 
     near = [
-        f"{text.path} ~ {min(others)}"
+        f"{text.path} ~ {min(path_of[each] for each in others)}"
         for text in distinct
-        if (others := [path_of[each] for each in copies.get(text.wording, ()) if each in path_of])
+        if (others := copies.get(text.wording))
     ]
     yield from of_texts("near duplicates", "have a near copy or an excerpt in the corpus", near)
     foreign = [text for text in distinct if languages[text.wording] not in (text.language, UNKNOWN)]
     read_as = ", ".join(sorted({languages[text.wording] for text in foreign}))
     yield from of_texts("wrong language", f"read as {read_as}", [text.path for text in foreign])
-    short = [t.path for t in distinct if t.words < SHORT_WORDS and t.characters < SHORT_CHARACTERS]
+    short = [t.path for t in distinct if _length(t) < SHORT_WORDS]
     yield from of_texts("short texts", f"have under {SHORT_WORDS} words", short)
     authors = defaultdict[str, set[str | None]](set)
     for text in texts:
@@ -76,17 +74,21 @@ def text_faults(
     yield from of_texts("two authors", "are labelled with more than one author", disputed)
 
 
-def problem_faults(problems: Sequence[StoredProblem], copies: Copies) -> Iterator[Fault]:
-    uses = Counter(text for problem in problems for text in set(problem.wordings))
-    if sharing := [p.name for p in problems if any(uses[text] > 1 for text in p.wordings)]:
-        support = Support.of(np.bincount(clusters([problem.wordings for problem in problems])))
-        files = sum(len(problem.wordings) for problem in problems)
+def shared_texts(problems: Sequence[StoredProblem], copies: Copies) -> Iterator[Fault]:
+    cluster = clusters(ties(problems, copies))
+    sizes = np.bincount(cluster)
+    if sharing := [p.name for p, at in zip(problems, cluster, strict=True) if sizes[at] > 1]:
+        support, files = Support.of(sizes), [text for p in problems for text in p.wordings]
         finding = (
-            f"{files} files hold {len(uses)} distinct texts, so the {len(problems)} problems are "
-            f"not independent. Clusters: {support.clusters}, worth {support.effective_clusters:g} "
-            f"of equal size{', too few for an interval' if support.too_few else ''}."
+            f"{len(files)} files hold {len(set(files))} distinct texts, and {len(sharing)} of "
+            f"{len(problems)} problems share a text or a near copy. Clusters: {support.clusters}, "
+            f"worth {support.effective_clusters:g} of equal size"
+            f"{', too few for an interval' if support.too_few else ''}."
         )
-        yield Fault("shared texts", finding, sharing, len(uses))
+        yield Fault("shared texts", finding, sharing, len(set(files)))
+
+
+def problem_faults(problems: Sequence[StoredProblem], copies: Copies) -> Iterator[Fault]:
     given_away = [
         problem.name
         for problem in problems
@@ -104,6 +106,9 @@ def problem_faults(problems: Sequence[StoredProblem], copies: Copies) -> Iterato
     ]
     what = "have the same texts as one with the opposite truth"
     yield from _of_problems("contradictory truth", what, torn, problems)
+
+
+def truth_faults(problems: Sequence[StoredProblem]) -> Iterator[Fault]:
     unlabelled = [problem.name for problem in problems if problem.truth is None]
     yield from _of_problems("missing truth", "have no truth", unlabelled, problems)
     same, labelled = sum(p.truth is True for p in problems), len(problems) - len(unlabelled)
@@ -115,24 +120,28 @@ def problem_faults(problems: Sequence[StoredProblem], copies: Copies) -> Iterato
         yield Fault("unbalanced truth", finding, figure=same / labelled)
 
 
-def shortcuts(problems: Sequence[StoredProblem], groups: int) -> Iterator[Fault]:
+def shortcuts(
+    texts: Sequence[StoredText], problems: Sequence[StoredProblem], groups: int
+) -> Iterator[Fault]:
     """`problems` come in the order of their names; `groups` is how many are tested in all."""
-    labelled = [problem for problem in problems if problem.truth is not None]
+    length_of = {text.wording: _length(text) for text in texts}
     uses = Counter(text for problem in problems for text in set(problem.wordings))
-    place = {problem.name: number for number, problem in enumerate(problems)}
-    traits: dict[str, Callable[[StoredProblem], float]] = {
-        "The length of the unknown text": lambda p: p.characters[0],
-        "The total length of the known texts": lambda p: sum(p.characters[1:]),
-        "The gap in length between unknown and known texts": _length_gap,
-        "The number of known texts": lambda p: len(p.texts) - 1,
-        "How often the unknown text recurs": lambda p: uses[p.wordings[0]],
-        "How often the known texts recur": lambda p: max(uses[text] for text in p.wordings[1:]),
-        "The problem's place in the order of names": lambda p: place[p.name],
-    }
+    labelled = [problem for problem in problems if problem.truth is not None]
     truth = np.array([problem.truth for problem in labelled], bool)
-    for name, trait in traits.items():
-        values = np.array([trait(problem) for problem in labelled], float)
-        if (area := shortcut_auc(truth, values, groups * len(traits))) is not None:
+    unknown = np.array([length_of[p.wordings[0]] for p in labelled])
+    known = np.array([sum(length_of[text] for text in p.wordings[1:]) for p in labelled])
+    number = np.array([len(p.wordings) - 1 for p in labelled])
+    traits = {
+        "The length of the unknown text": unknown,
+        "The total length of the known texts": known,
+        "The gap in length between unknown and known texts": abs(np.log(unknown * number / known)),
+        "The number of known texts": number,
+        "How often the unknown text recurs": [uses[p.wordings[0]] for p in labelled],
+        "How often the known texts recur": [max(uses[t] for t in p.wordings[1:]) for p in labelled],
+        "The problem's place in the order of names": range(len(labelled)),
+    }
+    for name, values in traits.items():
+        if (area := shortcut_auc(truth, np.array(values, float), groups * len(traits))) is not None:
             figure, way = (area, "higher") if area > 0.5 else (1 - area, "lower")
             finding = f"{name} alone predicts the truth: AUC {figure:.2f}, {way} for same-author."
             yield Fault("shortcut", finding, figure=figure)
@@ -157,6 +166,14 @@ def overlap_faults(
         yield Fault("overlap", finding, sorted(both))
 
 
+def _length(text: StoredText) -> float:
+    """In words, since characters would bring in word length, which is style.
+
+    A script without spaces has few "words" however long the text, so there characters decide.
+    """
+    return max(text.words, text.characters / _LONGEST_MEAN_WORD)
+
+
 def _content(problem: StoredProblem) -> tuple[str, frozenset[str]]:
     return problem.wordings[0], frozenset(problem.wordings[1:])
 
@@ -166,8 +183,3 @@ def _of_problems(
 ) -> Iterator[Fault]:
     if names:
         yield Fault(check, f"{len(names)} of {len(problems)} problems {what}.", names)
-
-
-def _length_gap(problem: StoredProblem) -> float:
-    questioned, *known = problem.characters
-    return abs(log(questioned * len(known) / sum(known)))

@@ -8,8 +8,6 @@ from functools import cached_property
 import numpy as np
 
 from whosehand.errors import UsageError, WhosehandError, nearest
-from whosehand.metrics.bootstrap import Bootstrap
-from whosehand.metrics.clusters import clusters
 from whosehand.metrics.measures import MEASURES, Bools, Floats
 from whosehand.metrics.scopes import Scopes
 from whosehand.store import runs
@@ -36,9 +34,6 @@ class Labelled:
     @cached_property
     def scopes(self) -> Scopes:
         return Scopes(self.truth, [problem.group for problem in self.problems])
-
-    def bootstrap(self) -> Bootstrap:
-        return Bootstrap(self.scopes, clusters([problem.wordings for problem in self.problems]))
 
 
 def labelled(

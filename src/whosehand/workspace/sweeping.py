@@ -10,11 +10,13 @@ from whosehand.errors import UsageError
 from whosehand.methods.verifier import Verifier
 from whosehand.metrics.clusters import folds
 from whosehand.metrics.measures import defined
+from whosehand.metrics.scopes import Scopes
 from whosehand.metrics.selection import select
 from whosehand.store import corpora, problems, runs
 from whosehand.workspace.labelled import Labelled, measure_name, of_same_problems, require_truth
 from whosehand.workspace.planning import POOL_SIZE, RunOptions
 from whosehand.workspace.running import Cell, Running, RunSummary, grid_of, group_names
+from whosehand.workspace.sharing import ties_among
 
 SELECTION_FOLDS = 5
 
@@ -94,8 +96,9 @@ class Sweeping(Running):
         verifiers = grid_of(method, settings, grid)
         summaries, answers = self._run_labelled(corpus, verifiers, options, jobs, scheduler)
         varied = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-        fold, texts_recur = _folds_within_groups(answers, seed)
-        selection, scopes = select(answers.scopes, answers.scores, measure, fold), answers.scopes
+        scopes = answers.scopes
+        fold, texts_recur = _folds_within_groups(scopes, ties_among(self, answers.problems), seed)
+        selection = select(scopes, answers.scores, measure, fold)
         cells = [
             SweepCell(
                 run.run, own, run.scored, dict(zip(scopes.names, map(defined, row), strict=True))
@@ -133,14 +136,16 @@ class Sweeping(Running):
             return summaries, of_same_problems(transaction, names, ordered)
 
 
-def _folds_within_groups(answers: Labelled, seed: int) -> tuple[np.ndarray, list[bool]]:
+def _folds_within_groups(
+    scopes: Scopes, ties: Sequence[Sequence[str]], seed: int
+) -> tuple[np.ndarray, list[bool]]:
     """Each problem's fold, with every group in every fold; and by scope, whether texts recur."""
-    fold, recur = np.empty(len(answers.problems), np.int64), []
-    for rows in answers.scopes.members:
-        dealt = folds([answers.problems[row].wordings for row in rows], SELECTION_FOLDS, seed)
+    fold, recur = np.empty(len(ties), np.int64), []
+    for rows in scopes.members:
+        dealt = folds([ties[row] for row in rows], SELECTION_FOLDS, seed)
         fold[rows] = dealt.assignment
         recur.append(dealt.texts_recur)
     # Groups may share texts too.
-    placed = {(t, at) for p, at in zip(answers.problems, fold, strict=True) for t in p.wordings}
+    placed = {(text, at) for texts, at in zip(ties, fold, strict=True) for text in texts}
     anywhere = len(placed) > len({text for text, _ in placed})
     return fold, [*recur, anywhere, anywhere]

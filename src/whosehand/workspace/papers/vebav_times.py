@@ -43,7 +43,7 @@ def exhibits(milliseconds: Mapping[str, Mapping[str, float]]) -> list[Exhibit]:
             },
         ]
     totals = [
-        {"features": name, "ms": round(sum(ours.values())), "paper": sum(paper.TABLE_8[name])}
+        {"features": name, "ours": round(sum(ours.values())), "paper": sum(paper.TABLE_8[name])}
         for name, ours in milliseconds.items()
     ]
     how = (

@@ -1,0 +1,40 @@
+"""Which problems share a text. A near copy or an excerpt ties them as the text itself would."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from whosehand.features.copies import SHINGLES
+from whosehand.features.duplicates import near_copies
+from whosehand.store.problems import StoredProblem
+from whosehand.store.statements import slices
+from whosehand.workspace.base import Base
+
+Copies = Mapping[str, Collection[str]]  # by wording, the wordings of its near copies
+
+TEXTS_AT_ONCE = 500
+
+
+def copies_among(workspace: Base, digest_of: Mapping[str, str]) -> Copies:
+    """The near copies among stored texts, given a digest for each wording."""
+    wordings, shingles = sorted(digest_of), []
+    for part in slices((digest_of[wording] for wording in wordings), TEXTS_AT_ONCE):
+        shingles += workspace._library(part).counts(SHINGLES, part)
+        workspace.progress("Looking for copies", len(shingles), len(wordings))
+    copies = defaultdict(set)
+    for first, second in near_copies(shingles):
+        copies[wordings[first]].add(wordings[second])
+        copies[wordings[second]].add(wordings[first])
+    return dict(copies)
+
+
+def ties(problems: Sequence[StoredProblem], copies: Copies) -> list[list[str]]:
+    """For `clusters` and `folds`: each problem's wordings, and those of their near copies."""
+    return [
+        [*problem.wordings, *(copy for text in problem.wordings for copy in copies.get(text, ()))]
+        for problem in problems
+    ]
+
+
+def ties_among(workspace: Base, problems: Sequence[StoredProblem]) -> list[list[str]]:
+    digest_of = {w: d for each in problems for w, d in zip(each.wordings, each.texts, strict=True)}
+    return ties(problems, copies_among(workspace, digest_of))
