@@ -10,7 +10,7 @@ from msgspec import Meta
 from whosehand.features.arrays import Floats
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
-from whosehand.features.streams import Characters
+from whosehand.features.widened import Widened
 from whosehand.methods.brevity import unless_too_short
 from whosehand.methods.calibration import Calibration, Scores
 from whosehand.methods.rbi import ABSENT, rivals
@@ -32,7 +32,7 @@ class BootstrapDistanceImpostors(Verifier, frozen=True):
     ranks: Annotated[int, Meta(ge=1, le=100, description="Nearest texts of each side compared")] = 3
 
     def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
-        features = FeatureSet(Characters(), self.n, self.n, folded=True)
+        features = FeatureSet(Widened(), self.n, self.n, folded=True)
         space, vectors = Space.fit(features, self.size, pool, library)
         resampler = Resampler(vectors, self.rounds, self.impostors, self.share, seed)
         return _Scorer(space, resampler, self.ranks)

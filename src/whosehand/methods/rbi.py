@@ -10,7 +10,7 @@ from msgspec import Meta
 from whosehand.features.arrays import Flags, Floats, Integers
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
-from whosehand.features.streams import Characters
+from whosehand.features.widened import Widened
 from whosehand.methods.brevity import unless_too_short
 from whosehand.methods.calibration import Scores
 from whosehand.methods.resampling import Comparison, Resampler
@@ -33,7 +33,7 @@ class RankingImpostors(Verifier, frozen=True):
     share: Share = 0.5
 
     def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
-        features = FeatureSet(Characters(), self.n, self.n, folded=True)
+        features = FeatureSet(Widened(), self.n, self.n, folded=True)
         space, vectors = Space.fit(features, self.size, pool, library)
         resampler = Resampler(vectors, self.rounds, self.impostors, self.share, seed)
         return _Scorer(space, resampler, Resampler(vectors, 1, len(pool), 1, seed), self.nearest)
