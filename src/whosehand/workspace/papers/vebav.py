@@ -17,8 +17,8 @@ Choice = tuple[str, float]  # a feature set and a Minkowski power
 GRID: list[Choice] = list(product(paper.FEATURES, paper.POWERS))
 _MEAN_SCORE = "ρ·c@1 is the paper's AUC·c@1, whose AUC is the mean score. Final uses the ROC area."
 _UNANSWERED = (
-    "Unanswered counts as wrong. At high powers many gaps fall below epsilon, and the chunks of "
-    "most problems share no word 3-gram (F10, F11)."
+    "Unanswered counts as wrong. At high powers many gaps fall below epsilon, and in most problems "
+    "no word 3-gram (F10, F11) is in every chunk and the unknown text."
 )
 _THEIR_CHOICES = "The paper's figures are for its own choices, which Table 7b tries."
 
