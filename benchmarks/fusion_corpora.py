@@ -24,6 +24,9 @@ UNSEEN = {
     "british-fiction": {"CBronte", "Eliot", "Fielding", "Trollope"},
 }
 PAN = "pan14-train", "pan15-train"
+# This group of pan15-train is left out. Its same-author problems cross genres more often than
+# the others, so a fit would learn that unlike texts share an author.
+CROSS_GENRE = "dutch"
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from fusion_corpora import PAN, UNSEEN, ingested, scored
+from fusion_corpora import CROSS_GENRE, PAN, UNSEEN, ingested, scored
 
 from whosehand.methods.calibration import Scores
 from whosehand.methods.fusion import NARROW_BAND, PARAMETERS, BuiltIn, Weights, unpack
@@ -15,17 +15,13 @@ from whosehand.workspace.planning import Group
 
 # Questioned words, known words, known texts.
 LENGTHS = (1000, 3000, 3), (1000, 2000, 1), (400, 1200, 3), (400, 400, 1)
-# Its same-author problems always cross genres and the others often do not, so genre would leak.
-LEFT_OUT = "pan15-train", "dutch"
 # Stronger than for one group: the problems are many, but their authors are few.
 SHRINKAGE = 40
 
 
 def lessons(workspace: Workspace) -> Iterator[tuple[Group, Scores]]:
     for corpus in PAN:
-        yield from (
-            each for each in scored(workspace, corpus) if (corpus, each[0].name) != LEFT_OUT
-        )
+        yield from (each for each in scored(workspace, corpus) if each[0].name != CROSS_GENRE)
     for source in UNSEEN:
         for seed, (questioned, known, texts) in enumerate(LENGTHS):
             name = f"{source}-{questioned}-{known}"

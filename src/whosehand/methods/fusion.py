@@ -21,8 +21,10 @@ from whosehand.methods.views import KEPT_WORDS, VIEW_NAMES, WORDS, View, cosines
 PARAMETERS = files(__package__) / "fusion.json"
 
 # Fitted weights are drawn toward these: the same for every view, by reading.
-_EVEN_WEIGHTS = np.array([0.25, 0.6])
-_SHRINKAGE = 1.5
+_EVEN_WEIGHTS = np.array([0.3, 0.9])
+_SHRINKAGE = 1.25
+# Past these, a reading counts less and less: a shared quotation should not settle a case.
+_KNEES = np.array([3.0, 0.5])
 _HALF_TRUSTED_TOKENS = 100
 NARROW_BAND = 0.05
 
@@ -42,7 +44,7 @@ class Weights(Calibration, frozen=True):
         cls, readings: Floats, confidence: Floats, truth: Flags, shrinkage: float = _SHRINKAGE
     ) -> Self:
         """Logistic regression with no weight below 0. `readings` is trials by views by readings."""
-        prior = np.broadcast_to(_EVEN_WEIGHTS[: readings.shape[2]], readings.shape[1:])
+        prior = np.broadcast_to(_EVEN_WEIGHTS, readings.shape[1:])
         inputs = readings.reshape(len(readings), -1)
         weights, intercept = fit_logistic(
             inputs, truth, prior=prior.ravel(), shrinkage=shrinkage, least=0.01
@@ -76,7 +78,7 @@ class Fusion(Verifier, frozen=True):
     """Five views of style, each weighed against the pool, in one calibrated score."""
 
     name = "fusion"
-    version = 2
+    version = 3
     uses_seed = False
     calibration_settings = ("band",)
     band: Annotated[
@@ -129,7 +131,8 @@ class FusionScorer(Scorer):
             vectors, near = np.array([places[text].vector for text in own]), to_pool[own]
             direct = cohort.direct(cosines(vectors, vectors), near, weights[own], allowed)
             readings.append((direct, cohort.neighbours(near, allowed)))
-        return np.array(readings)
+        softened: Floats = _KNEES * np.arcsinh(readings / _KNEES)
+        return softened
 
 
 def unpack(scores: Scores) -> tuple[Floats, Floats]:

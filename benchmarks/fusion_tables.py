@@ -1,0 +1,100 @@
+"""Prints the tables of docs/fusion.md: python benchmarks/fusion_tables.py CORPORA_FOLDER"""
+
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from fusion_corpora import CROSS_GENRE, PAN, UNSEEN, ingested, scored
+
+from whosehand.features.arrays import Flags, Floats
+from whosehand.methods.calibration import Scores
+from whosehand.methods.fusion import Weights, unpack
+from whosehand.methods.views import VIEW_NAMES
+from whosehand.metrics.clusters import folds
+from whosehand.metrics.measures import final
+from whosehand.reports.tables import Row, show
+from whosehand.workspace import Workspace
+from whosehand.workspace.planning import Group
+
+DEALS = 5
+
+# From readings, confidence, truth and the rows to fit on, to every row's score.
+Variant = Callable[[Floats, Floats, Flags, Flags], Floats]
+
+
+def fusion(readings: Floats, confidence: Floats, truth: Flags, rows: Flags) -> Floats:
+    return Weights.fit(readings[rows], confidence[rows], truth[rows]).answer(readings, confidence)
+
+
+def without(part: object, readings: Floats, *rest: Floats) -> Floats:
+    readings = readings.copy()
+    readings[part] = 0
+    return fusion(readings, *rest)
+
+
+def unfitted(readings: Floats, confidence: Floats, truth: Flags, rows: Flags) -> Floats:
+    weights = Weights.fit(readings[rows], confidence[rows], truth[rows], shrinkage=1e4)
+    return weights.answer(readings, confidence)
+
+
+def unbanded(readings: Floats, confidence: Floats, truth: Flags, rows: Flags) -> Floats:
+    weights = Weights.fit(readings[rows], confidence[rows], truth[rows])
+    return msgspec.structs.replace(weights, band=0).answer(readings, confidence)
+
+
+VARIANTS: dict[str, Variant] = {
+    "nothing": fusion,
+    "direct reading": partial(without, np.s_[:, :, 0]),
+    "neighbours reading": partial(without, np.s_[:, :, 1]),
+    **{name: partial(without, np.s_[:, view]) for view, name in enumerate(VIEW_NAMES)},
+    "fitted weights": unfitted,
+    "unanswered band": unbanded,
+}
+
+
+def five_fold_final(variant: Variant, group: Group, scores: Scores) -> float:
+    finals = []
+    for seed in range(DEALS):
+        dealt = folds([problem.wordings for problem in group.problems], 5, seed).assignment
+        answers = np.empty(len(dealt))
+        for held_out in (dealt == fold for fold in np.unique(dealt)):
+            answers[held_out] = variant(*unpack(scores), group.truth, ~held_out)[held_out]
+        finals.append(final(group.truth, answers))
+    return float(np.mean(finals))
+
+
+def ablation(workspace: Workspace) -> Iterator[Row]:
+    columns = {
+        corpus: [each for each in scored(workspace, corpus) if each[0].name != CROSS_GENRE]
+        for corpus in PAN
+    }
+    short = {"questioned_words": 400, "known_words": 400, "known_texts": 1}
+    for source in UNSEEN:
+        workspace.make_problems(f"{source}-seen", f"{source}-short", **short)
+        columns[source] = list(scored(workspace, f"{source}-short"))
+    for name, variant in VARIANTS.items():
+        yield {"without": name} | {
+            column: float(np.mean([five_fold_final(variant, *each) for each in groups]))
+            for column, groups in columns.items()
+        }
+
+
+def unseen_authors(workspace: Workspace) -> Iterator[Row]:
+    for source in UNSEEN:
+        made = workspace.make_problems(f"{source}-unseen", f"{source}-test")[0]
+        workspace.make_problems(f"{source}-seen", f"{source}-others")
+        for pool, impostors in ("own texts", None), ("other authors", f"{source}-others"):
+            run = workspace.run(made.corpus, "fusion", impostors=impostors).run
+            measures = workspace.evaluate(run)[0].measures
+            sizes = {"corpus": source, "authors": made.authors, "problems": made.problems}
+            yield sizes | {"pool": pool, "auc": measures.auc, "cllr": measures.cllr}
+
+
+if __name__ == "__main__":
+    with ingested(Path(sys.argv[1])) as opened:
+        for table in unseen_authors, ablation:
+            show(list(table(opened)), "markdown")
+            print()
