@@ -22,7 +22,7 @@ lint: .venv/installed-dev
 	export WHOSEHAND_DB="$$(mktemp -d)/check.db" && $(BIN)/alembic upgrade head && $(BIN)/alembic check
 
 docs: .venv/installed
-	$(BIN)/python -m whosehand.cli.reference > docs/commands.md
+	$(BIN)/python docs/generate.py > docs/commands.md
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -89,5 +89,5 @@ def test_every_setting_follows_the_definition(verifier, seed):
 
 
 def test_no_shared_feature_leaves_a_problem_unanswered():
-    raw = score(Vebav(), [("xyz", ["aaaaaaaaa"]), (prose(1, 0), [prose(1, 1)])])
+    raw = score(Vebav(), [("xyz" * 50, ["a" * 150]), (prose(1, 0), [prose(1, 1)])])
     assert np.isnan(raw).tolist() == [True, False]

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from whosehand.features.streams import Stream, Symbols
+from whosehand.features.streams import Characters, Stream, Symbols
 from whosehand.features.text import UNSPACED, Spans, Text
 
 _FIRST_KANA = 0x3040  # the unspaced scripts below it, such as Thai, are alphabets
@@ -20,6 +20,8 @@ class Widened(Stream, frozen=True):
     separator: ClassVar[str] = ""
 
     def read(self, text: Text) -> Symbols:
+        if text.codes.max(initial=0) < _FIRST_KANA:
+            return Characters().read(text)
         wide = text.has(UNSPACED) & (text.codes >= _FIRST_KANA)
         places = np.repeat(np.arange(len(wide)), np.where(wide, _WIDTH, 1))
         return Symbols(text.codes.take(places).astype(np.uint64), Spans(places, places + 1))

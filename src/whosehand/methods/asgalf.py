@@ -21,7 +21,7 @@ from whosehand.features.tagging import Tagger
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.methods.calibration import Calibration, Offset, Scores
 from whosehand.methods.function_words import LOWER_CASE_WORDS, listed_words, widespread_words
-from whosehand.methods.gi import ratios
+from whosehand.methods.gi import answered, ratios
 from whosehand.methods.resampling import Resampler
 from whosehand.methods.trials import Batch, Pool
 from whosehand.methods.verifier import Impostors, Rounds, Scorer, Share, Verifier
@@ -117,7 +117,7 @@ class _Scorer(Scorer):
         # Summed round by round: a mean along another axis would add in another order.
         total = sum(ratios(batch, texts, self.resampler))
         mean = batch.mean_over_known(np.asarray(total) / len(self.resampler.drawn_features))
-        return Scores.plain(np.where(texts.empty[batch.questioned], np.nan, mean))
+        return answered(batch, texts, mean)
 
 
 def _vectors(

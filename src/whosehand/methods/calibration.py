@@ -8,7 +8,7 @@ import numpy as np
 from whosehand.features.arrays import Flags, Floats
 
 _CHANCE_PERCENTILE = 80
-_MARGIN = 1e-3  # keeps an answer visibly apart from 0.5, which means "unanswered"
+_MARGIN = 0.05  # keeps an answer visibly apart from 0.5, which means "unanswered"
 
 
 class Scores(NamedTuple):

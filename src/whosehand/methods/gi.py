@@ -9,7 +9,8 @@ from msgspec import Meta
 from whosehand.features.arrays import Floats
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
-from whosehand.features.streams import Characters
+from whosehand.features.widened import Widened
+from whosehand.methods.brevity import unless_too_short
 from whosehand.methods.calibration import Scores
 from whosehand.methods.resampling import Comparison, Resampler
 from whosehand.methods.space import Space
@@ -31,14 +32,14 @@ class GeneralImpostors(Verifier, frozen=True):
     ] = "two"
 
     def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
-        features = FeatureSet(Characters(), self.n, self.n)
+        features = FeatureSet(Widened(), self.n, self.n)
         space, vectors = Space.fit(features, self.size, pool, library)
         resampler = Resampler(vectors, self.rounds, self.impostors, self.share, seed)
-        return _Scorer(space, resampler, self.sides == "two")
+        return ImpostorScorer(space, resampler, self.sides == "two")
 
 
 @dataclass
-class _Scorer(Scorer):
+class ImpostorScorer(Scorer):
     space: Space
     resampler: Resampler
     two_sided: bool
@@ -47,7 +48,11 @@ class _Scorer(Scorer):
         self.feature_sets = [self.space.features]
 
     def score(self, batch: Batch) -> Scores:
-        texts = self.resampler.compare(self.space.vectors(batch))
+        return self.score_vectors(batch, self.space.vectors(batch))
+
+    def score_vectors(self, batch: Batch, vectors: Floats) -> Scores:
+        """`vectors` is the batch's texts by features."""
+        texts = self.resampler.compare(vectors)
         if self.two_sided:
             wins = batch.mean_over_known((ratios(batch, texts, self.resampler) > 1).mean(axis=0))
         else:
@@ -55,7 +60,13 @@ class _Scorer(Scorer):
             known = batch.best_over_known(texts.between(batch.pair_questioned, batch.pair_known).T)
             rivals = texts.nearest_impostor(batch.questioned, np.arange(len(batch.trials)), drawn)
             wins = (rivals < known.T).mean(axis=0)
-        return Scores.plain(np.where(texts.empty[batch.questioned], np.nan, wins))
+        return answered(batch, texts, wins)
+
+
+def answered(batch: Batch, texts: Comparison, raw: Floats) -> Scores:
+    """No score where there is too little text, or the questioned one has none of the features."""
+    featureless = texts.empty[batch.questioned]
+    return Scores.plain(unless_too_short(batch, np.where(featureless, np.nan, raw)))
 
 
 def ratios(batch: Batch, texts: Comparison, resampler: Resampler) -> Floats:

@@ -14,6 +14,7 @@ from whosehand.methods.threads import in_threads
 _EXACT = 2**24 * 0.98  # float32 holds whole numbers to 2**24; the rest is room for rounding up
 _TEXTS_AT_ONCE = 112  # keeps the kernel's working block in the processor's cache
 _PAIRS_AT_ONCE = 64
+_FEW_MASKS = 6
 
 
 class Resampler:
@@ -90,7 +91,7 @@ class Resampler:
             for block, start, stop in zip(blocks, edges, edges[1:], strict=False):
                 shared = block.take(columns, axis=0)
                 np.minimum(shared, values, out=shared)
-                minima[first:last, start:stop] = np.dot(masks, shared)
+                minima[first:last, start:stop] = _masked_sums(masks, shared)
 
         in_threads(meet, list(meetings))
         totals = sums[rounds] + self._pool_sums[rounds, order[slots, rounds]][:, None]
@@ -139,6 +140,11 @@ class Comparison:
     def _drawn_sums(self, whole: Floats) -> Floats:
         masks = self._resampler.masks.astype(self._exact, copy=False)
         return np.asarray(masks @ whole.T.astype(self._exact, copy=False), float)
+
+
+def _masked_sums(masks: Floats, values: Floats) -> Floats:
+    """masks @ values. For a few masks, one at a time is faster: BLAS then skips its repacking."""
+    return (masks[:, None] @ values)[:, 0] if len(masks) <= _FEW_MASKS else masks @ values
 
 
 def _minmax(minima: Floats, totals: Floats) -> Floats:

@@ -12,6 +12,7 @@ from whosehand.features.counts import Counts
 from whosehand.features.library import Library
 from whosehand.features.named import FeatureName, named_features
 from whosehand.features.sets import FeatureSet
+from whosehand.methods.brevity import unless_too_short
 from whosehand.methods.calibration import Calibration, Scores
 from whosehand.methods.distances import Distance, distances
 from whosehand.methods.trials import Batch, Pool, Trial
@@ -90,7 +91,7 @@ class _Scorer(Scorer):
             alike = pairs.sizes == size
             table = found[ends[alike, None] - size + np.arange(size)]
             scores[pairs.trials[alike]] = self._decide(table[:, :-1], table[:, -1])
-        return Scores.plain(scores)
+        return Scores.plain(unless_too_short(batch, scores))
 
     def _decide(self, to_chunks: Floats, to_questioned: Floats) -> Floats:
         limit = to_chunks.mean(axis=1) + self.settings.weight * to_chunks.std(axis=1)

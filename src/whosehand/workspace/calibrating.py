@@ -1,7 +1,7 @@
 """A group's raw scores become scores: trained, out of fold, by the method's rule, or centred."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -13,9 +13,10 @@ from whosehand.features.arrays import Flags, Floats
 from whosehand.methods.calibration import Calibration, Centred, Scores
 from whosehand.methods.trials import Pool, Trial
 from whosehand.methods.verifier import Verifier
-from whosehand.metrics.clusters import folds
+from whosehand.metrics.clusters import Folds, folds
 from whosehand.workspace.planning import Group, RunOptions
 from whosehand.workspace.scoring import Scoring, Workload
+from whosehand.workspace.sharing import ties_among
 
 _CHANCE_PAIRS = 1000
 _ANY_LANGUAGE = "xx"  # as spaCy names its multilingual models
@@ -56,6 +57,7 @@ def workloads(group: Group, verifiers: Sequence[Verifier], options: RunOptions) 
 class Calibrating:
     scoring: Scoring
     options: RunOptions
+    _folds: dict[str, Folds] = field(default_factory=dict)
 
     def answers(self, verifier: Verifier, group: Group) -> Answers:
         scores = self.scoring.scores(verifier, group.pool, group.keys)
@@ -97,7 +99,10 @@ class Calibrating:
         self, verifier: Verifier, group: Group, scores: Scores
     ) -> tuple[str, list[tuple[Flags, Calibration]]]:
         number = self.options.cross_validate or 0
-        dealt = folds([problem.wordings for problem in group.problems], number, self.options.seed)
+        if group.name not in self._folds:
+            ties = ties_among(self.scoring.workspace, group.problems)
+            self._folds[group.name] = folds(ties, number, self.options.seed)
+        dealt = self._folds[group.name]
         held_out = [dealt.assignment == fold for fold in np.unique(dealt.assignment)]
         parts = [
             (rows, _train(verifier, scores, group, group.labelled & ~rows)) for rows in held_out
