@@ -96,7 +96,7 @@ def upgrade() -> None:
         sa.Column("author", sa.Text(), nullable=True),
         sa.Column("path", sa.Text(), nullable=False),
         sa.Column("original", sa.String(length=64), nullable=False),
-        sa.Column("details", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("language", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["case_id"], ["cases.id"], name="fk_case_documents_case_id", ondelete="CASCADE"
         ),

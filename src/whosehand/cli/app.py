@@ -10,6 +10,9 @@ from whosehand import __version__
 
 # Each command's module, which has a Typer `app` that holds it, and its line in the help.
 COMMANDS = {
+    "verify": ("cases", "Weigh whether one author wrote a questioned text."),
+    "attribute": ("cases", "Rank several candidates for questioned texts."),
+    "replay": ("cases", "Work a stored case out again, and compare."),
     "ingest": ("ingest", "Store PAN corpora, texts, impostors or truth."),
     "run": ("run", "Score a corpus's problems with a verifier."),
     "methods": ("run", "List the verifiers and their settings."),

@@ -1,12 +1,25 @@
 """Stored cases."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import insert, select
 
+from whosehand.errors import WhosehandError, nearest
 from whosehand.store.database import Transaction
-from whosehand.store.models import Case
+from whosehand.store.models import Case, CaseDocument, Json
+from whosehand.store.statements import add, now
+
+_MEMBER = (
+    CaseDocument.role,
+    CaseDocument.path,
+    CaseDocument.author,
+    CaseDocument.document.label("digest"),
+    CaseDocument.original,
+    CaseDocument.language,
+)
 
 
 @dataclass(frozen=True)
@@ -16,6 +29,40 @@ class CaseSummary:
     created_at: datetime
 
 
+class StoredCase(NamedTuple):
+    """Each member has a role, a path, an author, a digest, an original and a language."""
+
+    request: Json
+    members: Sequence[Mapping[str, Any]]
+    outcome: Json
+    versions: Json
+
+
 def all_cases(transaction: Transaction) -> list[CaseSummary]:
     query = select(Case.name, Case.kind, Case.created_at).order_by(Case.id)
     return [CaseSummary(*row) for row in transaction.execute(query)]
+
+
+def add_case(transaction: Transaction, name: str, case: StoredCase) -> None:
+    """A case that is stored already stays as it was."""
+    if transaction.scalar(select(Case.id).where(Case.name == name)) is not None:
+        return
+    row = {"request": case.request, "outcome": case.outcome, "versions": case.versions}
+    new = insert(Case).values(name=name, kind=case.request["kind"], created_at=now(), **row)
+    case_id = transaction.execute(new.returning(Case.id)).scalar_one()
+    members = [
+        {"case_id": case_id, "position": position, "document": member["digest"]}
+        | {column.key: member[column.key] for column in _MEMBER if column.key != "digest"}
+        for position, member in enumerate(case.members)
+    ]
+    add(transaction, CaseDocument, members)
+
+
+def find_case(transaction: Transaction, name: str) -> StoredCase:
+    query = select(Case.id, Case.request, Case.outcome, Case.versions).where(Case.name == name)
+    if (row := transaction.execute(query).first()) is None:
+        hint = nearest(name, transaction.scalars(select(Case.name).limit(200)))
+        raise WhosehandError(f"There is no case '{name}'. {hint}")
+    members = select(*_MEMBER).where(CaseDocument.case_id == row.id).order_by(CaseDocument.position)
+    found = [dict(member) for member in transaction.execute(members).mappings()]
+    return StoredCase(row.request, found, row.outcome, row.versions)

@@ -227,4 +227,4 @@ class CaseDocument(Base):
     author: Mapped[str | None]
     path: Mapped[str]
     original: Mapped[Digest]
-    details: Mapped[Json | None]
+    language: Mapped[str | None]

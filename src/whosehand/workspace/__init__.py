@@ -1,6 +1,7 @@
 """The public API, and the only layer that joins the store, the readers and the methods."""
 
 from whosehand.workspace.auditing import Auditing
+from whosehand.workspace.casework import Casework
 from whosehand.workspace.catalogue import Catalogue
 from whosehand.workspace.evaluation import Evaluating
 from whosehand.workspace.housekeeping import Housekeeping
@@ -12,6 +13,7 @@ from whosehand.workspace.running import Running
 
 
 class Workspace(
+    Casework,
     Evaluating,
     Auditing,
     Reproducing,

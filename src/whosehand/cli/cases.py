@@ -1,0 +1,121 @@
+"""whosehand verify, whosehand attribute, whosehand replay"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from whosehand.cli.options import Format
+from whosehand.cli.session import opened
+from whosehand.errors import UsageError
+
+if TYPE_CHECKING:
+    from whosehand.workspace.cases.records import Case
+
+app = Typer()
+
+
+def _checked(report: Path | None) -> Path | None:
+    """Before the work is done; and so that a slip of the hand cannot overwrite a document."""
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"A report is a web page. Give it a name such as {report.stem}.html.")
+    if report and not report.parent.is_dir():
+        raise UsageError(f"There is no folder {report.parent} for the report. Create it first.")
+    return report
+
+
+Db = Annotated[
+    str | None,
+    Option(metavar="PATH_OR_URL", help="Where the case is kept. Only this can name a server."),
+]
+Reference = Annotated[
+    str | None, Option(metavar="PATH_OR_CORPUS", help="Comparable writing by other authors.")
+]
+Report = Annotated[
+    Path | None, Option(metavar="FILE.html", callback=_checked, help="Write the full report.")
+]
+
+
+@app.command()
+def verify(
+    questioned: Annotated[str, Argument(metavar="QUESTIONED", help="The text in question.")],
+    known: Annotated[
+        list[str], Argument(metavar="KNOWN...", help="Files or folders by the candidate.")
+    ],
+    reference: Reference = None,
+    report: Report = None,
+    rolling: Annotated[
+        bool, Option("--rolling", help="Follow the evidence along the text.")
+    ] = False,
+    window: Annotated[
+        int | None, Option(metavar="WORDS", help="The rolling window; else up to 500 words.")
+    ] = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Weigh whether the author of the known texts wrote the questioned one."""
+    with opened(db) as workspace:
+        case = workspace.verify(
+            questioned,
+            known,
+            reference=reference,
+            rolling=rolling,
+            window=window,
+            explain=bool(report),
+        )
+    _present(case, report, format)
+
+
+@app.command()
+def attribute(
+    questioned: Annotated[
+        list[str], Argument(metavar="QUESTIONED...", help="Files or folders in question.")
+    ],
+    candidates: Annotated[
+        str, Option(metavar="PATH_OR_CORPUS", help="A subfolder an author, or Author_Title files.")
+    ],
+    reference: Reference = None,
+    report: Report = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Rank several candidates for each questioned text, or find for none of them."""
+    with opened(db) as workspace:
+        case = workspace.attribute(
+            questioned, candidates, reference=reference, explain=bool(report)
+        )
+    _present(case, report, format)
+
+
+@app.command()
+def replay(
+    case: Annotated[str, Argument(metavar="CASE", help="See 'whosehand list cases'.")],
+    report: Report = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Work a stored case out again. The exit status is 1 if its result has changed."""
+    from whosehand.reports.case.summary import print_replay
+
+    with opened(db) as workspace:
+        replayed = workspace.replay(case, explain=bool(report))
+    print_replay(replayed, format)
+    _write(replayed.case, report)
+    if not replayed.same:
+        raise Exit(1)
+
+
+def _present(case: "Case", report: Path | None, format: str) -> None:
+    from whosehand.reports.case.summary import print_case
+
+    print_case(case, format)
+    _write(case, report)
+
+
+def _write(case: "Case", report: Path | None) -> None:
+    if report:
+        from whosehand.reports.case.page import write_report
+        from whosehand.reports.tables import tell
+
+        write_report(case, report)
+        tell([f"The report is in {report}."])

@@ -1,0 +1,62 @@
+"""Texts as rows of counts, over the features of fusion's views side by side."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from whosehand.features.arrays import Integers
+from whosehand.features.library import Library
+from whosehand.features.vocabulary import Vocabulary
+from whosehand.methods.function_words import widespread_words
+from whosehand.methods.trials import Pool
+from whosehand.methods.views import KEPT_WORDS, Outline, outlines
+
+
+class Table(NamedTuple):
+    """One view of some texts: `counts` is texts by features, `lengths` their symbols."""
+
+    counts: Integers
+    lengths: Integers
+
+    def rows(self, rows: Integers) -> "Table":
+        return Table(self.counts[rows], self.lengths[rows])
+
+
+class Listing(NamedTuple):
+    """A view's features. The vocabulary has every one that `fewest` pool texts hold.
+
+    So whichever part of the pool applies that threshold gets just the features that it would
+    have chosen alone, and the authors who were left out have no say.
+    """
+
+    outline: Outline
+    vocabulary: Vocabulary
+    fewest: int
+
+
+class Profiles:
+    """The features that a pool offers, and the pool's own counts of them."""
+
+    def __init__(self, pool: Sequence[str], library: Library) -> None:
+        declared = outlines(widespread_words(Pool(tuple(pool)), library, KEPT_WORDS))
+        library.prepare([outline.features for outline in declared.values()], pool)
+        self.views = {name: _listing(each, pool, library) for name, each in declared.items()}
+        self.pool = self.tables(pool, library)
+
+    def tables(self, texts: Sequence[str], library: Library) -> list[Table]:
+        """One for each view. The texts are passages, so their counts fit 16 bits."""
+        library.prepare([view.outline.features for view in self.views.values()], texts)
+        tables = []
+        for outline, vocabulary, _ in self.views.values():
+            counts = library.counts(outline.features, texts)
+            matrix = vocabulary.matrix(counts, shares=False).astype(np.uint16)
+            tables.append(Table(matrix, np.array([max(text.length, 1) for text in counts])))
+        return tables
+
+
+def _listing(outline: Outline, pool: Sequence[str], library: Library) -> Listing:
+    held = [text.keys for text in library.counts(outline.features, pool)]
+    keys, holders = np.unique(np.concatenate(held), return_counts=True)
+    fewest = max(2, int(np.sort(holders)[-outline.size]) if len(keys) > outline.size else 0)
+    return Listing(outline, Vocabulary(keys[holders >= fewest]), fewest)

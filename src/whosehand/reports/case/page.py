@@ -1,0 +1,56 @@
+"""The report: one HTML file that runs nothing and loads nothing."""
+
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from whosehand.errors import WhosehandError
+from whosehand.reports.case import charts, wording
+from whosehand.reports.escaping import printable
+from whosehand.workspace.cases import records
+from whosehand.workspace.cases.records import Case, Explanation
+
+
+def render(case: Case) -> str:
+    """A case made without `explain` has no texts, pictures of its trials or features."""
+    environment = Environment(
+        loader=PackageLoader(__package__ or ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_inert,
+    )
+    environment.globals |= {"charts": charts, "wording": wording, "records": records}
+    explanations = case.explanations or [Explanation("")] * len(case.findings)
+    return environment.get_template("report.html").render(
+        case=case,
+        kind=case.request.kind,
+        findings=list(zip(case.findings, explanations, strict=True)),
+        used=set(case.outcome.used),
+        written=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
+    )
+
+
+def write_report(case: Case, path: str | os.PathLike[str]) -> None:
+    """Readable by its owner only. A new file takes the place of an old one, and of its mode."""
+    page, target = render(case), Path(path)
+    if any(Path(each.path).resolve() == target.resolve() for each in case.exhibits):
+        raise WhosehandError(f"{target} is one of the case's documents. Name the report otherwise.")
+    with NamedTemporaryFile("w", encoding="utf-8", dir=target.parent, delete=False) as file:
+        try:
+            file.write(page)
+            file.close()
+            Path(file.name).replace(target)
+        except OSError as error:
+            Path(file.name).unlink()
+            raise WhosehandError(f"Cannot write {target}: {error.strerror}.") from error
+
+
+def _inert(value: object) -> object:
+    """Escaping keeps markup out; this also keeps out controls that reorder or hide text."""
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -1,0 +1,1 @@
+"""Casework: from documents to findings. Only `records` is loaded at start-up."""

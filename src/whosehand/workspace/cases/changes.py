@@ -1,0 +1,54 @@
+"""What a replay finds changed: in the result, the stored texts, the files and the software."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import file_digest
+from pathlib import Path
+
+import msgspec
+
+from whosehand.features.digests import text_digest
+from whosehand.features.library import Library
+from whosehand.workspace.cases.records import Exhibit, Outcome
+
+# Another machine's arithmetic may move a figure by less than this.
+_TOLERANCE = 1e-3
+
+
+def differences(stored: object, outcome: Outcome) -> list[str]:
+    return list(_differences("", stored, msgspec.json.decode(msgspec.json.encode(outcome))))
+
+
+def altered_texts(exhibits: Sequence[Exhibit], library: Library) -> list[str]:
+    return [
+        f"The stored text of {exhibit.path} no longer matches its hash."
+        for exhibit in exhibits
+        if text_digest(library.texts[exhibit.digest]) != exhibit.digest
+    ]
+
+
+def changed_versions(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
+    changed = (name for name in now if then.get(name) != now[name])
+    return [f"{name} was at version {then.get(name)} and is at {now[name]}." for name in changed]
+
+
+def changed_files(exhibits: Sequence[Exhibit]) -> Iterator[str]:
+    """Of the files that are still where they were."""
+    for exhibit in exhibits:
+        if (path := Path(exhibit.path)).is_file():
+            with path.open("rb") as file:
+                if file_digest(file, "sha256").hexdigest() != exhibit.original:
+                    yield f"{path} has changed since. The replay used the text as it was stored."
+
+
+def _differences(where: str, then: object, now: object) -> Iterator[str]:
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key in now | then:
+            yield from _differences(f"{where}.{key}".lstrip("."), then.get(key), now.get(key))
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for place, pair in enumerate(zip(then, now, strict=True)):
+            yield from _differences(f"{where}[{place}]", *pair)
+    elif isinstance(then, float) and isinstance(now, float):
+        if abs(then - now) > _TOLERANCE:
+            yield f"{where} was {then} and is {now}."
+    elif then != now:
+        yield f"{where} was {then} and is {now}."

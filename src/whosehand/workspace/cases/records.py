@@ -1,0 +1,206 @@
+"""What a case is made of and what it finds, as plain data."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["verify", "attribute"]
+Role = Literal["questioned", "known", "reference"]
+Verdict = Literal["same", "different", "inconclusive"]
+
+# Raise this whenever the same documents would give other figures.
+METHOD_VERSION = 1
+# The least log10 ratio, either way, that gets a verdict.
+DECISIVE = 1.0
+SMALLEST_WINDOW = 150
+# How much of a questioned text a report shows.
+SHOWN_CHARACTERS = 30_000
+_STRENGTHS = ((3.0, "strong"), (2.0, "moderately strong"), (DECISIVE, "moderate"), (0.3, "weak"))
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A document as it was handed in. `digest` is of its text, `original` of its file's bytes."""
+
+    role: Role
+    path: str
+    author: str | None
+    digest: str
+    original: str
+    language: str | None = None
+    """As a metadata table or a stored corpus gives it."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """`window` is the words in each window of a rolling analysis; 0 lets the text decide."""
+
+    kind: Kind
+    window: int | None = None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """How one questioned text bears on one candidate.
+
+    `score` is a similarity from 0 to 1, at which unrelated texts lie near 0.5; it is no
+    probability. `interval` holds nine in ten of the ratios from resampled reference authors.
+    """
+
+    author: str
+    score: float | None = None
+    log10_lr: float | None = None
+    interval: tuple[float, float] | None = None
+    verdict: Verdict = "inconclusive"
+    reasons: Sequence[str] = ()
+    """Why there is no verdict, where the material rather than the ratio is the cause."""
+
+    @property
+    def label(self) -> str:
+        if self.log10_lr is None:
+            return "no ratio"
+        side = "the same author" if self.log10_lr > 0 else "different authors"
+        strength = next((word for least, word in _STRENGTHS if abs(self.log10_lr) >= least), None)
+        return f"{strength} support for {side}" if strength else "no support for either side"
+
+
+@dataclass(frozen=True)
+class Validation:
+    """How the method did on trials like the case, each calibrated without its own authors.
+
+    Rates are shares of the trials of one kind. `false_same` and `false_different` are wrong
+    verdicts; the `misleading` rates count every ratio on the wrong side of 1.
+    """
+
+    authors: int
+    same_trials: int
+    different_trials: int
+    questioned_words: int
+    known_words: int
+    known_texts: int
+    across_works: bool
+    cllr: float
+    auc: float
+    false_same: float
+    false_different: float
+    misleading_same: float
+    misleading_different: float
+    inconclusive: float
+    bounds: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Window:
+    """Words `start` up to `stop` of the questioned text, counted from 0."""
+
+    start: int
+    stop: int
+    score: float
+    log10_lr: float | None
+
+
+@dataclass(frozen=True)
+class Rolling:
+    """`joints` are the words at which the evidence changes sides."""
+
+    window: int
+    windows: Sequence[Window]
+    joints: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """All about one questioned text. Candidates come best first; `best` is None for none."""
+
+    questioned: str
+    words: int
+    best: str | None
+    candidates: Sequence[Evidence]
+    validation: Validation | None = None
+    rolling: Rolling | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    language: str
+    findings: Sequence[Finding]
+    warnings: Sequence[str]
+    used: Sequence[int]
+    """The places, among the case's exhibits, of those that were used."""
+
+
+@dataclass(frozen=True)
+class Habit:
+    """A feature that bears on the answer. Rates are per 1,000 tokens; spans are in folded text."""
+
+    feature: str
+    view: str
+    weight: float
+    in_questioned: float
+    in_known: float
+    in_reference: float
+    spans: Sequence[tuple[int, int]]
+    example: tuple[str, str, str] | None
+    """A place in the known texts: before, the feature, after."""
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """`score` is above 0.5 where the method leans to the same author. It is not calibrated."""
+
+    method: str
+    description: str
+    score: float | None
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What a report adds to a finding, about its first candidate. It is not stored."""
+
+    text: str
+    same_scores: Sequence[float] = ()
+    different_scores: Sequence[float] = ()
+    views: Mapping[str, float] = field(default_factory=dict)
+    """The log10 ratio from each view alone."""
+    habits: Sequence[Habit] = ()
+    opinions: Sequence[Opinion] = ()
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    request: Request
+    exhibits: Sequence[Exhibit]
+    outcome: Outcome
+    versions: Mapping[str, str]
+    stored_in: str
+    explanations: Sequence[Explanation] = ()
+    """One for each finding, if they were asked for."""
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        return self.outcome.findings
+
+    @property
+    def evidence(self) -> Evidence:
+        """The answer of `verify`."""
+        return self.findings[0].candidates[0]
+
+    @property
+    def warnings(self) -> list[str]:
+        """Each reason for withholding a verdict, then what was mended or needs care."""
+        reasons = (r for each in self.findings for one in each.candidates for r in one.reasons)
+        return list(dict.fromkeys([*reasons, *self.outcome.warnings]))
+
+
+@dataclass(frozen=True)
+class Replay:
+    """`changes` are in the result. `notes` are about files and versions that have changed."""
+
+    case: Case
+    changes: Sequence[str]
+    notes: Sequence[str]
+
+    @property
+    def same(self) -> bool:
+        return not self.changes
