@@ -17,7 +17,7 @@ from whosehand.metrics.clusters import folds
 from whosehand.metrics.measures import final
 from whosehand.reports.tables import Row, show
 from whosehand.workspace import Workspace
-from whosehand.workspace.planning import Group
+from whosehand.workspace.sharing import ties_among
 
 DEALS = 5
 
@@ -45,36 +45,45 @@ def unbanded(readings: Floats, confidence: Floats, truth: Flags, rows: Flags) ->
     return msgspec.structs.replace(weights, band=0).answer(readings, confidence)
 
 
+def unscaled(readings: Floats, confidence: Floats, truth: Flags, rows: Flags) -> Floats:
+    return fusion(readings, np.ones_like(confidence), truth, rows)
+
+
 VARIANTS: dict[str, Variant] = {
     "nothing": fusion,
     "direct reading": partial(without, np.s_[:, :, 0]),
     "neighbours reading": partial(without, np.s_[:, :, 1]),
     **{name: partial(without, np.s_[:, view]) for view, name in enumerate(VIEW_NAMES)},
     "fitted weights": unfitted,
+    "confidence": unscaled,
     "unanswered band": unbanded,
 }
 
 
-def five_fold_final(variant: Variant, group: Group, scores: Scores) -> float:
+def five_fold_final(variant: Variant, ties: list[list[str]], truth: Flags, scores: Scores) -> float:
     finals = []
     for seed in range(DEALS):
-        dealt = folds([problem.wordings for problem in group.problems], 5, seed).assignment
+        dealt = folds(ties, 5, seed).assignment
         answers = np.empty(len(dealt))
         for held_out in (dealt == fold for fold in np.unique(dealt)):
-            answers[held_out] = variant(*unpack(scores), group.truth, ~held_out)[held_out]
-        finals.append(final(group.truth, answers))
+            answers[held_out] = variant(*unpack(scores), truth, ~held_out)[held_out]
+        finals.append(final(truth, answers))
     return float(np.mean(finals))
 
 
 def ablation(workspace: Workspace) -> Iterator[Row]:
-    columns = {
-        corpus: [each for each in scored(workspace, corpus) if each[0].name != CROSS_GENRE]
-        for corpus in PAN
-    }
+    def groups_of(corpus: str) -> list[tuple[list[list[str]], Flags, Scores]]:
+        return [
+            (ties_among(workspace, group.problems), group.truth, scores)
+            for group, scores in scored(workspace, corpus)
+            if group.name != CROSS_GENRE
+        ]
+
+    columns = {corpus: groups_of(corpus) for corpus in PAN}
     short = {"questioned_words": 400, "known_words": 400, "known_texts": 1}
     for source in UNSEEN:
         workspace.make_problems(f"{source}-seen", f"{source}-short", **short)
-        columns[source] = list(scored(workspace, f"{source}-short"))
+        columns[source] = groups_of(f"{source}-short")
     for name, variant in VARIANTS.items():
         yield {"without": name} | {
             column: float(np.mean([five_fold_final(variant, *each) for each in groups]))

@@ -78,7 +78,7 @@ class Fusion(Verifier, frozen=True):
     """Five views of style, each weighed against the pool, in one calibrated score."""
 
     name = "fusion"
-    version = 3
+    version = 4
     uses_seed = False
     calibration_settings = ("band",)
     band: Annotated[

@@ -48,7 +48,7 @@ class Cohort:
         return float((from_questioned + from_known).mean() / 2)
 
     def neighbours(self, to_pool: Floats, allowed: Flags) -> float:
-        """How the impostors that are unusually near Q rate the known texts, and the reverse.
+        """How far the impostors that are unusually near Q or a known text are near both.
 
         An unlabelled pool may hold more of either author, which steadies a short text.
         """
@@ -60,7 +60,9 @@ class Cohort:
         ratings -= ratings.mean(axis=1, keepdims=True)
         say = np.maximum(ratings - _NEIGHBOURLY, 0)
         say /= say.sum(axis=1, keepdims=True) + _DOUBT
-        return float((say[0] * ratings[1:] + say[1:] * ratings[0]).sum(axis=1).mean() / 2)
+        # With the lower rating, a text gains nothing by being more typical than its partner.
+        vouched = (say[0] + say[1:]) * np.minimum(ratings[0], ratings[1:])
+        return float(vouched.sum(axis=1).mean() / 2)
 
 
 def _standardised(values: Floats, mean: Floats, spread: Floats) -> Floats:
