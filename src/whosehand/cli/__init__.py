@@ -1,11 +1,14 @@
 """The command line. Each command parses, makes one call into the API, and prints."""
 
+import gc
 import sys
 
 from whosehand.errors import UsageError, WhosehandError
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Imports and rows make many objects and few cycles; collecting often only costs time.
+    gc.set_threshold(200_000)
     from whosehand.cli.app import app
 
     try:

@@ -70,9 +70,11 @@ class Vocabulary:
     def contains(self, keys: Keys) -> Flags:
         return self.find(keys)[1]
 
-    def matrix(self, texts: Sequence[Counts], *, shares: bool = True) -> Floats:
-        """Texts by features: relative frequencies, or else plain counts."""
-        matrix = np.zeros((len(texts), len(self)), np.float32)
+    def matrix(
+        self, texts: Sequence[Counts], *, shares: bool = True, zeros: Floats | None = None
+    ) -> Floats:
+        """Texts by features: relative frequencies, or else plain counts. It can fill `zeros`."""
+        matrix = np.zeros((len(texts), len(self)), np.float32) if zeros is None else zeros
         for row, text in zip(matrix, texts, strict=True):
             columns, found = self.find(text.keys)
             kept = found.nonzero()[0]

@@ -125,7 +125,11 @@ def _vectors(
 ) -> Floats:
     """Texts by features: each family's relative frequencies, then body richness."""
     library.prepare([*families, LOWER_CASE_WORDS], texts)
+    edges = np.cumsum([len(vocabulary) for vocabulary in families.values()])
+    vectors = np.zeros((len(texts), edges[-1] + 1), np.float32)
+    *blocks, richness = np.hsplit(vectors, edges)
+    for (family, vocabulary), block in zip(families.items(), blocks, strict=True):
+        vocabulary.matrix(library.counts(family, texts), zeros=block)
     words = library.counts(LOWER_CASE_WORDS, texts)
-    richness = np.array([[len(text.keys) / max(text.length, 1)] for text in words], np.float32)
-    blocks = [words.matrix(library.counts(family, texts)) for family, words in families.items()]
-    return np.hstack([*blocks, richness])
+    richness[:, 0] = [len(text.keys) / max(text.length, 1) for text in words]
+    return vectors

@@ -55,7 +55,7 @@ class Centred(Calibration, frozen=True):
     def map(self, scores: Scores) -> Floats:
         excess = (scores.raw - self.threshold) / self.spread
         reach = _MARGIN + (0.5 - _MARGIN) * np.abs(excess) / (1 + np.abs(excess))
-        return np.where(excess > 0, 0.5 + reach, 0.5 - reach)
+        return np.asarray(0.5 + np.where(excess > 0, reach, -reach))
 
 
 class Offset(Calibration, frozen=True):

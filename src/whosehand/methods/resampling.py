@@ -9,12 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from whosehand.features.arrays import Flags, Floats, Integers
+from whosehand.methods.minima import Impostor, summed_minima
 from whosehand.methods.threads import in_threads
 
 _EXACT = 2**24 * 0.98  # float32 holds whole numbers to 2**24; the rest is room for rounding up
-_TEXTS_AT_ONCE = 112  # keeps the kernel's working block in the processor's cache
-_PAIRS_AT_ONCE = 64
-_FEW_MASKS = 6
+_PAIRS_AT_ONCE = 128
 
 
 class Resampler:
@@ -33,11 +32,10 @@ class Resampler:
         self.impostors = impostors
         self.drawn_features = lots <= np.partition(lots, last, axis=1)[:, [last]]
         self.order = random.permuted(np.tile(np.arange(texts), (rounds, 1)), axis=1).T
-        self._scale = np.float32(_EXACT / (pool.sum(axis=1, dtype=float).max() or 1))
-        whole = self.whole(pool)
-        self._columns = [row.astype(bool).nonzero()[0].astype(np.int32) for row in whole]
-        self._values = [row.take(at) for row, at in zip(whole, self._columns, strict=True)]
-        self._pool_sums = self.drawn_features.astype(np.float32) @ whole.T
+        self._columns = [(row > 0).nonzero()[0] for row in pool]
+        values = [row.take(columns) for row, columns in zip(pool, self._columns, strict=True)]
+        self._scale = np.float32(_EXACT / (max(each.sum(dtype=float) for each in values) or 1))
+        self._values = [np.rint(each * self._scale) for each in values]
 
     def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "masks"}
@@ -46,12 +44,6 @@ class Resampler:
     def masks(self) -> Floats:
         """Rounds by features: 1 where drawn."""
         return self.drawn_features.astype(np.float32)
-
-    def whole(self, vectors: Floats) -> Floats:
-        """Vectors on the pool's scale of whole numbers."""
-        scaled: Floats = vectors * self._scale
-        np.rint(scaled, out=scaled)
-        return scaled
 
     def draw(self, allowed: Flags) -> Flags:
         """From rows by pool texts to slots by rounds by rows: where a row meets an impostor."""
@@ -68,36 +60,30 @@ class Resampler:
 
     def compare(self, vectors: Floats) -> "Comparison":
         """`vectors` is texts by features, on the scale that the pool was given in."""
-        return Comparison(self, self.whole(vectors))
+        whole = vectors * self._scale
+        return Comparison(self, np.rint(whole, out=whole))
 
-    def to_impostors(self, whole: Floats, sums: Floats, needed: Flags) -> Floats:
-        """Slots by rounds by texts, filled where `needed` (slots by rounds) says."""
-        order = self.order[: len(needed)]
+    def to_impostors(self, whole: Floats, texts: Integers, sums: Floats, needed: Flags) -> Floats:
+        """Slots by rounds by `texts` (rows of `whole`), filled where `needed` says."""
         slots, rounds = needed.nonzero()
-        by_impostor = np.argsort(order[slots, rounds], kind="stable")
+        by_impostor = np.argsort(self.order[slots, rounds], kind="stable")
         slots, rounds = slots[by_impostor], rounds[by_impostor]
-        impostors, firsts = np.unique(order[slots, rounds], return_index=True)
-        meetings = zip(impostors, firsts, [*firsts[1:], len(slots)], strict=True)
-        parts = np.array_split(whole, -(-len(whole) // _TEXTS_AT_ONCE))
-        blocks = in_threads(lambda part: np.ascontiguousarray(part.T), parts)
-        edges = np.cumsum([0, *map(len, parts)])
-        minima = np.empty((len(slots), len(whole)), np.float32)
-
-        def meet(meeting: tuple[int, int, int]) -> None:
-            # An impostor meets texts only in its own features and in the rounds that drew it.
-            impostor, first, last = meeting
-            columns, values = self._columns[impostor], self._values[impostor][:, None]
-            masks = self.drawn_features[rounds[first:last]].take(columns, axis=1).astype(np.float32)
-            for block, start, stop in zip(blocks, edges, edges[1:], strict=False):
-                shared = block.take(columns, axis=0)
-                np.minimum(shared, values, out=shared)
-                minima[first:last, start:stop] = _masked_sums(masks, shared)
-
-        in_threads(meet, list(meetings))
-        totals = sums[rounds] + self._pool_sums[rounds, order[slots, rounds]][:, None]
-        similarities = np.zeros((*needed.shape, len(whole)), np.float32)
-        similarities[slots, rounds] = _minmax(minima, totals)
+        met, firsts = np.unique(self.order[slots, rounds], return_index=True)
+        impostors = [
+            self._in(*each) for each in zip(met, np.split(rounds, firsts[1:]), strict=True)
+        ]
+        own_sums = np.concatenate([each.masks @ each.values for each in impostors])
+        similarities = np.zeros((*needed.shape, len(texts)), np.float32)
+        totals = sums[:, texts][rounds] + own_sums[:, None]
+        similarities[slots, rounds] = _minmax(summed_minima(whole, texts, impostors), totals)
         return similarities
+
+    def _in(self, text: int, rounds: Integers) -> Impostor:
+        """A pool text as far as the rounds that drew it can see it."""
+        masks = self.drawn_features[rounds].take(self._columns[text], axis=1)
+        seen = masks.any(axis=0).nonzero()[0]
+        visible = self._columns[text].take(seen), self._values[text].take(seen)
+        return Impostor(*visible, masks.take(seen, axis=1))
 
 
 class Comparison:
@@ -105,19 +91,22 @@ class Comparison:
 
     def __init__(self, resampler: Resampler, whole: Floats) -> None:
         self._resampler, self._whole = resampler, whole
-        totals = whole.sum(axis=1, dtype=float)
+        totals = whole @ np.ones(whole.shape[1], np.float32)
         self.empty: Flags = totals == 0
         # A text unlike any in the pool can outgrow float32's whole numbers.
-        self._exact = np.float32 if totals.max() < 2**24 else np.float64
-        self._sums = self._drawn_sums(whole)
+        self._outsize = np.flatnonzero(totals >= 2**24)
+        self._sums = self._drawn_sums(whole, self._outsize)
 
     def between(self, left: Integers, right: Integers) -> Floats:
         """Rounds by pairs: the similarity of each left text to its right one."""
         parts = [slice(at, at + _PAIRS_AT_ONCE) for at in range(0, len(left), _PAIRS_AT_ONCE)]
+        outsize = np.isin(left, self._outsize) & np.isin(right, self._outsize)
 
         def minima(part: slice) -> Floats:
-            shared = self._whole[left[part]]
-            return self._drawn_sums(np.minimum(shared, self._whole[right[part]], out=shared))
+            shared = np.empty((len(left[part]), self._whole.shape[1]), np.float32)
+            for row, one, other in zip(shared, left[part], right[part], strict=True):
+                np.minimum(self._whole[one], self._whole[other], out=row)
+            return self._drawn_sums(shared, np.flatnonzero(outsize[part]))
 
         totals = self._sums[:, left] + self._sums[:, right]
         return _minmax(np.hstack(in_threads(minima, parts)), totals)
@@ -125,9 +114,9 @@ class Comparison:
     def to_impostors(self, texts: Integers, drawn: Flags) -> Floats:
         """Slots by rounds by `texts`, wherever any row of `drawn` meets an impostor."""
         distinct, places = np.unique(texts, return_inverse=True)
-        whole, sums = self._whole[distinct], self._sums[:, distinct]
         needed = np.asarray(drawn.any(axis=2))
-        return self._resampler.to_impostors(whole, sums, needed).take(places, axis=2)
+        found = self._resampler.to_impostors(self._whole, distinct, self._sums, needed)
+        return found if np.array_equal(distinct, texts) else found.take(places, axis=2)
 
     def nearest_impostor(self, texts: Integers, rows: Integers, drawn: Flags) -> Floats:
         """Rounds by `texts`: the highest similarity to an impostor drawn for its row."""
@@ -137,17 +126,16 @@ class Comparison:
             np.maximum(nearest, similarities.take(places, 1) * met.take(rows, 1), out=nearest)
         return nearest
 
-    def _drawn_sums(self, whole: Floats) -> Floats:
-        masks = self._resampler.masks.astype(self._exact, copy=False)
-        return np.asarray(masks @ whole.T.astype(self._exact, copy=False), float)
-
-
-def _masked_sums(masks: Floats, values: Floats) -> Floats:
-    """masks @ values. For a few masks, one at a time is faster: BLAS then skips its repacking."""
-    return (masks[:, None] @ values)[:, 0] if len(masks) <= _FEW_MASKS else masks @ values
+    def _drawn_sums(self, whole: Floats, outsize: Integers) -> Floats:
+        """Rounds by rows."""
+        sums = np.asarray(self._resampler.masks @ whole.T, float)
+        if len(outsize):
+            sums[:, outsize] = self._resampler.masks @ whole[outsize].T.astype(float)
+        return sums
 
 
 def _minmax(minima: Floats, totals: Floats) -> Floats:
     """sum(min) / sum(max), where sum(max) is the two texts' total less sum(min)."""
-    similarities: Floats = minima / np.maximum(totals - minima, 1)
-    return similarities.astype(np.float32)
+    totals -= minima
+    np.divide(minima, np.maximum(totals, 1, out=totals), out=totals)
+    return totals.astype(np.float32)

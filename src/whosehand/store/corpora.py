@@ -130,7 +130,7 @@ def summarise_groups(transaction: Transaction) -> list[GroupSummary]:
         .group_by(Corpus.id, Source.group_name)
     )
     summaries = [
-        GroupSummary(*(*row[1:], *problems.get((row[0], row[3]), (0, 0))))
-        for row in transaction.execute(of_texts)
+        GroupSummary(name, kind, group, texts, authors, words, *problems.get((key, group), (0, 0)))
+        for key, name, kind, group, texts, authors, words in transaction.execute(of_texts)
     ]
     return sorted(summaries, key=lambda summary: (summary.corpus, summary.group))

@@ -1,0 +1,86 @@
+"""Every feature through the command line and the API, on a small input and a large one."""
+
+import shlex
+import shutil
+import tempfile
+from collections.abc import Callable
+from contextlib import chdir
+from pathlib import Path
+
+from timing import IMPORTS, WHOSEHAND, Row, call, command, python, row, seconds
+
+import whosehand
+from whosehand.methods.registry import VERIFIERS
+from whosehand.workspace import Workspace
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+SIZES = "--questioned-words 200 --known-words 400 --known-texts 2"
+
+# In order: each step may use what the earlier ones stored.
+STEPS: dict[str, Callable[[Workspace], object]] = {
+    "ingest pan pan --name pan": lambda w: w.ingest_pan("pan", "pan"),
+    "ingest texts others --name texts": lambda w: w.ingest_texts("others", "texts"),
+    **{
+        f"run pan --method {name} --name {name}": lambda w, name=name: w.run("pan", name, name=name)
+        for name in VERIFIERS
+    },
+    "sweep pan --method vebav --grid power=1,2,3": lambda w: w.sweep(
+        "pan", "vebav", {"power": [1, 2, 3]}
+    ),
+    "evaluate gi fusion --intervals": lambda w: w.evaluate("gi", "fusion", intervals=True),
+    "compare gi fusion": lambda w: w.compare("gi", "fusion"),
+    "export gi": lambda w: w.results("gi"),
+    "audit pan": lambda w: w.audit("pan"),
+    f"problems make texts --name made {SIZES}": lambda w: w.make_problems(
+        "texts", "made", questioned_words=200, known_words=400, known_texts=2
+    ),
+    "impostors select made --from texts --name near --size 9": lambda w: w.select_impostors(
+        "made", "texts", "near", size=9
+    ),
+    "verify letter.txt known --reference others": lambda w: w.verify(
+        "letter.txt", "known", reference="others"
+    ),
+    "attribute letter.txt --candidates others": lambda w: w.attribute("letter.txt", "others"),
+    "features letter.txt": lambda w: w.features("letter.txt"),
+    "db check": lambda w: w.check(),
+    "db copy copy.db": lambda w: w.copy("api-copy.db"),
+    "remove corpus pan --with-runs": lambda w: w.remove("corpus", "pan", with_runs=True),
+}
+
+
+def compare(corpora: Path, peer_python: Path) -> list[Row]:
+    ours = seconds(lambda: call(WHOSEHAND, "--help"), 15)
+    return [row("--help", ours, "importing Typer and Rich", python("import typer, rich"))]
+
+
+def table(corpora: Path) -> list[Row]:
+    """Each step's time, in units of importing the libraries."""
+    unit = python(IMPORTS)
+    rows: dict[str, Row] = {line: {"step": _label(line)} for line in STEPS}
+    for size, lay_out in [("small", _small), ("large", _large)]:
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            lay_out(corpora)
+            with whosehand.open("api.db") as workspace:
+                for line, step in STEPS.items():
+                    rows[line][f"{size}, command"] = command("cli.db", *shlex.split(line)) / unit
+                    rows[line][f"{size}, API"] = seconds(lambda s=step: s(workspace)) / unit
+    return list(rows.values())
+
+
+def _label(line: str) -> str:
+    first, second, *rest = line.split()
+    if first == "run":
+        return f"run {rest[1]}"
+    return f"{first} {second}" if first in ("ingest", "db", "problems", "impostors") else first
+
+
+def _small(corpora: Path) -> None:
+    shutil.copytree(EXAMPLES / "case", ".", dirs_exist_ok=True)
+    shutil.copytree(EXAMPLES / "pan", "pan")
+
+
+def _large(corpora: Path) -> None:
+    shutil.copytree(corpora / "pan15-train", "pan")
+    shutil.copytree(corpora / "reuters", "others")
+    min(Path("others").iterdir()).rename("known")
+    min(Path("known").iterdir()).rename("letter.txt")
