@@ -6,10 +6,12 @@ DEMO := $(BIN)/whosehand --db demo/whosehand.db
 
 demo: .venv/installed
 	$(DEMO) ingest pan examples/pan --name letters
-	$(DEMO) run letters --method vebav --name vebav --format json
-	$(DEMO) run letters --method gi --name gi --format json
-	$(DEMO) run letters --name fusion --format json
+	$(DEMO) run letters --method vebav --name vebav > /dev/null
+	$(DEMO) run letters --method gi --name gi > /dev/null
+	$(DEMO) run letters --name fusion > /dev/null
 	$(DEMO) evaluate vebav gi fusion
+	$(DEMO) verify examples/case/letter.txt examples/case/known \
+		--reference examples/case/others --report demo/case.html
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --dist worksteal
