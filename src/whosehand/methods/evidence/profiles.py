@@ -1,4 +1,4 @@
-"""Texts as rows of counts, over the features of fusion's views side by side."""
+"""Texts as rows of counts, in five views of style."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,10 +7,34 @@ import numpy as np
 
 from whosehand.features.arrays import Integers
 from whosehand.features.library import Library
+from whosehand.features.masks import Masked, Respaced, Skeleton
+from whosehand.features.sets import FeatureSet
+from whosehand.features.streams import Tokens
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.methods.function_words import widespread_words
 from whosehand.methods.trials import Pool
-from whosehand.methods.views import KEPT_WORDS, Outline, outlines
+from whosehand.methods.views import KEPT_WORDS
+
+
+class Outline(NamedTuple):
+    """What a view counts, about how many features it keeps, how far it favours widespread ones,
+    and its share of the say."""
+
+    features: FeatureSet
+    size: int
+    favour: float
+    share: float
+
+
+def outlines(kept: Vocabulary) -> dict[str, Outline]:
+    """The views by name, for texts that are folded already. Masking leaves the `kept` words."""
+    return {
+        "short runs of characters": Outline(FeatureSet(Respaced(), 1, 3), 10_000, 0.15, 0.36),
+        "runs of four characters": Outline(FeatureSet(Respaced(), 4, 4), 15_000, 0.15, 0.24),
+        "words": Outline(FeatureSet(Tokens()), 8_000, 0.25, 0.21),
+        "phrases with topics masked": Outline(FeatureSet(Masked(kept), 1, 3), 5_000, 0.5, 0.16),
+        "punctuation": Outline(FeatureSet(Skeleton(), 1, 4), 500, 0.5, 0.03),
+    }
 
 
 class Table(NamedTuple):

@@ -12,7 +12,7 @@ INTERVAL = 0.9
 
 _RESAMPLES = 200
 _NEWTON_STEPS = 12
-_DOUBT = 2  # log ratios shrink by authors / (authors + this)
+_DOUBT = 1  # log ratios shrink by authors / (authors + this)
 
 
 class Trials(NamedTuple):

@@ -19,9 +19,9 @@ from whosehand.methods.evidence.profiles import Listing, Profiles, Table
 from whosehand.methods.views import cosines, expected_root
 
 _LEAST_STEADINESS = 0.1
-_FULL_VIEW = 5000  # a view of fewer features is noisier, and has less say
-_RIDGE = 0.4
-_STRESS = 1.0
+_COMMON = 200
+_RIDGE = 0.3
+_STRESS = 0.7
 # Whole-numbered vectors no longer than this have exact float32 products, however BLAS adds.
 _LENGTH = 4000
 
@@ -29,7 +29,7 @@ _LENGTH = 4000
 class Placed(NamedTuple):
     """`vectors` is texts by features, `to_pool` texts by pool passages.
 
-    `distances` is texts by views: how far each text lies from the pool's centre.
+    `distances` says how far each text lies from the pool in its use of the commonest features.
     """
 
     vectors: Floats
@@ -50,16 +50,24 @@ class _Scale:
         variance = np.einsum("tf,tf->f", self.pool, self.pool) / len(self.pool)
         usable = (holders >= view.fewest) & (variance > 0)
         variance[~usable] = np.inf
+        self._common = np.argsort(-holders, kind="stable")[:_COMMON]
         steadiness = np.maximum(_agreement(self.pool, works, authors) / variance, 0)
         weights = np.sqrt((steadiness + _LEAST_STEADINESS) / variance)
         self._weights = (weights * np.maximum(holders - 1, 0) ** view.outline.favour).astype("f4")
         self.pool *= self._weights
+        self._variance = (variance * np.where(usable, self._weights, 1) ** 2)[self._common]
 
     def __call__(self, table: Table) -> Floats:
         excess = self._excess(table)
         excess -= self._mean
         excess *= self._weights
         return excess
+
+    def distances(self, scaled: Floats) -> Floats:
+        """The log of each text's mean squared z-score."""
+        squares = (scaled[:, self._common] ** 2 / self._variance).sum(axis=1)
+        distances: Floats = np.log(squares / _COMMON + 1e-9)
+        return distances
 
     def _excess(self, table: Table) -> Floats:
         expected = expected_root(np.outer(table.lengths, self._rates)).astype(np.float32)
@@ -80,17 +88,19 @@ class StyleSpace:
             _Scale(view, table.rows(rows), works, authors)
             for view, table in zip(views, profiles.pool, strict=True)
         ]
-        say = np.sqrt([min(view.outline.size / _FULL_VIEW, 1) for view in views])
-        self._shares = say / say.sum()
+        self._shares = np.array([view.outline.share for view in views])
         edges = np.cumsum([0, *(len(view.vocabulary) for view in views)])
         self.columns = [slice(*pair) for pair in pairwise(edges)]
-        self._pool, _ = self._joined([scale.pool for scale in self._scales])
+        self._pool = self._joined([scale.pool for scale in self._scales])
         self._metric = _metric(_products(self._pool, self._pool), authors)
 
     def place(self, tables: Sequence[Table]) -> Placed:
         scaled = [scale(table) for scale, table in zip(self._scales, tables, strict=True)]
-        vectors, distances = self._joined(scaled)
-        return Placed(vectors, _products(vectors, self._pool), distances)
+        vectors = self._joined(scaled)
+        distances = [
+            scale.distances(view) for scale, view in zip(self._scales, scaled, strict=True)
+        ]
+        return Placed(vectors, _products(vectors, self._pool), self._shares @ distances)
 
     def similarities(self, some: Placed, others: Placed) -> Floats:
         """Some by others by readings: the similarity, then each view's plain cosine."""
@@ -115,8 +125,8 @@ class StyleSpace:
         norms: Floats = np.sqrt(np.maximum(squares, 1e-12))
         return norms
 
-    def _joined(self, scaled: Sequence[Floats]) -> tuple[Floats, Floats]:
-        """The views side by side, each at the length of its share; and the lengths they had."""
+    def _joined(self, scaled: Sequence[Floats]) -> Floats:
+        """The views side by side, each at the length of its share."""
         vectors = np.empty((len(scaled[0]), self.columns[-1].stop), np.float32)
         lengths = np.sqrt([np.einsum("tf,tf->t", view, view) for view in scaled])
         for view, length, share, at in zip(
@@ -124,7 +134,7 @@ class StyleSpace:
         ):
             factors = _LENGTH * np.sqrt(share) / np.where(length > 0, length, np.inf)
             np.multiply(view, factors.astype(np.float32)[:, None], out=vectors[:, at])
-        return np.rint(vectors, out=vectors), lengths.T
+        return np.rint(vectors, out=vectors)
 
 
 def _products(some: Floats, others: Floats) -> Floats:

@@ -31,7 +31,7 @@ class Tested(NamedTuple):
     """A design's trials. `readings` is trials by readings, of which the first is the score.
 
     `pairs` numbers each trial's two passages, which may meet in several folds. `distances` is
-    sides (questioned, known) by passages by views.
+    sides (questioned, known) by passages.
     """
 
     trials: Trials
@@ -42,7 +42,7 @@ class Tested(NamedTuple):
 
 
 class Compared(NamedTuple):
-    """`readings` is questioned texts by candidates by readings; `distances` texts by views."""
+    """`readings` is questioned texts by candidates by readings."""
 
     readings: Floats
     questioned_distances: Floats
@@ -96,7 +96,7 @@ class Bench:
                 rows.append(np.hstack([space.similarities(block, each) for each in others]))
                 far.append(block.distances)
             readings.append(held.means(asked.means(np.vstack(rows)).swapaxes(0, 1)))
-            distances.append(np.vstack(far + [each.distances for each in others]))
+            distances.append(np.concatenate(far + [each.distances for each in others]))
             counted.append(self.strangers(list(known), fold))
             if trials:
                 trials.run(fold, space)

@@ -27,10 +27,6 @@ _BRING = (
     f"Bring, with --reference, writing of the same kind by at least {FEWEST_AUTHORS} other authors "
     "(better twelve), two or more texts each, in one folder an author."
 )
-_STRANGE = (
-    "{} unlike the reference in kind, so its trials cannot say what this score means. "
-    "Bring a reference of the same genre and period, and check the text for tables or debris."
-)
 
 
 class Judged(NamedTuple):
@@ -161,11 +157,8 @@ class Examination:
         if judge is None:
             small = "There are too few labelled authors, or too little of their text, to validate"
             return Evidence(name, score, reasons=[*doubts, f"{small} a ratio. {_BRING}"])
-        if not doubts and judge.is_strange(0, compared.questioned_distances[row]):
-            return Evidence(name, score, reasons=[_STRANGE.format(f"{item.exhibit.path} is")])
-        if not doubts and judge.is_strange(1, compared.known_distances[column]):
-            return Evidence(name, score, reasons=[_STRANGE.format(f"{whose} are")])
-        return judge.evidence(name, score, doubts)
+        distances = compared.questioned_distances[row], compared.known_distances[column]
+        return judge.evidence(name, score, distances, doubts)
 
     def _best(self, item: Item, ranked: Sequence[Evidence], judge: Judge | None) -> str | None:
         first = ranked[0]

@@ -14,8 +14,11 @@ from whosehand.workspace.cases.records import DECISIVE, Evidence, Validation, Ve
 
 # With a reason for doubt, a ratio is held to this, which is weak.
 _DOUBTFUL = 0.5
-# Beyond so many of the trials' standard deviations, a text is not of the reference's kind.
-_STRANGE = 4.0
+# Distances from the pool, in standard deviations of the trials' own. Any two novels look alike
+# beside news, so a likeness is doubted when both texts lie far out; and past the second figure,
+# one text alone is outside what was tested.
+_STRANGE, _ALIEN = 1.5, 4.5
+_SAME_KIND = "Bring a reference of the same genre and period."
 _USELESS_CLLR = 0.9
 
 
@@ -55,16 +58,25 @@ class Judge:
             bounds=(rounded(self.ratios.lowest), rounded(self.ratios.highest)),
         )
 
-    def strangeness(self, side: int, distances: Floats) -> float:
-        """How much farther from the pool a text lies than the trials' texts on its side do."""
-        usual = np.log(self.tested.distances[side] + 1e-9).mean(axis=1)
-        return float((np.log(distances + 1e-9).mean() - usual.mean()) / (usual.std() or np.inf))
-
-    def is_strange(self, side: int, distances: Floats) -> bool:
-        return abs(self.strangeness(side, distances)) > _STRANGE
-
-    def evidence(self, author: str, score: float, doubts: Sequence[str]) -> Evidence:
+    def evidence(
+        self, author: str, score: float, distances: Sequence[float], doubts: Sequence[str]
+    ) -> Evidence:
+        """`distances` are the questioned and the known text's from the pool."""
         ratio, reasons = float(self.ratios(np.array(score))), list(doubts)
+        usual = self.tested.distances
+        strangeness = (distances - usual.mean(axis=1)) / (usual.std(axis=1) + 1e-9)
+        if strangeness.max() > _ALIEN:
+            which = ("The questioned text is", "The known texts are")[strangeness.argmax()]
+            reasons.append(
+                f"{which} so unlike the reference that its trials cannot say what the score "
+                f"means. {_SAME_KIND} Check the texts for tables, headers and other debris too."
+            )
+            return Evidence(author, score, reasons=reasons)
+        if ratio > 0 and strangeness.mean() > _STRANGE:
+            reasons.append(
+                "The case's texts are unlike the reference, and may resemble each other only in "
+                f"being of another kind. {_SAME_KIND}"
+            )
         if self.validation.cllr > _USELESS_CLLR:
             reasons.append(
                 "On trials like this case the method could hardly tell the reference's authors "

@@ -15,8 +15,8 @@ from whosehand.features.streams import Tokens
 from whosehand.features.text import Text
 
 MOST_AUTHORS = 48
-MOST_PASSAGES = 480
-_PASSAGE_WORDS = 500, 2000
+MOST_PASSAGES = 840
+_LONGEST_PASSAGE = 1000
 _MOST_OF_A_TEXT = 32
 _PHRASES = FeatureSet(Tokens(marks=False), 6, 6)
 _GROUPS = 12
@@ -37,10 +37,11 @@ class Population:
     def __init__(self, works: Mapping[str, Sequence[Work]], library: Library) -> None:
         # Authors who can show how a hand varies between works come first.
         names = sorted(works, key=lambda name: len(works[name]) < 2)[:MOST_AUTHORS]
-        quota = MOST_PASSAGES // max(len(names), _GROUPS)
+        quota = MOST_PASSAGES // max(len(names), 10)
         chosen = {name: works[name][:quota] for name in names}
         usual = median(sum(map(words, each)) for each in chosen.values())
-        size = int(np.clip(usual / quota, min(_PASSAGE_WORDS[0], usual / 3 + 1), _PASSAGE_WORDS[1]))
+        # Several passages an author, but not so many short ones that time outgrows the text.
+        size = int(min(usual / 3 + 1, 6 * usual**0.5, _LONGEST_PASSAGE))
         self.authors: list[Author] = []
         self.passages: list[str] = []
         origins: list[tuple[int, int]] = []
