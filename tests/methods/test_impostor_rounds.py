@@ -40,7 +40,7 @@ def test_the_kernel_finds_the_nearest_drawn_impostor(seed, pool_size, texts, imp
         for x, may in zip(vectors, allowed, strict=True)
     ]
     assert resampler.drawn_features.sum(axis=1).tolist() == [20] * 4
-    assert found.T == pytest.approx(np.array(expected), abs=1e-5)
+    np.testing.assert_allclose(found.T, expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(3))

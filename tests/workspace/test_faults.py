@@ -159,7 +159,7 @@ def test_ctrl_c(long_pan, tmp_path, jobs):
     with whosehand.open(database) as workspace:
         workspace.ingest_pan(long_pan[0], "long")
     process = start(*LONG_RUN, database, "--jobs", jobs, start_new_session=True)
-    wait_for(lambda: rows(database, "scorers"))
+    wait_for(lambda: rows(database, "feature_counts"))
     os.killpg(process.pid, signal.SIGINT)
     finish(process, 130)
     assert resumed(database) == long_pan[1]
@@ -198,6 +198,14 @@ def test_texts_removed_in_mid_run_leave_no_trace(workspace, database, pan, monke
     with whosehand.open(database) as other, pytest.raises(WhosehandError, match="were removed"):
         workspace.run("pan", "vebav")
     assert rows(database, "feature_counts") == rows(database, "scores") == 0
+
+
+def test_another_user_may_prune_in_mid_run(workspace, database, pan, monkeypatch):
+    monkeypatch.setattr(scoring, "_BATCH_TEXTS", 30)
+    workspace.ingest_pan(pan, "pan")
+    with whosehand.open(database) as other:
+        workspace.progress = lambda task, done, total: other.prune()
+        assert workspace.run("pan", "gi", cross_validate=2).scored == 20
 
 
 def test_bad_input_after_good_batches_stores_nothing(workspace, tmp_path, monkeypatch):

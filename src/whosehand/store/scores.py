@@ -1,7 +1,7 @@
 """The cache of raw scores, and the pools that they were made with."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -43,16 +43,16 @@ def add_pool(
     add_new(transaction, ImpostorMember, members)
 
 
-def add_scorers(transaction: Transaction, scorers: Iterable[tuple[str, str, str | None]]) -> None:
-    """Each is a key, a method's name and a pool's fingerprint."""
-    rows = ({"key": key, "method": method, "impostor_set": pool} for key, method, pool in scorers)
-    add_new(transaction, Scorer, rows)
-
-
-def add_scores(transaction: Transaction, scores: Mapping[str, Mapping[str, RawScore]]) -> None:
+def add_scores(
+    transaction: Transaction,
+    scorer: str,
+    method: str,
+    pool: str | None,
+    by_trial: Mapping[str, RawScore],
+) -> None:
+    add_new(transaction, Scorer, [{"key": scorer, "method": method, "impostor_set": pool}])
     rows = (
         {"scorer": scorer, "trial": trial, "raw": None if math.isnan(raw) else raw, "details": rest}
-        for scorer, by_trial in scores.items()
         for trial, (raw, rest) in by_trial.items()
     )
     add_new(transaction, Score, rows)

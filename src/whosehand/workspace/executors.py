@@ -1,36 +1,74 @@
 """Where batches run: here, in local processes or on a Dask cluster, all by the same calls."""
 
+import logging
 import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    wait,
+)
 from contextlib import contextmanager
-from typing import TypeVar
+from itertools import groupby, starmap
+from typing import Any, TypeVar
+from uuid import uuid4
+from warnings import catch_warnings, filterwarnings
 
 from whosehand.errors import WhosehandError
 
+C = TypeVar("C")
 T = TypeVar("T")
 R = TypeVar("R")
 
+_log = logging.getLogger(__name__)
+_held: tuple[str, Any] = ("", None)  # in a worker: the last context that it was sent, by its token
+
 
 def results(
-    function: Callable[[T], R], tasks: Iterable[T], jobs: int, scheduler: str | None
+    function: Callable[[C, T], R], work: Iterable[tuple[C, T]], jobs: int, scheduler: str | None
 ) -> Iterator[R]:
-    """Each task's result as it is finished. Few tasks exist at a time, which bounds memory."""
+    """Each task's result as it is finished. Few tasks exist at a time, which bounds memory.
+
+    Tasks in a row share a context, which is large, so it is sent to each worker only once.
+    """
     if jobs == 1 and scheduler is None:
-        yield from map(function, tasks)
+        yield from starmap(function, work)
         return
     with _cluster(scheduler) if scheduler else _processes(jobs) as (executor, workers):
-        running: set[Future[R]] = set()
-        for task in tasks:
-            running.add(executor.submit(function, task))
-            patience = None if len(running) > workers else 0
-            finished, running = wait(running, patience, FIRST_COMPLETED)
-            yield from (future.result() for future in finished)
-        while running:
-            finished, running = wait(running, None, FIRST_COMPLETED)
-            yield from (future.result() for future in finished)
+        running: dict[Future[R | None], tuple[str, C, T]] = {}
+
+        def submit(token: str, context: C, task: T, with_context: bool) -> None:
+            sent = context if with_context else None
+            running[executor.submit(_call, function, token, sent, task)] = token, context, task
+
+        def collect(most_running: int) -> Iterator[R]:
+            while len(running) > most_running:
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    asked, result = running.pop(future), future.result()
+                    if result is None:
+                        submit(*asked, with_context=True)
+                    else:
+                        yield result
+
+        for _, alike in groupby(work, lambda pair: id(pair[0])):
+            token = uuid4().hex
+            for number, (context, task) in enumerate(alike):
+                submit(token, context, task, with_context=number < workers)
+                # One more than the workers can take, so that none waits for the next.
+                yield from collect(workers + 1)
+        yield from collect(0)
+
+
+def _call(function: Callable[[C, T], R], token: str, context: C | None, task: T) -> R | None:
+    """In a worker. None asks for the context."""
+    global _held
+    held = _held = _held if context is None else (token, context)
+    return function(held[1], task) if held[0] == token else None
 
 
 @contextmanager
@@ -75,9 +113,15 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
         client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise WhosehandError(f"No Dask scheduler answers at {address}: {error}") from error
-    with client:
+    with client, catch_warnings():
+        filterwarnings("ignore", "Sending large graph")
         workers = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
+        if not workers:
+            _log.warning("The scheduler at %s has no workers yet. Waiting for one.", address)
         try:
             yield client.get_executor(pure=False), max(workers, 1)  # type: ignore[no-untyped-call]
-        except KilledWorker as error:
-            raise WhosehandError("Workers keep dying. Repeat the command to resume.") from error
+        except (KilledWorker, CancelledError) as error:
+            raise WhosehandError(
+                "The cluster lost its scheduler, or its workers keep dying. "
+                "Repeat the command to resume."
+            ) from error

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.errors import WhosehandError
 from whosehand.features.copies import SHINGLES
-from whosehand.features.library import Harvest, Library
 from whosehand.methods.calibration import Scores
-from whosehand.methods.trials import Bar, Batch, Pool, Trial, distinct_texts
-from whosehand.methods.verifier import Scorer, Verifier
+from whosehand.methods.trials import Bar, Pool, Trial, distinct_texts
+from whosehand.methods.verifier import Verifier
 from whosehand.store import documents, scores
 from whosehand.store.engines import Access
 from whosehand.store.scores import RawScore
 from whosehand.store.statements import slices
 from whosehand.workspace.base import Base
+from whosehand.workspace.batches import Done, Fit, Task, score_task
 from whosehand.workspace.executors import results
 
 _BATCH_TEXTS = 1024
@@ -38,23 +36,6 @@ class Workload:
     names: Mapping[str, str]
 
 
-class _Task(NamedTuple):
-    """All that a worker needs: it reads no file and no database."""
-
-    scorers: Mapping[str, Scorer]
-    wanted: Mapping[str, Sequence[str]]  # trial keys, by scorer key
-    trials: Mapping[str, Trial]
-    names: Mapping[str, str]
-    bar: Bar | None
-    library: Library
-
-
-class _Done(NamedTuple):
-    scores: dict[str, dict[str, RawScore]]
-    texts: list[str]
-    harvest: Harvest
-
-
 @dataclass
 class Scoring:
     """One command's scores, and how much work they took."""
@@ -64,6 +45,7 @@ class Scoring:
     found: dict[str, dict[str, RawScore]] = field(default_factory=dict)
     fresh: set[tuple[str, str]] = field(default_factory=set)  # scorer and trial keys
     counted: set[str] = field(default_factory=set)
+    _scorers: dict[str, tuple[str, Pool]] = field(default_factory=dict)  # method and pool, by key
 
     def run(self, workloads: Sequence[Workload], jobs: int, scheduler: str | None) -> None:
         missing = [self._missing(workload) for workload in workloads]
@@ -75,11 +57,8 @@ class Scoring:
             task for pair in zip(workloads, missing, strict=True) for task in self._tasks(*pair)
         )
         finished = 0
-        for done in results(_score, tasks, jobs, scheduler):
-            with self.workspace.database.writing(Access.CACHE) as transaction:
-                documents.require_documents(transaction, done.texts)
-                documents.add_harvest(transaction, done.harvest)
-                scores.add_scores(transaction, done.scores)
+        for done in results(score_task, tasks, jobs, scheduler):
+            self._save(done)
             self.counted |= done.harvest.documents
             for scorer, by_trial in done.scores.items():
                 self.found[scorer].update(by_trial)
@@ -108,7 +87,9 @@ class Scoring:
                 self.fresh.update((key, trial) for trial in lacking)
         return missing
 
-    def _tasks(self, workload: Workload, missing: Mapping[str, list[str]]) -> Iterator[_Task]:
+    def _tasks(
+        self, workload: Workload, missing: Mapping[str, list[str]]
+    ) -> Iterator[tuple[Fit, Task]]:
         by_key = {each.scorer_key(workload.pool, self.seed): each for each in workload.verifiers}
         verifiers = {key: verifier for key, verifier in by_key.items() if key in missing}
         if not verifiers:
@@ -118,31 +99,35 @@ class Scoring:
         shared = self.workspace._library(pool.texts)
         bar = Bar(pool, shared) if pooled else None
         for keys in slices(verifiers, _FITS_AT_ONCE if pooled else len(verifiers)):
-            scorers = {key: verifiers[key].fit(pool, shared, self.seed) for key in keys}
-            self._register({key: verifiers[key] for key in keys}, pool, shared)
+            fit = Fit({key: verifiers[key].fit(pool, shared, self.seed) for key in keys}, bar)
+            self.counted |= self.workspace._keep(shared)
+            self._scorers |= {key: (verifiers[key].name, pool) for key in keys}
             lacking = {key: set(missing[key]) for key in keys}
             for trials in _batches(workload, set[str]().union(*lacking.values())):
                 texts = distinct_texts(trials.values())
                 at_hand = {digest: shared.texts[digest] for digest in texts.keys() & shared.texts}
                 library = shared.branch(at_hand | self.workspace._texts(texts - at_hand.keys()))
                 wanted = {key: [each for each in trials if each in lacking[key]] for key in keys}
-                for key, scorer in scorers.items():
+                for key, scorer in fit.scorers.items():
                     scorer.fetch([trials[each] for each in wanted[key]], library)
                 if bar:
                     library.fetch(SHINGLES, texts)
                 names = {key: workload.names[key] for key in trials if key in workload.names}
-                yield _Task(scorers, wanted, trials, names, bar, library)
+                yield fit, Task(wanted, trials, names, library)
 
-    def _register(self, verifiers: Mapping[str, Verifier], pool: Pool, library: Library) -> None:
-        harvest = library.harvest()
-        self.counted |= harvest.documents
+    def _save(self, done: Done) -> None:
+        # Scorers and pools go in with every batch, since another user may prune them meanwhile.
+        scorers = {key: self._scorers[key] for key in done.scores}
+        pools = {pool for _, pool in scorers.values() if pool}
         with self.workspace.database.writing(Access.CACHE) as transaction:
-            documents.require_documents(transaction, pool.texts)
-            documents.add_harvest(transaction, harvest)
-            if pool:
+            texts = {*done.texts, *(digest for pool in pools for digest in pool.texts)}
+            documents.require_documents(transaction, texts)
+            documents.add_harvest(transaction, done.harvest)
+            for pool in pools:
                 scores.add_pool(transaction, pool.fingerprint, pool.texts, pool.authors)
-            drawn_from = pool.fingerprint if pool else None
-            scores.add_scorers(transaction, [(k, v.name, drawn_from) for k, v in verifiers.items()])
+            for key, (method, pool) in sorted(scorers.items()):
+                drawn_from = pool.fingerprint if pool else None
+                scores.add_scores(transaction, key, method, drawn_from, done.scores[key])
 
 
 def _batches(workload: Workload, keys: set[str]) -> Iterator[dict[str, Trial]]:
@@ -161,38 +146,3 @@ def _batches(workload: Workload, keys: set[str]) -> Iterator[dict[str, Trial]]:
         texts |= new
         characters += sum(workload.characters[digest] for digest in new)
     yield batch
-
-
-def _score(task: _Task) -> _Done:
-    batches: dict[tuple[str, ...], tuple[list[str], Batch | None]] = {}
-    found = {}
-    for key, scorer in task.scorers.items():
-        if not (wanted := tuple(task.wanted[key])):
-            continue
-        if wanted not in batches:
-            batches[wanted] = _batch(task, wanted)
-        scorable, batch = batches[wanted]
-        found[key] = dict.fromkeys(wanted, RawScore(np.nan, b""))
-        if batch:
-            raw, details = scorer.score(batch)
-            rows = (row.tobytes() for row in details.astype("<f8"))
-            found[key].update(zip(scorable, map(RawScore, raw.tolist(), rows), strict=True))
-    return _Done(found, list(distinct_texts(task.trials.values())), task.library.harvest())
-
-
-def _batch(task: _Task, keys: Sequence[str]) -> tuple[list[str], Batch | None]:
-    """The trials that have any impostor, as keys and as a batch."""
-    trials = [task.trials[key] for key in keys]
-    if task.bar is None:
-        return list(keys), Batch(trials, task.library, np.empty((len(trials), 0), bool))
-    allowed = task.bar.allowed(trials, task.library)
-    able = np.count_nonzero(allowed, axis=1) > 0
-    for key, possible in zip(keys, able, strict=True):
-        if key in task.names and not possible:
-            raise WhosehandError(
-                f"Nothing is left in the pool for {task.names[key]} without its own texts, their "
-                "copies and its author's. Ingest texts by others, and name them with --impostors."
-            )
-    scorable = [key for key, possible in zip(keys, able, strict=True) if possible]
-    batch = [task.trials[key] for key in scorable]
-    return scorable, Batch(batch, task.library, allowed[able]) if batch else None
