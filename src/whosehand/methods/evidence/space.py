@@ -4,7 +4,7 @@
 2. A feature weighs more if an author's different works agree on it.
 3. The directions in which one author's passages differ (topic, dialogue) are damped, which is
    within-class covariance normalisation; those in which authors differ are stressed.
-4. The similarity is the cosine that results.
+4. The similarity is the cosine that results, moved to run from 0 to 1.
 """
 
 from collections.abc import Sequence
@@ -107,10 +107,10 @@ class StyleSpace:
         by_view = [_products(some.vectors[:, at], others.vectors[:, at]) for at in self.columns]
         learnt = np.sum(by_view, axis=0) + some.to_pool @ self._metric @ others.to_pool.T
         learnt /= np.outer(self._norms(some), self._norms(others))
-        return np.dstack([learnt, np.dstack(by_view) / self._shares])
+        return np.dstack([(1 + learnt) / 2, np.dstack(by_view) / self._shares])
 
     def contributions(self, some: Placed, others: Placed) -> Floats:
-        """Each feature's part in the mean similarity of some texts to others."""
+        """Each feature's part in the mean cosine of some texts to others."""
         plain, bent = [], []
         for placed in (some, others):
             weights = 1 / (self._norms(placed) * len(placed.vectors))

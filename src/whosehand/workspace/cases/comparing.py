@@ -1,7 +1,7 @@
 """Scores the case and its trials side by side, in folds that leave the trials' authors out."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,12 +10,13 @@ from whosehand.features.library import Library
 from whosehand.methods.evidence.profiles import Profiles, Table
 from whosehand.methods.evidence.ratios import Trials
 from whosehand.methods.evidence.space import Placed, StyleSpace
-from whosehand.workspace.base import Progress
+from whosehand.methods.threads import in_threads
 from whosehand.workspace.cases.mimicry import Design
 from whosehand.workspace.cases.population import Population
 
 _BLOCK = 256  # passages placed at a time, which bounds the memory
 
+T = TypeVar("T")
 Passages = list[str]
 
 
@@ -31,7 +32,7 @@ class Tested(NamedTuple):
     """A design's trials. `readings` is trials by readings, of which the first is the score.
 
     `pairs` numbers each trial's two passages, which may meet in several folds. `distances` is
-    sides (questioned, known) by passages.
+    passages by sides (questioned, known).
     """
 
     trials: Trials
@@ -66,12 +67,15 @@ class Bench:
         by_view = zip(*blocks, strict=True)
         return [Table(*map(np.concatenate, zip(*view, strict=True))) for view in by_view]
 
-    def spaces(self, in_folds: bool) -> Iterator[tuple[Integers, StyleSpace]]:
-        """Each fold's authors, and a space that knows nothing of them; or one space of all."""
+    def in_each_fold(self, work: Callable[[Integers, StyleSpace], T], validated: bool) -> list[T]:
+        """Work with each fold's authors and a space that has not met them; or one space of all."""
         works, authors = self.population.work_of, self.population.author_of
-        for fold in self.population.folds() if in_folds else [np.empty(0, int)]:
+
+        def in_fold(fold: Integers) -> T:
             rows = np.flatnonzero(~np.isin(authors, fold))
-            yield fold, StyleSpace(self.profiles, rows, works, authors)
+            return work(fold, StyleSpace(self.profiles, rows, works, authors))
+
+        return in_threads(in_fold, self.population.folds() if validated else [np.empty(0, int)])
 
     def strangers(self, names: Sequence[str], fold: Integers) -> Flags:
         """Which of these authors a fold's space has not met. Without a fold, all count."""
@@ -79,44 +83,42 @@ class Bench:
         return np.array([name not in met or not len(fold) for name in names])
 
     def compare(
-        self,
-        questioned: Sequence[Passages],
-        known: dict[str, Passages],
-        design: Design | None,
-        progress: Progress,
+        self, questioned: Sequence[Passages], known: Mapping[str, Passages], design: Design | None
     ) -> Compared:
         """A text's reading is the mean over its passages, and over the folds."""
         asked, held = _Side(self, questioned), _Side(self, list(known.values()))
         trials = _Trials(self, design) if design else None
-        readings, distances, counted = [], [], []
-        for done, (fold, space) in enumerate(self.spaces(design is not None)):
-            progress("Scoring the case and its trials", done, None)
+
+        def work(fold: Integers, space: StyleSpace) -> tuple[Compared, Flags]:
             others, rows, far = list(held.place(space)), [], []
             for block in asked.place(space):
                 rows.append(np.hstack([space.similarities(block, each) for each in others]))
                 far.append(block.distances)
-            readings.append(held.means(asked.means(np.vstack(rows)).swapaxes(0, 1)))
-            distances.append(np.concatenate(far + [each.distances for each in others]))
-            counted.append(self.strangers(list(known), fold))
-            if trials:
-                trials.run(fold, space)
-        weights = np.array(counted) / np.sum(counted, axis=0)
-        mean = np.einsum("fk,fkqr->qkr", weights, np.array(readings))
-        mean[:, :, 0] = (1 + mean[:, :, 0]) / 2
-        of_asked, of_held = np.split(np.mean(distances, axis=0), [asked.sizes.sum()])
-        tested = trials.tested() if trials else None
-        return Compared(mean, asked.means(of_asked), held.means(of_held), tested)
+            compared = Compared(
+                asked.means(held.means(np.vstack(rows).swapaxes(0, 1)).swapaxes(0, 1)),
+                asked.means(np.concatenate(far)),
+                held.means(np.concatenate([each.distances for each in others])),
+                trials.run(fold, space) if trials else None,
+            )
+            return compared, self.strangers(list(known), fold)
 
-    def contributions(self, pairs: Sequence[Pair], in_folds: bool) -> Floats:
-        """Pairs by features: each feature's part in the pair's similarity."""
+        by_fold, counted = zip(*self.in_each_fold(work, bool(trials)), strict=True)
+        readings, of_asked, of_held, tested = zip(*by_fold, strict=True)
+        mean = np.einsum("fk,fqkr->qkr", np.divide(counted, np.sum(counted, axis=0)), readings)
+        distances = np.mean(of_asked, axis=0), np.mean(of_held, axis=0)
+        return Compared(mean, *distances, _together(tested) if trials else None)
+
+    def contributions(self, pairs: Sequence[Pair], validated: bool) -> Floats:
+        """Pairs by features: each feature's part in the pair's cosine."""
         sides = [(self.tables(pair.questioned), self.tables(pair.known)) for pair in pairs]
-        sums = np.zeros((len(pairs), sum(table.counts.shape[1] for table in self.profiles.pool)))
-        folds = np.zeros((len(pairs), 1))
-        for fold, space in self.spaces(in_folds):
-            for row in np.flatnonzero(self.strangers([pair.author for pair in pairs], fold)):
-                sums[row] += space.contributions(*map(space.place, sides[row]))
-                folds[row] += 1
-        return sums / folds
+
+        def work(fold: Integers, space: StyleSpace) -> tuple[Floats, Flags]:
+            parts = [space.contributions(*map(space.place, side)) for side in sides]
+            return np.array(parts, np.float32), self.strangers([p.author for p in pairs], fold)
+
+        parts, counted = zip(*self.in_each_fold(work, validated), strict=True)
+        mean: Floats = np.einsum("fp,fpx->px", np.divide(counted, np.sum(counted, axis=0)), parts)
+        return mean
 
 
 class _Side:
@@ -154,20 +156,20 @@ class _Trials:
         )
         alike = np.isin(self._authors, list(design.alike))
         self._fair = (self._authors[:, None] != self._authors) | (apart & alike)
-        self._pairs: list[Integers] = []
-        self._readings: list[Floats] = []
-        self._distances: list[Floats] = []
 
-    def run(self, fold: Integers, space: StyleSpace) -> None:
+    def run(self, fold: Integers, space: StyleSpace) -> Tested:
         rows = np.flatnonzero(np.isin(self._authors, fold))
         asked, held = (space.place([table.rows(rows) for table in side]) for side in self._sides)
         fair = self._fair[np.ix_(rows, rows)]
-        self._pairs.append(rows[np.argwhere(fair)])
-        self._readings.append(space.similarities(asked, held)[fair])
-        self._distances.append(np.array([asked.distances, held.distances]))
+        pairs, readings = rows[np.argwhere(fair)], space.similarities(asked, held)[fair]
+        trials = Trials(readings[:, 0], self._authors[pairs], self._sources[pairs[:, 0]])
+        distances = np.column_stack([asked.distances, held.distances])
+        return Tested(trials, readings, pairs, np.zeros(len(pairs), int), distances)
 
-    def tested(self) -> Tested:
-        pairs, readings = np.concatenate(self._pairs), np.concatenate(self._readings)
-        folds = np.repeat(np.arange(len(self._pairs)), [len(each) for each in self._pairs])
-        trials = Trials((1 + readings[:, 0]) / 2, self._authors[pairs], self._sources[pairs[:, 0]])
-        return Tested(trials, readings, pairs, folds, np.concatenate(self._distances, axis=1))
+
+def _together(folds: Sequence[Tested]) -> Tested:
+    numbered = [each._replace(folds=each.folds + number) for number, each in enumerate(folds)]
+    trials, *rest = zip(*numbered, strict=True)
+    return Tested(
+        Trials(*map(np.concatenate, zip(*trials, strict=True))), *map(np.concatenate, rest)
+    )

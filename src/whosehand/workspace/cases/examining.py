@@ -23,6 +23,7 @@ from whosehand.workspace.cases.screening import Item, Screening, by_author
 FEWEST_QUESTIONED_WORDS = 150
 FEWEST_KNOWN_WORDS = 300
 
+_FEWEST_POOL_CHARACTERS = 40_000
 _BRING = (
     f"Bring, with --reference, writing of the same kind by at least {FEWEST_AUTHORS} other authors "
     "(better twelve), two or more texts each, in one folder an author."
@@ -52,8 +53,11 @@ class Examination:
         self.known = {name: joined(works) for name, works in self._works.items()}
         self._variety = {name: variety(work) for name, work in self.known.items()}
         others, self._labelled = self._others()
-        population = Population(others, library) if others else None
-        self.bench = Bench(population, library) if population and population.passages[1:] else None
+        self.bench: Bench | None = None
+        if others:
+            population = Population(others, library)
+            self._warnings += population.caveats
+            self.bench = Bench(population, library) if population.passages[1:] else None
         self.judged: dict[Item, Judged] = {}
 
     def outcome(self) -> Outcome:
@@ -89,12 +93,12 @@ class Examination:
 
     def _fault(self, item: Item) -> str | None:
         """Why a text cannot even be scored."""
+        if (size := variety(item.work)) < SHORTEST:
+            return _too_little(item.exhibit.path, size, FEWEST_QUESTIONED_WORDS)
         if item in self.screened.faults:
             return self.screened.faults[item]
         if not self.known:
             return "No known text is left once copies are dropped. Bring others by the candidate."
-        if words(item.work) < SHORTEST:
-            return _too_little(item.exhibit.path, words(item.work), FEWEST_QUESTIONED_WORDS)
         if self.bench is None:
             return f"With no other writing to compare, a likeness means nothing. {_BRING}"
         return None
@@ -109,7 +113,8 @@ class Examination:
         lengths = trials.lengths if trials else wanted
         asked = [passages(work, lengths.questioned) for work in works]
         known = {name: passages(work, lengths.known) for name, work in self.known.items()}
-        compared = self.bench.compare(asked, known, trials, self._progress)
+        self._progress("Scoring the case and its trials", 0, None)
+        compared = self.bench.compare(asked, known, trials)
         judge = Judge(trials, compared.tested) if trials and compared.tested else None
         if trials and not trials.across_works:
             self._warnings.append(
@@ -120,9 +125,8 @@ class Examination:
 
     def _known_shape(self) -> tuple[int, int]:
         """The words and number of known texts: of the least known candidate who has enough."""
-        name = min(
-            self.known, key=lambda n: (self._variety[n] < FEWEST_KNOWN_WORDS, words(self.known[n]))
-        )
+        ample = [name for name in self.known if self._variety[name] >= FEWEST_KNOWN_WORDS]
+        name = (min if ample else max)(ample or self.known, key=lambda n: words(self.known[n]))
         sizes = np.array([words(work) for work in self._works[name]])
         length = int(np.clip(rung(sizes.sum()), SHORTEST, LONGEST.known))
         # One long text and two notes are more like one text than three.
@@ -156,9 +160,17 @@ class Examination:
             doubts.append(_too_little(whose, self._variety[name], FEWEST_KNOWN_WORDS))
         if judge is None:
             small = "There are too few labelled authors, or too little of their text, to validate"
-            return Evidence(name, score, reasons=[*doubts, f"{small} a ratio. {_BRING}"])
+            return Evidence(
+                name, self._bare(score), reasons=[*doubts, f"{small} a ratio. {_BRING}"]
+            )
         distances = compared.questioned_distances[row], compared.known_distances[column]
         return judge.evidence(name, score, distances, doubts)
+
+    def _bare(self, score: float) -> float | None:
+        """Beside a scrap of other writing any two texts look alike, so it can only rank."""
+        pool = sum(map(len, self.bench.population.texts)) if self.bench else 0
+        ranks = self._request.kind == "attribute"
+        return score if ranks or pool >= _FEWEST_POOL_CHARACTERS else None
 
     def _best(self, item: Item, ranked: Sequence[Evidence], judge: Judge | None) -> str | None:
         first = ranked[0]
@@ -186,10 +198,12 @@ class Examination:
         trusted = judge and not finding.candidates[0].reasons
         rolling = follow(size, spans, scores, judge.ratios(scores) if judge and trusted else None)
         if rolling.joints:
-            self._warnings.append(
+            mixed = (
                 "The evidence changes sides along the text, which may be by more than one hand. "
                 "The ratio for the whole averages over its parts, and fits none of them."
             )
+            whole = replace(finding.candidates[0], verdict="inconclusive", reasons=[mixed])
+            finding = replace(finding, best=None, candidates=[whole])
         return replace(finding, rolling=rolling)
 
 

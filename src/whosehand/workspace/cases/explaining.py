@@ -25,7 +25,7 @@ def explanations_of(
     judged = [examination.judged[items[at]] for at in scored]
     pairs = [each.pair(first.author) for each, first in zip(judged, firsts, strict=True)]
     heard = opinions(pairs, bench.population, progress)
-    parts = bench.contributions(pairs, in_folds=any(each.judge for each in judged))
+    parts = bench.contributions(pairs, validated=any(each.judge for each in judged))
     for row, at in enumerate(scored):
         judge, text = judged[row].judge, items[at].work.text
         same, different, views = [], [], {}

@@ -15,6 +15,7 @@ from whosehand.store.database import Database
 from whosehand.workspace.cases.records import Exhibit, Role
 
 CANDIDATE = "the candidate"
+_CHECK = "Check the path."
 
 
 class Intake:
@@ -47,7 +48,7 @@ class Intake:
         if nameless := [exhibit.path for exhibit in read if not exhibit.author]:
             raise WhosehandError(
                 f"No author for {some(nameless)}. Give each candidate a subfolder of {source}, "
-                "or name the files Author_Title."
+                "or name the files Author_Title. For a single candidate, use verify."
             )
         self.exhibits += read
 
@@ -63,11 +64,11 @@ class Intake:
             with self._database.reading() as transaction:
                 if (corpus := corpora.lookup_corpus(transaction, source)) is None:
                     names = erasing.names_of(transaction, "corpus")
-                    raise WhosehandError(f"{missing} {nearest(source, names) if names else ''}")
+                    raise WhosehandError(f"{missing} {nearest(source, names) if names else _CHECK}")
                 stored = corpora.texts_in(transaction, corpus)
                 self.texts |= documents.texts_of(transaction, {text.digest for text in stored})
         except NoDatabaseError:
-            raise WhosehandError(f"{missing} Check the path.") from None
+            raise WhosehandError(f"{missing} {_CHECK}") from None
         return [Exhibit(role, t.path, t.author, t.digest, t.original, t.language) for t in stored]
 
     def _read(self, role: Role, read: Iterable[Document]) -> list[Exhibit]:

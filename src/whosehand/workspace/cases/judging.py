@@ -64,7 +64,7 @@ class Judge:
         """`distances` are the questioned and the known text's from the pool."""
         ratio, reasons = float(self.ratios(np.array(score))), list(doubts)
         usual = self.tested.distances
-        strangeness = (distances - usual.mean(axis=1)) / (usual.std(axis=1) + 1e-9)
+        strangeness = (distances - usual.mean(axis=0)) / (usual.std(axis=0) + 1e-9)
         if strangeness.max() > _ALIEN:
             which = ("The questioned text is", "The known texts are")[strangeness.argmax()]
             reasons.append(

@@ -56,6 +56,9 @@ class Population:
             self.authors.append(Author(name, sampled))
         self.texts = [library.texts[passage] for passage in self.passages]
         self.author_of, self.work_of = np.array(origins).T
+        taken, offered = (sum(map(len, each.values())) for each in (chosen, works))
+        sampled_from = f"The other authors' texts were sampled: {taken:,} of {offered:,} were used."
+        self.caveats = [sampled_from] if taken < offered else []
 
     def folds(self) -> list[Integers]:
         """Overlapping sets of authors, each about a quarter of them."""

@@ -43,7 +43,7 @@ class Request:
 class Evidence:
     """How one questioned text bears on one candidate.
 
-    `score` is a similarity from 0 to 1, at which unrelated texts lie near 0.5; it is no
+    `score` is a likeness from 0 to 1 that only compares within one case; it is no
     probability. `interval` holds nine in ten of the ratios from resampled reference authors.
     """
 

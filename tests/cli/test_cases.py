@@ -1,0 +1,235 @@
+"""verify and attribute, on the example case and on made-up authors."""
+
+import shutil
+import textwrap
+from pathlib import Path
+
+import docx
+import pytest
+from fpdf import FPDF
+from support import EXAMPLES, prose, write_texts
+
+CASE = EXAMPLES / "case"
+LETTER = (CASE / "letter.txt").read_text()
+FRENCH = (
+    "Je vous écris au sujet des vélos qui encombrent notre entrée depuis le printemps, et que "
+    "personne ne semble vouloir ranger dans la remise, dont la clé aurait été perdue l'an dernier. "
+)
+
+
+@pytest.fixture
+def verify(cli):
+    """Verifies a copy of the example case, which the test may have changed."""
+    shutil.copytree(CASE, ".", dirs_exist_ok=True)
+
+    def call(questioned="letter.txt", known="known", *more, reference="others"):
+        more += ("--reference", reference) if reference else ()
+        return cli("verify", questioned, known, *more, "--format", "json").json
+
+    return call
+
+
+def write(path, text):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(text)
+    return path
+
+
+def said(result, words):
+    return any(words in warning for warning in result["warnings"])
+
+
+def test_the_candidates_letter_is_theirs_and_anothers_is_not(verify):
+    result = verify()
+    assert (result["verdict"], result["warnings"]) == ("same", [])
+    low, high = result["interval"]
+    assert 0 < low <= result["log10_lr"] <= high <= result["validation"]["bounds"][1]
+    assert result["validation"]["authors"] == 10
+    shutil.move("others/writer-03", "stranger")
+    assert verify("stranger/boiler.txt")["verdict"] == "different"
+
+
+def test_a_small_case_gets_a_ratio_from_trials_like_it(verify):
+    write_texts(Path("eight"), range(8), each=2, words=520)
+    known = write("one.txt", prose(50, 0, 500))
+    result = verify(write("q.txt", prose(50, 1, 200)), known, reference="eight")
+    assert result["log10_lr"] > 0.3
+    trials = result["validation"]
+    assert (trials["known_texts"], trials["across_works"]) == (1, True)
+    assert (trials["questioned_words"], trials["known_words"]) == pytest.approx((200, 500), 0.15)
+    assert trials["bounds"][0] >= -1.24  # sixteen works
+
+
+def test_every_format_and_layout_gives_the_same_answer(verify):
+    paragraphs = LETTER.strip().split("\n\n")
+    word, pdf = docx.Document(), FPDF()
+    pdf.add_page()
+    pdf.set_font("Times", size=12)
+    for paragraph in paragraphs:
+        word.add_paragraph(paragraph.replace("'", "’"))
+        pdf.multi_cell(0, 6, paragraph, new_x="LMARGIN")
+    word.save("q.docx")
+    pdf.output("q.pdf")
+    write("q.html", "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs))
+    write("q.txt", textwrap.fill(LETTER, 40))
+    plain = verify()
+    for path in Path("others").glob("*/*.txt"):
+        path.write_text(textwrap.fill(path.read_text(), 60).replace("'", "’"))
+    for path in Path("others").iterdir():
+        path.rename(path.with_name(path.name[::-1]))
+    for suffix in ("txt", "docx", "html", "pdf"):
+        result = verify(f"q.{suffix}")
+        assert (result["verdict"], result["log10_lr"]) == (plain["verdict"], plain["log10_lr"])
+
+
+@pytest.mark.parametrize(
+    ("source", "copy", "words"),
+    [
+        ("letter.txt", "known/draft.txt", "a copy of the questioned text"),
+        ("letter.txt", "others/writer-01/draft.txt", "a copy of the questioned text"),
+        ("known/train.txt", "known/again.txt", "a copy of another"),
+        ("known/train.txt", "others/mystery/train.txt", "perhaps the candidate"),
+        ("others/writer-01/boiler.txt", "others/writer-01/again.txt", "a copy of another"),
+    ],
+)
+def test_near_copies_are_dropped_and_named(verify, source, copy, words):
+    clean = verify()
+    write(copy, Path(source).read_text().replace(" and ", " & ", 2)[:-40])
+    result = verify()
+    assert result["log10_lr"] == clean["log10_lr"]
+    assert said(result, words)
+    assert said(result, copy)
+
+
+def test_the_candidate_is_found_in_the_reference_by_name(verify):
+    shutil.move("others/writer-01/boiler.txt", "q.txt")
+    Path("Writer-01").mkdir()
+    shutil.move("others/writer-01/dinner.txt", "Writer-01")
+    result = verify("q.txt", "Writer-01")
+    assert said(result, "Left writer-01 out")
+    assert result["validation"]["authors"] == 9
+
+
+def test_a_quotation_is_no_evidence(verify):
+    shutil.move("others/writer-03", "stranger")
+    write(
+        "q.txt", Path("stranger/boiler.txt").read_text() + Path("known/train.txt").read_text()[:350]
+    )
+    result = verify("q.txt")
+    assert said(result, "were cut from known/train.txt")
+    assert result["verdict"] != "same"
+
+
+@pytest.mark.parametrize(
+    ("questioned", "known", "reason"),
+    [
+        (LETTER[:400], None, "too little text"),
+        ("Yes.", None, "too little text"),
+        (LETTER[:300] * 10, None, "too little text"),
+        (LETTER, (CASE / "known/train.txt").read_text()[:500], "too little text"),
+        (FRENCH * 9, None, "across languages"),
+        (LETTER, FRENCH * 20, "across languages"),
+        (LETTER, LETTER.upper(), "No known text is left"),
+    ],
+    ids=["short", "a word", "repeated", "short known", "French", "French known", "its own copy"],
+)
+def test_unfit_texts_never_get_a_confident_answer(verify, questioned, known, reason):
+    result = verify(write("q.txt", questioned), write("k.txt", known) if known else "known")
+    assert result["verdict"] == "inconclusive"
+    assert abs(result["log10_lr"] or 0) <= 0.5
+    assert said(result, reason)
+
+
+@pytest.mark.parametrize("reference", [None, "others/writer-01", "five", "french"])
+def test_without_a_reference_to_validate_on_it_says_what_to_bring(verify, reference):
+    for folder in sorted(Path("others").iterdir())[:5]:
+        shutil.copytree(folder, Path("five", folder.name))
+    write("french/a/one.txt", FRENCH * 9)
+    result = verify(reference=reference)
+    assert (result["verdict"], result["log10_lr"]) == ("inconclusive", None)
+    assert said(result, "Bring, with --reference")
+
+
+def test_one_text_an_author_cannot_show_that_two_works_are_by_different_hands(verify):
+    write_texts(Path("singles"), range(10), words=1600)
+    texts = write("q.txt", prose(50, 0, 400)), write("k.txt", prose(51, 0, 800))
+    result = verify(*texts, reference="singles")
+    assert not result["validation"]["across_works"]
+    assert (result["verdict"], result["log10_lr"]) == ("inconclusive", -0.5)
+
+
+def test_a_reference_of_another_kind_does_not_make_two_strangers_one(verify, corpora):
+    for author in sorted((corpora / "reuters").iterdir())[:8]:
+        for article in sorted(author.iterdir())[:6]:
+            write(f"news/{author.name}/{article.name}", article.read_text())
+    papers = corpora / "federalist" / "known"
+    result = verify(papers / "hamilton" / "01.txt", papers / "madison" / "10.txt", reference="news")
+    assert result["verdict"] == "inconclusive"
+    assert said(result, "unlike the reference")
+
+
+def test_a_book_can_meet_a_letter_either_way_round(verify):
+    write_texts(Path("few"), range(8), each=3, words=400)
+    texts = write("book.txt", prose(50, 0, 60_000)), write("note.txt", prose(50, 1, 400))
+    for pair in (texts, texts[::-1]):
+        result = verify(*pair, reference="few")
+        assert result["log10_lr"] > 0.5
+        assert result["validation"]["questioned_words"] + result["validation"]["known_words"] < 1300
+
+
+def test_rolling_finds_a_joint_and_invents_none(verify):
+    write_texts(Path("few"), range(8), each=3, words=600)
+    known, first = write("k.txt", prose(50, 0, 1000)), prose(50, 1, 1700)
+    spliced = write("spliced.txt", f"{first} {prose(51, 0, 1300)}")
+    result = verify(spliced, known, "--rolling", reference="few")
+    (joint,) = result["rolling"]["joints"]
+    assert abs(joint - len(first.split())) <= result["rolling"]["window"]
+    assert result["verdict"] == "inconclusive"
+    whole = verify(write("whole.txt", first), known, "--window", 300, reference="few")
+    assert (whole["rolling"]["window"], whole["rolling"]["joints"]) == (300, [])
+
+
+@pytest.mark.parametrize("reference", [[], ["--reference", "others"]])
+def test_attribute_names_the_author_or_none_of_them(cli, verify, reference):
+    shutil.move("others/writer-02/train.txt", "train.txt")
+    if reference:
+        for name in ("writer-01", "writer-02"):
+            shutil.copytree(f"others/{name}", f"two/{name}")
+    candidates = "--candidates", "two" if reference else "others"
+    asked = "letter.txt", "train.txt"
+    letter, train = cli("attribute", *asked, *candidates, *reference, "--format", "json").json
+    assert (letter["questioned"], letter["best"]) == ("letter.txt", None)
+    assert train["best"] == train["candidates"][0]["author"] == "writer-02"
+    for key in ("score", "log10_lr"):
+        figures = [candidate[key] for candidate in train["candidates"]]
+        assert figures == sorted(figures, reverse=True)
+
+
+def test_three_candidates_alone_are_ranked_without_ratios(cli, corpora):
+    papers = corpora / "federalist"
+    asked = papers / "questioned" / "disputed", "--candidates", papers / "known"
+    findings = cli("attribute", *asked, "--format", "json").json
+    assert [finding["best"] for finding in findings].count("madison") >= 11
+    assert {each["log10_lr"] for finding in findings for each in finding["candidates"]} == {None}
+    assert said(findings[0], "not validated")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        ("verify known letter.txt", 2, "one questioned text"),
+        ("verify letter.txt known --reference nowhere", 1, "no folder, file or stored corpus"),
+        ("verify letter.txt known --window 5", 2, "at least 150"),
+        ("verify letter.txt known --report letter.txt", 2, "letter.html"),
+        ("verify letter.txt known --report no/case.html", 2, "no folder"),
+        ("verify letter.txt empty.txt", 1, "empty.txt"),
+        ("attribute letter.txt --candidates known", 1, "No author"),
+        ("replay case-1", 1, "Nothing is stored"),
+    ],
+)
+def test_a_mistake_gets_one_message_and_stores_nothing(cli, verify, arguments, status, words):
+    write("empty.txt", "")
+    outcome = cli(*arguments.split())
+    assert (outcome.status, outcome.out) == (status, "")
+    assert words in outcome.err
+    assert not Path("whosehand.db").exists()
