@@ -43,20 +43,20 @@ class Server:
     def control(self, *action):
         self._call("pg_ctl", "-D", "data", "-l", "log", "-w", *action)
 
-    def url(self, database="postgres", user="tester"):
-        return f"postgresql://{user}:{PASSWORD}@127.0.0.1:{self.port}/{database}"
+    def url(self):
+        return f"postgresql://tester:{PASSWORD}@127.0.0.1:{self.port}/postgres"
 
-    def execute(self, statement, url=None):
+    def execute(self, statement):
         import psycopg
 
-        with psycopg.connect(url or self.url(), autocommit=True) as connection:
-            cursor = connection.execute(statement)
-            return cursor.fetchall() if cursor.description else None
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(statement)
 
     def new_database(self):
+        """The URL of an empty schema, which is far quicker to make than a database."""
         name = f"test_{next(self._numbers)}"
-        self.execute(f"CREATE DATABASE {name}")
-        return self.url(name)
+        self.execute(f"CREATE SCHEMA {name}; GRANT USAGE ON SCHEMA {name} TO PUBLIC")
+        return f"{self.url()}?options=-csearch_path%3D{name}"
 
     def close(self):
         self.control("stop", "-m", "immediate")

@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import prose
+from threadpoolctl import threadpool_limits
 
 from whosehand.features.library import Library
+from whosehand.methods import minima
 from whosehand.methods.asgalf import Asgalf, _vectors
 from whosehand.methods.gi import GeneralImpostors
 from whosehand.methods.resampling import Resampler
@@ -83,6 +85,21 @@ def test_scores_follow_the_definitions(verifier, seed):
                 outcomes.append(together.max() > q_best if one_sided else (ratios > 1).mean())
         expected.append(np.mean(outcomes))
     assert scorer.score(batch).raw == pytest.approx(expected, abs=1e-4)
+
+
+def test_threads_and_tiles_change_no_bit(monkeypatch):
+    vectors = np.random.default_rng(0).random((150, 900), np.float32) ** 8
+    resampler, rows = Resampler(vectors, 20, 10, 0.5, 0), np.arange(150)
+
+    def similarities():
+        texts, drawn = resampler.compare(vectors), resampler.draw(~np.eye(150, dtype=bool))
+        return texts.nearest_impostor(rows, rows, drawn), texts.between(rows, rows[::-1])
+
+    with threadpool_limits(1):
+        alone = similarities()
+    monkeypatch.setattr(minima, "_CACHED_VALUES", 20_000)
+    with threadpool_limits(3):
+        np.testing.assert_array_equal(similarities(), alone)
 
 
 def test_own_texts_copies_excerpts_and_the_authors_texts_are_barred():

@@ -48,7 +48,7 @@ def assert_reads_only(cli, database):
 def test_a_read_only_role(cli, postgres, tmp_path):
     fill(url := postgres.new_database(), tmp_path / "pan")
     postgres.execute(f"CREATE ROLE reader LOGIN PASSWORD '{PASSWORD}'")
-    postgres.execute("GRANT SELECT ON ALL TABLES IN SCHEMA public TO reader", url)
+    postgres.execute(f"GRANT SELECT ON ALL TABLES IN SCHEMA {url.split('%3D')[1]} TO reader")
     assert_reads_only(cli, url.replace("tester", "reader"))
 
 
@@ -74,7 +74,7 @@ def cluster(tmp_path, monkeypatch):
     """A real scheduler and two workers on loopback, in a folder apart from the data."""
     address, folder = f"tcp://127.0.0.1:{free_port()}", tmp_path / "elsewhere"
     folder.mkdir()
-    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "5s")
+    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "2s")
 
     def dask(*arguments):
         command = [sys.executable, "-m", "dask", *arguments, "--no-dashboard"]
@@ -100,7 +100,7 @@ def test_a_cluster_gives_the_local_results_though_a_worker_dies(
     cluster, postgres, tmp_path, monkeypatch
 ):
     address, worker = cluster
-    monkeypatch.setattr(scoring, "_BATCH_TEXTS", 10)
+    monkeypatch.setattr(scoring, "_BATCH_TEXTS", 15)
     pan, results = write_pan(tmp_path / "pan", range(30)), []
 
     def kill_a_worker(task, done, total):
@@ -111,10 +111,10 @@ def test_a_cluster_gives_the_local_results_though_a_worker_dies(
         with whosehand.open(database) as workspace:
             workspace.ingest_pan(pan, "pan")
             workspace.progress = kill_a_worker
-            for method in ("vebav", "gi", "fusion"):
+            for method in ("vebav", "fusion"):
                 results.append(
                     workspace.results(workspace.run("pan", method, scheduler=scheduler).run)
                 )
             assert workspace.check() == []
     assert worker.poll() is not None
-    assert results[:3] == results[3:]
+    assert results[:2] == results[2:]

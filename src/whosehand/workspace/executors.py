@@ -2,6 +2,8 @@
 
 import logging
 import os
+import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -78,6 +80,8 @@ def _processes(jobs: int) -> Iterator[tuple[Executor, int]]:
 
     executor = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),))
     try:
+        with _interrupts_deferred():
+            executor.submit(int)  # starts the workers, which inherit the deferral for good
         yield executor, jobs
     except BrokenExecutor as error:
         raise WhosehandError(
@@ -87,9 +91,19 @@ def _processes(jobs: int) -> Iterator[tuple[Executor, int]]:
         executor.shutdown(kill_workers=True)
 
 
-def _start_worker(parent: int) -> None:
-    import signal
+@contextmanager
+def _interrupts_deferred() -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
+
+def _start_worker(parent: int) -> None:
     import numpy  # noqa: F401  (loads the BLAS that is limited below)
     from threadpoolctl import threadpool_limits
 
@@ -99,7 +113,6 @@ def _start_worker(parent: int) -> None:
         os._exit(1)
 
     threadpool_limits(1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=die_with_parent, daemon=True).start()
 
 
