@@ -3,6 +3,7 @@
 import pytest
 from support import prose, write_pan, write_texts
 
+import whosehand
 from whosehand import UsageError, WhosehandError
 from whosehand.workspace import scoring
 
@@ -138,6 +139,20 @@ def test_unusable_pools_are_named_and_store_no_run(filled, tmp_path):
     with pytest.raises(WhosehandError, match="Nothing is left in the pool for P001"):
         filled.run("lone", "gi")
     assert filled.runs() == []
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"impostors": "pool"}, {"train": "pan"}, {"cross_validate": 2}]
+)
+def test_a_stray_problem_goes_unanswered_and_stops_nothing(tmp_path, options, caplog):
+    (write_pan(tmp_path / "big/b", [999]) / "contents.json").write_text('{"language": "French"}')
+    write_pan(tmp_path / "big/a", range(101), words=40)
+    with whosehand.open() as workspace:
+        workspace.ingest_pan(tmp_path / "big", "big")
+        workspace.ingest_pan(write_pan(tmp_path / "pan", range(200, 208)), "pan")
+        workspace.ingest_impostors(write_texts(tmp_path / "pool"), "pool")
+        found = scores(workspace, workspace.run("big", "gi", QUICK, **options).run)
+    assert found["P999"] == 0.5 != found["P000"] and "unanswered: french" in caplog.text
 
 
 def test_a_large_pool_is_sampled(filled):

@@ -26,13 +26,14 @@ Replace = Annotated[bool, Option("--replace", help="Drop the texts that the name
 def pan(
     source: Annotated[str, Argument(metavar="SOURCE", help="A folder, a zip or its address.")],
     name: Name,
+    language: Language = None,
     replace: Annotated[bool, Option("--replace", help="Replace problems that differ.")] = False,
     db: Db = None,
     format: Format = "table",
 ) -> None:
     """Store every PAN dataset below SOURCE, in any year's layout."""
     with opened(db) as workspace:
-        ingested = workspace.ingest_pan(source, name, replace=replace)
+        ingested = workspace.ingest_pan(source, name, language=language, replace=replace)
     show_one(asdict(ingested), format, title="Problems")
 
 

@@ -1,5 +1,6 @@
 """A group's raw scores become scores: trained, out of fold, by the method's rule, or centred."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -17,6 +18,8 @@ from whosehand.metrics.clusters import Folds, folds
 from whosehand.workspace.planning import Group, RunOptions
 from whosehand.workspace.scoring import Scoring, Workload
 from whosehand.workspace.sharing import ties_among
+
+_log = logging.getLogger(__name__)
 
 _CHANCE_PAIRS = 1000
 _ANY_LANGUAGE = "xx"  # as spaCy names its multilingual models
@@ -38,6 +41,8 @@ def is_centred(verifier: Verifier, options: RunOptions) -> bool:
 
 def workloads(group: Group, verifiers: Sequence[Verifier], options: RunOptions) -> list[Workload]:
     """Every raw score that answering the group takes."""
+    if group.refusal:
+        return []
     for code in {verifier.language for verifier in verifiers} - {None, _ANY_LANGUAGE}:
         _require_language(group, str(code))
     needed = []
@@ -45,7 +50,7 @@ def workloads(group: Group, verifiers: Sequence[Verifier], options: RunOptions) 
         characters = dict(each.pool_characters)
         for problem in each.problems:
             characters.update(zip(problem.texts, problem.characters, strict=True))
-        names = {problem.trial: f"{problem.name} of '{each.corpus}'" for problem in each.problems}
+        names = {p.trial: f"{p.name} of '{each.corpus}'" for p in each.problems if not group.stray}
         for centred in (True, False):
             if alike := [v for v in verifiers if is_centred(v, options) == centred]:
                 chance = _chance_trials(each.pool, options.seed) if centred else {}
@@ -60,6 +65,18 @@ class Calibrating:
     _folds: dict[str, Folds] = field(default_factory=dict)
 
     def answers(self, verifier: Verifier, group: Group) -> Answers:
+        try:
+            if group.refusal:
+                raise group.refusal
+            return self._answers(verifier, group)
+        except WhosehandError as refusal:
+            if not group.stray:
+                raise
+            size = len(group.problems)
+            _log.warning("Left unanswered: %s (%d problems). %s", group.name, size, refusal)
+            return Answers(np.full(size, np.nan), np.full(size, 0.5), [None] * size, "none", [])
+
+    def _answers(self, verifier: Verifier, group: Group) -> Answers:
         scores = self.scoring.scores(verifier, group.pool, group.keys)
         if self.options.cross_validate:
             fitted_on, parts = self._out_of_fold(verifier, group, scores)

@@ -1,5 +1,6 @@
 """Bringing problems, texts and truth into the store. Each ingest is all or nothing."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -35,11 +36,21 @@ class Ingested:
 
 
 class Ingesting(Base):
-    def ingest_pan(self, source: Location, name: str, *, replace: bool = False) -> Ingested:
-        """Ingest every PAN dataset in a folder, a zip or at an address."""
+    def ingest_pan(
+        self, source: Location, name: str, *, language: str | None = None, replace: bool = False
+    ) -> Ingested:
+        """Ingest every PAN dataset in a folder, a zip or at an address.
+
+        `language` is that of the datasets which name none; else each problem's is detected.
+        """
+        from whosehand.readers.languages import language_name
         from whosehand.readers.pan import read_problems
 
-        return self.add_problems(read_problems(source), name, replace=replace)
+        given = language and language_name(language)
+        found = (
+            dataclasses.replace(p, language=p.language or given) for p in read_problems(source)
+        )
+        return self.add_problems(found, name, replace=replace)
 
     def ingest_texts(
         self,

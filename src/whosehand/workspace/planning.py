@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import msgspec
@@ -22,6 +22,7 @@ _log = logging.getLogger(__name__)
 
 POOL_SIZE = 1000
 _LARGEST_POOL = 20_000
+_STRAY_SHARE = 0.01
 
 
 class RunOptions(msgspec.Struct, frozen=True, kw_only=True):
@@ -47,7 +48,11 @@ class RunOptions(msgspec.Struct, frozen=True, kw_only=True):
 
 @dataclass(frozen=True)
 class Group:
-    """One group of one corpus, with the pool that it is scored against."""
+    """One group of one corpus, with the pool that it is scored against.
+
+    A `stray` group, such as the odd French pair in an English corpus, is too small to be worth
+    stopping the run for. If it cannot be scored, as `refusal` may already say, it goes unanswered.
+    """
 
     corpus: str
     name: str
@@ -55,6 +60,8 @@ class Group:
     pool: Pool
     pool_characters: Mapping[str, int]
     training: "Group | None" = None
+    stray: bool = False
+    refusal: WhosehandError | None = None
 
     @cached_property
     def keys(self) -> list[str]:
@@ -100,19 +107,24 @@ def plan(transaction: Transaction, corpus: str, options: RunOptions, pooled: boo
     sources = {options.impostors or each for each in (corpus, options.train) if each and pooled}
     texts = {s: corpora.texts_in(transaction, corpora.find_corpus(transaction, s)) for s in sources}
 
-    def group(of: str, members: Sequence[StoredProblem], taught_by: Group | None = None) -> Group:
+    def group(of: str, members: Sequence[StoredProblem]) -> Group:
         source = options.impostors or of
         candidates = _candidates(source, texts[source], members[0]) if pooled else []
         pool = Pool.sample(((t.wording, t.digest, t.author) for t in candidates), options.pool_size)
         characters = {text.digest: text.characters for text in candidates}
-        return Group(of, members[0].group, members, pool, characters, taught_by)
+        return Group(of, members[0].group, members, pool, characters)
 
-    groups = []
-    for name in sorted(options.groups or by_group):
-        taught_by = None
-        if options.train:
-            taught_by = group(options.train, _teachers(options.train, training, by_group[name]))
-        groups.append(group(corpus, by_group[name], taught_by))
+    groups, chosen = [], {name: by_group[name] for name in sorted(options.groups or by_group)}
+    for name, members in chosen.items():
+        stray = len(members) < _STRAY_SHARE * sum(map(len, chosen.values()))
+        try:
+            train = options.train
+            taught_by = group(train, _teachers(train, training, members)) if train else None
+            groups.append(replace(group(corpus, members), training=taught_by, stray=stray))
+        except WhosehandError as refusal:
+            if not stray:
+                raise
+            groups.append(Group(corpus, name, members, Pool(), {}, stray=True, refusal=refusal))
     return groups
 
 

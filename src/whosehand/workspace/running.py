@@ -125,10 +125,11 @@ class Running(Base):
         with self.database.reading() as transaction:
             stored = [runs.find_run(transaction, str(name)) for name in names]
         problems = sum(len(group.problems) for group in groups)
+        scorable = sum(len(group.problems) for group in groups if not group.refusal)
         scored = [_freshly_scored(cell, groups, scoring) for cell in cells]
         totals = len(scoring.counted), sum(int(group.labelled.sum()) for group in groups)
         return [
-            RunSummary(run.name, problems, new, problems - new, *totals, run.calibration)
+            RunSummary(run.name, problems, new, scorable - new, *totals, run.calibration)
             for run, new in zip(stored, scored, strict=True)
         ]
 
