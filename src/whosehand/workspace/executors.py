@@ -21,7 +21,7 @@ from typing import Any, TypeVar
 from uuid import uuid4
 from warnings import catch_warnings, filterwarnings
 
-from whosehand.errors import WhosehandError
+from whosehand.errors import UsageError, WhosehandError
 
 C = TypeVar("C")
 T = TypeVar("T")
@@ -119,20 +119,22 @@ def _start_worker(parent: int) -> None:
 @contextmanager
 def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
-        from distributed import Client, KilledWorker
+        from distributed import Client, KilledWorker, Security
     except ImportError:
         raise WhosehandError("--scheduler needs whosehand's cluster extra.") from None
+    if address.startswith("tls:") and not Security().tls_ca_file:
+        raise UsageError("A tls:// address needs certificates: see docs/database.md.")
     try:
-        client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+        client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise WhosehandError(f"No Dask scheduler answers at {address}: {error}") from error
     with client, catch_warnings():
         filterwarnings("ignore", "Sending large graph")
-        workers = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
+        workers = sum(client.nthreads().values())
         if not workers:
             _log.warning("The scheduler at %s has no workers yet. Waiting for one.", address)
         try:
-            yield client.get_executor(pure=False), max(workers, 1)  # type: ignore[no-untyped-call]
+            yield client.get_executor(pure=False), max(workers, 1)
         except (KilledWorker, CancelledError) as error:
             raise WhosehandError(
                 "The cluster lost its scheduler, or its workers keep dying. "
