@@ -80,6 +80,8 @@ def test_looking_and_removing(pan, cli, tmp_path):
         ("run pan --method gi --set rounds", 2, "KEY=VALUE"),
         ("run pan --group english", 2, "no group"),
         ("run pan --train other --cross-validate 5", 2, "not both"),
+        ("run pan --method vebav --scheduler http://127.0.0.1", 2, "tcp://HOST:PORT"),
+        ("run pan --method vebav --scheduler tls://127.0.0.1:1", 2, "certificates"),
         ("run pan --jobs 0", 2, "--jobs"),
         ("run pan --seed -1", 2, "--seed"),
         ("evaluate nothing", 1, "no finished run"),

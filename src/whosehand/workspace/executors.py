@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import signal
 import sys
 import threading
@@ -28,6 +29,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _log = logging.getLogger(__name__)
+_SCHEDULER = re.compile(r"(tcp://|tls://)?([\w.-]+|\[[0-9a-fA-F:]+\]):\d{1,5}")
 _held: tuple[str, Any] = ("", None)  # in a worker: the last context that it was sent, by its token
 
 
@@ -118,6 +120,8 @@ def _start_worker(parent: int) -> None:
 
 @contextmanager
 def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    if not _SCHEDULER.fullmatch(address):
+        raise UsageError("--scheduler takes tcp://HOST:PORT or tls://HOST:PORT.")
     try:
         from distributed import Client, KilledWorker, Security
     except ImportError:
