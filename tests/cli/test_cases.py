@@ -205,6 +205,16 @@ def test_attribute_names_the_author_or_none_of_them(cli, verify, reference):
         assert figures == sorted(figures, reverse=True)
 
 
+def test_two_candidates_who_both_fit_are_not_told_apart_with_confidence(cli):
+    write_texts(Path("few"), range(8), each=3, words=400)
+    for seed, name in enumerate(("ann", "twin")):
+        write(f"two/{name}/text.txt", prose(50, seed, 800))
+    asked = write("q.txt", prose(50, 9, 400)), "--candidates", "two", "--reference", "few"
+    outcome = cli("attribute", *asked)
+    assert "is nearest" in outcome.out
+    assert "fits more than one candidate" in outcome.err
+
+
 def test_three_candidates_alone_are_ranked_without_ratios(cli, corpora):
     papers = corpora / "federalist"
     asked = papers / "questioned" / "disputed", "--candidates", papers / "known"

@@ -5,7 +5,7 @@ import numpy as np
 from whosehand.features.arrays import Floats
 
 # The summed log10 ratio by which a stretch must differ from its neighbour to count.
-_SWITCH = 1.2
+_SWITCH = 0.8
 
 
 def joints(ratios: Floats) -> list[int]:

@@ -17,7 +17,7 @@ def headline(kind: Kind, finding: Finding) -> str:
             "inconclusive": "The comparison is inconclusive",
         }[first.verdict]
     if finding.best is not None:
-        decided = first.verdict == "same"
+        decided = [each for each in finding.candidates if each.verdict == "same"] == [first]
         return f"The style points to {finding.best}" if decided else f"{finding.best} is nearest"
     if all(each.verdict == "different" for each in finding.candidates):
         return "The style points to none of the candidates"
@@ -35,8 +35,9 @@ def meaning(kind: Kind, evidence: Evidence) -> str:
             "someone else, like the reference authors, wrote the questioned text",
             f"{who} did",
         ]
+    factor = "" if (figure := times(evidence.log10_lr)) == "1" else f"{figure} times "
     return (
-        f"This degree of likeness is about {times(evidence.log10_lr)} times as likely if "
+        f"This degree of likeness is about {factor}as likely if "
         f"{sides[0]} as if {sides[1]}. That is {evidence.label}."
     )
 

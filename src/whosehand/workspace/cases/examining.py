@@ -11,6 +11,7 @@ import numpy as np
 from whosehand.features.arrays import Floats
 from whosehand.features.library import Library
 from whosehand.features.passages import Lengths, Work
+from whosehand.readers.files import some
 from whosehand.workspace.base import Progress
 from whosehand.workspace.cases.comparing import Bench, Compared, Pair, Passages
 from whosehand.workspace.cases.judging import Judge, rounded
@@ -183,6 +184,11 @@ class Examination:
             )
             enough = variety(item.work) >= FEWEST_QUESTIONED_WORDS and len(self.known) > 1
             return first.author if enough else None
+        if len(rivals := [each.author for each in ranked if each.verdict == "same"]) > 1:
+            self._warnings.append(
+                f"{item.exhibit.path} fits more than one candidate: {some(rivals)}. Each ratio "
+                "sets a candidate against writers at large, not against the other candidates."
+            )
         # The more candidates, the likelier that one of them fits by chance.
         needed = log10(np.clip(len(ranked), 3, 10))
         return first.author if not first.reasons and (first.log10_lr or 0) >= needed else None
