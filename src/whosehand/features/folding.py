@@ -14,6 +14,7 @@ _TYPED_AS = {
 _QUOTES = re.compile("'(?: ?')+")
 _DASH = re.compile("--+")
 _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+_UNSPACED_SCRIPT = re.compile(f"[{_UNSPACED}]")
 _WRAP_IN_UNSPACED_SCRIPT = re.compile(f" (?:(?<=[{_UNSPACED}] )|(?=[{_UNSPACED}]))")
 
 
@@ -23,7 +24,7 @@ def fold(text: str) -> str:
         text = text.replace(typeset, typed)
     # Lines also break at hyphens and dashes, where the writer put no space.
     text = " ".join(text.split()).replace("- ", "-").replace(" --", "--")
-    if not text.isascii():
+    if not text.isascii() and _UNSPACED_SCRIPT.search(text):
         text = _WRAP_IN_UNSPACED_SCRIPT.sub("", text)
     return _DASH.sub("—", _QUOTES.sub("'", text))
 
