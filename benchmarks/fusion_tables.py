@@ -93,9 +93,12 @@ def ablation(workspace: Workspace) -> Iterator[Row]:
 
 def unseen_authors(workspace: Workspace) -> Iterator[Row]:
     for source in UNSEEN:
-        made = workspace.make_problems(f"{source}-unseen", f"{source}-test")[0]
         workspace.make_problems(f"{source}-seen", f"{source}-others")
-        for pool, impostors in ("own texts", None), ("other authors", f"{source}-others"):
+    for source in UNSEEN:
+        made = workspace.make_problems(f"{source}-unseen", f"{source}-test")[0]
+        genre = (UNSEEN.keys() - {source}).pop()
+        pools = {"own texts": None, "other authors": f"{source}-others"}
+        for pool, impostors in (pools | {"another genre": f"{genre}-others"}).items():
             run = workspace.run(made.corpus, "fusion", impostors=impostors).run
             measures = workspace.evaluate(run)[0].measures
             sizes = {"corpus": source, "authors": made.authors, "problems": made.problems}

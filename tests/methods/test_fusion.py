@@ -30,7 +30,7 @@ class Bench:
         return self.scorer.score(Batch(trials, self.library, allowed))
 
     def log_odds(self, problems):
-        return built_in().contributions(*unpack(self.scores(problems))).sum(axis=1)
+        return sum(Fusion().explain(self.scores(problems), built_in()).values())
 
 
 def with_speech(author, seed, words=400):
@@ -134,9 +134,10 @@ def random_cosines():
 
 def read(cosines, pool, allowed):
     """Both readings of texts 0 and 1."""
-    cohort, to_pool = Cohort(cosines[pool, pool]), cosines[:2, pool]
-    direct = cohort.direct(cosines[:2, :2], to_pool, cohort.regress(to_pool), allowed)
-    return direct, cohort.neighbours(to_pool, allowed)
+    views = np.array([np.eye(30), cosines])
+    cohort, to_pool = Cohort(views[:, pool, pool]), views[:, :2, pool]
+    direct = cohort.direct(views[:, :2, :2], to_pool, cohort.regress(to_pool), allowed)
+    return direct[1], cohort.neighbours(to_pool, allowed)[1]
 
 
 def test_barring_texts_is_the_same_as_never_having_had_them():
@@ -180,6 +181,42 @@ def test_contributions_add_up_to_the_score_and_the_band_is_a_setting(bench):
     distances = np.abs(chances - 0.5)
     banded = Fusion(band=np.median(distances)).untrained()(scores)
     assert set(np.flatnonzero(banded == 0.5)) == set(distances.argsort()[:4])
+
+
+def in_another_genre(author, seed):
+    """Every third word gives way to one of a jargon that the pool does not know."""
+    words = with_speech(author, seed).split()
+    words[::3] = [f"({sum(word.encode()) % 40})" for word in words[::3]]
+    return " ".join(words)
+
+
+def test_texts_are_not_one_hand_for_being_both_unlike_the_pool(bench, caplog):
+    scores = bench.scores([(in_another_genre(n, 0), in_another_genre(-n, 1)) for n in range(1, 9)])
+    assert (built_in().answer(*unpack(scores)) > 0.9).all()
+    assert (built_in()(scores) == 0.5).all()
+    assert "unlike the texts of 8 of 8 problems" in caplog.text
+
+
+def test_a_pool_that_suits_the_texts_is_trusted(bench, caplog):
+    scores = bench.scores([(with_speech(n, 0), with_speech(n, 1)) for n in range(9)])
+    assert np.median(built_in()(scores)) == np.median(built_in().answer(*unpack(scores))) > 0.8
+    assert not caplog.text
+
+
+def test_training_answers_with_a_pool_of_another_genre(bench):
+    truth = np.arange(24) % 2 == 0
+    known = [in_another_genre(n if same else -n - 1, 1) for n, same in enumerate(truth)]
+    scores = bench.scores([(in_another_genre(n, 0), text) for n, text in enumerate(known)])
+    first = np.arange(24) < 12
+    answers = Fusion().train(scores.where(first), truth[first])(scores.where(~first))
+    assert (np.sign(answers - 0.5) == np.where(truth[~first], 1, -1)).mean() > 0.8
+
+
+@pytest.mark.parametrize("words", [40, 200, 2000])
+def test_length_alone_makes_no_text_strange(words):
+    bench = Bench([prose(0, f"pool {n}") for n in range(60)])
+    scores = bench.scores([(prose(0, f"q{n}", words), prose(0, f"k{n}", words)) for n in range(12)])
+    assert (built_in().inputs(scores)[1] == unpack(scores)[1]).all()
 
 
 def test_two_impostors_are_too_few_for_an_answer():

@@ -1,5 +1,6 @@
 """Fusion, the default: five views of style, each read in two ways against the pool, combined."""
 
+import logging
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
@@ -10,10 +11,12 @@ import numpy as np
 
 from whosehand.errors import UsageError
 from whosehand.features.arrays import Flags, Floats
+from whosehand.features.copies import SHINGLES
 from whosehand.features.library import Library
 from whosehand.methods.calibration import Calibration, Scores, fit_logistic, sigmoid
-from whosehand.methods.function_words import widespread_words
+from whosehand.methods.function_words import LOWER_CASE_WORDS, widespread_words
 from whosehand.methods.readings import LARGEST_POOL, Cohort
+from whosehand.methods.strangeness import Strangeness
 from whosehand.methods.trials import Batch, Pool
 from whosehand.methods.verifier import Scorer, Verifier
 from whosehand.methods.views import KEPT_WORDS, VIEW_NAMES, WORDS, View, cosines, outlines
@@ -26,6 +29,7 @@ _SHRINKAGE = 1.25
 # Past these, a reading counts less and less: a shared quotation should not settle a case.
 _KNEES = np.array([3.0, 0.5])
 _HALF_TRUSTED_TOKENS = 100
+_FADING = 0.5  # this far past a strangeness of 1, likeness keeps about a third of its weight
 NARROW_BAND = 0.05
 
 Band = Annotated[float, msgspec.Meta(ge=0, lt=0.5)]
@@ -66,19 +70,38 @@ class Weights(Calibration, frozen=True):
         return np.where(np.abs(chances - 0.5) < self.band, 0.5, chances)
 
     def map(self, scores: Scores) -> Floats:
-        return self.answer(*unpack(scores))
+        return self.answer(*self.inputs(scores))
+
+    def inputs(self, scores: Scores) -> tuple[Floats, Floats]:
+        return unpack(scores)
 
 
 class BuiltIn(Weights, frozen=True):
+    """Training learns how the pool suits the problems. These weights have to allow for it."""
+
     label: ClassVar[str] = "built-in parameters"
     fitted_on: tuple[str, ...]
+
+    def map(self, scores: Scores) -> Floats:
+        if 2 * (unsuited := (_suitability(scores) < 1).sum()) > len(scores.raw):
+            logging.getLogger(__name__).warning(
+                f"The pool is unlike the texts of {unsuited:,} of {len(scores.raw):,} problems, so "
+                "likeness counts for less there. Use impostors of the same genre, or --train."
+            )
+        return super().map(scores)
+
+    def inputs(self, scores: Scores) -> tuple[Floats, Floats]:
+        """An unsuitable pool fakes likeness, not difference, so only "same" is doubted."""
+        readings, confidence = unpack(scores)
+        same = self.contributions(readings, confidence).sum(axis=1) > 0
+        return readings, np.where(same, confidence * _suitability(scores), confidence)
 
 
 class Fusion(Verifier, frozen=True):
     """Five views of style, each weighed against the pool, in one calibrated score."""
 
     name = "fusion"
-    version = 4
+    version = 5
     uses_seed = False
     calibration_settings = ("band",)
     band: Annotated[
@@ -89,9 +112,12 @@ class Fusion(Verifier, frozen=True):
     def fit(self, pool: Pool, library: Library, seed: int) -> "FusionScorer":
         if len(pool) > LARGEST_POOL:
             raise UsageError(f"fusion takes up to {LARGEST_POOL:,} pool texts. Lower --pool-size.")
+        # The bar on copies needs the shingles next, and so shares this reading of the pool.
+        library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
         declared = outlines(widespread_words(pool, library, KEPT_WORDS))
         library.prepare([outline.features for outline in declared.values()], pool.texts)
-        return FusionScorer({name: View(each, pool, library) for name, each in declared.items()})
+        views = {name: View(each, pool, library) for name, each in declared.items()}
+        return FusionScorer(views, Strangeness(views["words and pairs"], pool, library))
 
     def untrained(self) -> Weights:
         return self._banded(built_in())
@@ -101,44 +127,47 @@ class Fusion(Verifier, frozen=True):
 
     def explain(self, scores: Scores, calibration: Calibration) -> Mapping[str, Floats]:
         assert isinstance(calibration, Weights)
-        return dict(zip(VIEW_NAMES, calibration.contributions(*unpack(scores)).T, strict=True))
+        by_view = calibration.contributions(*calibration.inputs(scores)).T
+        return dict(zip(VIEW_NAMES, by_view, strict=True))
 
     def _banded(self, weights: Weights) -> Weights:
         return weights if self.band is None else msgspec.structs.replace(weights, band=self.band)
 
 
 class FusionScorer(Scorer):
-    def __init__(self, views: dict[str, View]) -> None:
-        self.views = views
+    def __init__(self, views: dict[str, View], strangeness: Strangeness) -> None:
+        self.views, self._strangeness = views, strangeness
         self.feature_sets = [view.features for view in views.values()]
-        self._cohorts = {name: Cohort(view.pool_cosines) for name, view in views.items()}
+        self._cohort = Cohort(np.array([view.pool_cosines for view in views.values()]))
 
     def score(self, batch: Batch) -> Scores:
         batch.library.prepare(self.feature_sets, batch.texts)
-        readings = np.stack([self._read(name, batch) for name in self.views], axis=1)
-        details = np.column_stack([readings.reshape(len(readings), -1), _confidence(batch)])
+        readings = _KNEES * np.arcsinh(self._read(batch) / _KNEES)
+        flat = readings.reshape(len(readings), -1)
+        details = np.column_stack([flat, _confidence(batch), self._strangeness(batch)])
         return Scores((readings * _EVEN_WEIGHTS).sum(axis=2).sum(axis=1), details)
 
-    def _read(self, name: str, batch: Batch) -> Floats:
-        """Trials by readings."""
-        cohort, places = self._cohorts[name], self.views[name].place(batch.texts, batch.library)
-        to_pool = np.array([place.to_pool for place in places])
-        weights = cohort.regress(to_pool)
+    def _read(self, batch: Batch) -> Floats:
+        """Trials by views by readings."""
+        places = [view.place(batch.texts, batch.library) for view in self.views.values()]
+        to_pool = np.array([[place.to_pool for place in view] for view in places])
+        weights = self._cohort.regress(to_pool)
         known = np.split(batch.pair_known, batch.first_pairs[1:])
         readings = []
         for questioned, others, allowed in zip(batch.questioned, known, batch.allowed, strict=True):
             own = [questioned, *others]
-            vectors, near = np.array([places[text].vector for text in own]), to_pool[own]
-            direct = cohort.direct(cosines(vectors, vectors), near, weights[own], allowed)
-            readings.append((direct, cohort.neighbours(near, allowed)))
-        softened: Floats = _KNEES * np.arcsinh(readings / _KNEES)
-        return softened
+            vectors = (np.array([view[text].vector for text in own]) for view in places)
+            among = np.array([cosines(each, each) for each in vectors])
+            near = to_pool.take(own, axis=1)
+            direct = self._cohort.direct(among, near, weights.take(own, axis=1), allowed)
+            readings.append(np.column_stack([direct, self._cohort.neighbours(near, allowed)]))
+        return np.array(readings)
 
 
 def unpack(scores: Scores) -> tuple[Floats, Floats]:
     """The readings, as trials by views by readings, and each trial's confidence."""
     shape = len(scores.raw), len(VIEW_NAMES), len(_EVEN_WEIGHTS)
-    return scores.details[:, :-1].reshape(shape), scores.details[:, -1]
+    return scores.details[:, :-2].reshape(shape), scores.details[:, -2]
 
 
 def best_band(chances: Floats) -> float:
@@ -152,6 +181,12 @@ def best_band(chances: Floats) -> float:
 @cache
 def built_in() -> BuiltIn:
     return msgspec.json.decode(PARAMETERS.read_bytes(), type=BuiltIn)
+
+
+def _suitability(scores: Scores) -> Floats:
+    """From 0 to 1, and low where a trial's texts are unlike the pool."""
+    beyond = (scores.details[:, -1] - 1).clip(min=0)
+    return np.asarray(np.exp(-((beyond / _FADING) ** 2)))
 
 
 def _confidence(batch: Batch) -> Floats:

@@ -1,4 +1,4 @@
-"""Two readings of one view's cosines: what the pool cannot explain, and what it vouches for."""
+"""Two readings of each view's cosines: what the pool cannot explain, and what it vouches for."""
 
 import numpy as np
 
@@ -13,56 +13,74 @@ _GRAIN = 2.0**22  # on this grid, products of cosines and the inverse are exact 
 
 
 class Cohort:
-    """The pool's texts as they relate to each other. A trial's barred ones are taken back out."""
+    """The pool's texts as they relate to each other. A trial's barred ones are taken back out.
+
+    Every array of numbers, given or returned, has the views as its first axis.
+    """
 
     def __init__(self, cosines: Floats) -> None:
-        """`cosines` is pool texts by pool texts."""
-        # Adding 1 to every cosine gives the regression an intercept.
-        inverse = np.linalg.inv(cosines + 1 + _RIDGE * np.eye(len(cosines)))
-        self._inverse = np.rint(inverse * _GRAIN) / _GRAIN
-        self._others = cosines - np.diag(cosines.diagonal())
-        self._sums, self._squares = self._others.sum(axis=0), (self._others**2).sum(axis=0)
+        """`cosines` is views by pool texts by pool texts."""
+        one = np.eye(cosines.shape[1])
+        self._inverse = np.empty_like(cosines)
+        for view, inverse in zip(cosines, self._inverse, strict=True):
+            # Adding 1 to every cosine gives the regression an intercept.
+            inverse[:] = np.rint(np.linalg.inv(view + 1 + _RIDGE * one) * _GRAIN) / _GRAIN
+        self._precisions = _diagonals(self._inverse).copy()
+        self._others = cosines * (1 - one)
+        self._sums, self._squares = self._others.sum(axis=1), _squares(self._others)
 
     def regress(self, to_pool: Floats) -> Floats:
-        """Texts by pool texts: the ridge weights that best rebuild each text from the pool."""
+        """Views by texts by pool texts: the ridge weights that rebuild each text from the pool."""
         return (to_pool + 1) @ self._inverse
 
-    def direct(self, among: Floats, to_pool: Floats, weights: Floats, allowed: Flags) -> float:
+    def direct(self, among: Floats, to_pool: Floats, weights: Floats, allowed: Flags) -> Floats:
         """The partial correlation of Q and a known text given the impostors, standardised.
 
         Shared topic or genre is largely explained by the impostors, and so drops out.
-        The arrays' rows are the trial's texts, Q first; `among` has their cosines to each other.
+        The second axis is the trial's texts, Q first; `among` has their cosines to each other.
         """
         barred = np.flatnonzero(~allowed)
-        rows = self._inverse[barred]
-        downdate = np.linalg.inv(rows[:, barred]) @ rows
-        weights = (weights - weights[:, barred] @ downdate)[:, allowed]
-        precisions = (self._inverse.diagonal() - (rows * downdate).sum(axis=0))[allowed]
-        left = among + 1 - weights @ (to_pool[:, allowed] + 1).T
-        variances = left.diagonal() + _RIDGE
-        together = left[0, 1:] / np.sqrt(variances[0] * variances[1:])
-        with_impostors = weights / np.sqrt(variances[:, None] * precisions + weights**2)
-        mean, spread = with_impostors.mean(axis=1), with_impostors.std(axis=1)
-        from_questioned = _standardised(together, mean[:1], spread[:1])
-        from_known = _standardised(together, mean[1:], spread[1:])
-        return float((from_questioned + from_known).mean() / 2)
+        rows = self._inverse.take(barred, axis=1)
+        downdate = np.linalg.inv(rows.take(barred, axis=2)) @ rows
+        weights = (weights - weights.take(barred, axis=2) @ downdate).compress(allowed, axis=2)
+        precisions = (self._precisions - (rows * downdate).sum(axis=1)).compress(allowed, axis=1)
+        left = among + 1 - weights @ (to_pool.compress(allowed, axis=2) + 1).swapaxes(1, 2)
+        variances = _diagonals(left) + _RIDGE
+        together = left[:, 0, 1:] / np.sqrt(variances[:, :1] * variances[:, 1:])
+        with_impostors = weights / np.sqrt(variances[..., None] * precisions[:, None] + weights**2)
+        mean, spread = with_impostors.mean(axis=2), with_impostors.std(axis=2)
+        from_questioned = _standardised(together, mean[:, :1], spread[:, :1])
+        from_known = _standardised(together, mean[:, 1:], spread[:, 1:])
+        reading: Floats = (from_questioned + from_known).mean(axis=1) / 2
+        return reading
 
-    def neighbours(self, to_pool: Floats, allowed: Flags) -> float:
+    def neighbours(self, to_pool: Floats, allowed: Flags) -> Floats:
         """How far the impostors that are unusually near Q or a known text are near both.
 
         An unlabelled pool may hold more of either author, which steadies a short text.
         """
-        barred, others = self._others[~allowed], max(allowed.sum() - 1, 1)
-        mean = (self._sums - barred.sum(axis=0))[allowed] / others
-        square = (self._squares - (barred**2).sum(axis=0))[allowed] / others
-        ratings = _standardised(to_pool[:, allowed], mean, np.sqrt(np.maximum(square - mean**2, 0)))
+        barred, others = self._others.compress(~allowed, axis=1), max(allowed.sum() - 1, 1)
+        mean = (self._sums - barred.sum(axis=1))[:, None] / others
+        square = (self._squares - _squares(barred))[:, None] / others
+        spread = np.sqrt(np.maximum(square - mean**2, 0))
+        ratings = _standardised(to_pool, mean, spread).compress(allowed, axis=2)
         # Texts outside the pool are nearer to its members than these are to each other.
-        ratings -= ratings.mean(axis=1, keepdims=True)
+        ratings -= ratings.mean(axis=2, keepdims=True)
         say = np.maximum(ratings - _NEIGHBOURLY, 0)
-        say /= say.sum(axis=1, keepdims=True) + _DOUBT
+        say /= say.sum(axis=2, keepdims=True) + _DOUBT
         # With the lower rating, a text gains nothing by being more typical than its partner.
-        vouched = (say[0] + say[1:]) * np.minimum(ratings[0], ratings[1:])
-        return float(vouched.sum(axis=1).mean() / 2)
+        vouched = (say[:, :1] + say[:, 1:]) * np.minimum(ratings[:, :1], ratings[:, 1:])
+        reading: Floats = vouched.sum(axis=2).mean(axis=1) / 2
+        return reading
+
+
+def _diagonals(matrices: Floats) -> Floats:
+    return matrices.diagonal(axis1=1, axis2=2)
+
+
+def _squares(matrices: Floats) -> Floats:
+    """Each column's sum of squares."""
+    return np.asarray(np.einsum("vrc,vrc->vc", matrices, matrices))
 
 
 def _standardised(values: Floats, mean: Floats, spread: Floats) -> Floats:

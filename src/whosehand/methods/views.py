@@ -13,7 +13,6 @@ from whosehand.features.masks import Masked, Respaced, Skeleton
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Tokens
 from whosehand.features.vocabulary import Vocabulary
-from whosehand.methods.space import deviations
 from whosehand.methods.trials import Pool
 
 VIEW_NAMES = "character 4-grams", "words and pairs", "common words", "masked phrases", "punctuation"
@@ -24,6 +23,7 @@ WORDS = FeatureSet(Tokens(), folded=True)
 # fits a float32 exactly, so a cosine does not depend on how BLAS divides the work.
 _STEP = 2.0**-12
 _STEPS_LONG = 4000
+_NOISE = 1e-6  # a spread this small is the rounding of a feature that never varies
 
 
 class Outline(NamedTuple):
@@ -63,11 +63,14 @@ class View:
         matrix = self.vocabulary.matrix(counts, shares=False)
         symbols = max(sum(text.length for text in counts), 1)
         self._rates, self._rate_of = np.unique(matrix.sum(axis=0) / symbols, return_inverse=True)
+        self.holders = np.count_nonzero(matrix, axis=0)
         # A feature of one text alone says nothing about any two.
-        weights = (np.count_nonzero(matrix, axis=0) - 1).astype(np.float32) ** outline.favour
+        weights = (self.holders - 1).astype(np.float32) ** outline.favour
         self._to_excess(matrix, counts)
-        self._mean, spread = matrix.mean(axis=0), deviations(matrix)
-        self._weights = np.divide(weights, spread, np.zeros_like(spread), where=spread > 0)
+        self._mean = matrix.mean(axis=0)
+        matrix -= self._mean
+        spread = np.sqrt(np.einsum("tf,tf->f", matrix, matrix) / len(matrix))
+        self._weights = np.divide(weights, spread, np.zeros_like(spread), where=spread > _NOISE)
         self.pool = self._to_directions(matrix)
         self._row_of = {digest: row for row, digest in enumerate(pool.texts)}
 
@@ -89,6 +92,7 @@ class View:
         counts = library.counts(self.features, texts)
         matrix = self.vocabulary.matrix(counts, shares=False)
         self._to_excess(matrix, counts)
+        matrix -= self._mean
         return self._to_directions(matrix)
 
     def _to_excess(self, matrix: Floats, counts: Sequence[Counts]) -> None:
@@ -100,7 +104,6 @@ class View:
 
     def _to_directions(self, matrix: Floats) -> Floats:
         for row in matrix:
-            row -= self._mean
             row *= self._weights
             row *= _STEPS_LONG / (np.sqrt(np.square(row).sum()) or 1)
             np.rint(row, out=row)

@@ -97,9 +97,12 @@ class Scoring:
         pooled = any(verifier.uses_pool for verifier in verifiers.values())
         pool = workload.pool if pooled else Pool()
         shared = self.workspace._library(pool.texts)
-        bar = Bar(pool, shared) if pooled else None
+        bar = None
         for keys in slices(verifiers, _FITS_AT_ONCE if pooled else len(verifiers)):
-            fit = Fit({key: verifiers[key].fit(pool, shared, self.seed) for key in keys}, bar)
+            scorers = {key: verifiers[key].fit(pool, shared, self.seed) for key in keys}
+            # After the fits, which may count its shingles while they have the texts tokenised.
+            bar = bar or (Bar(pool, shared) if pooled else None)
+            fit = Fit(scorers, bar)
             self.counted |= self.workspace._keep(shared)
             self._scorers |= {key: (verifiers[key].name, pool) for key in keys}
             lacking = {key: set(missing[key]) for key in keys}
