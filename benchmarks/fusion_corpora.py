@@ -10,9 +10,9 @@ from whosehand.methods.calibration import Scores
 from whosehand.methods.fusion import Fusion
 from whosehand.readers.texts import read_texts
 from whosehand.workspace import Workspace
-from whosehand.workspace.calibrating import workloads
-from whosehand.workspace.planning import Group, RunOptions, plan
-from whosehand.workspace.scoring import Scoring
+from whosehand.workspace.runs.calibrating import workloads
+from whosehand.workspace.runs.planning import Group, RunOptions, plan
+from whosehand.workspace.runs.scoring import Scoring
 
 # These authors took no part in any choice or fit. Keep it so.
 UNSEEN = {

@@ -16,7 +16,8 @@ from support import need, write_pan
 
 import whosehand
 from whosehand.errors import NoDatabaseError, WhosehandError
-from whosehand.workspace import ingesting, scoring
+from whosehand.workspace import ingesting
+from whosehand.workspace.runs import scoring
 
 KILLS = int(os.environ.get("WHOSEHAND_TEST_KILLS", "10"))
 
@@ -28,7 +29,8 @@ children.set_forkserver_preload(
 
 JOB = """
 import whosehand
-from whosehand.workspace import ingesting, scoring
+from whosehand.workspace import ingesting
+from whosehand.workspace.runs import scoring
 ingesting._CHARACTERS_AT_ONCE, scoring._BATCH_TEXTS = 10_000, 12
 with whosehand.open(database) as workspace:
     if steps > 0:

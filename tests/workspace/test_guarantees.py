@@ -7,7 +7,7 @@ import pytest
 from support import write_pan, write_texts
 
 import whosehand
-from whosehand.workspace import scoring
+from whosehand.workspace.runs import scoring
 
 METHODS = ["vebav", "gi", "asgalf", "fusion"]
 

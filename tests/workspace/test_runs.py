@@ -5,7 +5,7 @@ from support import prose, write_pan, write_texts
 
 import whosehand
 from whosehand import UsageError, WhosehandError
-from whosehand.workspace import scoring
+from whosehand.workspace.runs import scoring
 
 QUICK = {"rounds": 10, "impostors": 5}
 

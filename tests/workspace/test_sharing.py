@@ -13,7 +13,7 @@ from processes import wait_for
 from support import write_pan
 
 import whosehand
-from whosehand.workspace import scoring
+from whosehand.workspace.runs import scoring
 
 READING = [
     "list corpora",

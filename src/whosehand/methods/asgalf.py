@@ -26,6 +26,8 @@ from whosehand.methods.resampling import Resampler
 from whosehand.methods.trials import Batch, Pool
 from whosehand.methods.verifier import Impostors, Rounds, Scorer, Share, Verifier
 
+_BATCH_VALUES = 2**27  # texts times features
+
 PAPER_OFFSETS = {
     "english-essays": -0.4585,
     "english-novels": -0.6295,
@@ -84,7 +86,8 @@ class Asgalf(Verifier, frozen=True):
         for features in frequent:
             vocabulary = Vocabulary.union(library.counts(features, pool.texts))
             families[FeatureSet(features.stream, 1, self.longest, within=vocabulary)] = vocabulary
-        vectors = _vectors(families, pool.texts, library)
+        library.prepare([*families, LOWER_CASE_WORDS], pool.texts)
+        vectors = (_vectors(families, [text], library)[0] for text in pool.texts)
         return _Scorer(families, Resampler(vectors, self.rounds, self.impostors, self.share, seed))
 
     def untrained(self) -> Calibration | None:
@@ -111,6 +114,8 @@ class _Scorer(Scorer):
     def __init__(self, families: dict[FeatureSet, Vocabulary], resampler: Resampler) -> None:
         self.families, self.resampler = families, resampler
         self.feature_sets = [*families, LOWER_CASE_WORDS]
+        # A pool of novels gives millions of features.
+        self.most_texts = _BATCH_VALUES // resampler.drawn_features.shape[1]
 
     def score(self, batch: Batch) -> Scores:
         texts = self.resampler.compare(_vectors(self.families, batch.texts, batch.library))

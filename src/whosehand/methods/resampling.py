@@ -4,6 +4,7 @@ Vectors are rounded to whole numbers small enough that every float32 sum is exac
 add in any order, and a similarity is the same in every batch, with any number of threads.
 """
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +14,7 @@ from whosehand.methods.minima import Impostor, summed_minima
 from whosehand.methods.threads import in_threads
 
 _EXACT = 2**24 * 0.98  # float32 holds whole numbers to 2**24; the rest is room for rounding up
-_PAIRS_AT_ONCE = 128
+_VALUES_AT_ONCE = 2**22
 
 
 class Resampler:
@@ -23,17 +24,21 @@ class Resampler:
     allowed; a *slot* is a place in the order.
     """
 
-    def __init__(self, pool: Floats, rounds: int, impostors: int, share: float, seed: int) -> None:
-        """`pool` is texts by features, and never negative."""
-        texts, features = pool.shape
+    def __init__(
+        self, pool: Iterable[Floats], rounds: int, impostors: int, share: float, seed: int
+    ) -> None:
+        """`pool` gives each text's vector, which is never negative. Its zeros are not kept."""
+        self._columns, values = [], []
+        for vector in pool:
+            self._columns.append((vector > 0).nonzero()[0])
+            values.append(vector.take(self._columns[-1]))
+        texts, features = len(values), len(vector)
         random = np.random.default_rng(seed)
         lots = random.random((rounds, features), np.float32)
         last = max(round(share * features), 1) - 1
         self.impostors = impostors
         self.drawn_features = lots <= np.partition(lots, last, axis=1)[:, [last]]
         self.order = random.permuted(np.tile(np.arange(texts), (rounds, 1)), axis=1).T
-        self._columns = [(row > 0).nonzero()[0] for row in pool]
-        values = [row.take(columns) for row, columns in zip(pool, self._columns, strict=True)]
         self._scale = np.float32(_EXACT / (max(each.sum(dtype=float) for each in values) or 1))
         self._values = [np.rint(each * self._scale) for each in values]
 
@@ -81,7 +86,7 @@ class Resampler:
     def _in(self, text: int, rounds: Integers) -> Impostor:
         """A pool text as far as the rounds that drew it can see it."""
         masks = self.drawn_features[rounds].take(self._columns[text], axis=1)
-        seen = masks.any(axis=0).nonzero()[0]
+        seen = np.flatnonzero(masks.any(axis=0))
         visible = self._columns[text].take(seen), self._values[text].take(seen)
         return Impostor(*visible, masks.take(seen, axis=1))
 
@@ -99,7 +104,8 @@ class Comparison:
 
     def between(self, left: Integers, right: Integers) -> Floats:
         """Rounds by pairs: the similarity of each left text to its right one."""
-        parts = [slice(at, at + _PAIRS_AT_ONCE) for at in range(0, len(left), _PAIRS_AT_ONCE)]
+        step = min(max(_VALUES_AT_ONCE // self._whole.shape[1], 8), 128)
+        parts = [slice(at, at + step) for at in range(0, len(left), step)]
         outsize = np.isin(left, self._outsize) & np.isin(right, self._outsize)
 
         def minima(part: slice) -> Floats:

@@ -1,5 +1,6 @@
 """What every verifier is: settings as plain data, fitted to a pool, then scoring batches."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar
 
@@ -26,6 +27,7 @@ class Scorer:
     """
 
     feature_sets: Sequence[FeatureSet] = ()
+    most_texts: int = sys.maxsize  # in one batch
 
     def fetch(self, trials: Sequence[Trial], library: Library) -> None:
         """Have the library bring the stored counts that `score` will ask for."""

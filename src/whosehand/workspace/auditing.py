@@ -13,7 +13,7 @@ from whosehand.workspace.base import Base
 from whosehand.workspace.sharing import TEXTS_AT_ONCE, copies_among
 
 if TYPE_CHECKING:
-    from whosehand.workspace.faults import Contents
+    from whosehand.workspace.audit_checks import Contents
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Finding:
 class Auditing(Base):
     def audit(self, corpus: str, other: str | None = None) -> list[Finding]:
         """Check a corpus group by group; given another, check that too, and their overlap."""
-        from whosehand.workspace import faults
+        from whosehand.workspace import audit_checks
 
         if other == corpus:
             raise UsageError(f"'{corpus}' is named twice. Name it once, or name another corpus.")
@@ -51,20 +51,22 @@ class Auditing(Base):
                 texts = [text for text in contents.texts if text.group == group]
                 members = [problem for problem in contents.problems if problem.group == group]
                 found = chain(
-                    faults.shared_texts(members, within),
-                    faults.problem_faults(members, within),
-                    faults.truth_faults(members),
-                    faults.shortcuts(texts, members, len(groups)),
-                    faults.text_faults(texts, languages, within, contents.path_of),
+                    audit_checks.shared_texts(members, within),
+                    audit_checks.problem_faults(members, within),
+                    audit_checks.truth_faults(members),
+                    audit_checks.shortcuts(texts, members, len(groups)),
+                    audit_checks.text_faults(texts, languages, within, contents.path_of),
                 )
                 if contents is not audited[-1]:
-                    found = chain(found, faults.overlap_faults(texts, members, audited[-1], copies))
+                    found = chain(
+                        found, audit_checks.overlap_faults(texts, members, audited[-1], copies)
+                    )
                 findings += [Finding(contents.name, group, *fault) for fault in found]
         return findings
 
     def _contents(self, name: str) -> "Contents":
         from whosehand.readers.files import natural
-        from whosehand.workspace.faults import Contents
+        from whosehand.workspace.audit_checks import Contents
 
         with self.database.reading() as transaction:
             corpus = corpora.find_corpus(transaction, name)

@@ -12,7 +12,7 @@ from whosehand.metrics.measures import measure
 from whosehand.readers.languages import language_name
 from whosehand.workspace.labelled import Labelled, require_truth
 from whosehand.workspace.papers.exhibits import Exhibit
-from whosehand.workspace.planning import Group, RunOptions, plan
+from whosehand.workspace.runs.planning import Group, RunOptions, plan
 from whosehand.workspace.sweeping import Sweeping
 
 if TYPE_CHECKING:

@@ -18,10 +18,10 @@ from whosehand.store.database import Transaction
 from whosehand.store.engines import Access
 from whosehand.store.runs import GroupCalibration, NewResult
 from whosehand.workspace.base import Base, check_name, versions
-from whosehand.workspace.calibrating import Answers, Calibrating, is_centred, workloads
-from whosehand.workspace.naming import Identity, claim, finished_as
-from whosehand.workspace.planning import POOL_SIZE, Group, RunOptions, plan
-from whosehand.workspace.scoring import Scoring
+from whosehand.workspace.runs.calibrating import Answers, Calibrating, is_centred, workloads
+from whosehand.workspace.runs.naming import Identity, claim, finished_as
+from whosehand.workspace.runs.planning import POOL_SIZE, Group, RunOptions, plan
+from whosehand.workspace.runs.scoring import Scoring
 
 _LARGEST_GRID = 10_000
 

@@ -14,8 +14,8 @@ from whosehand.metrics.scopes import Scopes
 from whosehand.metrics.selection import select
 from whosehand.store import corpora, problems, runs
 from whosehand.workspace.labelled import Labelled, measure_name, of_same_problems, require_truth
-from whosehand.workspace.planning import POOL_SIZE, RunOptions
 from whosehand.workspace.running import Cell, Running, RunSummary, grid_of, group_names
+from whosehand.workspace.runs.planning import POOL_SIZE, RunOptions
 from whosehand.workspace.sharing import ties_among
 
 SELECTION_FOLDS = 5

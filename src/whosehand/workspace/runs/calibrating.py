@@ -15,8 +15,8 @@ from whosehand.methods.calibration import Calibration, Centred, Scores
 from whosehand.methods.trials import Pool, Trial
 from whosehand.methods.verifier import Verifier
 from whosehand.metrics.clusters import Folds, folds
-from whosehand.workspace.planning import Group, RunOptions
-from whosehand.workspace.scoring import Scoring, Workload
+from whosehand.workspace.runs.planning import Group, RunOptions
+from whosehand.workspace.runs.scoring import Scoring, Workload
 from whosehand.workspace.sharing import ties_among
 
 _log = logging.getLogger(__name__)

@@ -14,8 +14,8 @@ from whosehand.store.engines import Access
 from whosehand.store.scores import RawScore
 from whosehand.store.statements import slices
 from whosehand.workspace.base import Base
-from whosehand.workspace.batches import Done, Fit, Task, score_task
-from whosehand.workspace.executors import results
+from whosehand.workspace.runs.batches import Done, Fit, Task, score_task
+from whosehand.workspace.runs.executors import results
 
 _BATCH_TEXTS = 1024
 _BATCH_CHARACTERS = 8_000_000
@@ -106,7 +106,8 @@ class Scoring:
             self.counted |= self.workspace._keep(shared)
             self._scorers |= {key: (verifiers[key].name, pool) for key in keys}
             lacking = {key: set(missing[key]) for key in keys}
-            for trials in _batches(workload, set[str]().union(*lacking.values())):
+            most_texts = min(_BATCH_TEXTS, *(each.most_texts for each in fit.scorers.values()))
+            for trials in _batches(workload, set[str]().union(*lacking.values()), most_texts):
                 texts = distinct_texts(trials.values())
                 at_hand = {digest: shared.texts[digest] for digest in texts.keys() & shared.texts}
                 library = shared.branch(at_hand | self.workspace._texts(texts - at_hand.keys()))
@@ -133,7 +134,7 @@ class Scoring:
                 scores.add_scores(transaction, key, method, drawn_from, done.scores[key])
 
 
-def _batches(workload: Workload, keys: set[str]) -> Iterator[dict[str, Trial]]:
+def _batches(workload: Workload, keys: set[str], most_texts: int) -> Iterator[dict[str, Trial]]:
     """As many trials at once as memory allows, since a text is then worked on only once."""
     batch: dict[str, Trial] = {}
     texts: set[str] = set()
@@ -142,7 +143,7 @@ def _batches(workload: Workload, keys: set[str]) -> Iterator[dict[str, Trial]]:
         if key not in keys:
             continue
         new = set(trial.texts) - texts
-        if new and (len(texts) >= _BATCH_TEXTS or characters >= _BATCH_CHARACTERS):
+        if new and (len(texts) >= most_texts or characters >= _BATCH_CHARACTERS):
             yield batch
             batch, texts, characters, new = {}, set(), 0, set(trial.texts)
         batch[key] = trial
