@@ -1,6 +1,7 @@
 """Counting beside scikit-learn, and VEBAV beside a plain version with collections.Counter."""
 
 import math
+import shutil
 import statistics
 import tempfile
 import unicodedata
@@ -55,10 +56,12 @@ def _vebav(pan14: Path) -> list[Row]:
     problems, expected = list(read_problems(pan14)), {}
     plain = seconds(lambda: expected.update({each.name: _plain_f12(each) for each in problems}))
     with tempfile.TemporaryDirectory() as folder:
-        one, grid = Path(folder, "one.db"), Path(folder, "grid.db")
-        for database in (one, grid):
-            command(database, "ingest", "pan", pan14, "--name", "pan14")
-        alone = command(one, "run", "pan14", "--method", "vebav", "--name", "F12")
+        grid, times = Path(folder, "grid.db"), []
+        command(grid, "ingest", "pan", pan14, "--name", "pan14")
+        for _ in range(5):
+            one = shutil.copy(grid, Path(folder, "one.db"))
+            times.append(command(one, "run", "pan14", "--method", "vebav", "--name", "F12"))
+        alone = statistics.median(times)
         swept = command(grid, "sweep", "pan14", "--method", "vebav", *GRID)
         with whosehand.open(one) as workspace:
             if any(abs(r.score - expected[r.problem]) > 1e-9 for r in workspace.results("F12")):

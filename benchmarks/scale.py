@@ -25,13 +25,13 @@ def compare(corpora: Path, peer_python: Path) -> list[Row]:
         folder = Path(name)
         pairs = {
             number: write_pairs(folder / str(number), list(works.values()), first, number)
-            for first, number in [(0, 5000), (0, 50_000), (50_000, 100)]
+            for first, number in [(0, 5000), (0, 10_000), (0, 50_000), (50_000, 100), (60_000, 500)]
         }
-        pool = "ingest", "impostors", corpora / "reuters", "--name", "pool"
+        pool = "ingest", "pan", pairs[500], "--name", "pool"
         return [
             *_growth(folder, pairs),
             _more_problems(folder / "more.db", pairs, pool),
-            _second_job(folder, pairs[5000]),
+            _second_job(folder, pairs[10_000]),
             _server(folder, corpora / "pan14-train"),
         ]
 
@@ -77,9 +77,8 @@ def _second_job(folder: Path, pairs: Path) -> Row:
     times = []
     for jobs, limit in [(1, on_one_core), (2, None)]:
         command(database := folder / f"jobs-{jobs}.db", "ingest", "pan", pairs, "--name", "pairs")
-        line = "run", "pairs", "--method", "asgalf", "--jobs", jobs
-        times.append(command(database, *line, preexec_fn=limit))
-    return row("ASGALF on 10,000 texts, two jobs", times[1], "one job on one core", times[0])
+        times.append(command(database, "run", "pairs", "--jobs", jobs, preexec_fn=limit))
+    return row("Fusion on 20,000 texts, two jobs", times[1], "one job on one core", times[0])
 
 
 def _server(folder: Path, pan14: Path) -> Row:

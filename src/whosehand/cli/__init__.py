@@ -1,5 +1,6 @@
 """The command line. Each command parses, makes one call into the API, and prints."""
 
+import atexit
 import gc
 import sys
 
@@ -9,6 +10,7 @@ from whosehand.errors import UsageError, WhosehandError
 def main(arguments: list[str] | None = None) -> None:
     # Imports and rows make many objects and few cycles; collecting often only costs time.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     from whosehand.cli.app import app
 
     try:

@@ -1,18 +1,14 @@
 """Finds copies, near copies and excerpts, by the runs of words that texts share."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from whosehand.features.arrays import Floats
-from whosehand.features.counts import Counts
+from whosehand.features.counts import Counts, run_starts
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Tokens
 from whosehand.features.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 SHINGLES = FeatureSet(Tokens(marks=False), 6, 6, folded=True, one_in=4)
 
@@ -24,24 +20,22 @@ class CopyIndex:
     """The shingles of some texts, against which others are checked."""
 
     def __init__(self, shingles: Sequence[Counts]) -> None:
-        self._vocabulary = Vocabulary.union(shingles)
-        self._holders = self._incidence(shingles).T.tocsr()
-        self._sizes = _sizes(shingles)
+        self._sizes = np.array([len(text.keys) for text in shingles])
+        keys = np.concatenate([text.keys for text in shingles])
+        order = keys.argsort()
+        # Each shingle's holders lie together, between two edges.
+        self._holders = np.repeat(np.arange(len(shingles)), self._sizes)[order]
+        self._edges = run_starts(keys := keys[order])
+        self._vocabulary = Vocabulary(keys[self._edges[:-1]])
 
     def overlap(self, shingles: Sequence[Counts]) -> Floats:
         """These texts by the indexed ones: the share of the shorter that is in the longer."""
-        shared = (self._incidence(shingles) @ self._holders).toarray()
-        overlap: Floats = shared / np.minimum.outer(_sizes(shingles), self._sizes).clip(min=1)
+        overlap = np.empty((len(shingles), len(self._sizes)))
+        for row, text in zip(overlap, shingles, strict=True):
+            columns, found = self._vocabulary.find(text.keys)
+            starts, stops = self._edges[columns[found]], self._edges[columns[found] + 1]
+            lengths = stops - starts
+            places = np.repeat(stops - lengths.cumsum(), lengths) + np.arange(lengths.sum())
+            shared = np.bincount(self._holders[places], minlength=len(row))
+            row[:] = shared / np.maximum(np.minimum(self._sizes, len(text.keys)), 1)
         return overlap
-
-    def _incidence(self, shingles: Sequence[Counts]) -> "csr_array":
-        from scipy.sparse import csr_array
-
-        columns, found = self._vocabulary.find(np.concatenate([text.keys for text in shingles]))
-        rows = np.repeat(np.arange(len(shingles)), _sizes(shingles))
-        entries = np.ones(found.sum(), np.int32), (rows[found], columns[found])
-        return csr_array(entries, shape=(len(shingles), len(self._vocabulary)))
-
-
-def _sizes(shingles: Sequence[Counts]) -> np.ndarray:
-    return np.array([len(text.keys) for text in shingles])

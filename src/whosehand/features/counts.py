@@ -61,6 +61,15 @@ class Counts(NamedTuple):
         starts = run_starts(keys)
         return cls(keys.take(starts[:-1]), (starts[1:] - starts[:-1]).astype(np.uint32), length)
 
+    @classmethod
+    def of_small_symbols(cls, symbols: Keys) -> "Counts":
+        """Count single symbols in a table, which needs no sort of the text."""
+        table = np.bincount(symbols.view(np.int64))
+        present = table.astype(bool).nonzero()[0]
+        keys = unigram_keys(present.astype(np.uint64))
+        order = keys.argsort()
+        return cls(keys[order], table[present[order]].astype(np.uint32), len(symbols))
+
     def shares(self) -> Floats:
         """Each count over the text's number of n-grams of that order."""
         return self.values / (self.length + 1 - orders_of(self.keys))

@@ -12,6 +12,8 @@ from whosehand.features.streams import Stream, Symbols, cut
 from whosehand.features.text import Spans, Text
 from whosehand.features.vocabulary import Vocabulary
 
+_SMALL_SYMBOLS = 1 << 14  # holds the alphabets, and their punctuation
+
 
 class FeatureSet(msgspec.Struct, frozen=True, cache_hash=True):
     """N-grams of a stream, from order `shortest` to `longest`.
@@ -35,11 +37,17 @@ class FeatureSet(msgspec.Struct, frozen=True, cache_hash=True):
     def description(self) -> str:
         return f"{type(self.stream).__name__} {self.shortest}-{self.longest}"
 
+    @property
+    def _is_whole(self) -> bool:
+        return self.at_least == self.one_in == 1 and self.within is None
+
     def read(self, text: Text) -> Symbols:
         return self.stream.read(text.folded if self.folded else text)
 
     def count(self, text: Text) -> Counts:
         ids = self.read(text).ids
+        if self.longest == 1 and self._is_whole and ids.max(initial=0) < _SMALL_SYMBOLS:
+            return Counts.of_small_symbols(ids)
         if self.at_least > 1 or self.within is not None:
             by_order = list(self._pruned_keys(ids))
         else:
