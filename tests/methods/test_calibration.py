@@ -55,6 +55,7 @@ def test_settings_are_read_as_people_type_them():
         ("asgalf", {"offset": "nan"}, "not a value"),
         ("vebav", {"representative": 4}, "first 3 chunks"),
         ("gi", {"rounds": 0}, ">= 1"),
+        ("vebav", {"chunks": "1"}, ">= 2"),
     ],
 )
 def test_bad_settings_say_what_is_wrong(method, settings, message):

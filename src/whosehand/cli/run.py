@@ -83,7 +83,7 @@ def methods(
                 "setting": setting.name,
                 "default": setting.default,
                 "description": setting.description
-                + (f" ({', '.join(setting.choices)})" if setting.choices else ""),
+                + (f" ({', '.join(setting.choices)})" if len(setting.choices) > 1 else ""),
             }
             for setting in describe_settings(verifier.name)
         ]

@@ -92,7 +92,8 @@ def _convert(method: str, name: str, value: object, hint: Any) -> Any:
         except msgspec.ValidationError as error:
             failure = str(error).replace("`", "")
     setting = next(each for each in describe_settings(method) if each.name == name)
-    remedy = nearest(str(typed), setting.choices) if setting.choices else f"{failure}."
+    out_of_range = "=" in failure or not setting.choices
+    remedy = f"{failure}." if out_of_range else nearest(str(typed), setting.choices)
     raise UsageError(f"'{value}' is not a value for {method}'s setting {name}. {remedy}")
 
 
