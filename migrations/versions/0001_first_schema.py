@@ -120,8 +120,8 @@ def upgrade() -> None:
     op.create_index("ix_chunks_document", "chunks", ["document"])
     op.create_table(
         "feature_counts",
-        sa.Column("feature_set", sa.String(length=32), nullable=False),
         sa.Column("digest", sa.String(length=64), nullable=False),
+        sa.Column("feature_set", sa.String(length=32), nullable=False),
         sa.Column("data", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(
             ["feature_set"],
@@ -129,7 +129,7 @@ def upgrade() -> None:
             name="fk_feature_counts_feature_set",
             ondelete="CASCADE",
         ),
-        sa.PrimaryKeyConstraint("feature_set", "digest", name="pk_feature_counts"),
+        sa.PrimaryKeyConstraint("digest", "feature_set", name="pk_feature_counts"),
     )
     op.create_table(
         "impostor_members",

@@ -69,6 +69,8 @@ class Sqlite:
             self._patiently(connection, "PRAGMA schema_version")
         else:
             self._patiently(connection, "BEGIN EXCLUSIVE")
+            # Room for a whole batch: each spill would sync the journal once more.
+            connection.exec_driver_sql("PRAGMA cache_size = -100000")
 
     def _patiently(self, connection: Connection, statement: str) -> None:
         """Wait for the statement's lock in short spells, between which Ctrl-C is heard."""

@@ -123,8 +123,9 @@ class FeatureCounts(Base):
     """Packed counts, or tags, of one document or chunk."""
 
     __tablename__ = "feature_counts"
-    feature_set: Mapped[Fingerprint] = _part_of("feature_sets.key")
+    # The digest leads the key, so that storing a text's counts touches one page of the index.
     digest: Mapped[Digest] = mapped_column(primary_key=True)
+    feature_set: Mapped[Fingerprint] = _part_of("feature_sets.key")
     data: Mapped[bytes]
 
 
