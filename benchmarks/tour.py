@@ -20,6 +20,7 @@ SIZES = "--questioned-words 200 --known-words 400 --known-texts 2"
 STEPS: dict[str, Callable[[Workspace], object]] = {
     "ingest pan pan --name pan": lambda w: w.ingest_pan("pan", "pan"),
     "ingest texts others --name texts": lambda w: w.ingest_texts("others", "texts"),
+    "ingest impostors known --name mine": lambda w: w.ingest_impostors("known", "mine"),
     **{
         f"run pan --method {name} --name {name}": lambda w, name=name: w.run("pan", name, name=name)
         for name in VERIFIERS
@@ -34,8 +35,8 @@ STEPS: dict[str, Callable[[Workspace], object]] = {
     f"problems make texts --name made {SIZES}": lambda w: w.make_problems(
         "texts", "made", questioned_words=200, known_words=400, known_texts=2
     ),
-    "impostors select made --from texts --name near --size 9": lambda w: w.select_impostors(
-        "made", "texts", "near", size=9
+    "impostors select mine --from texts --name near --size 9": lambda w: w.select_impostors(
+        "mine", "texts", "near", size=9
     ),
     "verify letter.txt known --reference others": lambda w: w.verify(
         "letter.txt", "known", reference="others"
