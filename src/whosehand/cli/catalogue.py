@@ -83,7 +83,7 @@ def problem(
     with opened(db) as workspace:
         problems = {each.name: each for each in workspace.problems(name)}
     if (found := problems.get(problem)) is None:
-        hint = nearest(problem, list(problems)[:1000]) if len(problems) < 20 else ""
+        hint = nearest(problem, problems) if len(problems) < 20 else ""
         raise WhosehandError(f"'{name}' has no problem '{problem}'. {hint}".strip())
     about = {"problem": found.name, "group": found.group, "truth": found.truth}
     rows = [

@@ -82,10 +82,10 @@ class Library:
             self._chunks[key] = [self.span(documents, *span, joined) for span in pairwise(edges)]
         return self._chunks[key]
 
-    def span(self, documents: Sequence[str], start: int, stop: int, joined: str = "") -> str:
+    def span(self, documents: Sequence[str], start: int, stop: int, joined: str) -> str:
         """Take a passage of the joined documents as a text of its own; gives its digest."""
         texts = [self.texts[document] for document in documents]
-        chunk = self.add((joined or "\n".join(texts))[start:stop])
+        chunk = self.add(joined[start:stop])
         offsets = accumulate((len(text) + 1 for text in texts), initial=0)
         for document, text, offset in zip(documents, texts, offsets, strict=False):
             first, last = max(start - offset, 0), min(stop - offset, len(text))

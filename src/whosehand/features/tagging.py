@@ -1,4 +1,4 @@
-"""Part-of-speech tags from spaCy, and the streams that read them."""
+"""Part-of-speech tags from spaCy."""
 
 import zlib
 from functools import cache

@@ -11,11 +11,11 @@ from whosehand.features.arrays import Floats
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.widened import Widened
-from whosehand.methods.brevity import unless_too_short
 from whosehand.methods.calibration import Calibration, Scores
+from whosehand.methods.gi import answered
 from whosehand.methods.rbi import ABSENT, rivals
 from whosehand.methods.resampling import Comparison, Resampler
-from whosehand.methods.space import Space
+from whosehand.methods.space import Space, SpaceScorer
 from whosehand.methods.trials import Batch, Pool
 from whosehand.methods.verifier import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
 
@@ -43,13 +43,9 @@ class BootstrapDistanceImpostors(Verifier, frozen=True):
 
 
 @dataclass
-class _Scorer(Scorer):
-    space: Space
+class _Scorer(SpaceScorer):
     resampler: Resampler
     ranks: int
-
-    def __post_init__(self) -> None:
-        self.feature_sets = [self.space.features]
 
     def score(self, batch: Batch) -> Scores:
         texts = self.resampler.compare(self.space.vectors(batch))
@@ -63,8 +59,7 @@ class _Scorer(Scorer):
             gaps += weight * (own - other)
             weights += weight
         gaps /= weights
-        raw = np.where(texts.empty[batch.questioned], np.nan, (gaps > 0).mean(axis=0))
-        return Scores(unless_too_short(batch, raw), gaps.T)
+        return Scores(answered(batch, texts, (gaps > 0).mean(axis=0)).raw, gaps.T)
 
     def _highest(self, layers: Iterable[Floats]) -> list[Floats]:
         """Cell by cell the highest values of some layers, in falling order."""

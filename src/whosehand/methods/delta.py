@@ -12,7 +12,7 @@ from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Tokens
 from whosehand.methods.brevity import unless_too_short
 from whosehand.methods.calibration import Scores
-from whosehand.methods.space import Space
+from whosehand.methods.space import Space, SpaceScorer
 from whosehand.methods.trials import Batch, Pool
 from whosehand.methods.verifier import Scorer, Size, Verifier
 
@@ -37,13 +37,9 @@ class Delta(Verifier, frozen=True):
 
 
 @dataclass
-class _Scorer(Scorer):
-    space: Space
+class _Scorer(SpaceScorer):
     mean: Floats
     by_cosine: bool
-
-    def __post_init__(self) -> None:
-        self.feature_sets = [self.space.features]
 
     def score(self, batch: Batch) -> Scores:
         """The cosine, or the Manhattan distance negated, averaged over the known texts."""

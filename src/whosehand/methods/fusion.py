@@ -152,7 +152,7 @@ class FusionScorer(Scorer):
         places = [view.place(batch.texts, batch.library) for view in self.views.values()]
         to_pool = np.array([[place.to_pool for place in view] for view in places])
         weights = self._cohort.regress(to_pool)
-        known = np.split(batch.pair_known, batch.first_pairs[1:])
+        known = batch.known_by_trial()
         readings = []
         for questioned, others, allowed in zip(batch.questioned, known, batch.allowed, strict=True):
             own = [questioned, *others]

@@ -13,7 +13,7 @@ from whosehand.features.widened import Widened
 from whosehand.methods.brevity import unless_too_short
 from whosehand.methods.calibration import Scores
 from whosehand.methods.resampling import Comparison, Resampler
-from whosehand.methods.space import Space
+from whosehand.methods.space import Space, SpaceScorer
 from whosehand.methods.trials import Batch, Pool
 from whosehand.methods.verifier import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
 
@@ -39,13 +39,9 @@ class GeneralImpostors(Verifier, frozen=True):
 
 
 @dataclass
-class ImpostorScorer(Scorer):
-    space: Space
+class ImpostorScorer(SpaceScorer):
     resampler: Resampler
     two_sided: bool
-
-    def __post_init__(self) -> None:
-        self.feature_sets = [self.space.features]
 
     def score(self, batch: Batch) -> Scores:
         return self.score_vectors(batch, self.space.vectors(batch))

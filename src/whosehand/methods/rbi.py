@@ -11,10 +11,10 @@ from whosehand.features.arrays import Flags, Floats, Integers
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.widened import Widened
-from whosehand.methods.brevity import unless_too_short
 from whosehand.methods.calibration import Scores
+from whosehand.methods.gi import answered
 from whosehand.methods.resampling import Comparison, Resampler
-from whosehand.methods.space import Space
+from whosehand.methods.space import Space, SpaceScorer
 from whosehand.methods.trials import Batch, Pool
 from whosehand.methods.verifier import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
 
@@ -40,14 +40,10 @@ class RankingImpostors(Verifier, frozen=True):
 
 
 @dataclass
-class _Scorer(Scorer):
-    space: Space
+class _Scorer(SpaceScorer):
     resampler: Resampler
     survey: Resampler  # one round, with every feature and every impostor
     nearest: int
-
-    def __post_init__(self) -> None:
-        self.feature_sets = [self.space.features]
 
     def score(self, batch: Batch) -> Scores:
         vectors = self.space.vectors(batch)
@@ -59,8 +55,7 @@ class _Scorer(Scorer):
             ranks += impostor >= known
         # Summed round by round: a mean along another axis would add in another order.
         raw = batch.mean_over_known(np.asarray(sum(1 / ranks)) / len(ranks))
-        raw[texts.empty[batch.questioned]] = np.nan
-        return Scores.plain(unless_too_short(batch, raw))
+        return answered(batch, texts, raw)
 
     def _shortlists(self, batch: Batch, vectors: Floats) -> Flags:
         """Pairs by pool texts: of the allowed impostors, those nearest to the known text."""
@@ -68,7 +63,9 @@ class _Scorer(Scorer):
         if allowed.shape[1] <= self.nearest:
             return allowed
         everyone = np.ones((allowed.shape[1], 1, 1), bool)
-        by_slot = self.survey.compare(vectors).to_impostors(batch.pair_known, everyone)[:, 0]
+        by_slot = np.vstack(
+            [*self.survey.compare(vectors).to_impostors(batch.pair_known, everyone)]
+        )
         similarities = np.where(allowed, by_slot[self.survey.order[:, 0].argsort()].T, ABSENT)
         farther = np.argsort(-similarities, axis=1, kind="stable")[:, self.nearest :]
         np.put_along_axis(allowed, farther, False, axis=1)
@@ -77,6 +74,5 @@ class _Scorer(Scorer):
 
 def rivals(texts: Comparison, questioned: Integers, drawn: Flags) -> Iterator[Floats]:
     """Slot by slot, rounds by rows: each row's text beside the impostor drawn for it, or ABSENT."""
-    distinct, places = np.unique(questioned, return_inverse=True)
-    for similarities, met in zip(texts.to_impostors(distinct, drawn), drawn, strict=True):
-        yield np.where(met, similarities.take(places, axis=1), ABSENT)
+    for similarities, met in zip(texts.to_impostors(questioned, drawn), drawn, strict=True):
+        yield np.where(met, similarities, ABSENT)

@@ -4,7 +4,7 @@ Vectors are rounded to whole numbers small enough that every float32 sum is exac
 add in any order, and a similarity is the same in every batch, with any number of threads.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -117,19 +117,18 @@ class Comparison:
         totals = self._sums[:, left] + self._sums[:, right]
         return _minmax(np.hstack(in_threads(minima, parts)), totals)
 
-    def to_impostors(self, texts: Integers, drawn: Flags) -> Floats:
-        """Slots by rounds by `texts`, wherever any row of `drawn` meets an impostor."""
+    def to_impostors(self, texts: Integers, drawn: Flags) -> Iterator[Floats]:
+        """Slot by slot, rounds by `texts`, wherever any row of `drawn` meets an impostor."""
         distinct, places = np.unique(texts, return_inverse=True)
         needed = np.asarray(drawn.any(axis=2))
         found = self._resampler.to_impostors(self._whole, distinct, self._sums, needed)
-        return found if np.array_equal(distinct, texts) else found.take(places, axis=2)
+        return (similarities.take(places, axis=1) for similarities in found)
 
     def nearest_impostor(self, texts: Integers, rows: Integers, drawn: Flags) -> Floats:
         """Rounds by `texts`: the highest similarity to an impostor drawn for its row."""
-        distinct, places = np.unique(texts, return_inverse=True)
         nearest = np.zeros((drawn.shape[1], len(texts)), np.float32)
-        for similarities, met in zip(self.to_impostors(distinct, drawn), drawn, strict=True):
-            np.maximum(nearest, similarities.take(places, 1) * met.take(rows, 1), out=nearest)
+        for similarities, met in zip(self.to_impostors(texts, drawn), drawn, strict=True):
+            np.maximum(nearest, similarities * met.take(rows, 1), out=nearest)
         return nearest
 
     def _drawn_sums(self, whole: Floats, outsize: Integers) -> Floats:

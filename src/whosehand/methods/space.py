@@ -1,5 +1,7 @@
 """The common vector space: a pool's most frequent features, scaled by their spread in it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from whosehand.errors import WhosehandError
@@ -8,6 +10,7 @@ from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.methods.trials import Batch, Pool
+from whosehand.methods.verifier import Scorer
 
 
 class Space:
@@ -38,6 +41,16 @@ class Space:
         vectors = self.vocabulary.matrix(batch.library.counts(self.features, batch.texts))
         vectors *= self._weights
         return vectors
+
+
+@dataclass
+class SpaceScorer(Scorer):
+    """A scorer that reads no counts but those of its space."""
+
+    space: Space
+
+    def __post_init__(self) -> None:
+        self.feature_sets = [self.space.features]
 
 
 def deviations(matrix: Floats) -> Floats:

@@ -61,9 +61,7 @@ class _Scorer(Scorer):
     def score(self, batch: Batch) -> Scores:
         sets = [counts.keys for counts in batch.library.counts(self.features, batch.texts)]
         if self.joined:
-            sides = zip(
-                batch.questioned, np.split(batch.pair_known, batch.first_pairs[1:]), strict=True
-            )
+            sides = zip(batch.questioned, batch.known_by_trial(), strict=True)
             raw = np.array(
                 [self._trace(sets[q], _union(*(sets[k] for k in ks))) for q, ks in sides]
             )

@@ -121,6 +121,9 @@ class Batch:
         means: Floats = (sums.T / self.known_counts).T
         return means
 
+    def known_by_trial(self) -> list[Integers]:
+        return np.split(self.pair_known, self.first_pairs[1:])
+
     def best_over_known(self, values: Floats) -> Floats:
         """From pairs to trials, along the first axis."""
         return np.maximum.reduceat(values, self.first_pairs)

@@ -42,7 +42,7 @@ class Base:
         with self.database.reading() as transaction:
             return documents.texts_of(transaction, digests)
 
-    def _library(self, digests: Collection[str] = ()) -> Library:
+    def _library(self, digests: Collection[str]) -> Library:
         """These stored texts, with the store's counts behind them."""
         return Library(self._texts(digests), self._shelf)
 

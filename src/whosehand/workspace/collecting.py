@@ -13,11 +13,11 @@ from whosehand.features.sets import FeatureSet
 from whosehand.readers.records import Document
 from whosehand.store import corpora
 from whosehand.store.corpora import StoredText
+from whosehand.store.statements import slices
 from whosehand.workspace.base import check_name
 from whosehand.workspace.catalogue import Catalogue
 from whosehand.workspace.ingesting import Ingesting
-
-_TEXTS_AT_ONCE = 500
+from whosehand.workspace.sharing import TEXTS_AT_ONCE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,8 +112,7 @@ class Collecting(Ingesting, Catalogue):
 
     def _counts(self, features: FeatureSet, digests: Sequence[str]) -> Iterator[list[Counts]]:
         """In batches, so that a large collection is never in memory as a whole."""
-        for start in range(0, len(digests), _TEXTS_AT_ONCE):
-            batch = digests[start : start + _TEXTS_AT_ONCE]
+        for batch in slices(digests, TEXTS_AT_ONCE):
             library = self._library(batch)
             counts = library.counts(features, batch)
             self._keep(library)
