@@ -5,6 +5,8 @@ import os
 import random
 import resource
 import signal
+import subprocess
+import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -165,6 +167,17 @@ def test_ctrl_c(long_pan, tmp_path, jobs):
     os.killpg(process.pid, signal.SIGINT)
     finish(process, 130)
     assert resumed(database) == long_pan[1]
+
+
+def test_workers_never_hear_ctrl_c():
+    """In a new interpreter, where no helper process of multiprocessing runs yet."""
+    probe = (
+        "import signal\n"
+        "from whosehand.workspace.runs.executors import _processes\n"
+        "with _processes(2) as (executor, _):\n"
+        "    print(executor.submit(signal.pthread_sigmask, signal.SIG_BLOCK, []).result())"
+    )
+    assert "SIGINT" in subprocess.check_output([sys.executable, "-c", probe], text=True)
 
 
 def test_a_server_restart_in_mid_run(long_pan):
