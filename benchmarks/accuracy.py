@@ -13,9 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import whosehand
-from whosehand.methods.registry import VERIFIERS
 from whosehand.reports.cells import Figure
 from whosehand.reports.tables import show
+from whosehand.verifiers.registry import VERIFIERS
 
 CORPORA = {"pan14-train": "2014", "pan15-train": "2015"}
 FOLDS = 5

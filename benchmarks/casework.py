@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import whosehand
-from whosehand.features.passages import Lengths, Oeuvre, Sample, Work
+from whosehand.corpus.passages import Lengths, Oeuvre, Sample, Work
 from whosehand.metrics.measures import auc, cllr
 from whosehand.readers.texts import read_texts
 from whosehand.reports.tables import show

@@ -6,9 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import whosehand
-from whosehand.methods.calibration import Scores
-from whosehand.methods.fusion import Fusion
+from whosehand.calibration.maps import Scores
 from whosehand.readers.texts import read_texts
+from whosehand.verifiers.fusion import Fusion
 from whosehand.workspace import Workspace
 from whosehand.workspace.runs.calibrating import workloads
 from whosehand.workspace.runs.planning import Group, RunOptions, plan

@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 from fusion_corpora import CROSS_GENRE, PAN, UNSEEN, ingested, scored
 
-from whosehand.methods.calibration import Scores
-from whosehand.methods.fusion import NARROW_BAND, PARAMETERS, BuiltIn, Weights, unpack
+from whosehand.calibration.maps import Scores
+from whosehand.verifiers.fusion import NARROW_BAND, PARAMETERS, BuiltIn, Weights, unpack
 from whosehand.workspace import Workspace
 from whosehand.workspace.runs.planning import Group
 

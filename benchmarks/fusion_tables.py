@@ -9,13 +9,13 @@ import msgspec
 import numpy as np
 from fusion_corpora import CROSS_GENRE, PAN, UNSEEN, ingested, scored
 
+from whosehand.calibration.maps import Scores
 from whosehand.features.arrays import Flags, Floats
-from whosehand.methods.calibration import Scores
-from whosehand.methods.fusion import Weights, unpack
-from whosehand.methods.views import VIEW_NAMES
 from whosehand.metrics.clusters import folds
 from whosehand.metrics.measures import final
 from whosehand.reports.tables import Row, show
+from whosehand.style.views import VIEW_NAMES
+from whosehand.verifiers.fusion import Weights, unpack
 from whosehand.workspace import Workspace
 from whosehand.workspace.sharing import ties_among
 

@@ -7,14 +7,14 @@ import numpy as np
 from timing import IMPORTS, Row, command, command_with_memory, peer, python, row, seconds
 
 import whosehand
+from whosehand.corpus.trials import Bar, Batch, Pool, Trial, distinct_texts
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.widened import Widened
-from whosehand.methods.gi import GeneralImpostors, ImpostorScorer
-from whosehand.methods.resampling import Resampler
-from whosehand.methods.space import Space
-from whosehand.methods.trials import Bar, Batch, Pool, Trial, distinct_texts
 from whosehand.readers.pan import read_problems
+from whosehand.verifiers.gi import GeneralImpostors, ImpostorScorer
+from whosehand.verifiers.kernels.resampling import Resampler
+from whosehand.verifiers.kernels.space import Space
 
 BITIG = "bitig's GI on the essays"
 

@@ -16,12 +16,12 @@ from pathlib import Path
 
 import numpy as np
 
+from whosehand.corpus.trials import Bar, Batch, Pool, Trial
 from whosehand.features.folding import wording_digest
 from whosehand.features.library import Library
-from whosehand.methods.kneser_ney import FIRST_TOKEN, Query, Sentences
-from whosehand.methods.lambdag import GrammarScorer, LambdaG, sentences_of
-from whosehand.methods.trials import Bar, Batch, Pool, Trial
 from whosehand.readers.pan import read_problems
+from whosehand.verifiers.kernels.kneser_ney import FIRST_TOKEN, Query, Sentences
+from whosehand.verifiers.lambdag import GrammarScorer, LambdaG, sentences_of
 
 PROBLEMS = 3
 CHECKED_REFERENCES = 3

@@ -10,7 +10,7 @@ from pathlib import Path
 from timing import IMPORTS, WHOSEHAND, Row, call, command, python, row, seconds
 
 import whosehand
-from whosehand.methods.registry import VERIFIERS
+from whosehand.verifiers.registry import VERIFIERS
 from whosehand.workspace import Workspace
 
 EXAMPLES = Path(__file__).parents[1] / "examples"

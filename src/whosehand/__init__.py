@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from whosehand.errors import UsageError, WhosehandError
 
 if TYPE_CHECKING:
+    from whosehand.progress import Progress
     from whosehand.workspace import Workspace
-    from whosehand.workspace.base import Progress
 
 __all__ = ["UsageError", "WhosehandError", "open"]
 __version__ = "0.1.0"

@@ -8,7 +8,7 @@ from pathlib import Path
 from support import EXAMPLES
 
 import whosehand
-from whosehand.methods.evidence import space
+from whosehand.style import space
 
 CASE = EXAMPLES / "case"
 TEXTS = CASE / "letter.txt", CASE / "known"

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from whosehand.corpus.copies import CopyIndex
 from whosehand.errors import WhosehandError
-from whosehand.features.copies import CopyIndex
 from whosehand.features.counts import Counts
 from whosehand.features.named import named_features
 from whosehand.features.sets import FeatureSet

@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whosehand.features.copies import COPY_OVERLAP
+from whosehand.corpus.copies import COPY_OVERLAP
+from whosehand.corpus.duplicates import FEWEST_SHARED, NEIGHBOURS, near_copies
 from whosehand.features.counts import Counts
-from whosehand.features.duplicates import FEWEST_SHARED, NEIGHBOURS, near_copies
 
 
 def shingles(keys):

@@ -5,7 +5,7 @@ from itertools import islice
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whosehand.features.passages import Lengths, Oeuvre, Work, balanced
+from whosehand.corpus.passages import Lengths, Oeuvre, Work, balanced
 
 
 def work(author, number, words):

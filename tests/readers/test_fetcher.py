@@ -8,10 +8,10 @@ from site_server import Reply
 
 from whosehand.errors import UsageError, WhosehandError
 from whosehand.readers import limits
-from whosehand.readers.fetcher import Disallowed, Fetcher
-from whosehand.readers.pages import main_text
-from whosehand.readers.queries import make_queries
-from whosehand.readers.search import mediawiki, searxng
+from whosehand.readers.web.fetcher import Disallowed, Fetcher
+from whosehand.readers.web.pages import main_text
+from whosehand.readers.web.queries import make_queries
+from whosehand.readers.web.search import mediawiki, searxng
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import httpx
 import pytest
 
 from whosehand.errors import WhosehandError
-from whosehand.readers.fetcher import Fetcher
-from whosehand.readers.guard import PrivateAddress, is_public
+from whosehand.readers.web.fetcher import Fetcher
+from whosehand.readers.web.guard import PrivateAddress, is_public
 
 PUBLIC = "93.184.215.14"
 ROBOTS = "/robots.txt"

@@ -11,7 +11,7 @@ import pypdfium2
 import pytest
 from support import EXAMPLES, ROOT, need
 
-from whosehand.methods.registry import VERIFIERS
+from whosehand.verifiers.registry import VERIFIERS
 
 SCRIPT = "<script>document.title='owned'</script><img src=x onerror=alert(1)>"
 CODES = "\x1b[31m[bold red]\u202e{{7*7}}"

@@ -10,7 +10,7 @@ from whosehand.cli.session import opened
 from whosehand.errors import UsageError
 
 if TYPE_CHECKING:
-    from whosehand.workspace.cases.records import Case
+    from whosehand.studies.cases.records import Case
 
 app = Typer()
 

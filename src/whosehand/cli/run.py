@@ -73,7 +73,7 @@ def methods(
     format: options.Format = "table",
 ) -> None:
     """List the verifiers and their settings, for --set KEY=VALUE."""
-    from whosehand.methods.registry import VERIFIERS, describe_settings, verifier_class
+    from whosehand.verifiers.registry import VERIFIERS, describe_settings, verifier_class
 
     chosen = [verifier_class(method)] if method else list(VERIFIERS.values())
     rows = {

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whosehand.features.arrays import Floats, Integers, Keys
-from whosehand.features.sealing import seal, unseal
+from whosehand.features.blobs import seal, unseal
 
 KEY_BITS = 48
 LONGEST_NGRAM = 15

@@ -11,7 +11,7 @@ import numpy as np
 
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Integers
-from whosehand.features.sealing import seal, unseal
+from whosehand.features.blobs import seal, unseal
 from whosehand.features.text import Spans
 
 if TYPE_CHECKING:

@@ -136,7 +136,7 @@ class _Walker:
         return self.disk(str(path), (well_formed(name),), frozenset())
 
     def download(self, address: str) -> Iterator[File]:
-        from whosehand.readers.web import download
+        from whosehand.readers.web.download import download
 
         with _explained(describe(address)):
             copy = Path(self.stack.enter_context(tempfile.TemporaryDirectory()), "download")

@@ -9,7 +9,7 @@ from whosehand.errors import WhosehandError
 from whosehand.readers import limits
 from whosehand.readers.decoding import canonical
 from whosehand.readers.files import File, digest
-from whosehand.readers.formats import require_text
+from whosehand.readers.formats.documents import require_text
 from whosehand.readers.records import Document
 
 

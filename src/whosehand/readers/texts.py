@@ -11,7 +11,7 @@ from typing import Literal, get_args
 
 from whosehand.errors import UsageError, WhosehandError, nearest
 from whosehand.readers.files import File, describe, natural, open_file, open_source, some
-from whosehand.readers.formats import read_document
+from whosehand.readers.formats.documents import read_document
 from whosehand.readers.metadata import read_metadata
 from whosehand.readers.records import Document
 

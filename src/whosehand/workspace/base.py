@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -10,11 +10,10 @@ import numpy as np
 from whosehand import __version__
 from whosehand.errors import UsageError
 from whosehand.features.library import Library, Recipe
+from whosehand.progress import Progress
 from whosehand.store import documents
 from whosehand.store.database import Database
 from whosehand.store.engines import Access
-
-Progress = Callable[[str, int, int | None], None]
 
 DEFAULT_DATABASE = "whosehand.db"
 _LONGEST_NAME = 200

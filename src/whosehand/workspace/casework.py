@@ -8,7 +8,7 @@ from whosehand.errors import UsageError
 from whosehand.workspace.base import Base
 
 if TYPE_CHECKING:
-    from whosehand.workspace.cases.records import Case, Replay
+    from whosehand.studies.cases.records import Case, Replay
 
 Source = str | os.PathLike[str]
 
@@ -34,8 +34,8 @@ class Casework(Base):
 
         `rolling` follows the evidence along the text, `window` words at a time.
         """
+        from whosehand.studies.cases.records import SMALLEST_WINDOW, Request
         from whosehand.workspace.cases.filing import Clerk
-        from whosehand.workspace.cases.records import SMALLEST_WINDOW, Request
 
         if window is not None and window < SMALLEST_WINDOW:
             raise UsageError(f"A window needs at least {SMALLEST_WINDOW} words.")
@@ -54,8 +54,8 @@ class Casework(Base):
         explain: bool = False,
     ) -> "Case":
         """Rank the candidates for each questioned text."""
+        from whosehand.studies.cases.records import Request
         from whosehand.workspace.cases.filing import Clerk
-        from whosehand.workspace.cases.records import Request
 
         with Clerk(self) as clerk:
             clerk.intake.questioned(_listed(questioned))

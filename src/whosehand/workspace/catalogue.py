@@ -101,7 +101,7 @@ class Catalogue(Base):
                 raise WhosehandError(f"{how_many} stored document goes by '{text}'.")
             return self._texts(found)[found[0]]
         from whosehand.readers.files import open_file
-        from whosehand.readers.formats import read_document
+        from whosehand.readers.formats.documents import read_document
 
         with open_file(text) as file:
             return read_document(file).text

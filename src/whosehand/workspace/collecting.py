@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from whosehand.corpus.copies import COPY_OVERLAP, CopyIndex
 from whosehand.errors import UsageError, nearest
-from whosehand.features.copies import COPY_OVERLAP, CopyIndex
 from whosehand.features.counts import Counts
 from whosehand.features.sets import FeatureSet
 from whosehand.readers.records import Document

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
+from whosehand.corpus.duplicates import near_copies
+from whosehand.corpus.passages import Lengths, Oeuvre, Passage, Sample, Work, balanced
 from whosehand.errors import WhosehandError
 from whosehand.features.counts import Counts
 from whosehand.features.digests import fingerprint, text_digest
-from whosehand.features.duplicates import near_copies
-from whosehand.features.passages import Lengths, Oeuvre, Passage, Sample, Work, balanced
 from whosehand.readers.files import some
 from whosehand.readers.records import Document, Problem
 from whosehand.store.corpora import StoredText

@@ -9,17 +9,17 @@ from itertools import islice
 
 import httpx
 
+from whosehand.corpus.copies import SHINGLES
 from whosehand.errors import WhosehandError
-from whosehand.features.copies import SHINGLES
 from whosehand.features.streams import Tokens
 from whosehand.features.text import Text
-from whosehand.readers.fetcher import Disallowed, Fetcher
 from whosehand.readers.files import describe, digest
-from whosehand.readers.guard import PrivateAddress
 from whosehand.readers.languages import detect_language
-from whosehand.readers.pages import main_text
 from whosehand.readers.records import Document
-from whosehand.readers.search import Search
+from whosehand.readers.web.fetcher import Disallowed, Fetcher
+from whosehand.readers.web.guard import PrivateAddress
+from whosehand.readers.web.pages import main_text
+from whosehand.readers.web.search import Search
 from whosehand.store.corpora import StoredText
 from whosehand.workspace.collecting import HarvestOptions, Sieve
 

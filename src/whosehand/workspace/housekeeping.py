@@ -6,9 +6,9 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
 
+from whosehand.corpus.trials import Trial
 from whosehand.errors import UsageError, WhosehandError, nearest
-from whosehand.features.sealing import is_intact
-from whosehand.methods.trials import Trial
+from whosehand.features.blobs import is_intact
 from whosehand.store import erasing, problems, runs, upkeep
 from whosehand.store.database import REVISIONS, Database, Transaction
 from whosehand.store.engines import Access

@@ -10,8 +10,8 @@ from typing import Literal
 
 import numpy as np
 
+from whosehand.corpus.copies import SHINGLES
 from whosehand.errors import UsageError, WhosehandError, nearest
-from whosehand.features.copies import SHINGLES
 from whosehand.features.likeness import TOKENS, Likeness
 from whosehand.readers.records import Document
 from whosehand.store.corpora import StoredText
@@ -78,7 +78,7 @@ class Impostors(Collecting):
         self, corpus: str, options: HarvestOptions | None = None
     ) -> dict[str, list[str]]:
         """By group, every query that a harvest could send. Sends nothing."""
-        from whosehand.readers.queries import make_queries
+        from whosehand.readers.web.queries import make_queries
 
         options = options or HarvestOptions()
         queries = {}
@@ -105,8 +105,8 @@ class Impostors(Collecting):
 
         Each page is stored as it comes, so the same call resumes a harvest that was stopped.
         """
-        from whosehand.readers.fetcher import Fetcher
-        from whosehand.readers.search import SERVICES
+        from whosehand.readers.web.fetcher import Fetcher
+        from whosehand.readers.web.search import SERVICES
         from whosehand.workspace.harvesting import Harvester
 
         if service not in SERVICES:

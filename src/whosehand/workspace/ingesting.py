@@ -8,9 +8,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from whosehand.corpus.trials import Trial
 from whosehand.errors import WhosehandError
 from whosehand.features.digests import text_digest
-from whosehand.methods.trials import Trial
 from whosehand.readers.records import Document, Problem
 from whosehand.store import corpora, documents, problems
 from whosehand.store.corpora import NewSource, StoredCorpus

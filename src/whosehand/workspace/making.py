@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import isfinite
 
+from whosehand.corpus.copies import SHINGLES
 from whosehand.errors import UsageError, WhosehandError
-from whosehand.features.copies import SHINGLES
 from whosehand.features.digests import text_digest
 from whosehand.store import corpora, problems
 from whosehand.workspace.base import check_name
@@ -41,7 +41,7 @@ class Making(Ingesting, Catalogue):
         `known_words` is the total of the `known_texts`. `splits` gives each one's share of the
         authors. Each group of each corpus gets `number` problems, else up to 200.
         """
-        from whosehand.features.passages import Lengths
+        from whosehand.corpus.passages import Lengths
         from whosehand.workspace.drawing import Drawing, works_of
 
         if min(questioned_words, known_texts) < 1 or known_words < known_texts:

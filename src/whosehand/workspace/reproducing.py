@@ -4,12 +4,12 @@ import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from whosehand.corpus.trials import Trial, distinct_texts
 from whosehand.errors import UsageError, nearest
-from whosehand.methods.asgalf import PAPER_OFFSETS
-from whosehand.methods.registry import make_verifier
-from whosehand.methods.trials import Trial, distinct_texts
 from whosehand.metrics.measures import measure
 from whosehand.readers.languages import language_name
+from whosehand.verifiers.asgalf import PAPER_OFFSETS
+from whosehand.verifiers.registry import make_verifier
 from whosehand.workspace.labelled import Labelled, require_truth
 from whosehand.workspace.papers.exhibits import Exhibit
 from whosehand.workspace.runs.planning import Group, RunOptions, plan

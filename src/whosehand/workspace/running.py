@@ -11,12 +11,12 @@ import numpy as np
 
 from whosehand.errors import UsageError
 from whosehand.features.digests import fingerprint
-from whosehand.methods.registry import DEFAULT_METHOD, make_verifier
-from whosehand.methods.verifier import Verifier
 from whosehand.store import runs, scores
 from whosehand.store.database import Transaction
 from whosehand.store.engines import Access
 from whosehand.store.runs import GroupCalibration, NewResult
+from whosehand.verifiers.base import Verifier
+from whosehand.verifiers.registry import DEFAULT_METHOD, make_verifier
 from whosehand.workspace.base import Base, check_name, versions
 from whosehand.workspace.runs.calibrating import Answers, Calibrating, is_centred, workloads
 from whosehand.workspace.runs.naming import Identity, claim, finished_as

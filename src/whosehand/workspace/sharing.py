@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from whosehand.features.copies import SHINGLES
-from whosehand.features.duplicates import near_copies
+from whosehand.corpus.copies import SHINGLES
+from whosehand.corpus.duplicates import near_copies
 from whosehand.store.problems import StoredProblem
 from whosehand.store.statements import slices
 from whosehand.workspace.base import Base

@@ -7,12 +7,12 @@ from itertools import product
 import numpy as np
 
 from whosehand.errors import UsageError
-from whosehand.methods.verifier import Verifier
 from whosehand.metrics.clusters import folds
 from whosehand.metrics.measures import defined
 from whosehand.metrics.scopes import Scopes
 from whosehand.metrics.selection import select
 from whosehand.store import corpora, problems, runs
+from whosehand.verifiers.base import Verifier
 from whosehand.workspace.labelled import Labelled, measure_name, of_same_problems, require_truth
 from whosehand.workspace.running import Cell, Running, RunSummary, grid_of, group_names
 from whosehand.workspace.runs.planning import POOL_SIZE, RunOptions

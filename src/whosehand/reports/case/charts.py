@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.workspace.cases.records import SHOWN_CHARACTERS, Explanation
+from whosehand.studies.cases.records import SHOWN_CHARACTERS, Explanation
 
 WIDTH = 720
 _MARGIN = 36

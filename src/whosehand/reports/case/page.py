@@ -11,8 +11,8 @@ from markupsafe import Markup
 from whosehand.errors import WhosehandError
 from whosehand.reports.case import charts, wording
 from whosehand.reports.escaping import printable
-from whosehand.workspace.cases import records
-from whosehand.workspace.cases.records import Case, Explanation
+from whosehand.studies.cases import records
+from whosehand.studies.cases.records import Case, Explanation
 
 
 def render(case: Case) -> str:

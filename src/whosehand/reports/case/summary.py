@@ -9,7 +9,7 @@ from whosehand.reports.case import wording
 from whosehand.reports.cells import Row
 from whosehand.reports.escaping import printable
 from whosehand.reports.tables import show, show_one, tell
-from whosehand.workspace.cases.records import Case, Evidence, Finding, Replay, Rolling
+from whosehand.studies.cases.records import Case, Evidence, Finding, Replay, Rolling
 
 
 def print_case(case: Case, format: str) -> None:

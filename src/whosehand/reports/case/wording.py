@@ -1,6 +1,6 @@
 """A finding in plain words, the same on the terminal and in the report."""
 
-from whosehand.workspace.cases.records import Evidence, Finding, Kind, Validation
+from whosehand.studies.cases.records import Evidence, Finding, Kind, Validation
 
 NOT_A_PROBABILITY = (
     "This is the strength of the evidence from style alone. "

@@ -1,1 +1,1 @@
-"""Casework: from documents to findings. Only `records` is loaded at start-up."""
+"""The way of a case into and out of the store."""

@@ -8,7 +8,7 @@ import msgspec
 
 from whosehand.features.digests import text_digest
 from whosehand.features.library import Library
-from whosehand.workspace.cases.records import Exhibit, Outcome
+from whosehand.studies.cases.records import Exhibit, Outcome
 
 # Another machine's arithmetic may move a figure by less than this.
 _TOLERANCE = 1e-3

@@ -11,6 +11,8 @@ from whosehand.features.library import Library
 from whosehand.store import cases, documents
 from whosehand.store.cases import StoredCase
 from whosehand.store.engines import Access
+from whosehand.studies.cases.examining import Examination
+from whosehand.studies.cases.records import METHOD_VERSION, Case, Exhibit, Replay, Request
 from whosehand.workspace.base import DEFAULT_DATABASE, Base, versions
 from whosehand.workspace.cases.changes import (
     altered_texts,
@@ -18,9 +20,7 @@ from whosehand.workspace.cases.changes import (
     changed_versions,
     differences,
 )
-from whosehand.workspace.cases.examining import Examination
 from whosehand.workspace.cases.intake import Intake
-from whosehand.workspace.cases.records import METHOD_VERSION, Case, Exhibit, Replay, Request
 
 _log = logging.getLogger(__name__)
 
@@ -83,7 +83,7 @@ class Clerk(Base):
         name = name or f"case-{fingerprint(request, exhibits, outcome, made_with)[:10]}"
         explanations = []
         if explain:
-            from whosehand.workspace.cases.explaining import explanations_of
+            from whosehand.studies.cases.explaining import explanations_of
 
             explanations = explanations_of(examination, outcome, self.progress)
         return Case(name, request, exhibits, outcome, made_with, self.database.shown, explanations)

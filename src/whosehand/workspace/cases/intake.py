@@ -12,7 +12,7 @@ from whosehand.readers.records import Document
 from whosehand.readers.texts import read_texts
 from whosehand.store import corpora, documents, erasing
 from whosehand.store.database import Database
-from whosehand.workspace.cases.records import Exhibit, Role
+from whosehand.studies.cases.records import Exhibit, Role
 
 CANDIDATE = "the candidate"
 _CHECK = "Check the path."

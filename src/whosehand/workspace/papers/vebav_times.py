@@ -7,9 +7,9 @@ from statistics import median
 
 import numpy as np
 
+from whosehand.corpus.trials import Batch, Pool, Trial
 from whosehand.features.library import Library
-from whosehand.methods.registry import make_verifier
-from whosehand.methods.trials import Batch, Pool, Trial
+from whosehand.verifiers.registry import make_verifier
 from whosehand.workspace.papers import vebav_published as paper
 from whosehand.workspace.papers.exhibits import Exhibit, published_for
 

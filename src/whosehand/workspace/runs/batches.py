@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whosehand.corpus.trials import Bar, Batch, Trial, distinct_texts
 from whosehand.errors import WhosehandError
 from whosehand.features.library import Harvest, Library
-from whosehand.methods.trials import Bar, Batch, Trial, distinct_texts
-from whosehand.methods.verifier import Scorer
 from whosehand.store.scores import RawScore
+from whosehand.verifiers.base import Scorer
 
 
 class Fit(NamedTuple):

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
+from whosehand.calibration.maps import Calibration, Centred, Scores
+from whosehand.corpus.trials import Pool, Trial
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Flags, Floats
-from whosehand.methods.calibration import Calibration, Centred, Scores
-from whosehand.methods.trials import Pool, Trial
-from whosehand.methods.verifier import Verifier
 from whosehand.metrics.clusters import Folds, folds
+from whosehand.verifiers.base import Verifier
 from whosehand.workspace.runs.planning import Group, RunOptions
 from whosehand.workspace.runs.scoring import Scoring, Workload
 from whosehand.workspace.sharing import ties_among

@@ -9,10 +9,10 @@ from functools import cached_property
 import msgspec
 import numpy as np
 
+from whosehand.corpus.trials import Pool, Trial
 from whosehand.errors import UsageError, WhosehandError, nearest
 from whosehand.features.arrays import Flags
 from whosehand.features.digests import fingerprint
-from whosehand.methods.trials import Pool, Trial
 from whosehand.store import corpora, problems
 from whosehand.store.corpora import StoredText
 from whosehand.store.database import Transaction

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from whosehand.features.copies import SHINGLES
-from whosehand.methods.calibration import Scores
-from whosehand.methods.trials import Bar, Pool, Trial, distinct_texts
-from whosehand.methods.verifier import Verifier
+from whosehand.calibration.maps import Scores
+from whosehand.corpus.copies import SHINGLES
+from whosehand.corpus.trials import Bar, Pool, Trial, distinct_texts
 from whosehand.store import documents, scores
 from whosehand.store.engines import Access
 from whosehand.store.scores import RawScore
 from whosehand.store.statements import slices
+from whosehand.verifiers.base import Verifier
 from whosehand.workspace.base import Base
 from whosehand.workspace.runs.batches import Done, Fit, Task, score_task
 from whosehand.workspace.runs.executors import results

@@ -1,0 +1,1 @@
+"""From raw scores to scores and likelihood ratios."""

@@ -1,0 +1,1 @@
+"""Texts as a collection: passages, copies, pools and trials."""

@@ -1,0 +1,1 @@
+"""Downloads, search services and polite fetching."""

@@ -1,0 +1,106 @@
+"""Search services: each turns a query into addresses, best first, a page of results at a time."""
+
+import logging
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+import httpx
+import msgspec
+
+from whosehand.errors import WhosehandError
+from whosehand.readers.files import describe, some
+from whosehand.readers.languages import language_code
+from whosehand.readers.web.fetcher import Fetcher
+
+log = logging.getLogger(__name__)
+
+Search = Callable[[Fetcher, str, str], Iterator[str]]
+"""From a fetcher, a query and its language to addresses."""
+Answer = TypeVar("Answer")
+
+RESULT_PAGES = 10
+
+
+class _Hit(msgspec.Struct):
+    url: str | None = None
+
+
+class _Hits(msgspec.Struct):
+    results: list[_Hit]
+    unresponsive_engines: list[list[str]] = []
+
+
+class _Article(msgspec.Struct):
+    index: int
+    fullurl: str
+
+
+class _Articles(msgspec.Struct):
+    pages: list[_Article] = []
+
+
+class _WikiError(msgspec.Struct):
+    info: str
+
+
+class _WikiAnswer(msgspec.Struct):
+    query: _Articles = msgspec.field(default_factory=_Articles)
+    more: dict[str, str | int] = msgspec.field(default_factory=dict, name="continue")
+    error: _WikiError | None = None
+
+
+def searxng(fetcher: Fetcher, query: str, language: str) -> Iterator[str]:
+    endpoint = _endpoint(fetcher.service, "search")
+    remedy = "Name a SearXNG that has json among the search formats in its settings.yml."
+    seen: set[str] = set()
+    for page in range(1, RESULT_PAGES + 1):
+        asked = {"q": query, "format": "json", "language": language_code(language) or "all"}
+        hits = _ask(
+            fetcher, endpoint.copy_merge_params(asked | {"pageno": str(page)}), _Hits, remedy
+        )
+        fresh = list(dict.fromkeys(h.url for h in hits.results if h.url and h.url not in seen))
+        if page == 1 and not fresh and hits.unresponsive_engines:
+            failures = some([": ".join(failure) for failure in hits.unresponsive_engines])
+            log.warning("A search found nothing, and engines failed (%s).", failures)
+        if not fresh:  # there is no count of pages, and some engines repeat their last
+            return
+        seen.update(fresh)
+        yield from fresh
+
+
+def mediawiki(fetcher: Fetcher, query: str, language: str) -> Iterator[str]:
+    """A wiki has one language, so `language` plays no part."""
+    endpoint = _endpoint(fetcher.service, "api.php").copy_merge_params(
+        {"action": "query", "format": "json", "formatversion": "2", "maxlag": "5"}
+        | {"generator": "search", "gsrsearch": query, "gsrwhat": "text"}
+        | {"gsrlimit": "10", "prop": "info", "inprop": "url"}
+    )
+    remedy = "Name the wiki's api.php, which its page Special:Version shows."
+    more: dict[str, str | int] = {}
+    for _ in range(RESULT_PAGES):
+        answer = _ask(fetcher, endpoint.copy_merge_params(more), _WikiAnswer, remedy)
+        if answer.error:
+            raise WhosehandError(f"{describe(str(endpoint))} refused: {answer.error.info[:200]}")
+        yield from (page.fullurl for page in sorted(answer.query.pages, key=lambda p: p.index))
+        if not (more := answer.more):
+            return
+
+
+SERVICES: dict[str, Search] = {"searxng": searxng, "mediawiki": mediawiki}
+
+
+def _endpoint(service: httpx.URL, name: str) -> httpx.URL:
+    folder = service.path.rstrip("/").removesuffix(f"/{name}")
+    return service.copy_with(path=f"{folder}/{name}")
+
+
+def _ask(fetcher: Fetcher, url: httpx.URL, shape: type[Answer], remedy: str) -> Answer:
+    reply, address = fetcher.ask(url), describe(str(url))
+    if reply.is_busy:
+        raise WhosehandError(f"{address} is busy (HTTP {reply.status}). Try again later.")
+    if reply.status != 200:
+        raise WhosehandError(f"{address} answered with HTTP {reply.status}. {remedy}")
+    try:
+        return msgspec.json.decode(reply.content, type=shape)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise WhosehandError(f"{address} did not answer with search results. {remedy}") from None

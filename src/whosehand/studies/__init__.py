@@ -1,0 +1,1 @@
+"""What whosehand finds out from texts. Nothing here touches the store or a file."""

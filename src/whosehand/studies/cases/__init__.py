@@ -1,0 +1,1 @@
+"""A case, from its texts to its findings."""

@@ -1,0 +1,85 @@
+"""What every verifier is: settings as plain data, fitted to a pool, then scoring batches."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Annotated, ClassVar
+
+import msgspec
+
+from whosehand.calibration.maps import Calibration, Logistic, Scores
+from whosehand.corpus.trials import Batch, Pool, Trial, distinct_texts
+from whosehand.features.arrays import Flags, Floats
+from whosehand.features.digests import fingerprint
+from whosehand.features.library import Library
+from whosehand.features.sets import FeatureSet
+
+Rounds = Annotated[int, msgspec.Meta(ge=1, le=10_000, description="Resampling rounds")]
+Impostors = Annotated[int, msgspec.Meta(ge=1, le=10_000, description="Impostors drawn each round")]
+Share = Annotated[float, msgspec.Meta(gt=0, le=1, description="Share of features drawn each round")]
+Order = Annotated[int, msgspec.Meta(ge=1, le=15, description="Length of the n-grams")]
+Size = Annotated[int, msgspec.Meta(ge=1, description="Most frequent features kept")]
+
+
+class Scorer:
+    """A verifier fitted to one pool. It travels to workers, so it holds no library.
+
+    A trial's score must not depend on the rest of its batch, to the last bit.
+    """
+
+    feature_sets: Sequence[FeatureSet] = ()
+    most_texts: int = sys.maxsize  # in one batch
+
+    def fetch(self, trials: Sequence[Trial], library: Library) -> None:
+        """Have the library bring the stored counts that `score` will ask for."""
+        for features in self.feature_sets:
+            library.fetch(features, distinct_texts(trials))
+
+    def score(self, batch: Batch) -> Scores:
+        raise NotImplementedError
+
+
+class Verifier(msgspec.Struct, frozen=True, kw_only=True):
+    """A method with its settings. The first line of the docstring is shown to users."""
+
+    name: ClassVar[str]
+    # Raise this whenever the same input would score differently: it retires the stored scores.
+    version: ClassVar[int] = 1
+    uses_pool: ClassVar[bool] = True
+    uses_seed: ClassVar[bool] = True
+    # Settings that only act after the raw score, and so can share it.
+    calibration_settings: ClassVar[tuple[str, ...]] = ()
+
+    def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
+        raise NotImplementedError
+
+    def untrained(self) -> Calibration | None:
+        """The calibration to use without training data; None centres on the pool."""
+        return None
+
+    def train(self, scores: Scores, truth: Flags) -> Calibration:
+        """Fit a calibration to answered trials of both classes."""
+        return Logistic.fit(scores.raw, truth)
+
+    def explain(self, scores: Scores, calibration: Calibration) -> Mapping[str, Floats]:
+        """What to keep with each result, by name. Each array's first axis is trials."""
+        return {}
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return msgspec.structs.asdict(self)
+
+    @property
+    def resources(self) -> dict[str, str]:
+        """What the settings point to outside themselves, such as a tagger's release."""
+        return {}
+
+    @property
+    def language(self) -> str | None:
+        """The ISO code of the only language that these settings suit, if there is one."""
+        return None
+
+    def scorer_key(self, pool: Pool, seed: int) -> str:
+        """Everything but the trial that shapes a raw score."""
+        settings = {k: v for k, v in self.settings.items() if k not in self.calibration_settings}
+        drawn_from = pool if self.uses_pool else None, seed if self.uses_seed else None
+        return fingerprint(self.name, self.version, settings, self.resources, drawn_from)

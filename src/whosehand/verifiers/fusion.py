@@ -1,0 +1,201 @@
+"""Fusion, the default: five views of style, each read in two ways against the pool, combined."""
+
+import logging
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Annotated, ClassVar, Self
+
+import msgspec
+import numpy as np
+
+from whosehand.calibration.maps import Calibration, Scores, fit_logistic, sigmoid
+from whosehand.corpus.copies import SHINGLES
+from whosehand.corpus.trials import Batch, Pool
+from whosehand.errors import UsageError
+from whosehand.features.arrays import Flags, Floats
+from whosehand.features.function_words import LOWER_CASE_WORDS, widespread_words
+from whosehand.features.library import Library
+from whosehand.style.cohort import LARGEST_POOL, Cohort
+from whosehand.style.novelty import Strangeness
+from whosehand.style.views import KEPT_WORDS, VIEW_NAMES, WORDS, View, cosines, outlines
+from whosehand.verifiers.base import Scorer, Verifier
+
+PARAMETERS = files(__package__) / "fusion.json"
+
+# Fitted weights are drawn toward these: the same for every view, by reading.
+_EVEN_WEIGHTS = np.array([0.3, 0.9])
+_SHRINKAGE = 1.25
+# Past these, a reading counts less and less: a shared quotation should not settle a case.
+_KNEES = np.array([3.0, 0.5])
+_HALF_TRUSTED_TOKENS = 100
+_FADING = 0.5  # this far past a strangeness of 1, likeness keeps about a third of its weight
+NARROW_BAND = 0.05
+
+Band = Annotated[float, msgspec.Meta(ge=0, lt=0.5)]
+
+
+class Weights(Calibration, frozen=True):
+    """Log odds = confidence * (weighted readings + intercept). `weights` is views by readings."""
+
+    label: ClassVar[str] = "fitted weights"
+    weights: tuple[tuple[float, ...], ...]
+    intercept: float
+    band: float
+
+    @classmethod
+    def fit(
+        cls, readings: Floats, confidence: Floats, truth: Flags, shrinkage: float = _SHRINKAGE
+    ) -> Self:
+        """Logistic regression with no weight below 0. `readings` is trials by views by readings."""
+        prior = np.broadcast_to(_EVEN_WEIGHTS, readings.shape[1:])
+        inputs = readings.reshape(len(readings), -1)
+        weights, intercept = fit_logistic(
+            inputs, truth, prior=prior.ravel(), shrinkage=shrinkage, least=0.01
+        )
+        band = best_band(sigmoid((inputs * weights).sum(axis=1) + intercept))
+        usual = float(confidence.mean()) or 1.0
+        by_view = (weights / usual).reshape(prior.shape).tolist()
+        return cls(tuple(map(tuple, by_view)), intercept / usual, band)
+
+    def contributions(self, readings: Floats, confidence: Floats) -> Floats:
+        """Trials by views: log odds, which add up. Each view bears its share of the intercept."""
+        weights = np.array(self.weights)
+        shares = weights.sum(axis=1) / weights.sum()
+        by_view: Floats = (readings * weights).sum(axis=2) + self.intercept * shares
+        return by_view * confidence[:, None]
+
+    def answer(self, readings: Floats, confidence: Floats) -> Floats:
+        chances = sigmoid(self.contributions(readings, confidence).sum(axis=1))
+        return np.where(np.abs(chances - 0.5) < self.band, 0.5, chances)
+
+    def map(self, scores: Scores) -> Floats:
+        return self.answer(*self.inputs(scores))
+
+    def inputs(self, scores: Scores) -> tuple[Floats, Floats]:
+        return unpack(scores)
+
+
+class BuiltIn(Weights, frozen=True):
+    """Training learns how the pool suits the problems. These weights have to allow for it."""
+
+    label: ClassVar[str] = "built-in parameters"
+    fitted_on: tuple[str, ...]
+
+    def map(self, scores: Scores) -> Floats:
+        if 2 * (unsuited := (_suitability(scores) < 1).sum()) > len(scores.raw):
+            logging.getLogger(__name__).warning(
+                f"The pool is unlike the texts of {unsuited:,} of {len(scores.raw):,} problems, so "
+                "likeness counts for less there. Use impostors of the same genre, or --train."
+            )
+        return super().map(scores)
+
+    def inputs(self, scores: Scores) -> tuple[Floats, Floats]:
+        """An unsuitable pool fakes likeness, not difference, so only "same" is doubted."""
+        readings, confidence = unpack(scores)
+        same = self.contributions(readings, confidence).sum(axis=1) > 0
+        return readings, np.where(same, confidence * _suitability(scores), confidence)
+
+
+class Fusion(Verifier, frozen=True):
+    """Five views of style, each weighed against the pool, in one calibrated score."""
+
+    name = "fusion"
+    version = 5
+    uses_seed = False
+    calibration_settings = ("band",)
+    band: Annotated[
+        Band | None,
+        msgspec.Meta(description="Unanswered this near to 0.5; else fitted, or 0.05 untrained"),
+    ] = None
+
+    def fit(self, pool: Pool, library: Library, seed: int) -> "FusionScorer":
+        if len(pool) > LARGEST_POOL:
+            raise UsageError(f"fusion takes up to {LARGEST_POOL:,} pool texts. Lower --pool-size.")
+        # The bar on copies needs the shingles next, and so shares this reading of the pool.
+        library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
+        declared = outlines(widespread_words(pool.texts, library, KEPT_WORDS))
+        library.prepare([outline.features for outline in declared.values()], pool.texts)
+        views = {name: View(each, pool, library) for name, each in declared.items()}
+        return FusionScorer(views, Strangeness(views["words and pairs"], pool, library))
+
+    def untrained(self) -> Weights:
+        return self._banded(built_in())
+
+    def train(self, scores: Scores, truth: Flags) -> Weights:
+        return self._banded(Weights.fit(*unpack(scores), truth))
+
+    def explain(self, scores: Scores, calibration: Calibration) -> Mapping[str, Floats]:
+        assert isinstance(calibration, Weights)
+        by_view = calibration.contributions(*calibration.inputs(scores)).T
+        return dict(zip(VIEW_NAMES, by_view, strict=True))
+
+    def _banded(self, weights: Weights) -> Weights:
+        return weights if self.band is None else msgspec.structs.replace(weights, band=self.band)
+
+
+class FusionScorer(Scorer):
+    def __init__(self, views: dict[str, View], strangeness: Strangeness) -> None:
+        self.views, self._strangeness = views, strangeness
+        self.feature_sets = [view.features for view in views.values()]
+        self._cohort = Cohort(np.array([view.pool_cosines for view in views.values()]))
+
+    def score(self, batch: Batch) -> Scores:
+        batch.library.prepare(self.feature_sets, batch.texts)
+        readings = _KNEES * np.arcsinh(self._read(batch) / _KNEES)
+        flat = readings.reshape(len(readings), -1)
+        details = np.column_stack([flat, _confidence(batch), self._strangeness(batch)])
+        return Scores((readings * _EVEN_WEIGHTS).sum(axis=2).sum(axis=1), details)
+
+    def _read(self, batch: Batch) -> Floats:
+        """Trials by views by readings."""
+        places = [view.place(batch.texts, batch.library) for view in self.views.values()]
+        to_pool = np.array([[place.to_pool for place in view] for view in places])
+        weights = self._cohort.regress(to_pool)
+        known = batch.known_by_trial()
+        readings = []
+        for questioned, others, allowed in zip(batch.questioned, known, batch.allowed, strict=True):
+            own = [questioned, *others]
+            vectors = (np.array([view[text].vector for text in own]) for view in places)
+            among = np.array([cosines(each, each) for each in vectors])
+            near = to_pool.take(own, axis=1)
+            direct = self._cohort.direct(among, near, weights.take(own, axis=1), allowed)
+            readings.append(np.column_stack([direct, self._cohort.neighbours(near, allowed)]))
+        return np.array(readings)
+
+
+def unpack(scores: Scores) -> tuple[Floats, Floats]:
+    """The readings, as trials by views by readings, and each trial's confidence."""
+    shape = len(scores.raw), len(VIEW_NAMES), len(_EVEN_WEIGHTS)
+    return scores.details[:, :-2].reshape(shape), scores.details[:, -2]
+
+
+def best_band(chances: Floats) -> float:
+    """How near to 0.5 to leave unanswered, if these chances are true and typical."""
+    right = np.sort(np.maximum(chances, 1 - chances))
+    expected_c_at_1 = right[::-1].cumsum()[::-1] * (len(right) + np.arange(len(right)))
+    # Narrower than is best for c@1 alone, because ties at 0.5 cost AUC.
+    return max(0.7 * float(right[expected_c_at_1.argmax()] - 0.5), NARROW_BAND)
+
+
+@cache
+def built_in() -> BuiltIn:
+    return msgspec.json.decode(PARAMETERS.read_bytes(), type=BuiltIn)
+
+
+def _suitability(scores: Scores) -> Floats:
+    """From 0 to 1, and low where a trial's texts are unlike the pool."""
+    beyond = (scores.details[:, -1] - 1).clip(min=0)
+    return np.asarray(np.exp(-((beyond / _FADING) ** 2)))
+
+
+def _confidence(batch: Batch) -> Floats:
+    """From 0 to 1, and low with little text on either side or with few impostors."""
+    tokens = np.array([text.length for text in batch.library.counts(WORDS, batch.texts)], float)
+    questioned = tokens[batch.questioned]
+    known = np.add.reduceat(tokens[batch.pair_known], batch.first_pairs)
+    length = questioned * known / np.maximum(questioned + known, 1)
+    impostors = batch.allowed.sum(axis=1)
+    enough = np.maximum(impostors - 2, 0) / (impostors + 2)
+    confidence: Floats = enough * length / (length + _HALF_TRUSTED_TOKENS)
+    return confidence
