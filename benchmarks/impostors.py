@@ -7,7 +7,7 @@ import numpy as np
 from timing import IMPORTS, Row, command, command_with_memory, peer, python, row, seconds
 
 import whosehand
-from whosehand.corpus.trials import Bar, Batch, Pool, Trial, distinct_texts
+from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial, distinct_texts
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.widened import Widened
@@ -33,7 +33,7 @@ def _one_sided(essays: Path, folder: Path, peer_python: Path) -> list[Row]:
     ]
     places = distinct_texts(trials)
     pool = Pool(tuple(places), ((),) * len(places))
-    batch = Batch(trials, library, Bar(pool, library).allowed(trials, library))
+    batch = Batch(trials, library, Exclusions(pool, library).allowed(trials, library))
     space, vectors = Space.fit(FeatureSet(Widened(), 4, 4), 10_000, pool, library)
 
     def from_vectors() -> np.ndarray:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from whosehand.corpus.trials import Bar, Batch, Pool, Trial
+from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.features.folding import wording_digest
 from whosehand.features.library import Library
 from whosehand.readers.pan import read_problems
@@ -38,7 +38,7 @@ def compare(corpora: Path, peer_python: Path) -> list[dict]:
     rows = ((wording_digest(text), digest, None) for digest, text in library.texts.items())
     pool = Pool.sample(rows, len(library.texts))
     scorer = method.fit(pool, library, seed=0)
-    batch = Batch(trials, library, Bar(pool, library).allowed(trials, library))
+    batch = Batch(trials, library, Exclusions(pool, library).allowed(trials, library))
 
     started = time.perf_counter()
     scorer.score(batch)

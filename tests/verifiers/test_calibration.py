@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
-from whosehand.calibration.maps import Centred, Logistic, Offset, Scores, fit_logistic
+from whosehand.calibration.centring import Centred
+from whosehand.calibration.maps import Logistic, Offset, Scores, fit_logistic
 from whosehand.errors import UsageError
 from whosehand.verifiers.registry import VERIFIERS, describe_settings, make_verifier
 

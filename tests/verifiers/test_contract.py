@@ -9,8 +9,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from support import prose
 
-from whosehand.calibration.maps import Centred
-from whosehand.corpus.trials import Bar, Batch, Pool, Trial
+from whosehand.calibration.centring import Centred
+from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.features.library import Library
 from whosehand.verifiers.registry import VERIFIERS, describe_settings, make_verifier
 
@@ -53,7 +53,7 @@ class World:
 
     def batch(self, trials=None, pool=None, library=None):
         trials = trials or self.trials
-        allowed = Bar(pool or self.pool, self.library).allowed(trials, self.library)
+        allowed = Exclusions(pool or self.pool, self.library).allowed(trials, self.library)
         return Batch(trials, library or self.library, allowed)
 
     def scores(self, verifier, trials=None, pool=None):

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import poisson
 from support import prose, write_pan
 
-from whosehand.corpus.trials import Bar, Batch, Pool, Trial
+from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.errors import UsageError
 from whosehand.features.library import Library
 from whosehand.style.cohort import LARGEST_POOL, Cohort
@@ -26,7 +26,7 @@ class Bench:
     def scores(self, problems):
         add = self.library.add
         trials = [Trial(add(questioned), tuple(map(add, known))) for questioned, *known in problems]
-        allowed = Bar(self.pool, self.library).allowed(trials, self.library)
+        allowed = Exclusions(self.pool, self.library).allowed(trials, self.library)
         return self.scorer.score(Batch(trials, self.library, allowed))
 
     def log_odds(self, problems):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support import prose
 from threadpoolctl import threadpool_limits
 
-from whosehand.corpus.trials import Bar, Batch, Pool, Trial
+from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.features.library import Library
 from whosehand.verifiers.asgalf import Asgalf, _vectors
 from whosehand.verifiers.gi import GeneralImpostors
@@ -61,7 +61,7 @@ def test_scores_follow_the_definitions(verifier, seed):
     pool = Pool(tuple(texts), ((),) * 15)
     trials = [Trial(texts[0], (texts[1], texts[2])), Trial(texts[3], (texts[7],))]
     scorer = verifier.fit(pool, library, seed)
-    batch = Batch(trials, library, Bar(pool, library).allowed(trials, library))
+    batch = Batch(trials, library, Exclusions(pool, library).allowed(trials, library))
     if verifier.name == "asgalf":
         vectors = _vectors(scorer.families, texts, library)
     else:
@@ -116,5 +116,5 @@ def test_own_texts_copies_excerpts_and_the_authors_texts_are_barred():
     }
     pool = Pool(*zip(*((library.add(text), by) for text, by in candidates.values()), strict=True))
     trial = Trial(library.add(questioned), (library.add(known),), ("Known",))
-    allowed = Bar(pool, library).allowed([trial], library)[0]
+    allowed = Exclusions(pool, library).allowed([trial], library)[0]
     assert allowed.tolist() == [False] * 5 + [True] * 2

@@ -71,7 +71,7 @@ class Pool:
         return list(dict.fromkeys(trials))[:number]
 
 
-class Bar:
+class Exclusions:
     """Keeps a trial's own texts, their copies and its authors' texts from being its impostors."""
 
     def __init__(self, pool: Pool, library: Library) -> None:

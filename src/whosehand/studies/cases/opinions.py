@@ -5,8 +5,8 @@ from inspect import getdoc
 
 import numpy as np
 
-from whosehand.calibration.maps import Centred
-from whosehand.corpus.trials import Bar, Batch, Pool, Trial
+from whosehand.calibration.centring import Centred
+from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats
 from whosehand.features.library import Library
@@ -36,10 +36,10 @@ def opinions(pairs: Sequence[Pair], others: Population, progress: Progress) -> l
         )
         for pair in pairs
     ]
-    bar = Bar(pool, library)
+    exclusions = Exclusions(pool, library)
 
     def batch(trials: Sequence[Trial]) -> Batch:
-        return Batch(trials, library, bar.allowed(trials, library))
+        return Batch(trials, library, exclusions.allowed(trials, library))
 
     chance = pool.random_pairs(_CHANCE_PAIRS, 0)
     if not chance or not (asked := batch(trials)).allowed.any(axis=1).all():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.corpus.trials import Bar, Batch, Trial, distinct_texts
+from whosehand.corpus.trials import Batch, Exclusions, Trial, distinct_texts
 from whosehand.errors import WhosehandError
 from whosehand.features.library import Harvest, Library
 from whosehand.store.scores import RawScore
@@ -13,10 +13,10 @@ from whosehand.verifiers.base import Scorer
 
 
 class Fit(NamedTuple):
-    """Scorers of one pool, by key. Those that use no pool have no bar."""
+    """Scorers of one pool, by key. Those that use no pool have no exclusions."""
 
     scorers: Mapping[str, Scorer]
-    bar: Bar | None
+    exclusions: Exclusions | None
 
 
 class Task(NamedTuple):
@@ -43,7 +43,7 @@ def score_task(fit: Fit, task: Task) -> Done:
         if not (wanted := tuple(task.wanted[key])):
             continue
         if wanted not in batches:
-            batches[wanted] = _batch(fit.bar, task, wanted)
+            batches[wanted] = _batch(fit.exclusions, task, wanted)
         scorable, batch = batches[wanted]
         found[key] = dict.fromkeys(wanted, RawScore(np.nan, b""))
         if batch:
@@ -53,12 +53,14 @@ def score_task(fit: Fit, task: Task) -> Done:
     return Done(found, list(distinct_texts(task.trials.values())), task.library.harvest())
 
 
-def _batch(bar: Bar | None, task: Task, keys: Sequence[str]) -> tuple[list[str], Batch | None]:
+def _batch(
+    exclusions: Exclusions | None, task: Task, keys: Sequence[str]
+) -> tuple[list[str], Batch | None]:
     """The trials that have any impostor, as keys and as a batch."""
     trials = [task.trials[key] for key in keys]
-    if bar is None:
+    if exclusions is None:
         return list(keys), Batch(trials, task.library, np.empty((len(trials), 0), bool))
-    allowed = bar.allowed(trials, task.library)
+    allowed = exclusions.allowed(trials, task.library)
     able = np.count_nonzero(allowed, axis=1) > 0
     for key, possible in zip(keys, able, strict=True):
         if key in task.names and not possible:

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from whosehand.calibration.maps import Calibration, Centred, Scores
+from whosehand.calibration.centring import Centred
+from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.trials import Pool, Trial
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Flags, Floats

@@ -7,7 +7,7 @@ import numpy as np
 
 from whosehand.calibration.maps import Scores
 from whosehand.corpus.copies import SHINGLES
-from whosehand.corpus.trials import Bar, Pool, Trial, distinct_texts
+from whosehand.corpus.trials import Exclusions, Pool, Trial, distinct_texts
 from whosehand.store import documents, scores
 from whosehand.store.engines import Access
 from whosehand.store.scores import RawScore
@@ -97,12 +97,12 @@ class Scoring:
         pooled = any(verifier.uses_pool for verifier in verifiers.values())
         pool = workload.pool if pooled else Pool()
         shared = self.workspace._library(pool.texts)
-        bar = None
+        exclusions = None
         for keys in slices(verifiers, _FITS_AT_ONCE if pooled else len(verifiers)):
             scorers = {key: verifiers[key].fit(pool, shared, self.seed) for key in keys}
             # After the fits, which may count its shingles while they have the texts tokenised.
-            bar = bar or (Bar(pool, shared) if pooled else None)
-            fit = Fit(scorers, bar)
+            exclusions = exclusions or (Exclusions(pool, shared) if pooled else None)
+            fit = Fit(scorers, exclusions)
             self.counted |= self.workspace._keep(shared)
             self._scorers |= {key: (verifiers[key].name, pool) for key in keys}
             lacking = {key: set(missing[key]) for key in keys}
@@ -114,7 +114,7 @@ class Scoring:
                 wanted = {key: [each for each in trials if each in lacking[key]] for key in keys}
                 for key, scorer in fit.scorers.items():
                     scorer.fetch([trials[each] for each in wanted[key]], library)
-                if bar:
+                if exclusions:
                     library.fetch(SHINGLES, texts)
                 names = {key: workload.names[key] for key in trials if key in workload.names}
                 yield fit, Task(wanted, trials, names, library)
