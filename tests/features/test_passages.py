@@ -83,7 +83,7 @@ def test_a_preface_that_two_works_share_is_never_on_both_sides():
     assert [preface, preface] not in samples
 
 
-def test_unspaced_scripts_are_measured_in_characters():
+def test_unspaced_scripts_are_measured_in_estimated_words():
     own = [Work("a", "", "".join(map(chr, range(at, at + 90)))) for at in (0x4E00, 0x5E00)]
     sample = Oeuvre(own, Lengths(30, 45, 1), 0).draw()
-    assert (len(sample.questioned.text), len(sample.known[0].text)) == (30, 45)
+    assert (len(sample.questioned.text), len(sample.known[0].text)) == (60, 90)

@@ -11,13 +11,12 @@ from itertools import accumulate, product
 from random import Random
 from typing import NamedTuple
 
-import numpy as np
-
 from whosehand.corpus.copies import COPY_OVERLAP, SHINGLES
 from whosehand.features.arrays import Integers
 from whosehand.features.digests import fingerprint
 from whosehand.features.folding import wording_digest
-from whosehand.features.text import SPACE, UNSPACED, Text
+from whosehand.features.text import Text
+from whosehand.features.words import word_edges
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +31,7 @@ class Work:
 
     @cached_property
     def edges(self) -> Integers:
-        """Where each word starts, and lastly where the text ends.
-
-        A word is a run of non-space, or one character of a script that is written without spaces.
-        """
-        text = Text(self.text)
-        starts = ~text.has(SPACE)
-        starts[1:] &= text.has(SPACE)[:-1] | text.has(UNSPACED)[1:]
-        return np.append(np.flatnonzero(starts), len(self.text))
+        return word_edges(self.text)
 
 
 class Lengths(NamedTuple):

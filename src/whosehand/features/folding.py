@@ -1,4 +1,4 @@
-"""Removes what a word processor or a line width adds to a text."""
+"""Removes what a printer, a word processor or a line width adds to a text."""
 
 import re
 
@@ -6,11 +6,16 @@ from whosehand.features.digests import text_digest
 
 _TYPED_AS = {
     **dict.fromkeys('‘’‚‛‹›ʼ´`′"“”„‟«»″「」『』', "'"),
+    **dict.fromkeys("\u1fbd\u1fbf\u0384", "'"),  # Greek marks of elision
     **dict.fromkeys("‐‑", "-"),
     **dict.fromkeys("–—―", "--"),
-    **dict.fromkeys("\u00ad\u200b\u2060", ""),
+    **dict.fromkeys("\u00ad\u200b\u200d\u200e\u200f\u2060\ufeff", ""),
+    **dict(zip("ſﬀﬁﬂﬃﬄﬅﬆ", ["s", "ff", "fi", "fl", "ffi", "ffl", "st", "st"], strict=True)),
     "…": "...",
 }
+_BROKEN_WORD = re.compile(r"[¬\u00ad](?<=\w.)\s*(?=\w)")
+# A breathing on a word's last consonant marks elision. Unicode composes it with rho.
+_ELISION = re.compile(r"(?:\u0313(?<=[βγδζθκλμνξπρσςτφχψΒΓΔΖΘΚΛΜΝΞΠΡΣΤΦΧΨ].)|ῤ)(?!\w)")
 _QUOTES = re.compile("'(?: ?')+")
 _DASH = re.compile("--+")
 _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
@@ -20,6 +25,9 @@ _WRAP_IN_UNSPACED_SCRIPT = re.compile(f" (?:(?<=[{_UNSPACED}] )|(?=[{_UNSPACED}]
 
 def fold(text: str) -> str:
     """The text with one kind of quote and of dash, single spaces and no trace of line breaks."""
+    if not text.isascii():
+        text = _BROKEN_WORD.sub("", text)
+        text = _ELISION.sub(lambda mark: "ρ'" if mark[0] == "ῤ" else "'", text)
     for typeset, typed in _TYPED_AS.items():
         text = text.replace(typeset, typed)
     # Lines also break at hyphens and dashes, where the writer put no space.

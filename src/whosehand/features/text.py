@@ -18,6 +18,7 @@ LETTER, DIGIT, SPACE, PUNCTUATION, UPPER, UNSPACED, _ANY = (1 << bit for bit in 
 
 _KIND_OF_CATEGORY = {"L": LETTER, "M": LETTER, "N": DIGIT, "P": PUNCTUATION}
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
+_NON_JOINER = "\u200c"  # stands inside Persian words
 _BASE = 0xD6E8FEB86659FD93
 
 
@@ -49,6 +50,7 @@ def _kind(character: str) -> int:
     return (
         _ANY
         | _KIND_OF_CATEGORY.get(unicodedata.category(character)[0], 0)
+        | LETTER * (character == _NON_JOINER)
         | SPACE * character.isspace()
         | UPPER * character.isupper()
         | UNSPACED * unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS)

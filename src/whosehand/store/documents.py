@@ -7,6 +7,7 @@ from sqlalchemy import select
 from whosehand.errors import WhosehandError
 from whosehand.features.digests import fingerprint
 from whosehand.features.folding import wording_digest
+from whosehand.features.words import count_words
 from whosehand.features.library import Harvest, Recipe
 from whosehand.store.database import Transaction
 from whosehand.store.models import Chunk, Document, FeatureCounts, FeatureSet
@@ -21,7 +22,7 @@ def add_documents(transaction: Transaction, texts: Mapping[str, str]) -> None:
             "digest": digest,
             "wording": wording_digest(text),
             "characters": len(text),
-            "words": len(text.split()),
+            "words": count_words(text),
             "text": text,
         }
         for digest, text in texts.items()
