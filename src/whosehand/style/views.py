@@ -1,15 +1,13 @@
 """Views of style: texts as directions, so that a product of two is their cosine."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from whosehand.corpus.trials import Pool
-from whosehand.features.arrays import Floats
+from whosehand.features.arrays import Floats, Integers
 from whosehand.features.counts import Counts
-from whosehand.features.library import Library
 from whosehand.features.masks import Masked, Respaced, Skeleton
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Tokens
@@ -34,13 +32,6 @@ class Outline(NamedTuple):
     favour: float
 
 
-class Place(NamedTuple):
-    """A text's direction in a view, and its cosine to each pool text."""
-
-    vector: Floats
-    to_pool: Floats
-
-
 def outlines(kept: Vocabulary) -> dict[str, Outline]:
     """The views by name. `kept` are the words that masking leaves."""
     in_order = [
@@ -53,62 +44,61 @@ def outlines(kept: Vocabulary) -> dict[str, Outline]:
     return dict(zip(VIEW_NAMES, in_order, strict=True))
 
 
+@dataclass(frozen=True)
 class View:
-    """How far a text's counts stray from what the pool's rates predict at its length."""
+    """How far a text's counts stray from what the fitted texts' rates predict at its length.
 
-    def __init__(self, outline: Outline, pool: Pool, library: Library) -> None:
-        self.features = outline.features
-        counts = library.counts(self.features, pool.texts)
-        self.vocabulary = Vocabulary.most_widespread(counts, outline.size)
-        matrix = self.vocabulary.matrix(counts, shares=False)
-        symbols = max(sum(text.length for text in counts), 1)
-        self._rates, self._rate_of = np.unique(matrix.sum(axis=0) / symbols, return_inverse=True)
-        self.holders = np.count_nonzero(matrix, axis=0)
-        # A feature of one text alone says nothing about any two.
-        weights = (self.holders - 1).astype(np.float32) ** outline.favour
-        self._to_excess(matrix, counts)
-        self._mean = matrix.mean(axis=0)
-        matrix -= self._mean
+    Each array has a value for every feature. `holders` is how many fitted texts have it.
+    """
+
+    features: FeatureSet
+    vocabulary: Vocabulary
+    holders: Integers
+    rates: Floats
+    mean: Floats
+    weights: Floats
+
+    @classmethod
+    def fit(cls, outline: Outline, texts: Sequence[Counts]) -> tuple[Self, Floats]:
+        """The view, and the texts' own directions in it."""
+        vocabulary = Vocabulary.most_widespread(texts, outline.size)
+        matrix = vocabulary.matrix(texts, shares=False)
+        rates = matrix.sum(axis=0) / max(sum(text.length for text in texts), 1)
+        holders = np.count_nonzero(matrix, axis=0)
+        _to_excess(matrix, texts, rates)
+        mean = matrix.mean(axis=0)
+        matrix -= mean
         spread = np.sqrt(np.einsum("tf,tf->f", matrix, matrix) / len(matrix))
-        self._weights = np.divide(weights, spread, np.zeros_like(spread), where=spread > _NOISE)
-        self.pool = self._to_directions(matrix)
-        self._row_of = {digest: row for row, digest in enumerate(pool.texts)}
+        # A feature of one text alone says nothing about any two.
+        favour = (holders - 1).astype(np.float32) ** outline.favour
+        weights = np.divide(favour, spread, np.zeros_like(spread), where=spread > _NOISE)
+        view = cls(outline.features, vocabulary, holders, rates, mean, weights)
+        return view, _to_directions(matrix, weights)
 
-    @cached_property
-    def pool_cosines(self) -> Floats:
-        """Pool texts by pool texts."""
-        return cosines(self.pool, self.pool)
-
-    def place(self, texts: Sequence[str], library: Library) -> list[Place]:
-        """Where each text lies. The pool's own texts are not worked out again."""
-        outside = [digest for digest in texts if digest not in self._row_of]
-        vectors = self.vectors(outside, library)
-        new = map(Place, vectors, cosines(vectors, self.pool))
-        rows = map(self._row_of.get, texts)
-        return [next(new) if r is None else Place(self.pool[r], self.pool_cosines[r]) for r in rows]
-
-    def vectors(self, texts: Sequence[str], library: Library) -> Floats:
+    def place(self, texts: Sequence[Counts]) -> Floats:
         """Texts by features."""
-        counts = library.counts(self.features, texts)
-        matrix = self.vocabulary.matrix(counts, shares=False)
-        self._to_excess(matrix, counts)
-        matrix -= self._mean
-        return self._to_directions(matrix)
+        matrix = self.vocabulary.matrix(texts, shares=False)
+        _to_excess(matrix, texts, self.rates)
+        matrix -= self.mean
+        return _to_directions(matrix, self.weights)
 
-    def _to_excess(self, matrix: Floats, counts: Sequence[Counts]) -> None:
-        """Plain root frequencies would make all short texts alike: they lack the same features."""
-        for row, text in zip(matrix, counts, strict=True):
-            np.sqrt(row, out=row)
-            row -= expected_root(self._rates * text.length).take(self._rate_of)
-            row /= max(text.length, 1) ** 0.5
 
-    def _to_directions(self, matrix: Floats) -> Floats:
-        for row in matrix:
-            row *= self._weights
-            row *= _STEPS_LONG / (np.sqrt(np.square(row).sum()) or 1)
-            np.rint(row, out=row)
-            row *= _STEP
-        return matrix
+def _to_excess(matrix: Floats, texts: Sequence[Counts], rates: Floats) -> None:
+    """Plain root frequencies would make all short texts alike: they lack the same features."""
+    distinct, rate_of = np.unique(rates, return_inverse=True)
+    for row, text in zip(matrix, texts, strict=True):
+        np.sqrt(row, out=row)
+        row -= expected_root(distinct * text.length).take(rate_of)
+        row /= max(text.length, 1) ** 0.5
+
+
+def _to_directions(matrix: Floats, weights: Floats) -> Floats:
+    for row in matrix:
+        row *= weights
+        row *= _STEPS_LONG / (np.sqrt(np.square(row).sum()) or 1)
+        np.rint(row, out=row)
+        row *= _STEP
+    return matrix
 
 
 def cosines(some: Floats, others: Floats) -> Floats:

@@ -14,11 +14,12 @@ from whosehand.corpus.copies import SHINGLES
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.errors import UsageError
 from whosehand.features.arrays import Flags, Floats
-from whosehand.features.function_words import LOWER_CASE_WORDS, widespread_words
+from whosehand.features.function_words import LOWER_CASE_WORDS
 from whosehand.features.library import Library
 from whosehand.style.cohort import LARGEST_POOL, Cohort
+from whosehand.style.model import Placed, StyleModel, compare
 from whosehand.style.novelty import Strangeness
-from whosehand.style.views import KEPT_WORDS, VIEW_NAMES, WORDS, View, cosines, outlines
+from whosehand.style.views import VIEW_NAMES, WORDS, cosines
 from whosehand.verifiers.base import Scorer, Verifier
 
 PARAMETERS = files(__package__) / "fusion.json"
@@ -114,10 +115,9 @@ class Fusion(Verifier, frozen=True):
             raise UsageError(f"fusion takes up to {LARGEST_POOL:,} pool texts. Lower --pool-size.")
         # The bar on copies needs the shingles next, and so shares this reading of the pool.
         library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
-        declared = outlines(widespread_words(pool.texts, library, KEPT_WORDS))
-        library.prepare([outline.features for outline in declared.values()], pool.texts)
-        views = {name: View(each, pool, library) for name, each in declared.items()}
-        return FusionScorer(views, Strangeness(views["words and pairs"], pool, library))
+        model, placed = StyleModel.fit(pool.texts, library)
+        strangeness = Strangeness(model.views["words and pairs"], pool, library)
+        return FusionScorer(model, pool, placed, strangeness)
 
     def untrained(self) -> Weights:
         return self._banded(built_in())
@@ -135,13 +135,15 @@ class Fusion(Verifier, frozen=True):
 
 
 class FusionScorer(Scorer):
-    def __init__(self, views: dict[str, View], strangeness: Strangeness) -> None:
-        self.views, self._strangeness = views, strangeness
-        self.feature_sets = [view.features for view in views.values()]
-        self._cohort = Cohort(np.array([view.pool_cosines for view in views.values()]))
+    def __init__(
+        self, model: StyleModel, pool: Pool, placed: Placed, strangeness: Strangeness
+    ) -> None:
+        self.model, self._strangeness, self.feature_sets = model, strangeness, model.feature_sets
+        self._pool, self._row_of = placed, {text: row for row, text in enumerate(pool.texts)}
+        self._among_pool = compare(placed, placed)
+        self._cohort = Cohort(self._among_pool)
 
     def score(self, batch: Batch) -> Scores:
-        batch.library.prepare(self.feature_sets, batch.texts)
         readings = _KNEES * np.arcsinh(self._read(batch) / _KNEES)
         flat = readings.reshape(len(readings), -1)
         details = np.column_stack([flat, _confidence(batch), self._strangeness(batch)])
@@ -149,19 +151,28 @@ class FusionScorer(Scorer):
 
     def _read(self, batch: Batch) -> Floats:
         """Trials by views by readings."""
-        places = [view.place(batch.texts, batch.library) for view in self.views.values()]
-        to_pool = np.array([[place.to_pool for place in view] for view in places])
+        placed, to_pool = self._place(batch)
         weights = self._cohort.regress(to_pool)
         known = batch.known_by_trial()
         readings = []
         for questioned, others, allowed in zip(batch.questioned, known, batch.allowed, strict=True):
             own = [questioned, *others]
-            vectors = (np.array([view[text].vector for text in own]) for view in places)
+            vectors = (np.array([view[text] for text in own]) for view in placed)
             among = np.array([cosines(each, each) for each in vectors])
             near = to_pool.take(own, axis=1)
             direct = self._cohort.direct(among, near, weights.take(own, axis=1), allowed)
             readings.append(np.column_stack([direct, self._cohort.neighbours(near, allowed)]))
         return np.array(readings)
+
+    def _place(self, batch: Batch) -> tuple[list[list[Floats]], Floats]:
+        """By view, each text's vector and its cosines to the pool, whose own are not made again."""
+        outside = [text for text in batch.texts if text not in self._row_of]
+        placed = self.model.place(outside, batch.library)
+        row_of = self._row_of | {text: len(self._row_of) + at for at, text in enumerate(outside)}
+        rows = [row_of[text] for text in batch.texts]
+        to_pool = np.hstack([self._among_pool, compare(placed, self._pool)])
+        vectors = [[*old, *new] for old, new in zip(self._pool, placed, strict=True)]
+        return [[view[row] for row in rows] for view in vectors], to_pool[:, rows]
 
 
 def unpack(scores: Scores) -> tuple[Floats, Floats]:

@@ -1,0 +1,48 @@
+"""The one style model: fit it on texts, place texts in it, and compare them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from whosehand.features.arrays import Floats
+from whosehand.features.function_words import widespread_words
+from whosehand.features.library import Library
+from whosehand.features.sets import FeatureSet
+from whosehand.features.vocabulary import Vocabulary
+from whosehand.style.views import KEPT_WORDS, Outline, View, cosines, outlines
+
+Outlines = Callable[[Vocabulary], Mapping[str, Outline]]
+Placed = list[Floats]  # for each view, texts by features; every row is about 1 long
+
+
+@dataclass(frozen=True)
+class StyleModel:
+    views: Mapping[str, View]
+
+    @classmethod
+    def fit(
+        cls, texts: Sequence[str], library: Library, declare: Outlines = outlines
+    ) -> tuple[Self, Placed]:
+        """The model of some texts, given by digest, and their own places in it."""
+        declared = declare(widespread_words(texts, library, KEPT_WORDS))
+        library.prepare([outline.features for outline in declared.values()], texts)
+        fitted = [
+            View.fit(each, library.counts(each.features, texts)) for each in declared.values()
+        ]
+        views, placed = zip(*fitted, strict=True)
+        return cls(dict(zip(declared, views, strict=True))), list(placed)
+
+    @property
+    def feature_sets(self) -> list[FeatureSet]:
+        return [view.features for view in self.views.values()]
+
+    def place(self, texts: Sequence[str], library: Library) -> Placed:
+        library.prepare(self.feature_sets, texts)
+        return [view.place(library.counts(view.features, texts)) for view in self.views.values()]
+
+
+def compare(some: Placed, others: Placed) -> Floats:
+    """Views by some texts by the others: their cosines."""
+    return np.array([cosines(*pair) for pair in zip(some, others, strict=True)])
