@@ -87,7 +87,7 @@ def test_near_copies_join_problems_into_one_cluster(cli, tmp_path):
     ("arguments", "status", "message"),
     [
         (["evaluate", "goo"], 1, "Did you mean 'good'?"),
-        (["evaluate", "good", "--plots", "pan/essays/truth.txt"], 1, "Cannot write"),
+        (["evaluate", "good", "--plots", "pan/essays/truth.txt"], 2, "no folder"),
         (["compare", "good", "good"], 2, "two different runs"),
         (["compare", "good", "_mute $x^$", "--measure", "aux"], 2, "Did you mean 'auc'?"),
         (["compare", "good", "_mute $x^$", "--group", "english-essay"], 2, "english-essays"),

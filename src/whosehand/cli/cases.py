@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option, Typer
 
 from whosehand.cli.options import Format
 from whosehand.cli.session import opened
-from whosehand.errors import UsageError
+from whosehand.output import REPORT
 
 if TYPE_CHECKING:
     from whosehand.studies.cases.records import Case
@@ -16,12 +16,8 @@ app = Typer()
 
 
 def _checked(report: Path | None) -> Path | None:
-    """Before the work is done; and so that a slip of the hand cannot overwrite a document."""
-    if report and report.suffix.lower() not in (".html", ".htm"):
-        raise UsageError(f"A report is a web page. Give it a name such as {report.stem}.html.")
-    if report and not report.parent.is_dir():
-        raise UsageError(f"There is no folder {report.parent} for the report. Create it first.")
-    return report
+    """Before the work is done."""
+    return report and REPORT.check(report)
 
 
 Db = Annotated[

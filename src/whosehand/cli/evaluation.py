@@ -30,12 +30,14 @@ def evaluate(
     format: Format = "table",
 ) -> None:
     """Measure runs against the truth: one row per group, then macro and micro."""
+    if plots:
+        from whosehand.reports.plots import plot_runs, run_plots
+
+        run_plots(plots)
     with opened(db) as workspace:
         evaluation = workspace.evaluate(*runs, intervals=intervals)
         results = {run: workspace.results(run) for run in runs} if plots else {}
     if plots:
-        from whosehand.reports.plots import plot_runs
-
         tell([f"Wrote {path}." for path in plot_runs(results, plots)])
     print_evaluation(evaluation, format)
 

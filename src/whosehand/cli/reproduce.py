@@ -7,6 +7,7 @@ from typer import Option, Typer
 
 from whosehand.cli import options
 from whosehand.cli.session import opened
+from whosehand.output import PLOT
 
 app = Typer()
 reproduce = Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -26,6 +27,8 @@ def vebav(
     """Experiments I to IV of Halvani and Steinebach 2014, on the PAN 2014 training corpus."""
     from whosehand.reports.exhibits import plot_figures, show_exhibits
 
+    for figure in range(1, 5) if plots else ():
+        PLOT.check(f"{plots}/figure-{figure}.png")
     with opened(db) as workspace:
         exhibits = workspace.reproduce_vebav(corpus, jobs=jobs)
     if plots:

@@ -7,7 +7,7 @@ from typer import Option, Typer
 
 from whosehand.cli import options
 from whosehand.cli.session import opened
-from whosehand.errors import UsageError
+from whosehand.output import PLOT
 from whosehand.reports.tables import tell
 
 app = Typer()
@@ -42,8 +42,7 @@ def sweep(
     """
     from whosehand.reports.sweeps import plot_sweep, show_sweep
 
-    if heat_map and heat_map.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise UsageError(f"Cannot draw a heat map as {heat_map}. End it in .png, .svg or .pdf.")
+    heat_map = heat_map and PLOT.check(heat_map)
     with opened(db) as workspace:
         swept = workspace.sweep(
             corpus,

@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from whosehand.errors import WhosehandError
+from whosehand.output import PLOT
 
 _STYLE: dict[Any, object] = {
     "text.parse_math": False,  # a $ in a name is text
@@ -27,10 +27,5 @@ def canvas(path: Path, width: float, height: float) -> Iterator[Figure]:
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(width, height), dpi=120, layout="constrained")
         yield figure
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            figure.savefig(path)
-        except OSError as error:
-            raise WhosehandError(
-                f"Cannot write {path}: {error.strerror}. Choose another place."
-            ) from error
+        with PLOT.writing(path) as file:
+            figure.savefig(file, format=path.suffix[1:].lower(), metadata={"Creator": PLOT.mark})

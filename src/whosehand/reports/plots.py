@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 
 from whosehand.metrics.curves import reliability, roc
 from whosehand.metrics.measures import Bools, Floats
+from whosehand.output import PLOT
 from whosehand.reports.canvas import canvas
 from whosehand.reports.escaping import printable
 from whosehand.store.runs import StoredResult
@@ -19,6 +20,11 @@ Panels = Mapping[str, Mapping[str, tuple[Bools, Floats]]]  # truth and scores, b
 
 _PANELS_A_ROW = 3
 _SAME, _DIFFERENT = "#0072b2", "#e69f00"  # told apart with any colour vision
+
+
+def run_plots(folder: Path) -> list[Path]:
+    """Where `plot_runs` will write. Refuses a place that is taken."""
+    return [PLOT.check(folder / f"{name}.png") for name in ("roc", "scores", "calibration")]
 
 
 def plot_runs(results: Mapping[str, Sequence[StoredResult]], folder: Path) -> list[Path]:
@@ -32,7 +38,7 @@ def plot_runs(results: Mapping[str, Sequence[StoredResult]], folder: Path) -> li
             )
             panels.setdefault(group, {})[run] = np.array(truth), np.array(scores)
     colours = {run: f"C{number}" for number, run in enumerate(results)}
-    paths = [folder / f"{name}.png" for name in ("roc", "scores", "calibration")]
+    paths = run_plots(folder)
     _plot_roc(paths[0], panels, colours)
     _plot_scores(paths[1], panels)
     _plot_calibration(paths[2], panels, colours)

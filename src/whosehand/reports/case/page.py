@@ -2,13 +2,11 @@
 
 import os
 from datetime import UTC, datetime
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from whosehand.errors import WhosehandError
+from whosehand.output import REPORT
 from whosehand.reports.case import charts, wording
 from whosehand.reports.escaping import printable
 from whosehand.studies.cases import records
@@ -37,18 +35,8 @@ def render(case: Case) -> str:
 
 
 def write_report(case: Case, path: str | os.PathLike[str]) -> None:
-    """Readable by its owner only. A new file takes the place of an old one, and of its mode."""
-    page, target = render(case), Path(path)
-    if any(Path(each.path).resolve() == target.resolve() for each in case.exhibits):
-        raise WhosehandError(f"{target} is one of the case's documents. Name the report otherwise.")
-    with NamedTemporaryFile("w", encoding="utf-8", dir=target.parent, delete=False) as file:
-        try:
-            file.write(page)
-            file.close()
-            Path(file.name).replace(target)
-        except OSError as error:
-            Path(file.name).unlink()
-            raise WhosehandError(f"Cannot write {target}: {error.strerror}.") from error
+    """Readable by its owner only. It replaces nothing but an earlier report."""
+    REPORT.write(path, render(case))
 
 
 def _inert(value: object) -> object:
