@@ -9,7 +9,7 @@ import whosehand
 from whosehand.calibration.maps import Scores
 from whosehand.readers.texts import read_texts
 from whosehand.verifiers.fusion import Fusion
-from whosehand.workspace import Workspace
+from whosehand.workspace.facade import Workspace
 from whosehand.workspace.runs.calibrating import workloads
 from whosehand.workspace.runs.planning import Group, RunOptions, plan
 from whosehand.workspace.runs.scoring import Scoring
@@ -47,9 +47,9 @@ def scored(
 ) -> Iterator[tuple[Group, Scores]]:
     """Each group with fusion's scores before calibration, made just as a run makes them."""
     options, fusion = RunOptions(impostors=impostors), Fusion()
-    with workspace.database.reading() as transaction:
+    with workspace.context.database.reading() as transaction:
         groups = plan(transaction, corpus, options, pooled=True)
     for group in groups:
-        scoring = Scoring(workspace, options.seed)
+        scoring = Scoring(workspace.context, options.seed)
         scoring.run(workloads(group, [fusion], options), jobs=1, scheduler=None)
         yield group, scoring.scores(fusion, group.pool, group.keys)

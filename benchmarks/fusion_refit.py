@@ -10,7 +10,7 @@ from fusion_corpora import CROSS_GENRE, PAN, UNSEEN, ingested, scored
 
 from whosehand.calibration.maps import Scores
 from whosehand.verifiers.fusion import NARROW_BAND, PARAMETERS, BuiltIn, Weights, unpack
-from whosehand.workspace import Workspace
+from whosehand.workspace.facade import Workspace
 from whosehand.workspace.runs.planning import Group
 
 # Questioned words, known words, known texts.

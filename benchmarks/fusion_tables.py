@@ -16,8 +16,8 @@ from whosehand.metrics.measures import final
 from whosehand.reports.tables import Row, show
 from whosehand.style.views import VIEW_NAMES
 from whosehand.verifiers.fusion import Weights, unpack
-from whosehand.workspace import Workspace
-from whosehand.workspace.sharing import ties_among
+from whosehand.workspace.facade import Workspace
+from whosehand.workspace.ties import ties_among
 
 DEALS = 5
 
@@ -74,7 +74,7 @@ def five_fold_final(variant: Variant, ties: list[list[str]], truth: Flags, score
 def ablation(workspace: Workspace) -> Iterator[Row]:
     def groups_of(corpus: str) -> list[tuple[list[list[str]], Flags, Scores]]:
         return [
-            (ties_among(workspace, group.problems), group.truth, scores)
+            (ties_among(workspace.context, group.problems), group.truth, scores)
             for group, scores in scored(workspace, corpus)
             if group.name != CROSS_GENRE
         ]

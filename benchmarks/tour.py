@@ -11,7 +11,7 @@ from timing import IMPORTS, WHOSEHAND, Row, call, command, python, row, seconds
 
 import whosehand
 from whosehand.verifiers.registry import VERIFIERS
-from whosehand.workspace import Workspace
+from whosehand.workspace.facade import Workspace
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 SIZES = "--questioned-words 200 --known-words 400 --known-texts 2"

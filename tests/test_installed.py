@@ -46,7 +46,7 @@ def test_the_command_reference_is_current():
 
 
 def test_the_api_page_runs_and_names_real_calls(capsys):
-    from whosehand.workspace import Workspace
+    from whosehand.workspace.facade import Workspace
 
     page = (ROOT / "docs/api.md").read_text()
     Path("examples").symlink_to(EXAMPLES)

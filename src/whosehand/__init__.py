@@ -7,7 +7,7 @@ from whosehand.errors import UsageError, WhosehandError
 
 if TYPE_CHECKING:
     from whosehand.progress import Progress
-    from whosehand.workspace import Workspace
+    from whosehand.workspace.facade import Workspace
 
 __all__ = ["UsageError", "WhosehandError", "open"]
 __version__ = "0.1.0"
@@ -21,6 +21,6 @@ def open(
     Nothing is created until the first write. `progress` is called during long work with what
     is being done, how much is done, and of how much, if that is known.
     """
-    from whosehand.workspace import Workspace
+    from whosehand.workspace.facade import Workspace
 
     return Workspace(location, progress=progress)

@@ -20,7 +20,7 @@ from whosehand.store.models import Base
 
 
 def sql(workspace, statement):
-    with workspace.database.writing(Access.ALONE) as transaction:
+    with workspace.context.database.writing(Access.ALONE) as transaction:
         result = transaction.exec_driver_sql(statement)
         return result.all() if result.returns_rows else None
 
@@ -38,7 +38,7 @@ def test_the_migrations_make_the_models(workspace):
     scripts = ScriptDirectory(str(migrations_folder())).walk_revisions()
     assert tuple(script.revision for script in scripts)[::-1] == REVISIONS
     assert workspace.upgrade() == (None, REVISIONS[-1])
-    with workspace.database.reading() as transaction:
+    with workspace.context.database.reading() as transaction:
         assert compare_metadata(MigrationContext.configure(transaction), Base.metadata) == []
 
 

@@ -18,7 +18,7 @@ from support import need, write_pan
 
 import whosehand
 from whosehand.errors import NoDatabaseError, WhosehandError
-from whosehand.workspace import ingesting
+from whosehand.workspace import ingest
 from whosehand.workspace.runs import scoring
 
 KILLS = int(os.environ.get("WHOSEHAND_TEST_KILLS", "10"))
@@ -31,9 +31,9 @@ children.set_forkserver_preload(
 
 JOB = """
 import whosehand
-from whosehand.workspace import ingesting
+from whosehand.workspace import ingest
 from whosehand.workspace.runs import scoring
-ingesting._CHARACTERS_AT_ONCE, scoring._BATCH_TEXTS = 10_000, 12
+ingest._CHARACTERS_AT_ONCE, scoring._BATCH_TEXTS = 10_000, 12
 with whosehand.open(database) as workspace:
     if steps > 0:
         workspace.upgrade()
@@ -191,7 +191,7 @@ def test_a_server_restart_in_mid_run(long_pan):
     try:
         with whosehand.open(server.url()) as workspace:
             workspace.ingest_pan(long_pan[0], "long")
-            workspace.progress = crash
+            workspace.context.progress = crash
             with pytest.raises(WhosehandError, match="repeat the command") as failure:
                 workspace.run("long", "gi", pool_size=100)
         assert PASSWORD not in str(failure.value)
@@ -209,7 +209,7 @@ def test_texts_removed_in_mid_run_leave_no_trace(workspace, database, pan, monke
 
     monkeypatch.setattr(scoring, "_BATCH_TEXTS", 12)
     workspace.ingest_pan(pan, "pan")
-    workspace.progress = remove
+    workspace.context.progress = remove
     with whosehand.open(database) as other, pytest.raises(WhosehandError, match="were removed"):
         workspace.run("pan", "vebav")
     assert rows(database, "feature_counts") == rows(database, "scores") == 0
@@ -219,12 +219,12 @@ def test_another_user_may_prune_in_mid_run(workspace, database, pan, monkeypatch
     monkeypatch.setattr(scoring, "_BATCH_TEXTS", 30)
     workspace.ingest_pan(pan, "pan")
     with whosehand.open(database) as other:
-        workspace.progress = lambda task, done, total: other.prune()
+        workspace.context.progress = lambda task, done, total: other.prune()
         assert workspace.run("pan", "gi", cross_validate=2).scored == 20
 
 
 def test_bad_input_after_good_batches_stores_nothing(workspace, tmp_path, monkeypatch):
-    monkeypatch.setattr(ingesting, "_CHARACTERS_AT_ONCE", 2000)
+    monkeypatch.setattr(ingest, "_CHARACTERS_AT_ONCE", 2000)
     (write_pan(tmp_path / "bad", range(9)) / "P008/unknown.txt").write_bytes(b"\0\1\2\0")
     with pytest.raises(WhosehandError, match="P008"):
         workspace.ingest_pan(tmp_path / "bad", "bad")

@@ -16,7 +16,7 @@ import whosehand
 from whosehand.errors import UsageError, WhosehandError
 from whosehand.readers.records import Document, Problem
 from whosehand.readers.texts import read_texts
-from whosehand.workspace.collecting import HarvestOptions
+from whosehand.workspace.impostors.sets import HarvestOptions
 
 COMMON = "the of and that with which they have been would there their about after because"
 TOPICS = {

@@ -81,7 +81,7 @@ def test_an_interrupted_run_resumes(filled, monkeypatch):
 
     monkeypatch.setattr(scoring, "_BATCH_TEXTS", 20)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(filled, "progress", interrupt)
+        patch.setattr(filled.context, "progress", interrupt)
         filled.run("pan", "vebav", name="run")
     resumed = filled.run("pan", "vebav", name="run")
     assert resumed.scored and resumed.reused and resumed.problems == 24

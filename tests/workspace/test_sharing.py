@@ -110,7 +110,7 @@ def test_a_cluster_gives_the_local_results_though_a_worker_dies(
     for database, scheduler in [(postgres.new_database(), address), (tmp_path / "local.db", None)]:
         with whosehand.open(database) as workspace:
             workspace.ingest_pan(pan, "pan")
-            workspace.progress = kill_a_worker
+            workspace.context.progress = kill_a_worker
             for method in ("vebav", "fusion"):
                 results.append(
                     workspace.results(workspace.run("pan", method, scheduler=scheduler).run)

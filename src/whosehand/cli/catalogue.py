@@ -14,7 +14,7 @@ from whosehand.reports.escaping import printable
 from whosehand.reports.tables import show, show_one
 
 if TYPE_CHECKING:
-    from whosehand.workspace import Workspace
+    from whosehand.workspace.facade import Workspace
 
 app = Typer()
 showing = Typer(no_args_is_help=True, help="Show a corpus, a run, a problem or a text.")

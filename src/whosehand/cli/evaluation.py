@@ -85,7 +85,7 @@ def score(
 ) -> None:
     """Measure any system's answers. No database is needed."""
     from whosehand.reports.evaluation import show_measures
-    from whosehand.workspace import Workspace
+    from whosehand.workspace.facade import Workspace
 
     show_measures(Workspace.score(answers, truth), format)
 

@@ -12,7 +12,7 @@ from whosehand.errors import UsageError
 from whosehand.reports.tables import show
 
 if TYPE_CHECKING:
-    from whosehand.workspace.collecting import Collected
+    from whosehand.workspace.impostors.sets import Collected
 
 app = Typer()
 impostors = Typer(no_args_is_help=True, help="Collect impostors that suit a corpus.")
@@ -67,7 +67,7 @@ def harvest(
     format: Format = "table",
 ) -> None:
     """Search the web for impostors. The queries disclose words of CORPUS to the service."""
-    from whosehand.workspace.collecting import HarvestOptions
+    from whosehand.workspace.impostors.sets import HarvestOptions
 
     options = HarvestOptions(
         groups=groups or (),

@@ -13,7 +13,7 @@ from whosehand.reports.escaping import printable
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
-    from whosehand.workspace import Workspace
+    from whosehand.workspace.facade import Workspace
 
 _leading_db: ContextVar[str | None] = ContextVar("leading_db", default=None)
 

@@ -13,7 +13,7 @@ from whosehand.reports.cells import Row, readable
 from whosehand.reports.escaping import printable
 from whosehand.reports.evaluation import heading
 from whosehand.reports.tables import show, show_one
-from whosehand.workspace.sweeping import SELECTION_FOLDS, Sweep
+from whosehand.workspace.runs.sweep import SELECTION_FOLDS, Sweep
 
 _SHADES = ("#f7fbff", "#deebf7", "#c6dbef", "#9ecae1", "#6baed6", "#2171b5", "#08519c", "#08306b")
 _FIRST_DARK_SHADE = 5

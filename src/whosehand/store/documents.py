@@ -7,8 +7,8 @@ from sqlalchemy import select
 from whosehand.errors import WhosehandError
 from whosehand.features.digests import fingerprint
 from whosehand.features.folding import wording_digest
-from whosehand.features.words import count_words
 from whosehand.features.library import Harvest, Recipe
+from whosehand.features.words import count_words
 from whosehand.store.database import Transaction
 from whosehand.store.models import Chunk, Document, FeatureCounts, FeatureSet
 from whosehand.store.statements import add_new, where_in

@@ -14,7 +14,7 @@ from whosehand.metrics.shortcuts import shortcut_auc
 from whosehand.readers.languages import UNKNOWN
 from whosehand.store.corpora import StoredText
 from whosehand.store.problems import StoredProblem
-from whosehand.workspace.sharing import Copies, ties
+from whosehand.workspace.ties import Copies, ties
 
 SHORT_WORDS = 100
 SMALLEST_CLASS = 0.4

@@ -18,7 +18,7 @@ from whosehand.store.cases import CaseSummary
 from whosehand.store.corpora import GroupSummary, StoredText
 from whosehand.store.problems import StoredProblem
 from whosehand.store.runs import GroupCalibration, StoredRun
-from whosehand.workspace.base import Base
+from whosehand.workspace.context import Context
 
 _DIGEST_PREFIX = re.compile(r"[0-9a-f]{6,64}")
 
@@ -52,73 +52,88 @@ class Feature:
     share: float
 
 
-class Catalogue(Base):
-    def corpora(self) -> list[CorpusSummary]:
-        """Every corpus and impostor set."""
-        summaries = []
-        for (name, kind), members in groupby(self.groups(), lambda each: (each.corpus, each.kind)):
-            sizes = [(1, group.problems, group.texts, group.words) for group in members]
-            summaries.append(CorpusSummary(name, kind, *map(sum, zip(*sizes, strict=True))))
-        return summaries
+def list_corpora(context: Context) -> list[CorpusSummary]:
+    """Every corpus and impostor set."""
+    summaries = []
+    for (name, kind), members in groupby(
+        list_groups(context), lambda each: (each.corpus, each.kind)
+    ):
+        sizes = [(1, group.problems, group.texts, group.words) for group in members]
+        summaries.append(CorpusSummary(name, kind, *map(sum, zip(*sizes, strict=True))))
+    return summaries
 
-    def groups(self, corpus: str | None = None) -> list[GroupSummary]:
-        """Every group of every corpus and impostor set, or those of one."""
-        with self.database.reading() as transaction:
-            if corpus is not None:
-                corpora.find_corpus(transaction, corpus)
-            summaries = corpora.summarise_groups(transaction)
-        return [summary for summary in summaries if corpus in (None, summary.corpus)]
 
-    def runs(self) -> list[StoredRun]:
-        with self.database.reading() as transaction:
-            return runs.all_runs(transaction)
+def list_groups(context: Context, corpus: str | None = None) -> list[GroupSummary]:
+    """Every group of every corpus and impostor set, or those of one."""
+    with context.database.reading() as transaction:
+        if corpus is not None:
+            corpora.find_corpus(transaction, corpus)
+        summaries = corpora.summarise_groups(transaction)
+    return [summary for summary in summaries if corpus in (None, summary.corpus)]
 
-    def cases(self) -> list[CaseSummary]:
-        with self.database.reading() as transaction:
-            return cases.all_cases(transaction)
 
-    def run_record(self, name: str) -> RunRecord:
-        with self.database.reading() as transaction:
-            run = runs.find_run(transaction, name)
-            calibrations, sizes = zip(*runs.calibrations_of(transaction, run), strict=True)
-        return RunRecord(run, calibrations, sizes)
+def list_runs(context: Context) -> list[StoredRun]:
+    with context.database.reading() as transaction:
+        return runs.all_runs(transaction)
 
-    def texts(self, corpus: str) -> list[StoredText]:
-        with self.database.reading() as transaction:
-            return corpora.texts_in(transaction, corpora.find_corpus(transaction, corpus))
 
-    def problems(self, corpus: str) -> list[StoredProblem]:
-        with self.database.reading() as transaction:
-            return problems.problems_in(transaction, corpora.find_corpus(transaction, corpus))
+def list_cases(context: Context) -> list[CaseSummary]:
+    with context.database.reading() as transaction:
+        return cases.all_cases(transaction)
 
-    def text(self, text: str | Path) -> str:
-        """Exactly what is analysed of a file, or of a stored document named by its digest."""
-        if _DIGEST_PREFIX.fullmatch(str(text)) and not Path(text).exists():
-            with self.database.reading() as transaction:
-                found = documents.digests_starting(transaction, str(text))
-            if len(found) != 1:
-                how_many = "More than one" if found else "No file and no"
-                raise WhosehandError(f"{how_many} stored document goes by '{text}'.")
-            return self._texts(found)[found[0]]
-        from whosehand.readers.files import open_file
-        from whosehand.readers.formats.documents import read_document
 
-        with open_file(text) as file:
-            return read_document(file).text
+def run_record(context: Context, name: str) -> RunRecord:
+    with context.database.reading() as transaction:
+        run = runs.find_run(transaction, name)
+        calibrations, sizes = zip(*runs.calibrations_of(transaction, run), strict=True)
+    return RunRecord(run, calibrations, sizes)
 
-    def features(
-        self, text: str | Path, features: str = "F6", *, top: int = 20, n: int = 3, k: int = 3
-    ) -> list[Feature]:
-        """The most frequent features of a file or stored document, in one of VEBAV's sets."""
-        if (name := features.upper()) not in get_args(FeatureName):
-            raise UsageError(f"No feature set '{features}'. {nearest(name, get_args(FeatureName))}")
-        if top < 1 or k < 1 or not 1 <= n <= LONGEST_NGRAM:
-            raise UsageError(f"--top and -k must be at least 1, and -n from 1 to {LONGEST_NGRAM}.")
-        read, found = Text(self.text(text)), []
-        for part, declared in named_features(cast(FeatureName, name), n, k).items():
-            counts = declared.count(read)
-            best = np.argsort(-counts.values.astype(int), kind="stable")[:top]
-            spelt = declared.occurrences(read).spell_all(counts.keys[best])
-            figures = counts.values[best].tolist(), counts.shares()[best].tolist()
-            found += [Feature(s, part, *rest) for s, *rest in zip(spelt, *figures, strict=True)]
-        return sorted(found, key=lambda feature: (-feature.count, feature.feature))[:top]
+
+def list_texts(context: Context, corpus: str) -> list[StoredText]:
+    with context.database.reading() as transaction:
+        return corpora.texts_in(transaction, corpora.find_corpus(transaction, corpus))
+
+
+def list_problems(context: Context, corpus: str) -> list[StoredProblem]:
+    with context.database.reading() as transaction:
+        return problems.problems_in(transaction, corpora.find_corpus(transaction, corpus))
+
+
+def show_text(context: Context, text: str | Path) -> str:
+    """Exactly what is analysed of a file, or of a stored document named by its digest."""
+    if _DIGEST_PREFIX.fullmatch(str(text)) and not Path(text).exists():
+        with context.database.reading() as transaction:
+            found = documents.digests_starting(transaction, str(text))
+        if len(found) != 1:
+            how_many = "More than one" if found else "No file and no"
+            raise WhosehandError(f"{how_many} stored document goes by '{text}'.")
+        return context.texts(found)[found[0]]
+    from whosehand.readers.files import open_file
+    from whosehand.readers.formats.documents import read_document
+
+    with open_file(text) as file:
+        return read_document(file).text
+
+
+def list_features(
+    context: Context,
+    text: str | Path,
+    features: str = "F6",
+    *,
+    top: int = 20,
+    n: int = 3,
+    k: int = 3,
+) -> list[Feature]:
+    """The most frequent features of a file or stored document, in one of VEBAV's sets."""
+    if (name := features.upper()) not in get_args(FeatureName):
+        raise UsageError(f"No feature set '{features}'. {nearest(name, get_args(FeatureName))}")
+    if top < 1 or k < 1 or not 1 <= n <= LONGEST_NGRAM:
+        raise UsageError(f"--top and -k must be at least 1, and -n from 1 to {LONGEST_NGRAM}.")
+    read, found = Text(show_text(context, text)), []
+    for part, declared in named_features(cast(FeatureName, name), n, k).items():
+        counts = declared.count(read)
+        best = np.argsort(-counts.values.astype(int), kind="stable")[:top]
+        spelt = declared.occurrences(read).spell_all(counts.keys[best])
+        figures = counts.values[best].tolist(), counts.shares()[best].tolist()
+        found += [Feature(s, part, *rest) for s, *rest in zip(spelt, *figures, strict=True)]
+    return sorted(found, key=lambda feature: (-feature.count, feature.feature))[:top]

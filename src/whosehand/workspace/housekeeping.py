@@ -13,7 +13,7 @@ from whosehand.store import erasing, problems, runs, upkeep
 from whosehand.store.database import REVISIONS, Database, Transaction
 from whosehand.store.engines import Access
 from whosehand.store.upkeep import TableSize
-from whosehand.workspace.base import Base
+from whosehand.workspace.context import Context
 
 
 @dataclass(frozen=True)
@@ -35,72 +35,76 @@ class DatabaseInfo:
     tables: Sequence[TableSize]
 
 
-class Housekeeping(Base):
-    def remove(
-        self,
-        kind: Literal["corpus", "impostors", "run", "case"],
-        *names: str,
-        with_runs: bool = False,
-    ) -> Removal:
-        """Remove things, and erase each of their texts that nothing else uses.
+def remove(
+    context: Context,
+    kind: Literal["corpus", "impostors", "run", "case"],
+    *names: str,
+    with_runs: bool = False,
+) -> Removal:
+    """Remove things, and erase each of their texts that nothing else uses.
 
-        A run keeps the texts that it used; `with_runs` removes a corpus's runs with it.
-        """
-        owner = "corpus" if kind == "impostors" else kind
-        with self.database.writing(Access.ALONE) as transaction:
-            stored = erasing.names_of(transaction, owner)
-            for name in names:
-                if name not in stored:
-                    raise WhosehandError(f"There is no {owner} '{name}'. {nearest(name, stored)}")
-            doomed = [(owner, name) for name in names]
-            if with_runs and owner == "corpus":
-                doomed += [
-                    ("run", run.name)
-                    for run in runs.all_runs(transaction)
-                    if run.corpus in names or run.options["impostors"] in names
-                ]
-            texts = set[str]().union(*(erasing.texts_used_by(transaction, *d) for d in doomed))
-            for each in doomed:
-                erasing.remove(transaction, *each)
-            erased = erasing.erase_unused(transaction)
-            users = erasing.users_of(transaction, texts - erased)
-        if erased:
-            self.database.compact()
-        return Removal(_labels(doomed), len(erased), len(texts - erased), _labels(users))
+    A run keeps the texts that it used; `with_runs` removes a corpus's runs with it.
+    """
+    owner = "corpus" if kind == "impostors" else kind
+    with context.database.writing(Access.ALONE) as transaction:
+        stored = erasing.names_of(transaction, owner)
+        for name in names:
+            if name not in stored:
+                raise WhosehandError(f"There is no {owner} '{name}'. {nearest(name, stored)}")
+        doomed = [(owner, name) for name in names]
+        if with_runs and owner == "corpus":
+            doomed += [
+                ("run", run.name)
+                for run in runs.all_runs(transaction)
+                if run.corpus in names or run.options["impostors"] in names
+            ]
+        texts = set[str]().union(*(erasing.texts_used_by(transaction, *d) for d in doomed))
+        for each in doomed:
+            erasing.remove(transaction, *each)
+        erased = erasing.erase_unused(transaction)
+        users = erasing.users_of(transaction, texts - erased)
+    if erased:
+        context.database.compact()
+    return Removal(_labels(doomed), len(erased), len(texts - erased), _labels(users))
 
-    def info(self) -> DatabaseInfo:
-        """Where the space goes."""
-        backend = self.database.backend
-        with self.database.reading() as transaction:
-            size, tables = backend.size(transaction), upkeep.table_sizes(transaction)
-        return DatabaseInfo(backend.shown, backend.name, REVISIONS[-1], size, tables)
 
-    def upgrade(self) -> tuple[str | None, str]:
-        """Create the schema or bring it up to date. Gives its revision before and after."""
-        return self.database.upgrade(), REVISIONS[-1]
+def info(context: Context) -> DatabaseInfo:
+    """Where the space goes."""
+    backend = context.database.backend
+    with context.database.reading() as transaction:
+        size, tables = backend.size(transaction), upkeep.table_sizes(transaction)
+    return DatabaseInfo(backend.shown, backend.name, REVISIONS[-1], size, tables)
 
-    def check(self) -> list[str]:
-        """Verify the file, every reference and every hash. Gives the faults found."""
-        with self.database.reading() as transaction:
-            return [*upkeep.faults(transaction), *_content_faults(transaction)]
 
-    def prune(self) -> int:
-        """Free the cached counts and raw scores; runs and cases stay. Gives the bytes freed."""
-        before = sum(table.bytes for table in self.info().tables)
-        with self.database.writing(Access.ALONE) as transaction:
-            erasing.drop_caches(transaction)
-            erasing.erase_unused(transaction)
-        self.database.compact()
-        return before - sum(table.bytes for table in self.info().tables)
+def upgrade(context: Context) -> tuple[str | None, str]:
+    """Create the schema or bring it up to date. Gives its revision before and after."""
+    return context.database.upgrade(), REVISIONS[-1]
 
-    def copy(self, target: str | os.PathLike[str]) -> None:
-        """Copy everything into an empty database of either engine, all or nothing."""
-        with closing(Database(os.fspath(target))) as other, self.database.reading() as source:
-            if other.backend.is_same(self.database.backend):
-                raise UsageError("The source and the target are the same database.")
-            with other.writing(Access.ALONE, create=True) as transaction:
-                for done, _ in enumerate(upkeep.copy(source, transaction)):
-                    self.progress("Copying tables", done, None)
+
+def check(context: Context) -> list[str]:
+    """Verify the file, every reference and every hash. Gives the faults found."""
+    with context.database.reading() as transaction:
+        return [*upkeep.faults(transaction), *_content_faults(transaction)]
+
+
+def prune(context: Context) -> int:
+    """Free the cached counts and raw scores; runs and cases stay. Gives the bytes freed."""
+    before = sum(table.bytes for table in info(context).tables)
+    with context.database.writing(Access.ALONE) as transaction:
+        erasing.drop_caches(transaction)
+        erasing.erase_unused(transaction)
+    context.database.compact()
+    return before - sum(table.bytes for table in info(context).tables)
+
+
+def copy(context: Context, target: str | os.PathLike[str]) -> None:
+    """Copy everything into an empty database of either engine, all or nothing."""
+    with closing(Database(os.fspath(target))) as other, context.database.reading() as source:
+        if other.backend.is_same(context.database.backend):
+            raise UsageError("The source and the target are the same database.")
+        with other.writing(Access.ALONE, create=True) as transaction:
+            for done, _ in enumerate(upkeep.copy(source, transaction)):
+                context.progress("Copying tables", done, None)
 
 
 def _content_faults(transaction: Transaction) -> Iterator[str]:

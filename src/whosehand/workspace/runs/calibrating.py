@@ -18,7 +18,7 @@ from whosehand.metrics.clusters import Folds, folds
 from whosehand.verifiers.base import Verifier
 from whosehand.workspace.runs.planning import Group, RunOptions
 from whosehand.workspace.runs.scoring import Scoring, Workload
-from whosehand.workspace.sharing import ties_among
+from whosehand.workspace.ties import ties_among
 
 _log = logging.getLogger(__name__)
 
@@ -118,7 +118,7 @@ class Calibrating:
     ) -> tuple[str, list[tuple[Flags, Calibration]]]:
         number = self.options.cross_validate or 0
         if group.name not in self._folds:
-            ties = ties_among(self.scoring.workspace, group.problems)
+            ties = ties_among(self.scoring.context, group.problems)
             self._folds[group.name] = folds(ties, number, self.options.seed)
         dealt = self._folds[group.name]
         held_out = [dealt.assignment == fold for fold in np.unique(dealt.assignment)]

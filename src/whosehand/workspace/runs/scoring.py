@@ -13,7 +13,7 @@ from whosehand.store.engines import Access
 from whosehand.store.scores import RawScore
 from whosehand.store.statements import slices
 from whosehand.verifiers.base import Verifier
-from whosehand.workspace.base import Base
+from whosehand.workspace.context import Context
 from whosehand.workspace.runs.batches import Done, Fit, Task, score_task
 from whosehand.workspace.runs.executors import results
 
@@ -40,7 +40,7 @@ class Workload:
 class Scoring:
     """One command's scores, and how much work they took."""
 
-    workspace: Base
+    context: Context
     seed: int
     found: dict[str, dict[str, RawScore]] = field(default_factory=dict)
     fresh: set[tuple[str, str]] = field(default_factory=set)  # scorer and trial keys
@@ -52,7 +52,7 @@ class Scoring:
         total = sum(len(trials) for wanted in missing for trials in wanted.values())
         if not total:
             return
-        self.workspace.progress("Scoring", 0, total)
+        self.context.progress("Scoring", 0, total)
         tasks = (
             task for pair in zip(workloads, missing, strict=True) for task in self._tasks(*pair)
         )
@@ -63,7 +63,7 @@ class Scoring:
             for scorer, by_trial in done.scores.items():
                 self.found[scorer].update(by_trial)
                 finished += len(by_trial)
-            self.workspace.progress("Scoring", finished, total)
+            self.context.progress("Scoring", finished, total)
 
     def scores(self, verifier: Verifier, pool: Pool, trials: Sequence[str]) -> Scores:
         by_trial = self.found[verifier.scorer_key(pool, self.seed)]
@@ -76,7 +76,7 @@ class Scoring:
     def _missing(self, workload: Workload) -> dict[str, list[str]]:
         """The trials that each scorer lacks, and that no earlier workload will score."""
         keys = {verifier.scorer_key(workload.pool, self.seed) for verifier in workload.verifiers}
-        with self.workspace.database.reading() as transaction:
+        with self.context.database.reading() as transaction:
             stored = scores.cached_scores(transaction, keys, workload.trials)
         missing = {}
         for key in keys:
@@ -96,21 +96,21 @@ class Scoring:
             return
         pooled = any(verifier.uses_pool for verifier in verifiers.values())
         pool = workload.pool if pooled else Pool()
-        shared = self.workspace._library(pool.texts)
+        shared = self.context.library(pool.texts)
         exclusions = None
         for keys in slices(verifiers, _FITS_AT_ONCE if pooled else len(verifiers)):
             scorers = {key: verifiers[key].fit(pool, shared, self.seed) for key in keys}
             # After the fits, which may count its shingles while they have the texts tokenised.
             exclusions = exclusions or (Exclusions(pool, shared) if pooled else None)
             fit = Fit(scorers, exclusions)
-            self.counted |= self.workspace._keep(shared)
+            self.counted |= self.context.keep(shared)
             self._scorers |= {key: (verifiers[key].name, pool) for key in keys}
             lacking = {key: set(missing[key]) for key in keys}
             most_texts = min(_BATCH_TEXTS, *(each.most_texts for each in fit.scorers.values()))
             for trials in _batches(workload, set[str]().union(*lacking.values()), most_texts):
                 texts = distinct_texts(trials.values())
                 at_hand = {digest: shared.texts[digest] for digest in texts.keys() & shared.texts}
-                library = shared.branch(at_hand | self.workspace._texts(texts - at_hand.keys()))
+                library = shared.branch(at_hand | self.context.texts(texts - at_hand.keys()))
                 wanted = {key: [each for each in trials if each in lacking[key]] for key in keys}
                 for key, scorer in fit.scorers.items():
                     scorer.fetch([trials[each] for each in wanted[key]], library)
@@ -123,7 +123,7 @@ class Scoring:
         # Scorers and pools go in with every batch, since another user may prune them meanwhile.
         scorers = {key: self._scorers[key] for key in done.scores}
         pools = {pool for _, pool in scorers.values() if pool}
-        with self.workspace.database.writing(Access.CACHE) as transaction:
+        with self.context.database.writing(Access.CACHE) as transaction:
             texts = {*done.texts, *(digest for pool in pools for digest in pool.texts)}
             documents.require_documents(transaction, texts)
             documents.add_harvest(transaction, done.harvest)

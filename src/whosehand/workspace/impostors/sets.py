@@ -14,10 +14,8 @@ from whosehand.readers.records import Document
 from whosehand.store import corpora
 from whosehand.store.corpora import StoredText
 from whosehand.store.statements import slices
-from whosehand.workspace.base import check_name
-from whosehand.workspace.catalogue import Catalogue
-from whosehand.workspace.ingesting import Ingesting
-from whosehand.workspace.sharing import TEXTS_AT_ONCE
+from whosehand.workspace.context import Context, check_name
+from whosehand.workspace.ties import TEXTS_AT_ONCE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,44 +80,46 @@ class Sieve:
         return True
 
 
-class Collecting(Ingesting, Catalogue):
-    def _impostors(self, name: str) -> list[StoredText]:
-        """What the set holds so far. A name that cannot be a set's is refused before any work."""
-        with self.database.reading() as transaction:
-            if corpora.lookup_corpus(transaction, check_name(name)) is None:
-                return []
-            return corpora.texts_in(
-                transaction, corpora.ensure_corpus(transaction, name, "impostors")
-            )
+def members_of(context: Context, name: str) -> list[StoredText]:
+    """What the set holds so far. A name that cannot be a set's is refused before any work."""
+    with context.database.reading() as transaction:
+        if corpora.lookup_corpus(transaction, check_name(name)) is None:
+            return []
+        return corpora.texts_in(transaction, corpora.ensure_corpus(transaction, name, "impostors"))
 
-    def _collected(
-        self, name: str, before: Sequence[StoredText], dropped: Mapping[str, Counter[str]]
-    ) -> list[Collected]:
-        def size(texts: Sequence[StoredText], group: str) -> int:
-            return len({text.digest for text in texts if text.group == group})
 
-        after = self._impostors(name)
-        return [
-            Collected(
-                name,
-                group,
-                size(after, group),
-                size(after, group) - size(before, group),
-                dict(reasons),
-            )
-            for group, reasons in dropped.items()
-        ]
+def collected(
+    context: Context, name: str, before: Sequence[StoredText], dropped: Mapping[str, Counter[str]]
+) -> list[Collected]:
+    def size(texts: Sequence[StoredText], group: str) -> int:
+        return len({text.digest for text in texts if text.group == group})
 
-    def _counts(self, features: FeatureSet, digests: Sequence[str]) -> Iterator[list[Counts]]:
-        """In batches, so that a large collection is never in memory as a whole."""
-        for batch in slices(digests, TEXTS_AT_ONCE):
-            library = self._library(batch)
-            counts = library.counts(features, batch)
-            self._keep(library)
-            yield counts
+    after = members_of(context, name)
+    return [
+        Collected(
+            name,
+            group,
+            size(after, group),
+            size(after, group) - size(before, group),
+            dict(reasons),
+        )
+        for group, reasons in dropped.items()
+    ]
 
-    def _all_counts(self, features: FeatureSet, texts: Sequence[StoredText]) -> list[Counts]:
-        return list(chain.from_iterable(self._counts(features, distinct(texts))))
+
+def counts_of(
+    context: Context, features: FeatureSet, digests: Sequence[str]
+) -> Iterator[list[Counts]]:
+    """In batches, so that a large collection is never in memory as a whole."""
+    for batch in slices(digests, TEXTS_AT_ONCE):
+        library = context.library(batch)
+        counts = library.counts(features, batch)
+        context.keep(library)
+        yield counts
+
+
+def all_counts(context: Context, features: FeatureSet, texts: Sequence[StoredText]) -> list[Counts]:
+    return list(chain.from_iterable(counts_of(context, features, distinct(texts))))
 
 
 def in_groups(

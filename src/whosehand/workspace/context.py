@@ -1,9 +1,8 @@
-"""What every part of the workspace stands on: the database, its cached counts, and progress."""
+"""What every call of the workspace is given: the database, its cached counts, and progress."""
 
-import os
 import sys
 from collections.abc import Collection, Mapping, Sequence
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,37 +18,27 @@ DEFAULT_DATABASE = "whosehand.db"
 _LONGEST_NAME = 200
 
 
-class Base:
-    def __init__(
-        self, location: str | os.PathLike[str] | None = None, *, progress: Progress | None = None
-    ) -> None:
-        self.location_given = bool(location)
-        chosen = location or os.environ.get("WHOSEHAND_DB") or DEFAULT_DATABASE
-        self.database = Database(os.fspath(chosen))
-        self.progress: Progress = progress or (lambda task, done, total: None)
+@dataclass
+class Context:
+    """`named` says that the caller named the database, rather than the environment."""
 
-    def __enter__(self) -> Self:
-        return self
+    database: Database
+    progress: Progress
+    named: bool = True
 
-    def __exit__(self, *failure: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self.database.close()
-
-    def _texts(self, digests: Collection[str]) -> dict[str, str]:
+    def texts(self, digests: Collection[str]) -> dict[str, str]:
         with self.database.reading() as transaction:
             return documents.texts_of(transaction, digests)
 
-    def _library(self, digests: Collection[str]) -> Library:
+    def library(self, digests: Collection[str]) -> Library:
         """These stored texts, with the store's counts behind them."""
-        return Library(self._texts(digests), self._shelf)
+        return Library(self.texts(digests), self.cached)
 
-    def _shelf(self, recipe: Recipe, digests: Sequence[str]) -> Mapping[str, bytes]:
+    def cached(self, recipe: Recipe, digests: Sequence[str]) -> Mapping[str, bytes]:
         with self.database.reading() as transaction:
             return documents.cached(transaction, recipe, digests)
 
-    def _keep(self, library: Library) -> set[str]:
+    def keep(self, library: Library) -> set[str]:
         """Store what a library of stored texts has newly counted. Gives those texts' digests."""
         harvest = library.harvest()
         if harvest.blobs:

@@ -7,19 +7,19 @@ from whosehand.corpus.copies import SHINGLES
 from whosehand.corpus.duplicates import near_copies
 from whosehand.store.problems import StoredProblem
 from whosehand.store.statements import slices
-from whosehand.workspace.base import Base
+from whosehand.workspace.context import Context
 
 Copies = Mapping[str, Collection[str]]  # by wording, the wordings of its near copies
 
 TEXTS_AT_ONCE = 500
 
 
-def copies_among(workspace: Base, digest_of: Mapping[str, str]) -> Copies:
+def copies_among(context: Context, digest_of: Mapping[str, str]) -> Copies:
     """The near copies among stored texts, given a digest for each wording."""
     wordings, shingles = sorted(digest_of), []
     for part in slices((digest_of[wording] for wording in wordings), TEXTS_AT_ONCE):
-        shingles += workspace._library(part).counts(SHINGLES, part)
-        workspace.progress("Looking for copies", len(shingles), len(wordings))
+        shingles += context.library(part).counts(SHINGLES, part)
+        context.progress("Looking for copies", len(shingles), len(wordings))
     copies = defaultdict(set)
     for first, second in near_copies(shingles):
         copies[wordings[first]].add(wordings[second])
@@ -35,6 +35,6 @@ def ties(problems: Sequence[StoredProblem], copies: Copies) -> list[list[str]]:
     ]
 
 
-def ties_among(workspace: Base, problems: Sequence[StoredProblem]) -> list[list[str]]:
+def ties_among(context: Context, problems: Sequence[StoredProblem]) -> list[list[str]]:
     digest_of = {w: d for each in problems for w, d in zip(each.wordings, each.texts, strict=True)}
-    return ties(problems, copies_among(workspace, digest_of))
+    return ties(problems, copies_among(context, digest_of))

@@ -21,7 +21,7 @@ from whosehand.readers.web.guard import PrivateAddress
 from whosehand.readers.web.pages import main_text
 from whosehand.readers.web.search import Search
 from whosehand.store.corpora import StoredText
-from whosehand.workspace.collecting import HarvestOptions, Sieve
+from whosehand.workspace.impostors.sets import HarvestOptions, Sieve
 
 
 @dataclass

@@ -17,7 +17,7 @@ from whosehand.store.engines import Access
 from whosehand.store.runs import GroupCalibration, NewResult
 from whosehand.verifiers.base import Verifier
 from whosehand.verifiers.registry import DEFAULT_METHOD, make_verifier
-from whosehand.workspace.base import Base, check_name, versions
+from whosehand.workspace.context import Context, check_name, versions
 from whosehand.workspace.runs.calibrating import Answers, Calibrating, is_centred, workloads
 from whosehand.workspace.runs.naming import Identity, claim, finished_as
 from whosehand.workspace.runs.planning import POOL_SIZE, Group, RunOptions, plan
@@ -47,91 +47,91 @@ class Cell:
     name: str | None = None
 
 
-class Running(Base):
-    def run(
-        self,
-        corpus: str,
-        method: str = DEFAULT_METHOD,
-        settings: Mapping[str, object] | None = None,
-        *,
-        vote: Mapping[str, Sequence[object]] | None = None,
-        impostors: str | None = None,
-        train: str | None = None,
-        cross_validate: int | None = None,
-        groups: Sequence[str] = (),
-        pool_size: int = POOL_SIZE,
-        seed: int = 0,
-        name: str | None = None,
-        replace: bool = False,
-        jobs: int = 1,
-        scheduler: str | None = None,
-    ) -> RunSummary:
-        """Score a corpus's problems, or those of some `groups`, and store the results.
+def run(
+    context: Context,
+    corpus: str,
+    method: str = DEFAULT_METHOD,
+    settings: Mapping[str, object] | None = None,
+    *,
+    vote: Mapping[str, Sequence[object]] | None = None,
+    impostors: str | None = None,
+    train: str | None = None,
+    cross_validate: int | None = None,
+    groups: Sequence[str] = (),
+    pool_size: int = POOL_SIZE,
+    seed: int = 0,
+    name: str | None = None,
+    replace: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> RunSummary:
+    """Score a corpus's problems, or those of some `groups`, and store the results.
 
-        The pool is `impostors`, else each group's own texts, sampled down to `pool_size`.
-        Calibration is fitted on the corpus `train`, or on the other `cross_validate` folds.
-        `vote` gives several values for some settings: each combination has a vote.
-        Batches run in `jobs` processes, or on the Dask `scheduler`.
-        """
-        options = RunOptions(
-            impostors=impostors,
-            train=train,
-            cross_validate=cross_validate,
-            groups=group_names(groups),
-            pool_size=pool_size,
-            seed=seed,
-        )
-        cell = Cell(grid_of(method, settings or {}, vote or {}), name)
-        return self.run_cells(corpus, [cell], options, replace, jobs, scheduler)[0]
+    The pool is `impostors`, else each group's own texts, sampled down to `pool_size`.
+    Calibration is fitted on the corpus `train`, or on the other `cross_validate` folds.
+    `vote` gives several values for some settings: each combination has a vote.
+    Batches run in `jobs` processes, or on the Dask `scheduler`.
+    """
+    options = RunOptions(
+        impostors=impostors,
+        train=train,
+        cross_validate=cross_validate,
+        groups=group_names(groups),
+        pool_size=pool_size,
+        seed=seed,
+    )
+    cell = Cell(grid_of(method, settings or {}, vote or {}), name)
+    return run_cells(context, corpus, [cell], options, replace, jobs, scheduler)[0]
 
-    def run_cells(
-        self,
-        corpus: str,
-        cells: Sequence[Cell],
-        options: RunOptions,
-        replace: bool = False,
-        jobs: int = 1,
-        scheduler: str | None = None,
-    ) -> list[RunSummary]:
-        """Make several runs of one method, sharing all the work that they have in common."""
-        if jobs < 1:
-            raise UsageError("--jobs must be at least 1.")
-        started = time.perf_counter()
-        everyone = [member for cell in cells for member in cell.members]
-        pooled = any(member.uses_pool or is_centred(member, options) for member in everyone)
-        with self.database.reading() as transaction:
-            groups = plan(transaction, corpus, options, pooled)
-            identities = [_identity(corpus, cell, options, groups) for cell in cells]
-            names = [
-                finished_as(transaction, identity, cell.name and check_name(cell.name), replace)
-                for cell, identity in zip(cells, identities, strict=True)
-            ]
-        unfinished = [index for index, name in enumerate(names) if name is None]
-        members = list(dict.fromkeys(each for at in unfinished for each in cells[at].members))
-        scoring = Scoring(self, options.seed)
-        if members:
-            needed = [load for group in groups for load in workloads(group, members, options)]
-            scoring.run(needed, jobs, scheduler)
-            calibrating = Calibrating(scoring, options)
-            answers = {m: [calibrating.answers(m, group) for group in groups] for m in members}
-            seconds = (time.perf_counter() - started) / len(unfinished)
-            with self.database.writing(Access.NAME) as transaction:
-                for index in unfinished:
-                    cell, identity = cells[index], identities[index]
-                    # Another process may have finished the same run meanwhile.
-                    names[index] = finished_as(transaction, identity, cell.name, replace) or _store(
-                        transaction, identity, cell, options, groups, answers, seconds
-                    )
-        with self.database.reading() as transaction:
-            stored = [runs.find_run(transaction, str(name)) for name in names]
-        problems = sum(len(group.problems) for group in groups)
-        scorable = sum(len(group.problems) for group in groups if not group.refusal)
-        scored = [_freshly_scored(cell, groups, scoring) for cell in cells]
-        totals = len(scoring.counted), sum(int(group.labelled.sum()) for group in groups)
-        return [
-            RunSummary(run.name, problems, new, scorable - new, *totals, run.calibration)
-            for run, new in zip(stored, scored, strict=True)
+
+def run_cells(
+    context: Context,
+    corpus: str,
+    cells: Sequence[Cell],
+    options: RunOptions,
+    replace: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> list[RunSummary]:
+    """Make several runs of one method, sharing all the work that they have in common."""
+    if jobs < 1:
+        raise UsageError("--jobs must be at least 1.")
+    started = time.perf_counter()
+    everyone = [member for cell in cells for member in cell.members]
+    pooled = any(member.uses_pool or is_centred(member, options) for member in everyone)
+    with context.database.reading() as transaction:
+        groups = plan(transaction, corpus, options, pooled)
+        identities = [_identity(corpus, cell, options, groups) for cell in cells]
+        names = [
+            finished_as(transaction, identity, cell.name and check_name(cell.name), replace)
+            for cell, identity in zip(cells, identities, strict=True)
         ]
+    unfinished = [index for index, name in enumerate(names) if name is None]
+    members = list(dict.fromkeys(each for at in unfinished for each in cells[at].members))
+    scoring = Scoring(context, options.seed)
+    if members:
+        needed = [load for group in groups for load in workloads(group, members, options)]
+        scoring.run(needed, jobs, scheduler)
+        calibrating = Calibrating(scoring, options)
+        answers = {m: [calibrating.answers(m, group) for group in groups] for m in members}
+        seconds = (time.perf_counter() - started) / len(unfinished)
+        with context.database.writing(Access.NAME) as transaction:
+            for index in unfinished:
+                cell, identity = cells[index], identities[index]
+                # Another process may have finished the same run meanwhile.
+                names[index] = finished_as(transaction, identity, cell.name, replace) or _store(
+                    transaction, identity, cell, options, groups, answers, seconds
+                )
+    with context.database.reading() as transaction:
+        stored = [runs.find_run(transaction, str(name)) for name in names]
+    problems = sum(len(group.problems) for group in groups)
+    scorable = sum(len(group.problems) for group in groups if not group.refusal)
+    scored = [_freshly_scored(cell, groups, scoring) for cell in cells]
+    totals = len(scoring.counted), sum(int(group.labelled.sum()) for group in groups)
+    return [
+        RunSummary(run.name, problems, new, scorable - new, *totals, run.calibration)
+        for run, new in zip(stored, scored, strict=True)
+    ]
 
 
 def group_names(groups: Sequence[str]) -> tuple[str, ...]:

@@ -1,0 +1,96 @@
+"""Each paper's experiments in one call, with our figures beside the published ones."""
+
+import time
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from whosehand.corpus.trials import Trial, distinct_texts
+from whosehand.errors import UsageError, nearest
+from whosehand.metrics.measures import measure
+from whosehand.readers.languages import language_name
+from whosehand.verifiers.asgalf import PAPER_OFFSETS
+from whosehand.verifiers.registry import make_verifier
+from whosehand.workspace.context import Context
+from whosehand.workspace.labelled import Labelled, require_truth
+from whosehand.workspace.papers.exhibits import Exhibit
+from whosehand.workspace.runs.planning import Group, RunOptions, plan
+from whosehand.workspace.runs.sweep import run_labelled
+
+if TYPE_CHECKING:
+    from whosehand.workspace.papers.asgalf import Outcome
+
+
+def reproduce_vebav(context: Context, corpus: str, *, jobs: int = 1) -> list[Exhibit]:
+    """Experiments I to IV of Halvani and Steinebach 2014: Figures 1 to 4, Tables 3 to 8."""
+    from whosehand.workspace.papers import vebav, vebav_times
+
+    grid = [make_verifier("vebav", {"features": f, "power": power}) for f, power in vebav.GRID]
+    _, answers = run_labelled(context, corpus, grid, RunOptions(), jobs)
+    return [
+        *vebav.Experiments(answers).exhibits(),
+        *vebav_times.exhibits(_cold_times(context, answers)),
+    ]
+
+
+def reproduce_asgalf(
+    context: Context,
+    corpus: str,
+    *,
+    impostors: str | None = None,
+    pos: Mapping[str, str] | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+) -> list[Exhibit]:
+    """The training-corpus tables of Khonji and Iraqi 2014.
+
+    `pos` gives a spaCy model for each language that is to have POS features.
+    """
+    from whosehand.workspace.papers import asgalf
+
+    with context.database.reading() as transaction:
+        groups = plan(transaction, corpus, RunOptions(impostors=impostors, seed=seed), True)
+    require_truth(corpus, [problem for group in groups for problem in group.problems])
+    models = {language_name(language): model for language, model in (pos or {}).items()}
+    spoken = {group.problems[0].language for group in groups}
+    for language in models.keys() - spoken:
+        raise UsageError(f"'{corpus}' has nothing in {language}. {nearest(language, spoken)}")
+    outcomes = {}
+    for group in filter(lambda group: group.labelled.any(), groups):
+        options = RunOptions(impostors=impostors, groups=(group.name,), seed=seed)
+        model = models.get(group.problems[0].language, "")
+        outcomes[group.name] = _asgalf_outcome(context, group, model, options, jobs)
+    return asgalf.exhibits(outcomes)
+
+
+def _asgalf_outcome(
+    context: Context, group: Group, pos: str, options: RunOptions, jobs: int
+) -> "Outcome":
+    from whosehand.workspace.papers.asgalf import Outcome
+
+    offsets = ["pool", group.name] if group.name in PAPER_OFFSETS else ["pool"]
+    verifiers = [make_verifier("asgalf", {"pos": pos, "offset": each}) for each in offsets]
+    started = time.perf_counter()
+    (summary, *_), answers = run_labelled(context, group.corpus, verifiers, options, jobs)
+    seconds = None if summary.reused else time.perf_counter() - started
+    scorer = verifiers[0].fit(group.pool, context.library(group.pool.texts), options.seed)
+    body_richness = 1
+    features = body_richness + sum(len(each.within or ()) for each in scorer.feature_sets)
+    centred, *shifted = (measure(answers.truth, run) for run in answers.scores)
+    offset = shifted[0] if shifted else None
+    return Outcome(summary.run, pos, features, len(group.pool), seconds, centred, offset)
+
+
+def _cold_times(context: Context, answers: Labelled) -> dict[str, dict[str, float]]:
+    """Milliseconds by feature set and group."""
+    from whosehand.workspace.papers.vebav_published import FEATURES
+    from whosehand.workspace.papers.vebav_times import cold_milliseconds
+
+    times: dict[str, dict[str, float]] = {features: {} for features in FEATURES}
+    scopes = answers.scopes
+    for done, (group, rows) in enumerate(zip(scopes.groups, scopes.members, strict=True)):
+        context.progress("Timing from a cold cache", done, len(scopes.groups))
+        trials = [Trial.of(answers.problems[row].texts, None) for row in rows]
+        texts = context.texts(distinct_texts(trials))
+        for features in FEATURES:
+            times[features][group] = cold_milliseconds(features, trials, texts)
+    return times

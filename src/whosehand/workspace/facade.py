@@ -1,0 +1,97 @@
+"""The workspace: every public call, and the plain function that does its work."""
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+from whosehand.progress import Progress
+from whosehand.store.database import Database
+from whosehand.workspace import catalogue, evaluation, experiments, housekeeping, ingest
+from whosehand.workspace.audit import audit
+from whosehand.workspace.cases import casework
+from whosehand.workspace.context import DEFAULT_DATABASE, Context
+from whosehand.workspace.impostors import harvest, selection
+from whosehand.workspace.problems import make_problems
+from whosehand.workspace.runs.run import run
+from whosehand.workspace.runs.sweep import sweep
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def _method(
+    function: Callable[Concatenate[Context, P], R],
+) -> Callable[Concatenate["Workspace", P], R]:
+    """The function as a method that passes the workspace's context. Its signature carries over."""
+
+    @wraps(function)
+    def method(self: "Workspace", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        return function(self.context, *args, **kwargs)
+
+    return method
+
+
+class Workspace:
+    """A database and everything that can be done with it. Get one from `whosehand.open`."""
+
+    def __init__(
+        self, location: str | os.PathLike[str] | None = None, *, progress: Progress | None = None
+    ) -> None:
+        database = Database(
+            os.fspath(location or os.environ.get("WHOSEHAND_DB") or DEFAULT_DATABASE)
+        )
+        self.context = Context(database, progress or (lambda *_: None), named=bool(location))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.context.database.close()
+
+    ingest_pan = _method(ingest.ingest_pan)
+    ingest_texts = _method(ingest.ingest_texts)
+    ingest_impostors = _method(ingest.ingest_impostors)
+    ingest_truth = _method(ingest.ingest_truth)
+    add_problems = _method(ingest.add_problems)
+    add_texts = _method(ingest.add_texts)
+
+    make_problems = _method(make_problems)
+    select_impostors = _method(selection.select_impostors)
+    harvest_queries = _method(harvest.harvest_queries)
+    harvest_impostors = _method(harvest.harvest_impostors)
+    audit = _method(audit)
+
+    run = _method(run)
+    sweep = _method(sweep)
+    reproduce_vebav = _method(experiments.reproduce_vebav)
+    reproduce_asgalf = _method(experiments.reproduce_asgalf)
+
+    results = _method(evaluation.results)
+    evaluate = _method(evaluation.evaluate)
+    compare = _method(evaluation.compare)
+    score = staticmethod(evaluation.score)
+
+    verify = _method(casework.verify)
+    attribute = _method(casework.attribute)
+    replay = _method(casework.replay)
+
+    corpora = _method(catalogue.list_corpora)
+    groups = _method(catalogue.list_groups)
+    texts = _method(catalogue.list_texts)
+    problems = _method(catalogue.list_problems)
+    runs = _method(catalogue.list_runs)
+    cases = _method(catalogue.list_cases)
+    text = _method(catalogue.show_text)
+    features = _method(catalogue.list_features)
+    run_record = _method(catalogue.run_record)
+
+    remove = _method(housekeeping.remove)
+    info = _method(housekeeping.info)
+    check = _method(housekeeping.check)
+    prune = _method(housekeeping.prune)
+    copy = _method(housekeeping.copy)
+    upgrade = _method(housekeeping.upgrade)

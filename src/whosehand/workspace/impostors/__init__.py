@@ -1,0 +1,1 @@
+"""Impostor sets: selected from a stored collection, or harvested from the web."""

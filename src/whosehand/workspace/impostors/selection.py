@@ -1,0 +1,102 @@
+"""Impostors from a stored collection: the texts nearest to each group."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+import numpy as np
+
+from whosehand.corpus.copies import SHINGLES
+from whosehand.errors import UsageError, WhosehandError
+from whosehand.features.likeness import TOKENS, Likeness
+from whosehand.readers.records import Document
+from whosehand.store.corpora import StoredText
+from whosehand.workspace.catalogue import list_texts
+from whosehand.workspace.context import Context
+from whosehand.workspace.impostors.sets import (
+    Collected,
+    Sieve,
+    all_counts,
+    collected,
+    counts_of,
+    distinct,
+    in_groups,
+    members_of,
+    placed,
+)
+from whosehand.workspace.ingest import add_texts
+
+
+def select_impostors(
+    context: Context,
+    corpus: str,
+    collection: str,
+    name: str,
+    *,
+    size: int = 300,
+    groups: Sequence[str] = (),
+    replace: bool = False,
+) -> list[Collected]:
+    """Store as `name`, for each group of `corpus`, the `size` texts of `collection` that are
+    nearest to it in topic, genre and length. Copies and duplicates are passed over."""
+    if size < 1:
+        raise UsageError("--size must be at least 1.")
+    if name == collection:
+        raise UsageError(f"'{name}' is the collection itself. Choose another --name.")
+    own, candidates = list_texts(context, corpus), list_texts(context, collection)
+    wanted, before = in_groups(own, corpus, groups), members_of(context, name)
+    sieve = Sieve(all_counts(context, SHINGLES, own))
+    chosen: list[Document] = []
+    dropped: dict[str, Counter[str]] = defaultdict(Counter)
+    for group, members in wanted.items():
+        spoken = [text for text in candidates if text.language == members[0].language]
+        if not spoken:
+            raise WhosehandError(
+                f"'{collection}' has no {members[0].language} texts for the group {group}. "
+                "Add some, or pick groups with --group."
+            )
+        sieve.restart([])
+        ranked = _sifted(context, _ranked(context, spoken, members), sieve, dropped[group])
+        digests = set(islice(ranked, size))
+        texts = context.texts(digests)
+        chosen += [
+            placed(
+                Document(texts[t.digest], t.path, t.original, t.author, t.details or {}),
+                members[0],
+            )
+            for t in spoken
+            if t.digest in texts
+        ]
+    if not chosen:
+        raise WhosehandError(f"'{collection}' has only copies of the texts of '{corpus}'.")
+    add_texts(context, chosen, name, "impostors", replace=replace)
+    return collected(context, name, [] if replace else before, dropped)
+
+
+def _ranked(
+    context: Context, candidates: Sequence[StoredText], group: Sequence[StoredText]
+) -> list[str]:
+    """The candidates' digests, nearest first."""
+    digests = distinct(candidates)
+    # Stored texts come in the order of their hashes, so the first batch is a fair sample.
+    batches = counts_of(context, TOKENS, digests)
+    sample = next(batches)
+    likeness = Likeness(next(counts_of(context, TOKENS, distinct(group))), sample)
+    nearness: list[float] = []
+    for batch in chain([sample], batches):
+        nearness += likeness(batch).tolist()
+        context.progress(f"Comparing with {group[0].group}", len(nearness), len(digests))
+    return [digests[index] for index in np.argsort(nearness, kind="stable")[::-1]]
+
+
+def _sifted(
+    context: Context, digests: Sequence[str], sieve: Sieve, dropped: Counter[str]
+) -> Iterator[str]:
+    shingles = chain.from_iterable(counts_of(context, SHINGLES, digests))
+    for digest, counts in zip(digests, shingles, strict=True):
+        if sieve.is_copy(counts):
+            dropped["copy of the corpus"] += 1
+        elif sieve.admits(counts):
+            yield digest
+        else:
+            dropped["duplicate"] += 1

@@ -1,0 +1,239 @@
+"""Bringing problems, texts and truth into the store. Each ingest is all or nothing."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from whosehand.corpus.trials import Trial
+from whosehand.errors import WhosehandError
+from whosehand.features.digests import text_digest
+from whosehand.readers.records import Document, Problem
+from whosehand.store import corpora, documents, problems
+from whosehand.store.corpora import NewSource, StoredCorpus
+from whosehand.store.database import Transaction
+from whosehand.store.engines import Access
+from whosehand.store.problems import NewProblem
+from whosehand.workspace.context import Context, check_name
+
+T = TypeVar("T")
+Location = str | Path
+
+_CHARACTERS_AT_ONCE = 8_000_000
+
+
+@dataclass(frozen=True)
+class Ingested:
+    """Counts of problems, or of texts. A changed problem was replaced or has new truth."""
+
+    corpus: str
+    added: int
+    unchanged: int
+    changed: int = 0
+
+
+def ingest_pan(
+    context: Context,
+    source: Location,
+    name: str,
+    *,
+    language: str | None = None,
+    replace: bool = False,
+) -> Ingested:
+    """Ingest every PAN dataset in a folder, a zip or at an address.
+
+    `language` is that of the datasets which name none; else each problem's is detected.
+    """
+    from whosehand.readers.languages import language_name
+    from whosehand.readers.pan import read_problems
+
+    given = language and language_name(language)
+    found = (dataclasses.replace(p, language=p.language or given) for p in read_problems(source))
+    return add_problems(context, found, name, replace=replace)
+
+
+def ingest_texts(
+    context: Context,
+    sources: Location | Sequence[Location],
+    name: str,
+    *,
+    authors: Literal["auto", "folder", "prefix", "none"] = "auto",
+    metadata: Location | None = None,
+    language: str | None = None,
+    genre: str | None = None,
+    kind: Literal["texts", "impostors"] = "texts",
+    replace: bool = False,
+) -> Ingested:
+    """Ingest loose texts. With `replace` they take the place of all that the name held."""
+    from whosehand.readers.texts import read_texts
+
+    texts = read_texts(several(sources), authors, metadata)
+    return add_texts(context, texts, name, kind, language=language, genre=genre, replace=replace)
+
+
+def ingest_impostors(
+    context: Context,
+    sources: Location | Sequence[Location],
+    name: str,
+    *,
+    language: str | None = None,
+    genre: str | None = None,
+    replace: bool = False,
+) -> Ingested:
+    """Ingest texts by other authors, as a pool for `run`."""
+    return ingest_texts(
+        context, sources, name, language=language, genre=genre, kind="impostors", replace=replace
+    )
+
+
+def ingest_truth(context: Context, files: Location | Sequence[Location], corpus: str) -> Ingested:
+    """Add or correct the truth of a corpus's problems. No score changes."""
+    from whosehand.readers.answers import read_truth
+    from whosehand.readers.files import describe, some
+
+    truth = read_truth(several(files))
+    with context.database.writing(Access.INGEST) as transaction:
+        stored = problems.standing_of(transaction, corpora.find_corpus(transaction, corpus), truth)
+        if missing := [name for name in truth if name not in stored]:
+            raise WhosehandError(
+                f"{some([describe(file) for file in several(files)])} names problems that "
+                f"'{corpus}' does not have: {some(missing)}. Ingest them first."
+            )
+        problems.set_truth(transaction, {stored[name].id: truth[name] for name in truth})
+    added = sum(problem.truth is None for problem in stored.values())
+    unchanged = sum(problem.truth == truth[name] for name, problem in stored.items())
+    return Ingested(corpus, added, unchanged, len(truth) - added - unchanged)
+
+
+def add_problems(
+    context: Context, new: Iterable[Problem], name: str, *, replace: bool = False
+) -> Ingested:
+    """Store problems that are already in memory, or that a generator yields."""
+    check_name(name)
+    outcomes: Counter[str] = Counter()
+    batches = _batches(new, lambda p: sum(len(d.text) for d in (p.questioned, *p.known)))
+    with context.database.writing(Access.INGEST, create=True) as transaction:
+        corpus = corpora.ensure_corpus(transaction, name, "problems")
+        for batch in batches:
+            outcomes.update(_store_problems(transaction, corpus, batch, replace))
+            context.progress("Ingesting problems", outcomes.total(), None)
+        if replace:
+            problems.drop_unused_sources(transaction, corpus)
+    return Ingested(name, outcomes["added"], outcomes["unchanged"], outcomes["changed"])
+
+
+def add_texts(
+    context: Context,
+    new: Iterable[Document],
+    name: str,
+    kind: Literal["texts", "impostors"] = "texts",
+    *,
+    language: str | None = None,
+    genre: str | None = None,
+    replace: bool = False,
+) -> Ingested:
+    """Store texts that are already in memory, or that a generator yields."""
+    from whosehand.readers.languages import detect_language, language_name
+
+    def source(document: Document) -> NewSource:
+        named = language or document.metadata.get("language")
+        spoken = language_name(named) if named else detect_language(document.text)
+        return _source(document, spoken, genre or document.metadata.get("genre"))
+
+    check_name(name)
+    language = language and language_name(language)
+    batches, seen = _batches(new, lambda document: len(document.text)), 0
+    with context.database.writing(Access.INGEST, create=True) as transaction:
+        corpus = corpora.ensure_corpus(transaction, name, kind)
+        if replace:
+            corpora.clear_sources(transaction, corpus)
+        before = corpora.count_sources(transaction, corpus)
+        for batch in batches:
+            _store_texts(transaction, corpus, [(each, source(each)) for each in batch])
+            seen += len(batch)
+            context.progress("Ingesting texts", seen, None)
+        added = corpora.count_sources(transaction, corpus) - before
+    return Ingested(name, added, seen - added)
+
+
+def several(locations: Location | Sequence[Location]) -> Sequence[Location]:
+    return [locations] if isinstance(locations, str | Path) else locations
+
+
+def _store_problems(
+    transaction: Transaction, corpus: StoredCorpus, batch: Sequence[Problem], replace: bool
+) -> list[str]:
+    """Gives what became of each problem."""
+    stored = problems.standing_of(transaction, corpus, [problem.name for problem in batch])
+    outcomes, new, texts, retired, truth = [], [], [], [], {}
+    for problem in batch:
+        row, members = _rows(problem)
+        old = stored.get(problem.name)
+        if old and (old.trial, old.group) == (row.trial, row.group_name):
+            if row.truth is not None and row.truth != old.truth:
+                truth[old.id] = row.truth
+            outcomes.append("changed" if old.id in truth else "unchanged")
+            continue
+        if old and not replace:
+            raise WhosehandError(
+                f"{problem.questioned.path}: '{corpus.name}' already has a problem "
+                f"{problem.name}, with other texts or in another group. Nothing was stored. "
+                "Use --replace, or another name."
+            )
+        retired += [old.id] if old else []
+        outcomes.append("changed" if old else "added")
+        new.append(row)
+        texts += members
+    _store_texts(transaction, corpus, texts)
+    problems.retire_problems(transaction, retired)
+    problems.add_problems(transaction, corpus, new)
+    problems.set_truth(transaction, truth)
+    return outcomes
+
+
+def _rows(problem: Problem) -> tuple[NewProblem, list[tuple[Document, NewSource]]]:
+    from whosehand.readers.languages import detect_language
+
+    members = [problem.questioned, *problem.known]
+    language = problem.language or detect_language("\n".join(each.text for each in members))
+    sources = [_source(document, language, problem.genre) for document in members]
+    texts = tuple(source.document for source in sources)
+    author = problem.known[0].author
+    trial = Trial.of(texts, author).key
+    row = NewProblem(
+        problem.name, sources[0].group_name, language, author, problem.truth, trial, texts
+    )
+    return row, list(zip(members, sources, strict=True))
+
+
+def _source(document: Document, language: str, genre: str | None) -> NewSource:
+    group = "-".join([language, *(genre or "").lower().split()])
+    origin = document.path, document.original, dict(document.metadata) or None
+    return NewSource(text_digest(document.text), group, language, document.author, *origin)
+
+
+def _store_texts(
+    transaction: Transaction, corpus: StoredCorpus, texts: Sequence[tuple[Document, NewSource]]
+) -> None:
+    documents.add_documents(transaction, {source.document: each.text for each, source in texts})
+    corpora.add_sources(transaction, corpus, [source for _, source in texts])
+
+
+def _batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    """The first batch is read at once, so that most bad input fails before the store is touched."""
+
+    def fill() -> Iterator[list[T]]:
+        batch: list[T] = []
+        characters = 0
+        for item in items:
+            batch.append(item)
+            if (characters := characters + size(item)) >= _CHARACTERS_AT_ONCE:
+                yield batch
+                batch, characters = [], 0
+        yield batch
+
+    batches = fill()
+    return chain([next(batches)], batches)

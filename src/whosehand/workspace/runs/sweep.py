@@ -1,0 +1,150 @@
+"""A grid of settings: every cell is a stored run, and the best cell is judged fairly."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from whosehand.errors import UsageError
+from whosehand.metrics.clusters import folds
+from whosehand.metrics.measures import defined
+from whosehand.metrics.scopes import Scopes
+from whosehand.metrics.selection import select
+from whosehand.store import corpora, problems, runs
+from whosehand.verifiers.base import Verifier
+from whosehand.workspace.context import Context
+from whosehand.workspace.labelled import Labelled, measure_name, of_same_problems, require_truth
+from whosehand.workspace.runs.planning import POOL_SIZE, RunOptions
+from whosehand.workspace.runs.run import Cell, RunSummary, grid_of, group_names, run_cells
+from whosehand.workspace.ties import ties_among
+
+SELECTION_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class SweepCell:
+    """`settings` has the grid's keys; `figures` has each group, "macro" and "micro"."""
+
+    run: str
+    settings: Mapping[str, object]
+    scored: int
+    figures: Mapping[str, float | None]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The best cell for a group, for "macro" or for "micro".
+
+    `figure` flatters, since the same problems chose the cell. `held_out` does not: it is the mean
+    over folds of the figure, on that fold, of the cell that the other folds chose.
+    """
+
+    group: str
+    run: str
+    settings: Mapping[str, object]
+    figure: float
+    held_out: float | None
+    texts_recur: bool
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """The cells come in the grid's order, the last key varying fastest."""
+
+    measure: str
+    grid: Mapping[str, Sequence[object]]
+    calibration: str
+    cells: list[SweepCell]
+    best: list[Choice]
+
+
+def sweep(
+    context: Context,
+    corpus: str,
+    method: str,
+    grid: Mapping[str, Sequence[object]],
+    settings: Mapping[str, object] | None = None,
+    *,
+    measure: str = "final",
+    impostors: str | None = None,
+    train: str | None = None,
+    cross_validate: int | None = None,
+    groups: Sequence[str] = (),
+    pool_size: int = POOL_SIZE,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Sweep:
+    """Run every combination of the grid's values, and choose the best by `measure`.
+
+    `settings` hold for all cells. The other arguments are those of `run`.
+    """
+    measure, settings = measure_name(measure), settings or {}
+    if not grid:
+        raise UsageError("A sweep needs a grid. Give --grid KEY=V1,V2,...")
+    for key in grid.keys() & settings.keys():
+        raise UsageError(f"The setting {key} is both fixed and in the grid. Give it once.")
+    options = RunOptions(
+        impostors=impostors,
+        train=train,
+        cross_validate=cross_validate,
+        groups=group_names(groups),
+        pool_size=pool_size,
+        seed=seed,
+    )
+    verifiers = grid_of(method, settings, grid)
+    summaries, answers = run_labelled(context, corpus, verifiers, options, jobs, scheduler)
+    varied = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    scopes = answers.scopes
+    fold, texts_recur = _folds_within_groups(scopes, ties_among(context, answers.problems), seed)
+    selection = select(scopes, answers.scores, measure, fold)
+    cells = [
+        SweepCell(run.run, own, run.scored, dict(zip(scopes.names, map(defined, row), strict=True)))
+        for run, own, row in zip(summaries, varied, selection.figures, strict=True)
+    ]
+    best = [
+        Choice(scope, cells[at].run, cells[at].settings, figure, defined(held_out), recur)
+        for scope, at, held_out, recur in zip(
+            scopes.names, selection.best, selection.held_out, texts_recur, strict=True
+        )
+        if (figure := cells[at].figures[scope]) is not None
+    ]
+    return Sweep(measure, grid, summaries[0].calibration, cells, best)
+
+
+def run_labelled(
+    context: Context,
+    corpus: str,
+    verifiers: Sequence[Verifier],
+    options: RunOptions,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> tuple[list[RunSummary], Labelled]:
+    """A run for each verifier, and their scores. A corpus without truth is refused first."""
+    with context.database.reading() as transaction:
+        stored = problems.problems_in(transaction, corpora.find_corpus(transaction, corpus))
+    if stored:
+        require_truth(corpus, stored)
+    cells = [Cell([verifier]) for verifier in verifiers]
+    summaries = run_cells(context, corpus, cells, options, jobs=jobs, scheduler=scheduler)
+    names = [summary.run for summary in summaries]
+    with context.database.reading() as transaction:
+        answered = runs.problems_of(transaction, runs.find_run(transaction, names[0]))
+        ordered = sorted(require_truth(corpus, answered), key=lambda problem: problem.name)
+        return summaries, of_same_problems(transaction, names, ordered)
+
+
+def _folds_within_groups(
+    scopes: Scopes, ties: Sequence[Sequence[str]], seed: int
+) -> tuple[np.ndarray, list[bool]]:
+    """Each problem's fold, with every group in every fold; and by scope, whether texts recur."""
+    fold, recur = np.empty(len(ties), np.int64), []
+    for rows in scopes.members:
+        dealt = folds([ties[row] for row in rows], SELECTION_FOLDS, seed)
+        fold[rows] = dealt.assignment
+        recur.append(dealt.texts_recur)
+    # Groups may share texts too.
+    placed = {(text, at) for texts, at in zip(ties, fold, strict=True) for text in texts}
+    anywhere = len(placed) > len({text for text, _ in placed})
+    return fold, [*recur, anywhere, anywhere]
