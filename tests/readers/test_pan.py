@@ -130,7 +130,7 @@ def test_what_is_left_out_is_named(tree, caplog):
         ({"pairs.jsonl": pairs(("a", "x", "y")) + '{"id": "b", "pa'}, "line 2 is not valid JSON"),
         ({"pairs.jsonl": pairs(("a", "x\0", "y"))}, "a/known holds NUL"),
         ({"pairs.jsonl": pairs(("a", "x", ""))}, "a/unknown is empty"),
-        ({"pairs.jsonl": b'{"id": "a", "pair": ["caf\xe9", "y"]}'}, "Save it as UTF-8"),
+        ({"pairs.jsonl": b'{"id": "a", "pair": ["caf\xe9", "y"]}'}, "Save it again as UTF-8"),
     ],
 )
 def test_faults(tree, files, message):

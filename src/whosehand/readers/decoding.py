@@ -10,6 +10,13 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def decode(data: bytes, path: str) -> str:
     """The canonical text of a file in any encoding in use today."""
+    try:
+        return canonical(data.decode(encoding_of(data, path)), path)
+    except UnicodeError:
+        raise mixed_encodings(path) from None
+
+
+def encoding_of(data: bytes, path: str) -> str:
     import chardet
 
     # Mac, DOS and mainframe code pages would win short Windows-1252 texts by accident.
@@ -24,13 +31,13 @@ def decode(data: bytes, path: str) -> str:
     if found["encoding"] is None:
         cause = "holds NUL bytes" if b"\0" in data else "holds binary data"
         raise WhosehandError(f"{path} {cause}, so it is not text. Save it as UTF-8, or remove it.")
-    try:
-        text = data.decode(found["encoding"])
-    except UnicodeError:
-        text = None
-    if text is None or (found["encoding"][:3].lower() != "utf" and _is_mostly_utf8(data)):
-        raise WhosehandError(f"{path} is cut short, or mixes encodings. Save it again as UTF-8.")
-    return canonical(text, path)
+    if found["encoding"][:3].lower() != "utf" and _is_mostly_utf8(data):
+        raise mixed_encodings(path)
+    return found["encoding"]
+
+
+def mixed_encodings(path: str) -> WhosehandError:
+    return WhosehandError(f"{path} is cut short, or mixes encodings. Save it again as UTF-8.")
 
 
 def canonical(text: str, path: str) -> str:

@@ -1,6 +1,9 @@
 """The files below a source: a file, a folder, a zip or the address of one."""
 
+import bz2
+import gzip
 import hashlib
+import io
 import lzma
 import os
 import re
@@ -14,7 +17,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
-from typing import IO
+from typing import IO, Any
 
 from whosehand.errors import WhosehandError
 from whosehand.readers import limits
@@ -27,6 +30,15 @@ _LITTER = re.compile(
 # All that zipfile raises for an archive that is damaged, encrypted or of an unknown kind.
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 _UTF8_NAME = 0x800
+_COMPRESSED: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".xz": lzma.open,
+    ".bz2": bz2.open,
+}
+# A line break, a very long name, or a sentence: one that ends as such, or has no extension.
+_TEXT = re.compile(
+    r"[\n\0]|[^/\\]{150}|[^./\\][.!?…。！？][\"'”’]?\s*$|( [^ /\\]+){4}$(?<!\.\w{3})(?<!\.\w{4})"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +49,7 @@ class File:
     parts: tuple[str, ...]
     """The names from the source's own down to the file's. An archive counts as a folder."""
     size: int
+    """In bytes. That of a .gz, .xz or .bz2 is its packed size."""
     opener: Callable[[], IO[bytes]]
 
     @property
@@ -60,7 +73,11 @@ class File:
     def read(self, limit: int) -> bytes:
         limits.check(self.path, "bytes", self.size, limit)
         with self.open() as stream:
-            return stream.read(self.size)
+            data = stream.read(self.size + 1)
+            while len(data) > self.size and len(data) <= limit and (more := stream.read(len(data))):
+                data += more
+        limits.check(self.path, "bytes", len(data), limit)
+        return data
 
 
 def digest(data: bytes) -> str:
@@ -74,15 +91,24 @@ def natural(name: str) -> tuple[list[str | tuple[int, str]], str]:
 
 
 def is_address(source: str | Path) -> bool:
-    return str(source).lower().startswith(("http://", "https://"))
+    return bool(re.match(r"https?://[^\n]*\Z", str(source), re.IGNORECASE))
 
 
 def describe(source: str | Path) -> str:
-    """A source as it may be shown: an address loses its user, password and query."""
+    """A source as it may be shown: an address loses its user, password and query, and a text
+    that was passed in place of a path is cut to its first few letters."""
     text = well_formed(str(source))
+    if _is_text(source):
+        return " ".join(text[: min(16, len(text) // 3)].partition("://")[0].split()) + "…"
     if re.match(r"\w{2,}:/", text):  # any scheme; and Path() drops one of the slashes
         return re.split(r"[?#]", re.sub(r"(?s)(:/+).*@", r"\1", text, count=1))[0]
     return text
+
+
+def _is_text(source: str | Path) -> bool:
+    name = str(source)
+    is_one_word_address = is_address(name) and " " not in name
+    return not is_one_word_address and bool(_TEXT.search(name)) and not os.path.lexists(name)
 
 
 def some(names: Sequence[str]) -> str:
@@ -94,6 +120,11 @@ def some(names: Sequence[str]) -> str:
 @contextmanager
 def open_source(source: str | Path) -> Iterator[list[File]]:
     """Every file below `source` but the operating system's litter, in natural order."""
+    if _is_text(source):
+        raise WhosehandError(
+            f"'{describe(source)}' does not exist, and looks like a text. Check the path. In "
+            "Python, pass a text as whosehand.Document(text)."
+        )
     with ExitStack() as stack:
         walker = _Walker(stack)
         files = walker.download(str(source)) if is_address(source) else walker.start(Path(source))
@@ -164,7 +195,13 @@ class _Walker:
                     yield from self.disk(entry.path, below, above | {identity})
 
     def expand(self, file: File, depth: int) -> Iterator[File]:
-        """The file itself, or the members of a zip."""
+        """The file itself, unpacked if it is compressed, or the members of a zip."""
+        if file.suffix in _COMPRESSED:
+            parts = (*file.parts[:-1], file.stem)
+            yield File(
+                file.path, parts, file.size, lambda: io.BufferedReader(_Unpacked(file), 1 << 16)
+            )
+            return
         if file.suffix != ".zip":
             yield file
             return
@@ -190,12 +227,31 @@ class _Walker:
             archive = zipfile.ZipFile(stream)
         self.entries += len(archive.infolist())
         self.unpacked += sum(member.file_size for member in archive.infolist())
-        plausible = max(limits.DOCUMENT_BYTES, limits.ARCHIVE_RATIO * self.packed)
         limits.check(file.path, "entries", self.entries, limits.ARCHIVE_ENTRIES)
-        limits.check(
-            file.path, "unpacked bytes", self.unpacked, min(plausible, limits.ARCHIVE_BYTES)
-        )
+        limits.check_unpacked(file.path, self.unpacked, self.packed)
         return archive
+
+
+class _Unpacked(io.RawIOBase):
+    """A compressed file's content. Its size is only known once it is read."""
+
+    def __init__(self, file: File) -> None:
+        self.file, self.unpacked = file, 0
+        self.packed = file.opener()
+        self.stream = _COMPRESSED[file.suffix](self.packed)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size: int = self.stream.readinto(buffer)
+        self.unpacked += size
+        limits.check_unpacked(self.file.path, self.unpacked, self.file.size)
+        return size
+
+    def close(self) -> None:
+        self.packed.close()
+        super().close()
 
 
 def _member_names(member: zipfile.ZipInfo, archive: str) -> list[str]:

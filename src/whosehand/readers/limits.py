@@ -10,7 +10,7 @@ DOCUMENT_BYTES = 256 * MB  # a .docx, PDF or e-mail, which may hold pictures
 MARKUP_BYTES = 64 * MB  # the XML inside a .docx
 PDF_PAGES = 10_000
 TABLE_BYTES = 256 * MB  # truth, answers or metadata
-LINE_CHARACTERS = 32_000_000  # one pair of a pairs.jsonl, whose size has no limit
+LINE_CHARACTERS = 32_000_000  # one line of a table, a chat or a pairs.jsonl, which are streamed
 ARCHIVE_BYTES = 64 * GB  # unpacked, over all the archives of one source
 ARCHIVE_RATIO = 200  # unpacked over packed size, once past DOCUMENT_BYTES; prose gives about 3
 ARCHIVE_DEPTH = 4
@@ -26,3 +26,8 @@ def check(path: str, what: str, amount: int, limit: int) -> None:
         raise WhosehandError(
             f"{path} is past the limit of {limit:,} {what}. Split it, or leave it out."
         )
+
+
+def check_unpacked(path: str, unpacked: int, packed: int) -> None:
+    plausible = max(DOCUMENT_BYTES, ARCHIVE_RATIO * packed)
+    check(path, "unpacked bytes", unpacked, min(plausible, ARCHIVE_BYTES))

@@ -5,12 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from whosehand.errors import WhosehandError
+from whosehand.errors import WhosehandError, nearest
 from whosehand.readers import limits
-from whosehand.readers.decoding import decode
+from whosehand.readers.decoding import decode, well_formed
 from whosehand.readers.files import File, some
 from whosehand.readers.languages import language_name
-from whosehand.readers.tables import Row, read_table
+from whosehand.readers.tables import Row, column_keys, heading, read_table
 
 log = logging.getLogger(__name__)
 
@@ -18,18 +18,26 @@ _FILE_HEADINGS = (
     *("file", "filename", "file name", "path", "filepath", "file path"),
     *("document", "text", "id", "name"),
 )
-_SYNONYMS = {
-    "authors": "author",
-    "author name": "author",
-    "author_name": "author",
-    "lang": "language",
+DETAILS = {
+    "author": (
+        *("author", "authors", "author name", "authorname", "author id", "writer"),
+        *("sender", "sender name", "creator"),
+    ),
+    "work": ("work",),
+    "title": ("title", "book title"),
+    "language": ("language", "lang"),
+    "genre": ("genre",),
 }
+"""The columns that mean something here, in a metadata table or a table of texts."""
 
 Key = tuple[str, ...]
 
 
-def read_metadata(tables: Sequence[File], files: Sequence[File]) -> dict[str, Row]:
+def read_metadata(
+    tables: Sequence[File], files: Sequence[File], author_column: str | None = None
+) -> dict[str, Row]:
     """The row for each of `files` that has one, by the file's path."""
+    details = detail_columns(author_column)
     index = _index(files) if tables else {}
     described: dict[str, Row] = {}
     for table in tables:
@@ -39,13 +47,16 @@ def read_metadata(tables: Sequence[File], files: Sequence[File]) -> dict[str, Ro
             raise WhosehandError(
                 f"{table.path} has no column of file names. Give it a header such as 'file,author'."
             )
-        unmatched, before = [], len(described)
-        for line, row in rows:
+        unmatched, before, keys = [], len(described), dict[str, None]()
+        for line, cells in rows:
+            row = dict(zip(column_keys(list(cells), details), cells.values(), strict=True))
+            row.pop("", None)
+            keys |= dict.fromkeys(row)
             where, name = f"{table.path}, line {line}", row.pop("file", "")
             file = _find(name, index, table, where)
             if file is None:
                 unmatched.append(name or f"line {line}")
-            elif described.setdefault(file.path, row := _tidy(row)) != row:
+            elif described.setdefault(file.path, row := tidy(row)) != row:
                 raise WhosehandError(
                     f"{where}: {name} contradicts an earlier row. Keep one of them."
                 )
@@ -53,7 +64,23 @@ def read_metadata(tables: Sequence[File], files: Sequence[File]) -> dict[str, Ro
             raise WhosehandError(f"{table.path} names none of the texts. Check its file names.")
         if unmatched:
             log.warning("%s names %s, but there is no such text.", table.path, some(unmatched))
+        if "author" not in keys:
+            report_no_author(table.path, list(keys), author_column)
     return described
+
+
+def detail_columns(author_column: str | None) -> dict[str, Sequence[str]]:
+    return {**DETAILS, **({"author": [heading(author_column)]} if author_column else {})}
+
+
+def report_no_author(path: str, header: Sequence[str], author_column: str | None) -> None:
+    if author_column:
+        raise WhosehandError(
+            f"{path} has no column '{author_column}'. {nearest(author_column, header)}"
+        )
+    log.warning(
+        "%s has no author column. If one holds authors, name it with --author-column.", path
+    )
 
 
 def _key(path: str) -> Key:
@@ -85,8 +112,11 @@ def _find(name: str, index: dict[Key, list[File]], table: File, where: str) -> F
     return matches[0] if matches else None
 
 
-def _tidy(row: Row) -> Row:
-    row = {_SYNONYMS.get(key, key): " ".join(value.split()) for key, value in row.items()}
+def tidy(row: Row) -> Row:
+    """With one line to a value, a language by its name, and a genre in lower case."""
+    row = {
+        key: well_formed(" ".join(value.replace("\0", "").split())) for key, value in row.items()
+    }
     if "language" in row:
         row["language"] = language_name(row["language"])
     if "genre" in row:

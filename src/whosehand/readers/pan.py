@@ -15,7 +15,8 @@ from whosehand.readers.decoding import canonical, decode
 from whosehand.readers.files import File, describe, is_address, open_source, some
 from whosehand.readers.formats.documents import read_document
 from whosehand.readers.languages import language_name
-from whosehand.readers.pairs import holds_pairs, json_object, read_pairs
+from whosehand.readers.lines import json_object
+from whosehand.readers.pairs import holds_pairs, read_pairs
 from whosehand.readers.records import Document, Problem
 
 log = logging.getLogger(__name__)

@@ -1,22 +1,82 @@
 """What the readers hand over."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import hashlib
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from typing import NamedTuple
+
+from whosehand.errors import UsageError
+from whosehand.readers.decoding import canonical
+
+
+class Omission(NamedTuple):
+    """Words in a file that are not its author's."""
+
+    reason: str
+    """What they are, to follow "120 words of": "quoted mail", "speaker labels"."""
+    text: str
+    at: int = 0
+    """Where they stood, as an offset into the text that was kept."""
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """One text and where it came from."""
+    """One text and where it came from. Only the text is needed."""
 
     text: str
-    """Canonical: decoded, without byte-order marks, with LF line ends, in NFC."""
-    path: str
-    """For people to read. A member of an archive is `a.zip/x.txt`."""
-    original: str
+    """Made canonical: without byte-order marks, with LF line ends, in NFC."""
+    path: str = ""
+    """For people to read: `a.zip/x.txt` is in an archive, and `Inbox#3` is a third message."""
+    original: str = ""
     """The SHA-256 of the original bytes, in hexadecimal."""
     author: str | None = None
     metadata: Mapping[str, str] = field(default_factory=dict)
-    """`title`, `language`, `genre` and any other column of a metadata table."""
+    """`work`, `title`, `language`, `genre`, `date` and any other column of a table."""
+    aliases: tuple[str, ...] = ()
+    """What the file itself calls its writer: an address, a name, a number. The first tells
+    writers apart. There are none if the author was only taken from the layout of folders."""
+    left_out: tuple[Omission, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise UsageError(f"A Document's text is a string, not {type(self.text).__name__}.")
+        if not self.original:
+            original = hashlib.sha256(self.text.encode(errors="surrogatepass")).hexdigest()
+            object.__setattr__(self, "original", original)
+        if not self.path:
+            object.__setattr__(self, "path", f"text {self.original[:8]}")
+        object.__setattr__(self, "text", canonical(self.text, self.path))
+
+    @property
+    def work(self) -> str | None:
+        """The book or thread that a table says the text is part of."""
+        return self.metadata.get("work")
+
+    def is_by(self, name: str) -> bool:
+        """Whether `name` is the author or an alias, whatever its case, spacing or dashes."""
+        return _name_key(name) in map(_name_key, filter(None, (self.author, *self.aliases)))
+
+    def without(self, spans: Iterable[tuple[int, int, str]]) -> "Document":
+        """With each (start, stop, reason) moved from the text to `left_out`. None may overlap."""
+        cuts = sorted(spans)
+        if not cuts:
+            return self
+        starts, stops = [cut[0] for cut in cuts], [0, *(cut[1] for cut in cuts)]
+        removed = [0, *accumulate(stop - start for start, stop, _ in cuts)]
+
+        def moved(at: int) -> int:
+            before = bisect_right(starts, at)
+            return max(at, stops[before]) - removed[before]
+
+        new = (Omission(reason, self.text[start:stop], start) for start, stop, reason in cuts)
+        omissions = sorted((*self.left_out, *new), key=lambda omission: omission.at)
+        return replace(
+            self,
+            text="".join(self.text[a:b] for a, b in zip(stops, [*starts, None], strict=True)),
+            left_out=tuple(each._replace(at=moved(each.at)) for each in omissions),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,3 +89,10 @@ class Problem:
     language: str | None
     genre: str | None
     truth: bool | None
+
+
+def _name_key(name: str) -> str:
+    name = " ".join(canonical(name, "The name").casefold().split()).strip("<>~ ")
+    digits = "".join(filter(str.isdigit, name))
+    is_number = len(digits) >= 7 and not any(map(str.isalpha, name))
+    return digits.removeprefix("00") if is_number else name

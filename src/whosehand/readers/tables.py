@@ -2,14 +2,22 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from typing import Any
 
 from whosehand.errors import WhosehandError
+from whosehand.readers import limits
 
 TITLE_LINES = 20
+SEPARATORS = "\t;,|"
 
 Row = dict[str, str]
+Line = tuple[int, list[str]]
+"""A line's number and its cells."""
+Headings = Mapping[str, Sequence[str]]
+"""For each column's key, the headings that it may have, the best first."""
 
 
 def read_table(text: str, path: str, **columns: Sequence[str]) -> Iterator[tuple[int, Row]] | None:
@@ -18,48 +26,62 @@ def read_table(text: str, path: str, **columns: Sequence[str]) -> Iterator[tuple
     Each keyword lists the headings that its column may have, the best first. Rows are keyed by
     the keywords, and else by the lower-cased headings. Empty cells and rows are left out.
     """
-    for separator in "\t;,|":
-        rows = _rows(text, separator, path)
-        for _, cells in islice(rows, TITLE_LINES):
-            if len(cells) > 1 and (header := _header(cells, columns)):
-                return _keyed(rows, header, cells, path)
+    for separator in SEPARATORS:
+        lines = split_cells(io.StringIO(text), separator, path)
+        for _, cells in islice(lines, TITLE_LINES):
+            if len(cells) > 1 and columns.keys() <= column_positions(cells, columns).keys():
+                return keyed_rows(lines, cells, columns, path)
     return None
 
 
-def _rows(text: str, separator: str, path: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def split_cells(text: Iterable[str], separator: str, path: str, **dialect: Any) -> Iterator[Line]:
+    """The rows that are not empty, each with the number of its first line."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_BYTES))  # it is per process
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, **dialect)
+    line = 1
     try:
         for cells in reader:
             if any(cells := [cell.strip() for cell in cells]):
-                yield reader.line_num, cells
+                yield line, cells
+            line = reader.line_num + 1
     except csv.Error as error:
         raise WhosehandError(
-            f"{path}, line {reader.line_num}: {error}. Look for a quote that is not closed."
+            f"{path}, line {line}: {error}. Look for a quote that is not closed or not doubled."
         ) from None
 
 
-def _header(cells: list[str], columns: dict[str, Sequence[str]]) -> list[str] | None:
-    header = [" ".join(cell.lower().replace("_", " ").split()) for cell in cells]
-    keys = [cell.lower() for cell in cells]
-    for key, headings in columns.items():
-        heading = next((heading for heading in headings if heading in header), None)
-        if heading is None:
-            return None
-        keys[header.index(heading)] = key
-    return keys
+def heading(cell: str) -> str:
+    """The same for "Author name", "author_name" and "AUTHOR-NAME"."""
+    return re.sub(r"[\s_-]+", " ", cell.lower()).strip()
 
 
-def _keyed(
-    rows: Iterator[tuple[int, list[str]]], header: list[str], headings: list[str], path: str
+def column_positions(header: Sequence[str], columns: Headings) -> dict[str, int]:
+    """Where those of `columns` are that the header has. The first to claim a heading keeps it."""
+    headings, found = list(map(heading, header)), dict[str, int]()
+    for key, names in columns.items():
+        places = (headings.index(name) for name in names if name in headings)
+        if (place := next((at for at in places if at not in found.values()), None)) is not None:
+            found[key] = place
+    return found
+
+
+def column_keys(header: Sequence[str], columns: Headings) -> list[str]:
+    """Each column's key; none for one whose own heading is another column's key."""
+    found = column_positions(header, columns)
+    keys = {place: key for key, place in found.items()}
+    lowered = (cell.lower() for cell in header)
+    return [keys.get(at, "" if cell in found else cell) for at, cell in enumerate(lowered)]
+
+
+def keyed_rows(
+    lines: Iterable[Line], header: list[str], columns: Headings, path: str
 ) -> Iterator[tuple[int, Row]]:
-    for line, cells in rows:
-        if any(cells[len(header) :]):
+    keys = column_keys(header, columns)
+    for line, cells in lines:
+        if any(cells[len(keys) :]):
             raise WhosehandError(
                 f"{path}, line {line}: more cells than headings. "
                 "Put quotes around a value that holds the separator."
             )
-        if cells != headings:  # joined files repeat their header
-            yield (
-                line,
-                {key: cell for key, cell in zip(header, cells, strict=False) if key and cell},
-            )
+        if cells != header:  # joined files repeat their header
+            yield line, {key: cell for key, cell in zip(keys, cells, strict=False) if key and cell}

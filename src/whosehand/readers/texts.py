@@ -1,133 +1,118 @@
-"""Loose texts, with authors from folders, file names or a metadata table."""
+"""Every text of some sources, each with its author where anything names one."""
 
 import logging
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 from whosehand.errors import UsageError, WhosehandError, nearest
 from whosehand.readers.files import File, describe, natural, open_file, open_source, some
-from whosehand.readers.formats.documents import read_document
+from whosehand.readers.formats.rows import Columns
+from whosehand.readers.layout import Authors, layout_authors
 from whosehand.readers.metadata import read_metadata
 from whosehand.readers.records import Document
+from whosehand.readers.sources import read_file
+from whosehand.readers.tables import Row
 
 log = logging.getLogger(__name__)
 
-Authors = Literal["auto", "folder", "prefix", "none"]
+Source = str | Path | Document
 
 _TABLE_NAMES = ("metadata.csv", "metadata.tsv")
-_LETTER = re.compile(r"[^\W\d_]")
 
 
 def read_texts(
-    sources: Sequence[str | Path], authors: Authors = "auto", metadata: str | Path | None = None
+    sources: Sequence[Source],
+    authors: Authors = "auto",
+    metadata: str | Path | None = None,
+    *,
+    text_column: str | None = None,
+    author_column: str | None = None,
+    keep_empty: bool = False,
 ) -> Iterator[Document]:
-    """Every text below `sources`, one at a time, in natural order.
+    """Every text below `sources`, one at a time: files in natural order, then any Documents.
 
-    A metadata table's authors come before those from `authors`. Without `metadata`, a
-    metadata.csv or metadata.tsv among the texts is the table.
+    A metadata table's authors come first, then the senders and author columns of the files
+    themselves, then the layout; an `authors` other than "auto" overrules the files. Without
+    `metadata`, a metadata.csv or metadata.tsv among the texts is the table. With `keep_empty`,
+    a message of which everything was left out comes too, with an empty text.
     """
     if authors not in get_args(Authors):
         raise UsageError(
             f"Unknown way to find authors '{authors}'. {nearest(authors, get_args(Authors))}"
         )
+    given = [source for source in sources if isinstance(source, Document)]
+    paths = sorted({str(each) for each in sources if not isinstance(each, Document)}, key=natural)
     with ExitStack() as stack:
-        table = stack.enter_context(open_file(metadata)) if metadata else None
-        tables = [table] if table else []
-        groups = []
-        for source in sorted(dict.fromkeys(map(str, sources)), key=natural):
-            texts = []
-            for file in stack.enter_context(open_source(source)):
-                if table is None and file.name.lower() in _TABLE_NAMES:
-                    tables.append(file)
-                elif not (file.name.lower() in _TABLE_NAMES or (table and file.name == table.name)):
-                    texts.append(file)
-            if not texts:
-                raise WhosehandError(f"{describe(source)} holds no texts. Check the path.")
-            groups.append(texts)
-        files = [file for group in groups for file in group]
-        rows = read_metadata(tables, files)
-        labels = _labels(groups, authors)
-        if any("author" in row for row in rows.values()) and authors == "auto":
-            labels = {}  # a guess beside the table's names would split an author in two
-        labels |= {path: row.pop("author") for path, row in rows.items() if "author" in row}
-        _report_unlabelled(
-            [file.path for file in files if file.path not in labels], authors, labels
-        )
-        labels = _one_spelling(labels)
-        for file in files:
-            yield replace(
-                read_document(file), author=labels.get(file.path), metadata=rows.get(file.path, {})
-            )
+        groups, tables = _list_files(stack, paths, metadata)
+        rows = read_metadata(tables, [file for group in groups for file in group], author_column)
+        naming = _Naming(authors, layout_authors(groups, authors), rows)
+        columns = Columns(text_column, author_column)
+        for path, files in zip(paths, groups, strict=True):
+            has_words = False
+            for file in files:
+                for document in read_file(file, columns):
+                    has_words = has_words or bool(document.text)
+                    if document.text or keep_empty:
+                        yield naming.apply(document, file)
+            if not has_words:
+                raise WhosehandError(
+                    f"{describe(path)} has no words of its sender's own, or no text. Remove it."
+                )
+        naming.report()
+    for document in given:
+        if not document.text.strip():
+            raise WhosehandError(f"The Document '{document.path}' is empty. Give it a text.")
+        yield document
 
 
-def _labels(groups: list[list[File]], authors: Authors) -> dict[str, str]:
-    """Authors by path, from each source's files."""
-    if authors == "none":
-        return {}
-    labels: dict[str, str] = {}
-    flat: list[File] = []
-    for files in groups:
-        depth = _wrapping_folders(files)
-        inside = {file.path: file.parts[depth] for file in files if len(file.parts) > depth + 1}
-        if (
-            inside
-            and authors != "prefix"
-            and (authors == "folder" or not _are_prefixed(files, depth))
-        ):
-            labels |= inside
-        else:
-            flat += files
-    prefixes = {file.path: prefix for file in flat if (prefix := _prefix(file))}
-    folders = {file.path: _folder(file) for file in flat}
-    if authors == "folder":
-        return labels | folders
-    if authors == "prefix" or _are_prefixed(flat):
-        return labels | prefixes
-    # Several folders named side by side, as by `authors/*`, are a folder an author too.
-    in_folders = {file.path: folders[file.path] for file in flat if file.parts[1:]}
-    return labels | in_folders if len(set(in_folders.values())) > 1 else labels
+def _list_files(
+    stack: ExitStack, paths: list[str], metadata: str | Path | None
+) -> tuple[list[list[File]], list[File]]:
+    """Each source's files of texts, and the metadata tables."""
+    table = stack.enter_context(open_file(metadata)) if metadata else None
+    groups, tables = [], [table] if table else []
+    for path in paths:
+        texts = []
+        for file in stack.enter_context(open_source(path)):
+            if table is None and file.name.lower() in _TABLE_NAMES:
+                tables.append(file)
+            elif not (file.name.lower() in _TABLE_NAMES or (table and file.name == table.name)):
+                texts.append(file)
+        if not texts:
+            raise WhosehandError(f"{describe(path)} holds no texts. Check the path.")
+        groups.append(texts)
+    return groups, tables
 
 
-def _wrapping_folders(files: list[File]) -> int:
-    levels = zip(*(file.parts[:-1] for file in files), strict=False)
-    return len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+class _Naming:
+    """Gives each text its author and its row of the metadata table."""
 
+    def __init__(self, way: Authors, layout: dict[str, str], rows: dict[str, Row]) -> None:
+        self.way, self.rows = way, rows
+        self.listed = {path: row.pop("author") for path, row in rows.items() if "author" in row}
+        # A guess beside the table's names would split an author in two.
+        self.layout = {} if self.listed and way == "auto" else layout
+        self.spellings: dict[str, str] = {}
+        self.nameless: list[str] = []
 
-def _prefix(file: File) -> str | None:
-    author, _, title = file.stem.partition("_")
-    return author.strip() if title and _LETTER.search(author) else None
+    def apply(self, document: Document, file: File) -> Document:
+        own = document.author if self.way == "auto" else None
+        author = self.listed.get(file.path) or own or self.layout.get(file.path)
+        if author:  # names that differ only in case are one author, who is not their own impostor
+            author = self.spellings.setdefault(author.casefold(), author)
+        elif self.way in ("folder", "prefix"):
+            remedy = "Name it Author_Title" if self.way == "prefix" else "Give it a folder"
+            raise WhosehandError(f"No author for {file.path}. {remedy}, or give a metadata table.")
+        elif document.text:
+            self.nameless.append(document.path)
+        row = self.rows.get(file.path)
+        if author == document.author and not row:
+            return document
+        return replace(document, author=author, metadata={**document.metadata, **(row or {})})
 
-
-def _folder(file: File) -> str:
-    return file.parts[-2] if file.parts[1:] else Path(file.path).absolute().parent.name
-
-
-def _are_prefixed(files: list[File], depth: int | None = None) -> bool:
-    """Whether most files are named Author_Title, as against letter_1, letter_2, letter_3.
-
-    With `depth`, only files that lie that many folders down count as such.
-    """
-    named = [f for f in files if _prefix(f) and (depth is None or len(f.parts) == depth + 1)]
-    titled = any(_LETTER.search(file.stem.partition("_")[2]) for file in named)
-    return len(named) > len(files) / 2 and (titled or len(set(map(_prefix, named))) > 1)
-
-
-def _one_spelling(labels: dict[str, str]) -> dict[str, str]:
-    """Names that differ only in case are one author, who must not be their own impostor."""
-    spellings: dict[str, str] = {}
-    return {path: spellings.setdefault(name.casefold(), name) for path, name in labels.items()}
-
-
-def _report_unlabelled(paths: list[str], authors: Authors, labels: dict[str, str]) -> None:
-    if paths and authors in ("folder", "prefix"):
-        remedy = (
-            "Move it into its author's folder" if authors == "folder" else "Name it Author_Title"
-        )
-        raise WhosehandError(f"No author for {some(paths)}. {remedy}, or give a metadata table.")
-    if paths and labels:
-        log.warning("No author for %s, unlike the other texts.", some(paths))
+    def report(self) -> None:
+        if self.nameless and self.spellings:
+            log.warning("No author for %s, unlike the other texts.", some(self.nameless))

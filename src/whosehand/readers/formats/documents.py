@@ -12,7 +12,7 @@ _MARKUP = {".html", ".htm", ".xhtml", ".xml", ".tei", ".md", ".markdown"}
 _CONTAINERS = {".docx", ".pdf", ".eml"}
 # These decode as text, but their markup or their columns would be taken for an author's style.
 _NOT_PROSE = {".rtf", ".csv", ".tsv", ".json", ".jsonl", ".mbox", ".mht", ".mhtml", ".svg", ".tex"}
-_NOT_READ = {".doc", ".odt", ".pages", ".epub", ".msg", ".xlsx", ".gz", ".tar", ".7z", ".rar"}
+_NOT_READ = {".doc", ".odt", ".pages", ".epub", ".msg", ".xlsx", ".tar", ".7z", ".rar"}
 # What typesetting adds to words: ligatures, soft hyphens, and marks that allow or forbid a break.
 _TYPESETTING = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
