@@ -13,6 +13,7 @@ from whosehand.calibration.centring import Centred
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.features.library import Library
 from whosehand.verifiers.registry import VERIFIERS, describe_settings, make_verifier
+from whosehand.verifiers.scoring import checked_scores
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -57,7 +58,8 @@ class World:
         return Batch(trials, library or self.library, allowed)
 
     def scores(self, verifier, trials=None, pool=None):
-        return verifier.fit(pool or self.pool, self.library, 0).score(self.batch(trials, pool))
+        scorer = verifier.fit(pool or self.pool, self.library, 0)
+        return checked_scores(scorer, self.batch(trials, pool))
 
     def auc(self, verifier):
         return roc_auc_score(self.truth, self.scores(verifier).raw)

@@ -115,6 +115,14 @@ class Batch:
         self.pair_questioned = self.questioned[self.pair_trial]
         self.pair_known = np.array([places[known] for trial in trials for known in trial.known])
 
+    @classmethod
+    def of(
+        cls, trials: Sequence[Trial], library: Library, exclusions: Exclusions | None
+    ) -> "Batch":
+        """With no `exclusions`, for a method that uses no pool."""
+        nobody = np.empty((len(trials), 0), bool)
+        return cls(trials, library, exclusions.allowed(trials, library) if exclusions else nobody)
+
     def mean_over_known(self, values: Floats) -> Floats:
         """From pairs to trials, along the first axis."""
         sums = np.add.reduceat(values, self.first_pairs, dtype=float)

@@ -43,9 +43,11 @@ class Verifier(msgspec.Struct, frozen=True, kw_only=True):
 
     name: ClassVar[str]
     # Raise this whenever the same input would score differently: it retires the stored scores.
-    version: ClassVar[int] = 1
+    version: ClassVar[int] = 2
     uses_pool: ClassVar[bool] = True
     uses_seed: ClassVar[bool] = True
+    # Random pairs of pool texts that centre its scores. Fewer will do where each is costly.
+    chance_pairs: ClassVar[int] = 1000
     # Settings that only act after the raw score, and so can share it.
     calibration_settings: ClassVar[tuple[str, ...]] = ()
 

@@ -13,7 +13,6 @@ from whosehand.corpus.trials import Batch, Pool, Trial
 from whosehand.features.folding import fold
 from whosehand.features.library import Library
 from whosehand.verifiers.base import Scorer, Verifier
-from whosehand.verifiers.brevity import unless_too_short
 
 
 class Coav(Verifier, frozen=True):
@@ -44,7 +43,7 @@ class _Scorer(Scorer):
             together = length(*trial.known, trial.questioned)
             return (known + questioned - together) / sqrt(known * questioned)
 
-        return Scores.plain(unless_too_short(batch, np.array(list(map(cosine, batch.trials)))))
+        return Scores.plain(np.array(list(map(cosine, batch.trials))))
 
 
 def compressed_length(data: bytes, order: int) -> int:

@@ -13,7 +13,6 @@ from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Tokens
 from whosehand.verifiers.base import Scorer, Size, Verifier
-from whosehand.verifiers.brevity import unless_too_short
 from whosehand.verifiers.kernels.space import Space, SpaceScorer
 
 _PAIRS_AT_ONCE = 256
@@ -50,7 +49,7 @@ class _Scorer(SpaceScorer):
         parts = np.array_split(pairs, -(-len(pairs) // _PAIRS_AT_ONCE))
         raw = batch.mean_over_known(np.concatenate([likeness(*z_scores[each.T]) for each in parts]))
         raw[~vectors[batch.questioned].any(axis=1)] = np.nan
-        return Scores.plain(unless_too_short(batch, raw))
+        return Scores.plain(raw)
 
 
 def _cosine(left: Floats, right: Floats) -> Floats:

@@ -13,7 +13,6 @@ from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.widened import Widened
 from whosehand.verifiers.base import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
-from whosehand.verifiers.brevity import unless_too_short
 from whosehand.verifiers.kernels.resampling import Comparison, Resampler
 from whosehand.verifiers.kernels.space import Space, SpaceScorer
 
@@ -60,9 +59,9 @@ class ImpostorScorer(SpaceScorer):
 
 
 def answered(batch: Batch, texts: Comparison, raw: Floats) -> Scores:
-    """No score where there is too little text, or the questioned one has none of the features."""
+    """No score where the questioned text has none of the features."""
     featureless = texts.empty[batch.questioned]
-    return Scores.plain(unless_too_short(batch, np.where(featureless, np.nan, raw)))
+    return Scores.plain(np.where(featureless, np.nan, raw))
 
 
 def ratios(batch: Batch, texts: Comparison, resampler: Resampler) -> Floats:

@@ -17,7 +17,6 @@ from whosehand.features.library import Library
 from whosehand.features.masks import Masked
 from whosehand.features.text import Text
 from whosehand.verifiers.base import Order, Scorer, Verifier
-from whosehand.verifiers.brevity import unless_too_short
 from whosehand.verifiers.kernels.kneser_ney import FIRST_TOKEN, Query, Sentences
 
 _FULL_STOPS = [ord(mark) for mark in ".!?。！？؟۔।॥։።"]
@@ -74,7 +73,7 @@ class GrammarScorer(Scorer):
                     (by_author,) = self._likelihoods(questioned, known, own)
                     by_others = self._likelihoods(questioned, self.reference, others)
                     raw[row] = (by_author - np.mean(by_others)) / sqrt(questioned.length)
-        return Scores.plain(unless_too_short(batch, raw))
+        return Scores.plain(raw)
 
     def draw(self, trial: Trial, known: int, allowed: Flags) -> tuple[Integers, Integers]:
         """Models by sentences: the author's one, and the reference's, which are all as large."""

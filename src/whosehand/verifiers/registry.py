@@ -19,7 +19,7 @@ from whosehand.verifiers.rbi import RankingImpostors
 from whosehand.verifiers.tracing import Tracing
 from whosehand.verifiers.vebav import Vebav
 
-_CLASSES: list[type[Verifier]] = [
+BUILT_IN: list[type[Verifier]] = [
     Fusion,
     Vebav,
     GeneralImpostors,
@@ -31,7 +31,7 @@ _CLASSES: list[type[Verifier]] = [
     Coav,
     LambdaG,
 ]
-VERIFIERS = {verifier.name: verifier for verifier in _CLASSES}
+VERIFIERS = {verifier.name: verifier for verifier in BUILT_IN}
 DEFAULT_METHOD = Fusion.name
 
 

@@ -17,7 +17,6 @@ from whosehand.features.streams import Tokens
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.widened import Widened
 from whosehand.verifiers.base import Order, Scorer, Verifier
-from whosehand.verifiers.brevity import unless_too_short
 
 
 class Tracing(Verifier, frozen=True):
@@ -68,7 +67,7 @@ class _Scorer(Scorer):
         else:
             pairs = zip(batch.pair_questioned, batch.pair_known, strict=True)
             raw = batch.mean_over_known(np.array([self._trace(sets[q], sets[k]) for q, k in pairs]))
-        return Scores.plain(unless_too_short(batch, raw))
+        return Scores.plain(raw)
 
     def _trace(self, questioned: Keys, known: Keys) -> float:
         if not len(questioned):

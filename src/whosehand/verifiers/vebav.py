@@ -15,7 +15,6 @@ from whosehand.features.library import Library
 from whosehand.features.named import FeatureName, named_features
 from whosehand.features.sets import FeatureSet
 from whosehand.verifiers.base import Order, Scorer, Verifier
-from whosehand.verifiers.brevity import unless_too_short
 from whosehand.verifiers.kernels.distances import Distance, distances
 
 _LONG_TEXT = 15_000
@@ -91,7 +90,7 @@ class _Scorer(Scorer):
             alike = pairs.sizes == size
             table = found[ends[alike, None] - size + np.arange(size)]
             scores[pairs.trials[alike]] = self._decide(table[:, :-1], table[:, -1])
-        return Scores.plain(unless_too_short(batch, scores))
+        return Scores.plain(scores)
 
     def _decide(self, to_chunks: Floats, to_questioned: Floats) -> Floats:
         limit = to_chunks.mean(axis=1) + self.settings.weight * to_chunks.std(axis=1)

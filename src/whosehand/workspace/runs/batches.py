@@ -10,6 +10,7 @@ from whosehand.errors import WhosehandError
 from whosehand.features.library import Harvest, Library
 from whosehand.store.scores import RawScore
 from whosehand.verifiers.base import Scorer
+from whosehand.verifiers.scoring import checked_scores
 
 
 class Fit(NamedTuple):
@@ -47,7 +48,7 @@ def score_task(fit: Fit, task: Task) -> Done:
         scorable, batch = batches[wanted]
         found[key] = dict.fromkeys(wanted, RawScore(np.nan, b""))
         if batch:
-            raw, details = scorer.score(batch)
+            raw, details = checked_scores(scorer, batch)
             rows = (row.tobytes() for row in details.astype("<f8"))
             found[key].update(zip(scorable, map(RawScore, raw.tolist(), rows), strict=True))
     return Done(found, list(distinct_texts(task.trials.values())), task.library.harvest())

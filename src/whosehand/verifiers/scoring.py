@@ -1,0 +1,89 @@
+"""The step that all scores pass through, and the whole path from trials to answers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from whosehand.calibration.centring import Centred
+from whosehand.calibration.maps import Calibration, Scores
+from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
+from whosehand.errors import WhosehandError
+from whosehand.features.arrays import Flags, Floats
+from whosehand.features.library import Library
+from whosehand.verifiers.base import Scorer, Verifier
+
+FEWEST_CHARACTERS = 100  # a shorter text shows no habit, however alike it looks
+
+
+def checked_scores(scorer: Scorer, batch: Batch) -> Scores:
+    """A finite raw score for each trial, or NaN where it has none.
+
+    A scorer never sees a trial with too little text, or one for which its pool has no impostor.
+    """
+    rows, able = batch.library.memo((checked_scores, batch), lambda: _answerable(batch))
+    if able is None:
+        return Scores.plain(np.full(len(rows), np.nan))
+    found = scorer.score(able)
+    if not isinstance(found, Scores) or not (
+        np.shape(found.raw) == np.shape(found.details)[:-1] == (len(able.trials),)
+    ):
+        raise WhosehandError(
+            f"{type(scorer).__name__}.score must return Scores with one number for each trial, "
+            "such as Scores.plain(numbers)."
+        )
+    table = np.full((len(rows), 1 + np.shape(found.details)[1]), np.nan)
+    table[rows] = np.column_stack(found)
+    table[~np.isfinite(table[:, 0])] = np.nan
+    return Scores(table[:, 0], table[:, 1:])
+
+
+def _answerable(batch: Batch) -> tuple[Flags, Batch | None]:
+    lengths = np.array([len(batch.library.texts[text].strip()) for text in batch.texts])
+    known = np.add.reduceat(lengths[batch.pair_known], batch.first_pairs)
+    rows = np.minimum(lengths[batch.questioned], known) >= FEWEST_CHARACTERS
+    if batch.allowed.size:
+        rows &= batch.allowed.any(axis=1)
+    trials = [trial for trial, able in zip(batch.trials, rows, strict=True) if able]
+    return rows, Batch(trials, batch.library, batch.allowed[rows]) if trials else None
+
+
+def exclusions_of(pool: Pool, library: Library) -> Exclusions | None:
+    return library.memo((Exclusions, pool), lambda: Exclusions(pool, library)) if pool else None
+
+
+def calibrated(calibration: Calibration, scores: Scores) -> Floats:
+    """From 0 to 1, and 0.5 where there is no raw score."""
+    answers, answered = np.full(len(scores.raw), 0.5), ~np.isnan(scores.raw)
+    if answered.any():
+        answers[answered] = calibration(scores.where(answered)).clip(0, 1)
+    return answers
+
+
+def centred(chance: Scores, pool_name: str = "The pool") -> Centred:
+    """The calibration of a method with no threshold of its own, from random pairs' scores."""
+    if np.isnan(chance.raw).all():
+        raise WhosehandError(
+            f"{pool_name} is too small to show what chance looks like. "
+            "Give it more texts by several authors, or use --train."
+        )
+    return Centred.fit(chance.raw[~np.isnan(chance.raw)])
+
+
+def answer(
+    verifier: Verifier,
+    trials: Sequence[Trial],
+    pool: Pool,
+    library: Library,
+    seed: int = 0,
+    chance_pairs: int | None = None,
+) -> Floats:
+    """Fit, score and centre in memory, as an untrained run does. NaN where there is no answer."""
+    calibration = verifier.untrained()
+    number = chance_pairs or verifier.chance_pairs
+    every = [*trials, *(pool.random_pairs(number, seed) if calibration is None else ())]
+    pool = pool if verifier.uses_pool else Pool()
+    scorer = verifier.fit(pool, library, seed)
+    scores = checked_scores(scorer, Batch.of(every, library, exclusions_of(pool, library)))
+    asked = np.arange(len(every)) < len(trials)
+    answers = calibrated(calibration or centred(scores.where(~asked)), scores.where(asked))
+    return np.where(np.isnan(scores.raw[asked]), np.nan, answers)
