@@ -144,6 +144,6 @@ def test_removal_erases_texts_once_nothing_uses_them(filled, database):
     assert filled.remove("run", "vebav").erased == 0
     assert filled.remove("impostors", "pool", with_runs=True).erased == 23 + 8
     assert {table.table for table in filled.info().tables if table.rows} <= {"scorers"}
-    if not filled.database.backend.is_server:
+    if not filled.context.database.backend.is_server:
         leftovers = b"".join(file.read_bytes() for file in Path(database).parent.glob("test.db*"))
         assert prose(0, "unknown")[:40].encode() not in leftovers

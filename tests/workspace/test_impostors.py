@@ -16,7 +16,7 @@ import whosehand
 from whosehand.errors import UsageError, WhosehandError
 from whosehand.readers.records import Document, Problem
 from whosehand.readers.texts import read_texts
-from whosehand.workspace.impostors.sets import HarvestOptions
+from whosehand.workspace.impostors.sets import HarvestOptions, members_of
 
 COMMON = "the of and that with which they have been would there their about after because"
 TOPICS = {
@@ -224,7 +224,7 @@ def test_a_killed_harvest_of_a_real_wiki_resumes_and_serves_gi(local, cli, tmp_p
         asked += ["--queries", "1", "--per-query", "40", "--format", "json", "--delay"]
         program = [sys.executable, "-c", "from whosehand.cli import main; main()"]
         with subprocess.Popen([*program, *asked, "0.1"]) as process:
-            while process.poll() is None and len(local._impostors("wiki")) < 3:
+            while process.poll() is None and len(members_of(local.context, "wiki")) < 3:
                 time.sleep(0.05)
             process.kill()
         assert process.returncode == -signal.SIGKILL
