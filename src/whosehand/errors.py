@@ -1,4 +1,8 @@
-"""The errors that a user can mend. Each message gives the cause and the remedy."""
+"""The errors that a user can mend. Each message gives the cause and the remedy.
+
+A message or warning names the API's arguments and calls, in backticks: `pool_size`,
+`replace=True`, `ingest_truth()`. cli/flags.py turns them into what is typed in a terminal.
+"""
 
 from collections.abc import Iterable
 

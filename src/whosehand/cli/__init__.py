@@ -2,8 +2,10 @@
 
 import atexit
 import gc
+import io
 import sys
 
+from whosehand.cli.flags import with_flags
 from whosehand.errors import UsageError, WhosehandError
 
 
@@ -11,6 +13,9 @@ def main(arguments: list[str] | None = None) -> None:
     # Imports and rows make many objects and few cycles; collecting often only costs time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     from whosehand.cli.app import app
 
     try:
@@ -18,7 +23,7 @@ def main(arguments: list[str] | None = None) -> None:
     except (WhosehandError, OSError, UnicodeError, MemoryError) as error:
         from whosehand.reports.escaping import printable
 
-        print(f"Error: {printable(_explain(error), keep=chr(10))}", file=sys.stderr)
+        print(f"Error: {printable(with_flags(_explain(error)), keep=chr(10))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)
 
 

@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
 import whosehand
+from whosehand.cli.flags import with_flags
 from whosehand.reports.escaping import printable
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def opened(db: str | None) -> Iterator["Workspace"]:
 
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        print(printable(record.getMessage()), file=sys.stderr)
+        print(printable(with_flags(record.getMessage())), file=sys.stderr)
 
 
 class _Bars:
