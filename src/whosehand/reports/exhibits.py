@@ -8,7 +8,7 @@ import numpy as np
 
 from whosehand.reports.escaping import printable
 from whosehand.reports.tables import show, tell
-from whosehand.workspace.papers.exhibits import Exhibit
+from whosehand.studies.papers.exhibits import Exhibit
 
 
 def show_exhibits(exhibits: Sequence[Exhibit], format: str) -> None:

@@ -13,7 +13,7 @@ from whosehand.workspace.context import Context
 from whosehand.workspace.ties import TEXTS_AT_ONCE, copies_among
 
 if TYPE_CHECKING:
-    from whosehand.workspace.audit_checks import Contents
+    from whosehand.studies.audit import Contents
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Finding:
 
 def audit(context: Context, corpus: str, other: str | None = None) -> list[Finding]:
     """Check a corpus group by group; given another, check that too, and their overlap."""
-    from whosehand.workspace import audit_checks
+    from whosehand.studies import audit as audit_checks
 
     if other == corpus:
         raise UsageError(f"'{corpus}' is named twice. Name it once, or name another corpus.")
@@ -66,7 +66,7 @@ def audit(context: Context, corpus: str, other: str | None = None) -> list[Findi
 
 def _contents(context: Context, name: str) -> "Contents":
     from whosehand.readers.files import natural
-    from whosehand.workspace.audit_checks import Contents
+    from whosehand.studies.audit import Contents
 
     with context.database.reading() as transaction:
         corpus = corpora.find_corpus(transaction, name)

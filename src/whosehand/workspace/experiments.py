@@ -8,21 +8,21 @@ from whosehand.corpus.trials import Trial, distinct_texts
 from whosehand.errors import UsageError, nearest
 from whosehand.metrics.measures import measure
 from whosehand.readers.languages import language_name
+from whosehand.studies.papers.exhibits import Exhibit
 from whosehand.verifiers.asgalf import PAPER_OFFSETS
 from whosehand.verifiers.registry import make_verifier
 from whosehand.workspace.context import Context
 from whosehand.workspace.labelled import Labelled, require_truth
-from whosehand.workspace.papers.exhibits import Exhibit
 from whosehand.workspace.runs.planning import Group, RunOptions, plan
 from whosehand.workspace.runs.sweep import run_labelled
 
 if TYPE_CHECKING:
-    from whosehand.workspace.papers.asgalf import Outcome
+    from whosehand.studies.papers.asgalf import Outcome
 
 
 def reproduce_vebav(context: Context, corpus: str, *, jobs: int = 1) -> list[Exhibit]:
     """Experiments I to IV of Halvani and Steinebach 2014: Figures 1 to 4, Tables 3 to 8."""
-    from whosehand.workspace.papers import vebav, vebav_times
+    from whosehand.studies.papers import vebav, vebav_times
 
     grid = [make_verifier("vebav", {"features": f, "power": power}) for f, power in vebav.GRID]
     _, answers = run_labelled(context, corpus, grid, RunOptions(), jobs)
@@ -45,7 +45,7 @@ def reproduce_asgalf(
 
     `pos` gives a spaCy model for each language that is to have POS features.
     """
-    from whosehand.workspace.papers import asgalf
+    from whosehand.studies.papers import asgalf
 
     with context.database.reading() as transaction:
         groups = plan(transaction, corpus, RunOptions(impostors=impostors, seed=seed), True)
@@ -65,7 +65,7 @@ def reproduce_asgalf(
 def _asgalf_outcome(
     context: Context, group: Group, pos: str, options: RunOptions, jobs: int
 ) -> "Outcome":
-    from whosehand.workspace.papers.asgalf import Outcome
+    from whosehand.studies.papers.asgalf import Outcome
 
     offsets = ["pool", group.name] if group.name in PAPER_OFFSETS else ["pool"]
     verifiers = [make_verifier("asgalf", {"pos": pos, "offset": each}) for each in offsets]
@@ -82,8 +82,8 @@ def _asgalf_outcome(
 
 def _cold_times(context: Context, answers: Labelled) -> dict[str, dict[str, float]]:
     """Milliseconds by feature set and group."""
-    from whosehand.workspace.papers.vebav_published import FEATURES
-    from whosehand.workspace.papers.vebav_times import cold_milliseconds
+    from whosehand.studies.papers.vebav_published import FEATURES
+    from whosehand.studies.papers.vebav_times import cold_milliseconds
 
     times: dict[str, dict[str, float]] = {features: {} for features in FEATURES}
     scopes = answers.scopes

@@ -9,9 +9,9 @@ import numpy as np
 
 from whosehand.corpus.trials import Batch, Pool, Trial
 from whosehand.features.library import Library
+from whosehand.studies.papers import vebav_published as paper
+from whosehand.studies.papers.exhibits import Exhibit, published_for
 from whosehand.verifiers.registry import make_verifier
-from whosehand.workspace.papers import vebav_published as paper
-from whosehand.workspace.papers.exhibits import Exhibit, published_for
 
 
 def cold_milliseconds(features: str, trials: Sequence[Trial], texts: Mapping[str, str]) -> float:

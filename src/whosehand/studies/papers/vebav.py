@@ -8,9 +8,9 @@ import numpy as np
 
 from whosehand.errors import WhosehandError
 from whosehand.metrics.measures import Floats, accuracy, c_at_1, defined, final
+from whosehand.studies.papers import vebav_published as paper
+from whosehand.studies.papers.exhibits import PAPER_CORPUS, Exhibit, published_for
 from whosehand.workspace.labelled import Labelled
-from whosehand.workspace.papers import vebav_published as paper
-from whosehand.workspace.papers.exhibits import PAPER_CORPUS, Exhibit, published_for
 
 Choice = tuple[str, float]  # a feature set and a Minkowski power
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from whosehand.metrics.measures import Measures
-from whosehand.workspace.papers.exhibits import PAPER_CORPUS, Exhibit, published_for
+from whosehand.studies.papers.exhibits import PAPER_CORPUS, Exhibit, published_for
 
 # The paper's figures, in the order of PAN14_GROUPS.
 _FEATURES = (19_883, 3_312, 70_738, 43_931, 72_944, 39_099)
