@@ -10,7 +10,7 @@ import whosehand
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial, distinct_texts
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
-from whosehand.features.widened import Widened
+from whosehand.features.streams import WeightedCharacters
 from whosehand.readers.pan import read_problems
 from whosehand.verifiers.gi import GeneralImpostors, ImpostorScorer
 from whosehand.verifiers.kernels.resampling import Resampler
@@ -34,7 +34,7 @@ def _one_sided(essays: Path, folder: Path, peer_python: Path) -> list[Row]:
     places = distinct_texts(trials)
     pool = Pool(tuple(places), ((),) * len(places))
     batch = Batch(trials, library, Exclusions(pool, library).allowed(trials, library))
-    space, vectors = Space.fit(FeatureSet(Widened(), 4, 4), 10_000, pool, library)
+    space, vectors = Space.fit(FeatureSet(WeightedCharacters(), 4, 4), 10_000, pool, library)
 
     def from_vectors() -> np.ndarray:
         scorer = ImpostorScorer(space, Resampler(vectors, 100, 30, 0.5, seed=0), two_sided=False)

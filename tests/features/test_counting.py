@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whosehand.corpus.copies import CopyIndex
 from whosehand.errors import WhosehandError
 from whosehand.features.counts import Counts
 from whosehand.features.named import named_features
@@ -74,14 +73,6 @@ def test_pruned_counting_loses_nothing(pool_text, text, threshold):
         Characters(), 1, 10, within=Vocabulary(frequent.count(Text(pool_text)).keys)
     )
     assert spelt(within, text) == {g: n for g, n in everything(text).items() if g in expected}
-
-
-@given(st.lists(st.text("ab", max_size=12), min_size=2, max_size=6))
-def test_the_copy_index_agrees_with_sets(some):
-    counts = [FeatureSet(Characters(), 3, 3).count(Text(text)) for text in some]
-    sets = [set(grams(text, 3)) for text in some]
-    expected = [[len(a & b) / max(min(len(a), len(b)), 1) for b in sets[1:]] for a in sets]
-    assert CopyIndex(counts[1:]).overlap(counts).tolist() == expected
 
 
 def test_shapes_and_tokens():

@@ -193,20 +193,20 @@ def test_barred_texts_are_no_impostors(method, world):
 def test_fetch_names_every_count_that_score_reads(verifier, world):
     first = Library(world.library.texts)
     verifier.fit(world.pool, first, 0).score(world.batch(library=first))
-    stored = first.harvest().blobs
+    stored = first.take_new().blobs
 
-    def shelf(recipe, digests):
+    def cache(recipe, digests):
         return {
             digest: blob for digest, blob in stored.get(recipe, {}).items() if digest in digests
         }
 
-    parent, sent = Library(world.library.texts, shelf), Library(world.library.texts, shelf)
+    parent, sent = Library(world.library.texts, cache), Library(world.library.texts, cache)
     scorer = verifier.fit(world.pool, parent, 1)
     scorer.fetch(world.trials, sent)
     worker = pickle.loads(pickle.dumps(sent))
     scorer.score(world.batch(library=worker))
-    assert not parent.harvest().blobs
-    assert not worker.harvest().blobs
+    assert not parent.take_new().blobs
+    assert not worker.take_new().blobs
 
 
 def test_every_setting_is_described(verifier):

@@ -11,12 +11,13 @@ from itertools import accumulate, product
 from random import Random
 from typing import NamedTuple
 
-from whosehand.corpus.copies import COPY_OVERLAP, SHINGLES
+from whosehand.corpus.copies import SHINGLES, are_copies
 from whosehand.features.arrays import Integers
+from whosehand.features.counts import Counts
 from whosehand.features.digests import fingerprint
 from whosehand.features.folding import wording_digest
 from whosehand.features.text import Text
-from whosehand.features.words import word_edges
+from whosehand.features.words import count_words, word_edges
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,10 @@ class Work:
     @cached_property
     def edges(self) -> Integers:
         return word_edges(self.text)
+
+    @cached_property
+    def words(self) -> int:
+        return count_words(self.text)
 
 
 class Lengths(NamedTuple):
@@ -54,12 +59,11 @@ class Passage:
     works: tuple[Work, ...]
 
     @cached_property
-    def shingles(self) -> set[int]:
-        return set(SHINGLES.count(Text(self.text)).keys.tolist())
+    def shingles(self) -> Counts:
+        return SHINGLES.count(Text(self.text))
 
     def is_near_copy(self, other: "Passage") -> bool:
-        shorter = min(len(self.shingles), len(other.shingles))
-        return len(self.shingles & other.shingles) >= COPY_OVERLAP * max(shorter, 1)
+        return are_copies(self.shingles, other.shingles)
 
 
 class Sample(NamedTuple):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.corpus.copies import COPY_OVERLAP, SHINGLES, CopyIndex
+from whosehand.corpus.copies import SHINGLES, CopyIndex
 from whosehand.features.arrays import Flags, Floats, Integers
 from whosehand.features.digests import fingerprint
 from whosehand.features.library import Library
@@ -85,7 +85,9 @@ class Exclusions:
     def allowed(self, trials: Sequence[Trial], library: Library) -> Flags:
         """Trials by pool texts."""
         texts = distinct_texts(trials)
-        barred = self._copies.overlap(library.counts(SHINGLES, list(texts))) >= COPY_OVERLAP
+        barred = np.zeros((len(texts), len(self._pool)), bool)
+        for row, shingles in zip(barred, library.counts(SHINGLES, list(texts)), strict=True):
+            row[self._copies.copies_of(shingles)] = True
         for column, digest in enumerate(self._pool.texts):
             if digest in texts:
                 barred[texts[digest], column] = True

@@ -15,7 +15,7 @@ from whosehand.features.text import Text
 T = TypeVar("T")
 
 Recipe = FeatureSet | Tagger
-Shelf = Callable[[Recipe, Sequence[str]], Mapping[str, bytes]]
+Cache = Callable[[Recipe, Sequence[str]], Mapping[str, bytes]]
 
 
 class ChunkSpan(NamedTuple):
@@ -27,7 +27,7 @@ class ChunkSpan(NamedTuple):
     stop: int
 
 
-class Harvest(NamedTuple):
+class NewCounts(NamedTuple):
     """What a library worked out that the store does not have yet."""
 
     blobs: dict[Recipe, dict[str, bytes]]
@@ -41,15 +41,15 @@ class Harvest(NamedTuple):
 
 
 class Library:
-    """Gives counts by text digest: from memory, else from the shelf, else by counting.
+    """Gives counts by text digest: from memory, else from the cache, else by counting.
 
-    It does no I/O of its own. The shelf is the store's, and stays behind when a library
+    It does no I/O of its own. The cache is the store's, and stays behind when a library
     travels to a worker, so `fetch` first what the worker will ask for.
     """
 
-    def __init__(self, texts: Mapping[str, str] | None = None, shelf: Shelf | None = None) -> None:
+    def __init__(self, texts: Mapping[str, str] | None = None, cache: Cache | None = None) -> None:
         self.texts = dict(texts or {})
-        self._shelf = shelf
+        self._cache = cache
         self._asked: defaultdict[Recipe, set[str]] = defaultdict(set)
         self._blobs: defaultdict[Recipe, dict[str, bytes]] = defaultdict(dict)
         self._counts: defaultdict[FeatureSet, dict[str, Counts]] = defaultdict(dict)
@@ -59,11 +59,11 @@ class Library:
         self._memo: dict[object, Any] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_shelf": None, "_memo": {}}
+        return {**vars(self), "_cache": None, "_memo": {}}
 
     def branch(self, texts: Mapping[str, str]) -> "Library":
         """A library of other texts, which starts with whatever this one knows of them."""
-        branch = Library(texts, self._shelf)
+        branch = Library(texts, self._cache)
         for features, known in self._counts.items():
             branch._counts[features] = {digest: known[digest] for digest in known.keys() & texts}
             branch._asked[features] = set(branch._counts[features])
@@ -119,12 +119,12 @@ class Library:
                 self._new[features].append(digest)
 
     def fetch(self, recipe: Recipe, digests: Iterable[str]) -> None:
-        """Bring from the shelf whatever it has of these."""
+        """Bring from the cache whatever it has of these."""
         asked = self._asked[recipe]
-        if self._shelf is None or not (wanted := sorted(set(digests) - asked)):
+        if self._cache is None or not (wanted := sorted(set(digests) - asked)):
             return
         asked.update(wanted)
-        found = self._shelf(recipe, wanted)
+        found = self._cache(recipe, wanted)
         self._blobs[recipe].update(found)
         if isinstance(recipe, FeatureSet) and isinstance(recipe.stream, PartsOfSpeech):
             self.fetch(recipe.stream.tagger, (digest for digest in wanted if digest not in found))
@@ -136,15 +136,15 @@ class Library:
         value: T = self._memo[key]
         return value
 
-    def harvest(self) -> Harvest:
-        """Hand over what is new since the last harvest."""
+    def take_new(self) -> NewCounts:
+        """Hand over what is new since the last call."""
         blobs = {
             recipe: {digest: self._packed(recipe, digest) for digest in digests}
             for recipe, digests in self._new.items()
         }
         self._new.clear()
         counted = set[str]().union(*blobs.values())
-        return Harvest(blobs, [span for span in self._spans if span.chunk in counted])
+        return NewCounts(blobs, [span for span in self._spans if span.chunk in counted])
 
     def _packed(self, recipe: Recipe, digest: str) -> bytes:
         if isinstance(recipe, Tagger):

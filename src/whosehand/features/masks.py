@@ -6,8 +6,9 @@ import numpy as np
 
 from whosehand.features.arrays import Flags
 from whosehand.features.counts import unigram_keys
+from whosehand.features.spans import Spans
 from whosehand.features.streams import Stream, Symbols, cut
-from whosehand.features.text import DIGIT, LETTER, SPACE, UPPER, Spans, Text
+from whosehand.features.text import DIGIT, LETTER, SPACE, UPPER, Text
 from whosehand.features.vocabulary import Vocabulary
 
 # Control codes stand for the marks, so that no real token shares their numbers.

@@ -8,8 +8,9 @@ import numpy as np
 
 from whosehand.features.arrays import Flags, Integers, Keys
 from whosehand.features.counts import KEY_BITS, Counts, extend, ngram_keys, orders_of
+from whosehand.features.spans import Spans
 from whosehand.features.streams import Stream, Symbols, cut
-from whosehand.features.text import Spans, Text
+from whosehand.features.text import Text
 from whosehand.features.vocabulary import Vocabulary
 
 _SMALL_SYMBOLS = 1 << 14  # holds the alphabets, and their punctuation

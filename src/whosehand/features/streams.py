@@ -8,17 +8,17 @@ import numpy as np
 
 from whosehand.features.arrays import Keys
 from whosehand.features.counts import extend, unigram_keys
+from whosehand.features.spans import SpanHasher, Spans, runs
 from whosehand.features.tagging import Tagger
 from whosehand.features.text import (
     DIGIT,
+    FIRST_KANA,
     LETTER,
     PUNCTUATION,
     SPACE,
+    UNSPACED,
     UPPER,
-    SpanHasher,
-    Spans,
     Text,
-    runs,
 )
 from whosehand.features.vocabulary import Vocabulary
 
@@ -52,6 +52,22 @@ class Characters(Stream, frozen=True):
             edges = np.arange(len(text.codes) + 1)
             return Symbols(text.codes.astype(np.uint64), Spans(edges[:-1], edges[1:]))
         places = np.flatnonzero(text.has(LETTER if self.only == "letters" else PUNCTUATION))
+        return Symbols(text.codes.take(places).astype(np.uint64), Spans(places, places + 1))
+
+
+class WeightedCharacters(Stream, frozen=True):
+    """Characters, of which a Chinese or Japanese one comes three times.
+
+    Else their 5- or 9-grams would be whole clauses, which no two texts share.
+    """
+
+    separator: ClassVar[str] = ""
+
+    def read(self, text: Text) -> Symbols:
+        if text.codes.max(initial=0) < FIRST_KANA:
+            return Characters().read(text)
+        wide = text.has(UNSPACED) & (text.codes >= FIRST_KANA)
+        places = np.repeat(np.arange(len(wide)), np.where(wide, 3, 1))
         return Symbols(text.codes.take(places).astype(np.uint64), Spans(places, places + 1))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Integers
 from whosehand.features.blobs import seal, unseal
-from whosehand.features.text import Spans
+from whosehand.features.spans import Spans
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -65,7 +65,11 @@ class Tagger(msgspec.Struct, frozen=True):
         if Path(model).is_dir():
             # People retrain a folder without changing its version.
             files = sorted(path for path in folder.rglob("*") if path.is_file())
-            release += " " + sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+            states = (
+                (path.absolute(), path.stat().st_ctime_ns, path.stat().st_mtime_ns)
+                for path in files
+            )
+            release += " " + _digest(*states)
         return cls(model, meta["lang"], release)
 
     @property
@@ -83,6 +87,12 @@ class Tagger(msgspec.Struct, frozen=True):
         if tags.tags and not any(tags.tags):
             raise WhosehandError(f"The spaCy model '{self.model}' has no tagger. Use another.")
         return tags
+
+
+@cache
+def _digest(*files: tuple[Path, int, int]) -> str:
+    """Each file comes with its times, so that a folder is read again only once it has changed."""
+    return sha256(b"".join(path.read_bytes() for path, *_ in files)).hexdigest()[:12]
 
 
 def _folder_of(model: str) -> Path:

@@ -3,31 +3,21 @@
 import sys
 import unicodedata
 from collections.abc import Callable
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
 
 import numpy as np
 
-from whosehand.features.arrays import Flags, Integers, Keys
+from whosehand.features.arrays import Flags, Integers
 from whosehand.features.folding import fold
-
-if TYPE_CHECKING:
-    from whosehand.features.tagging import Tagger, Tags
+from whosehand.features.spans import SpanHasher, Spans, runs
+from whosehand.features.tagging import Tagger, Tags
 
 LETTER, DIGIT, SPACE, PUNCTUATION, UPPER, UNSPACED, _ANY = (1 << bit for bit in range(7))
+FIRST_KANA = 0x3040  # the unspaced scripts below it, such as Thai, are alphabets
 
 _KIND_OF_CATEGORY = {"L": LETTER, "M": LETTER, "N": DIGIT, "P": PUNCTUATION}
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 _NON_JOINER = "\u200c"  # stands inside Persian words
-_BASE = 0xD6E8FEB86659FD93
-
-
-class Spans(NamedTuple):
-    starts: Integers
-    ends: Integers
-
-    def where(self, keep: Flags) -> "Spans":
-        return Spans(self.starts[keep], self.ends[keep])
 
 
 class CodePointTable:
@@ -107,40 +97,9 @@ class Text:
         return Spans(np.flatnonzero(first), np.flatnonzero(last) + 1)
 
     @cached_property
-    def cased(self) -> "SpanHasher":
+    def cased(self) -> SpanHasher:
         return SpanHasher(self.codes)
 
     @cached_property
-    def caseless(self) -> "SpanHasher":
+    def caseless(self) -> SpanHasher:
         return SpanHasher(self.lower_codes)
-
-
-def runs(flags: Flags) -> Spans:
-    """The maximal runs of true values."""
-    padded = np.zeros(len(flags) + 2, bool)
-    padded[1:-1] = flags
-    edges = np.flatnonzero(padded[1:] != padded[:-1])
-    return Spans(edges[::2], edges[1::2])
-
-
-class SpanHasher:
-    """Hashes any spans of a sequence in constant time each: equal content, equal hash."""
-
-    def __init__(self, codes: Integers) -> None:
-        powers, self._inverse_powers = _powers(max(len(codes).bit_length(), 16))
-        self._sums = np.zeros(len(codes) + 1, np.uint64)
-        np.cumsum(codes.astype(np.uint64) * powers[: len(codes)], out=self._sums[1:])
-
-    def __call__(self, spans: Spans) -> Keys:
-        shifted = self._sums.take(spans.ends) - self._sums.take(spans.starts)
-        return shifted * self._inverse_powers.take(spans.starts)
-
-
-@lru_cache(maxsize=6)
-def _powers(bits: int) -> tuple[Keys, Keys]:
-    def of(base: int) -> Keys:
-        powers = np.full(1 << bits, base, np.uint64)
-        powers[0] = 1
-        return np.cumprod(powers)
-
-    return of(_BASE), of(pow(_BASE, -1, 1 << 64))

@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from whosehand.features.arrays import Integers
-from whosehand.features.text import SPACE, Text, runs
+from whosehand.features.spans import runs
+from whosehand.features.text import SPACE, Text
 
 _HAN = "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HIRAGANA = "\u3041-\u309f"

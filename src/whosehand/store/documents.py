@@ -7,7 +7,7 @@ from sqlalchemy import select
 from whosehand.errors import WhosehandError
 from whosehand.features.digests import fingerprint
 from whosehand.features.folding import wording_digest
-from whosehand.features.library import Harvest, Recipe
+from whosehand.features.library import NewCounts, Recipe
 from whosehand.features.words import count_words
 from whosehand.store.database import Transaction
 from whosehand.store.models import Chunk, Document, FeatureCounts, FeatureSet
@@ -56,19 +56,19 @@ def cached(transaction: Transaction, recipe: Recipe, digests: Iterable[str]) -> 
     return dict(where_in(transaction, query, FeatureCounts.digest, digests))
 
 
-def add_harvest(transaction: Transaction, harvest: Harvest) -> None:
-    require_documents(transaction, harvest.documents)
-    keys = {recipe: fingerprint(recipe) for recipe in harvest.blobs}
+def add_new_counts(transaction: Transaction, new_counts: NewCounts) -> None:
+    require_documents(transaction, new_counts.documents)
+    keys = {recipe: fingerprint(recipe) for recipe in new_counts.blobs}
     recipes = ({"key": key, "description": recipe.description} for recipe, key in keys.items())
     add_new(transaction, FeatureSet, recipes)
     spans = (
         {"digest": chunk, "document": document, "start": start, "stop": stop}
-        for chunk, document, start, stop in harvest.chunks
+        for chunk, document, start, stop in new_counts.chunks
     )
     add_new(transaction, Chunk, spans)
     counts = (
         {"feature_set": keys[recipe], "digest": digest, "data": data}
-        for recipe, blobs in harvest.blobs.items()
+        for recipe, blobs in new_counts.blobs.items()
         for digest, data in blobs.items()
     )
     add_new(transaction, FeatureCounts, counts)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
-from whosehand.corpus.duplicates import near_copies
+from whosehand.corpus.copies import redundant
 from whosehand.corpus.passages import Lengths, Oeuvre, Passage, Sample, Work, balanced
 from whosehand.errors import WhosehandError
 from whosehand.features.counts import Counts
@@ -30,7 +30,7 @@ def works_of(
     texts: Sequence[StoredText], strings: Mapping[str, str], shingles: Sequence[Counts]
 ) -> dict[tuple[Group, str], list[Work]]:
     """By group and author. Texts with the same `work` in their metadata are parts of one."""
-    copies = _copies(texts, shingles)
+    copies = redundant(shingles, [t.wording for t in texts], [t.author for t in texts])
     if copies:
         paths = sorted(texts[copy].path for copy in copies)
         _log.warning("Left out as copies or near copies of other texts: %s.", some(paths))
@@ -43,18 +43,6 @@ def works_of(
         joined = "\n\n".join(strings[member.digest] for member in members)
         works[group, author].append(Work(author, whole if members[1:] else members[0].path, joined))
     return works
-
-
-def _copies(texts: Sequence[StoredText], shingles: Sequence[Counts]) -> set[int]:
-    """The shorter of each two copies; both, where they disagree about their author."""
-    alike = [
-        (at - 1, at) for at in range(1, len(texts)) if texts[at - 1].wording == texts[at].wording
-    ]
-    copies = set()
-    for pair in [*alike, *near_copies(shingles)]:
-        shorter, longer = sorted(pair, key=lambda at: len(shingles[at].keys))
-        copies |= {shorter} if texts[shorter].author == texts[longer].author else set(pair)
-    return copies
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.arrays import Floats
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
-from whosehand.features.widened import Widened
+from whosehand.features.streams import WeightedCharacters
 from whosehand.verifiers.base import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
 from whosehand.verifiers.gi import answered
 from whosehand.verifiers.kernels.resampling import Comparison, Resampler
@@ -32,7 +32,7 @@ class BootstrapDistanceImpostors(Verifier, frozen=True):
     ranks: Annotated[int, Meta(ge=1, le=100, description="Nearest texts of each side compared")] = 3
 
     def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
-        features = FeatureSet(Widened(), self.n, self.n, folded=True)
+        features = FeatureSet(WeightedCharacters(), self.n, self.n, folded=True)
         space, vectors = Space.fit(features, self.size, pool, library)
         resampler = Resampler(vectors, self.rounds, self.impostors, self.share, seed)
         return _Scorer(space, resampler, self.ranks)

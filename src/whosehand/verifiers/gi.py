@@ -11,7 +11,7 @@ from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.arrays import Floats
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
-from whosehand.features.widened import Widened
+from whosehand.features.streams import WeightedCharacters
 from whosehand.verifiers.base import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
 from whosehand.verifiers.kernels.resampling import Comparison, Resampler
 from whosehand.verifiers.kernels.space import Space, SpaceScorer
@@ -31,7 +31,7 @@ class GeneralImpostors(Verifier, frozen=True):
     ] = "two"
 
     def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
-        features = FeatureSet(Widened(), self.n, self.n)
+        features = FeatureSet(WeightedCharacters(), self.n, self.n)
         space, vectors = Space.fit(features, self.size, pool, library)
         resampler = Resampler(vectors, self.rounds, self.impostors, self.share, seed)
         return ImpostorScorer(space, resampler, self.sides == "two")

@@ -12,7 +12,7 @@ from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.arrays import Flags, Floats, Integers
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
-from whosehand.features.widened import Widened
+from whosehand.features.streams import WeightedCharacters
 from whosehand.verifiers.base import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
 from whosehand.verifiers.gi import answered
 from whosehand.verifiers.kernels.resampling import Comparison, Resampler
@@ -33,7 +33,7 @@ class RankingImpostors(Verifier, frozen=True):
     share: Share = 0.5
 
     def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
-        features = FeatureSet(Widened(), self.n, self.n, folded=True)
+        features = FeatureSet(WeightedCharacters(), self.n, self.n, folded=True)
         space, vectors = Space.fit(features, self.size, pool, library)
         resampler = Resampler(vectors, self.rounds, self.impostors, self.share, seed)
         return _Scorer(space, resampler, Resampler(vectors, 1, len(pool), 1, seed), self.nearest)

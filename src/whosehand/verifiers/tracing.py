@@ -13,9 +13,8 @@ from whosehand.features.arrays import Keys
 from whosehand.features.counts import Counts
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
-from whosehand.features.streams import Tokens
+from whosehand.features.streams import Tokens, WeightedCharacters
 from whosehand.features.vocabulary import Vocabulary
-from whosehand.features.widened import Widened
 from whosehand.verifiers.base import Order, Scorer, Verifier
 
 
@@ -42,7 +41,7 @@ class Tracing(Verifier, frozen=True):
         return self.coefficient == "phi"
 
     def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
-        stream = Widened() if self.unit == "characters" else Tokens()
+        stream = WeightedCharacters() if self.unit == "characters" else Tokens()
         features = FeatureSet(stream, self.n, self.n, folded=True)
         in_pool = Vocabulary.union(library.counts(features, pool.texts)) if self.uses_pool else None
         return _Scorer(features, in_pool, self.known == "joined")

@@ -40,11 +40,11 @@ class Context:
 
     def keep(self, library: Library) -> set[str]:
         """Store what a library of stored texts has newly counted. Gives those texts' digests."""
-        harvest = library.harvest()
-        if harvest.blobs:
+        new_counts = library.take_new()
+        if new_counts.blobs:
             with self.database.writing(Access.CACHE) as transaction:
-                documents.add_harvest(transaction, harvest)
-        return harvest.documents
+                documents.add_new_counts(transaction, new_counts)
+        return new_counts.documents
 
 
 def check_name(name: str) -> str:

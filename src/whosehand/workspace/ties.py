@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from whosehand.corpus.copies import SHINGLES
-from whosehand.corpus.duplicates import near_copies
+from whosehand.corpus.copies import SHINGLES, near_copies
 from whosehand.store.problems import StoredProblem
 from whosehand.store.statements import slices
 from whosehand.workspace.context import Context

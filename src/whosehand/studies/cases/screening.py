@@ -8,8 +8,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from whosehand.corpus.copies import COPY_OVERLAP, SHINGLES, CopyIndex
-from whosehand.corpus.duplicates import near_copies
+from whosehand.corpus.copies import SHINGLES, CopyIndex, near_copies
 from whosehand.corpus.passages import Work
 from whosehand.features.arrays import Keys
 from whosehand.features.counts import Counts
@@ -17,8 +16,9 @@ from whosehand.features.digests import text_digest
 from whosehand.features.folding import fold
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
+from whosehand.features.spans import runs
 from whosehand.features.streams import Tokens
-from whosehand.features.text import Text, runs
+from whosehand.features.text import Text
 from whosehand.readers.files import some
 from whosehand.readers.languages import detect_language, language_name
 from whosehand.studies.cases.records import Exhibit
@@ -139,9 +139,7 @@ def _copies(items: Sequence[Item], originals: Sequence[Item]) -> set[Item]:
     if not items:
         return set()
     index, wordings = CopyIndex([o.shingles for o in originals]), {o.wording for o in originals}
-    overlap = index.overlap([item.shingles for item in items]).max(axis=1)
-    pairs = zip(items, overlap, strict=True)
-    return {item for item, share in pairs if share >= COPY_OVERLAP or item.wording in wordings}
+    return {i for i in items if len(index.copies_of(i.shingles)) or i.wording in wordings}
 
 
 def _repeats(items: Sequence[Item]) -> set[Item]:

@@ -37,7 +37,7 @@ def open_case(context: Context, request: Request, intake: Intake, explain: bool)
         with home.database.writing(Access.NAME, create=True) as transaction:
             documents.add_documents(transaction, texts)
             cases.add_case(transaction, case.name, StoredCase(*parts))
-            documents.add_harvest(transaction, library.harvest())
+            documents.add_new_counts(transaction, library.take_new())
     return case
 
 

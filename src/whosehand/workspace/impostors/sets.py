@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from whosehand.corpus.copies import COPY_OVERLAP, CopyIndex
+from whosehand.corpus.copies import CopyIndex, is_copy
 from whosehand.errors import UsageError, nearest
 from whosehand.features.counts import Counts
 from whosehand.features.sets import FeatureSet
@@ -69,12 +69,12 @@ class Sieve:
         self._seen = {key for text in admitted for key in text.keys.tolist()}
 
     def is_copy(self, text: Counts) -> bool:
-        return bool(self._corpus.overlap([text]).max() >= COPY_OVERLAP)
+        return len(self._corpus.copies_of(text)) > 0
 
     def admits(self, text: Counts) -> bool:
         """Whether the text is mostly new to the pool. If so, it is in the pool from now on."""
         keys = text.keys.tolist()
-        if keys and len(self._seen.intersection(keys)) >= COPY_OVERLAP * len(keys):
+        if is_copy(len(self._seen.intersection(keys)), len(keys)):
             return False
         self._seen.update(keys)
         return True

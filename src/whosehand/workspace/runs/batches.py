@@ -7,7 +7,7 @@ import numpy as np
 
 from whosehand.corpus.trials import Batch, Exclusions, Trial, distinct_texts
 from whosehand.errors import WhosehandError
-from whosehand.features.library import Harvest, Library
+from whosehand.features.library import Library, NewCounts
 from whosehand.store.scores import RawScore
 from whosehand.verifiers.base import Scorer
 from whosehand.verifiers.scoring import checked_scores
@@ -34,7 +34,7 @@ class Done(NamedTuple):
 
     scores: dict[str, dict[str, RawScore]]
     texts: list[str]
-    harvest: Harvest
+    new_counts: NewCounts
 
 
 def score_task(fit: Fit, task: Task) -> Done:
@@ -51,7 +51,7 @@ def score_task(fit: Fit, task: Task) -> Done:
             raw, details = checked_scores(scorer, batch)
             rows = (row.tobytes() for row in details.astype("<f8"))
             found[key].update(zip(scorable, map(RawScore, raw.tolist(), rows), strict=True))
-    return Done(found, list(distinct_texts(task.trials.values())), task.library.harvest())
+    return Done(found, list(distinct_texts(task.trials.values())), task.library.take_new())
 
 
 def _batch(

@@ -59,7 +59,7 @@ class Scoring:
         finished = 0
         for done in results(score_task, tasks, jobs, scheduler):
             self._save(done)
-            self.counted |= done.harvest.documents
+            self.counted |= done.new_counts.documents
             for scorer, by_trial in done.scores.items():
                 self.found[scorer].update(by_trial)
                 finished += len(by_trial)
@@ -126,7 +126,7 @@ class Scoring:
         with self.context.database.writing(Access.CACHE) as transaction:
             texts = {*done.texts, *(digest for pool in pools for digest in pool.texts)}
             documents.require_documents(transaction, texts)
-            documents.add_harvest(transaction, done.harvest)
+            documents.add_new_counts(transaction, done.new_counts)
             for pool in pools:
                 scores.add_pool(transaction, pool.fingerprint, pool.texts, pool.authors)
             for key, (method, pool) in sorted(scorers.items()):

@@ -1,0 +1,86 @@
+"""Phrases: runs of so many words, whatever their case and punctuation."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from whosehand.features.arrays import Flags, Integers, Keys
+from whosehand.features.counts import extend
+from whosehand.features.spans import SpanHasher, Spans
+from whosehand.features.streams import Stream, Symbols
+from whosehand.features.text import DIGIT, FIRST_KANA, LETTER, UNSPACED, Text
+
+_BLOCK = 60_000  # characters of short texts that are read at once
+
+
+class Phrases(Stream, frozen=True):
+    """The phrase that starts at each word.
+
+    A Chinese or Japanese character counts as half a word, and a Thai one as a quarter.
+    """
+
+    words: int
+
+    def read(self, text: Text) -> Symbols:
+        tokens = text.tokens.where(text.has(LETTER | DIGIT).take(text.tokens.starts))
+        unspaced = text.kinds.take(tokens.starts) & UNSPACED
+        if unspaced.any():
+            wide = text.codes.take(tokens.starts) >= FIRST_KANA
+            quarters = np.where(unspaced, np.where(wide, 2, 1), 4)
+            totals = quarters.cumsum()
+            lasts = totals.searchsorted(totals - quarters + 4 * self.words)
+            lasts = lasts[lasts < len(totals)]
+        else:
+            lasts = np.arange(self.words - 1, len(unspaced))
+        # Unless they are mixed, hashes of hashes agree for "ab c" and "ac b".
+        mixed = extend(np.uint64(0), text.caseless(tokens))
+        ids = SpanHasher(mixed ^ mixed >> np.uint64(32))(Spans(np.arange(len(lasts)), lasts + 1))
+        return Symbols(ids, Spans(tokens.starts[: len(lasts)], tokens.ends.take(lasts)))
+
+
+class PhraseTable(NamedTuple):
+    """Every phrase of several texts, in order: its hash, which text holds it, and where."""
+
+    ids: Keys
+    texts: Integers
+    starts: Integers
+    ends: Integers
+
+    @classmethod
+    def of(cls, texts: Sequence[str], phrases: Phrases) -> "PhraseTable":
+        blocks = (cls._of_block(texts, block, phrases) for block in _blocks(texts))
+        return cls(*map(np.concatenate, zip(*blocks, strict=True)))
+
+    @classmethod
+    def _of_block(cls, texts: Sequence[str], block: range, phrases: Phrases) -> "PhraseTable":
+        ids, (starts, ends), _ = phrases.read(Text("\n".join(texts[at] for at in block)))
+        offsets = np.cumsum([0, *(len(texts[at]) + 1 for at in block)])
+        holders = np.repeat(np.arange(len(block)), np.diff(starts.searchsorted(offsets)))
+        own = offsets.take(holders)
+        columns = holders + block.start, starts - own, ends - own
+        table = cls(ids, *(column.astype(np.int32) for column in columns))
+        return table.where(ends < offsets.take(holders + 1))
+
+    def where(self, keep: Flags | Integers) -> "PhraseTable":
+        return PhraseTable(self.ids[keep], self.texts[keep], self.starts[keep], self.ends[keep])
+
+    def stretches(self, gap: int = 0) -> dict[int, list[tuple[int, int]]]:
+        """By text, the spans that the phrases cover. Gaps of up to `gap` characters are closed."""
+        apart = np.ones(len(self.ids) + 1, bool)
+        apart[1:-1] = (self.texts[1:] != self.texts[:-1]) | (self.starts[1:] > self.ends[:-1] + gap)
+        columns = self.texts[apart[:-1]], self.starts[apart[:-1]], self.ends[apart[1:]]
+        found: dict[int, list[tuple[int, int]]] = {}
+        for text, start, stop in np.column_stack(columns).tolist():
+            found.setdefault(text, []).append((start, stop))
+        return found
+
+
+def _blocks(texts: Sequence[str]) -> Iterator[range]:
+    first = size = 0
+    for at, text in enumerate(texts):
+        if size and size + len(text) > _BLOCK:
+            yield range(first, at)
+            first, size = at, 0
+        size += len(text) + 1
+    yield range(first, len(texts))
