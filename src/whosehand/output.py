@@ -45,7 +45,7 @@ class Output:
                 f"The name of a {self.noun} ends in {' or '.join(self.suffixes)}. "
                 f"Give it a name such as {path.stem}{self.suffixes[0]}."
             )
-        with _explained(path):
+        with explained(path):
             folder = next(each for each in path.absolute().parents or [path] if each.exists())
             if not (folder.is_dir() if self.makes_folder else path.parent.is_dir()):
                 raise UsageError(
@@ -63,7 +63,7 @@ class Output:
     @contextmanager
     def writing(self, place: Place) -> Iterator[IO[bytes]]:
         path = self.check(place)
-        with _explained(path):
+        with explained(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             with draft_of(path, self.private) as draft:
                 with draft.open("wb") as file:
@@ -120,7 +120,7 @@ def expanded(place: Place) -> Path:
 @contextmanager
 def draft_of(path: Path, private: bool) -> Iterator[Path]:
     """An empty, hidden file that takes the place of `path`, and of its mode, if all goes well."""
-    draft = path.with_name(f".whosehand-{os.urandom(6).hex()}.part")
+    draft = path.with_name(f".{path.name[:50]}.{os.urandom(6).hex()}.part")
     draft.touch(0o600 if private else 0o666, exist_ok=False)
     try:
         yield draft
@@ -135,7 +135,7 @@ def _is_report(start: bytes) -> bool:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

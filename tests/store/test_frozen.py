@@ -43,7 +43,7 @@ def contents(workspace):
     return msgspec.json.decode(msgspec.json.encode([corpora, runs, cases]))
 
 
-@pytest.fixture(params=REVISIONS)
+@pytest.fixture(params=sorted(each.stem for each in FROZEN.glob("*.json")))
 def thawed(request):
     Path("old.db").write_bytes(lzma.decompress((FROZEN / f"{request.param}.db.xz").read_bytes()))
     with whosehand.open("old.db") as workspace:

@@ -72,6 +72,10 @@ def find_corpus(transaction: Transaction, name: str) -> StoredCorpus:
     raise WhosehandError(f"There is no corpus or impostor set '{name}'. {hint}")
 
 
+def impostor_sets(transaction: Transaction) -> list[str]:
+    return list(transaction.scalars(select(Corpus.name).where(Corpus.kind == "impostors")))
+
+
 def ensure_corpus(transaction: Transaction, name: str, kind: Kind) -> StoredCorpus:
     if lookup_corpus(transaction, name) is None:
         transaction.execute(insert(Corpus).values(name=name, kind=kind, created_at=now()))

@@ -1,5 +1,6 @@
 """One database: its transactions, its schema's revision, and its failures in plain words."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -8,40 +9,64 @@ from sqlalchemy import Connection, inspect
 from sqlalchemy.exc import DBAPIError
 
 from whosehand.errors import NoDatabaseError, WhosehandError
-from whosehand.store.engines import Access, backend_for
+from whosehand.store.engines import Access
+from whosehand.store.locations import backend_for
 
 Transaction = Connection
 
 # Oldest first. Listed here so that opening a current database does not import Alembic.
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 
+_log = logging.getLogger(__name__)
+
+_READ_ONLY = {
+    "readonly": "This command writes, so it needs a writable file and folder.",
+    "read-only": "This command writes, so it needs a role that may write.",
+    "permission denied": "This command needs a role with that right; ask the database's owner.",
+    "must be owner": "The owner of its tables must first run `upgrade()`.",
+}
 _REMEDIES = {
-    "not a database": "Check the path, or choose another with --db.",
+    **_READ_ONLY,
+    "not a database": "Check the path, or choose another with `location`.",
     "unable to open": "Check the path and its permissions.",
     "disk is full": "Nothing is lost: free some space and repeat the command.",
     "No space left": "Nothing is lost: free some space and repeat the command.",
     "disk I/O error": "Nothing is lost: check that the disk has room and repeat the command.",
-    "readonly": "This command writes, so it needs a writable file and folder.",
-    "read-only": "This command writes, so it needs a role that may write.",
-    "permission denied": "This command needs a role with that right; ask the database's owner.",
+    "deadlock": "Nothing is lost: repeat the command.",
     "malformed": "Restore the file from a backup.",
     "connection": "Check the URL and that the server is up, then repeat the command.",
 }
+
+
+class ReadOnlyError(WhosehandError):
+    """This user may read the database, but not change it."""
 
 
 class Database:
     def __init__(self, location: str) -> None:
         self.backend = backend_for(location)
         self.shown = self.backend.shown
-        self._current = False
+        self._readable = self._current = False
 
-    def reading(self) -> AbstractContextManager[Transaction]:
-        self._require_schema(create=False)
+    def reading(self, upgrade: bool = True) -> AbstractContextManager[Transaction]:
+        """An older database is upgraded first or, where that cannot be done, read as it is."""
+        if not self._readable and self._is_outdated() and upgrade:
+            try:
+                self._upgrade_unasked()
+            except WhosehandError:
+                # Every revision so far has the same columns.
+                _log.warning(
+                    "%s is from an older release and cannot be upgraded from here, so it is read "
+                    "as it is. Its owner should run `upgrade()`.",
+                    self.shown,
+                )
+        self._readable |= upgrade
         return self._transaction(Access.READ)
 
     def writing(self, access: Access, create: bool = False) -> AbstractContextManager[Transaction]:
         """All or nothing. Open no other transaction on this database while it lasts."""
-        self._require_schema(create)
+        if not self._current and ((create and not self.revision()) or self._is_outdated()):
+            self._upgrade_unasked()
         return self._transaction(access)
 
     def revision(self) -> str | None:
@@ -49,38 +74,57 @@ class Database:
         if not self.backend.exists():
             return None
         with self._transaction(Access.READ) as transaction:
-            return self._revision(transaction)
+            return self.revision_in(transaction)
 
     def upgrade(self) -> str | None:
         """Create the schema or bring it up to date. Gives the revision it had."""
+        with self.upgrading() as (_, before):
+            pass
+        self._readable = self._current = True
+        return before
+
+    @contextmanager
+    def upgrading(self) -> Iterator[tuple[Transaction, str | None]]:
+        """A transaction that has begun with the upgrade, and the revision that it found."""
         with self.migrating() as transaction:
-            before = self._revision(transaction)
+            before = self.revision_in(transaction)
             if before != REVISIONS[-1]:
                 _migrate(transaction)
-        return before
+            yield transaction, before
 
     def migrating(self) -> AbstractContextManager[Transaction]:
         self.backend.create()
         return self._transaction(Access.ALONE, migrating=True)
 
     def compact(self) -> None:
-        """Give back the space of deleted rows."""
-        with self._connection() as connection:
-            self.backend.compact(connection)
+        """Give back the space of deleted rows. They are gone already, so a failure only warns."""
+        try:
+            with self._connection() as connection:
+                self.backend.compact(connection)
+        except WhosehandError as error:
+            _log.warning(
+                "That is done, but %s could not be compacted afterwards (%s), so fragments of "
+                "what was erased may remain in it. Run `prune()` when the disk has "
+                "room for two more copies of it.",
+                self.shown,
+                _cause(error.__cause__),
+            )
 
     def close(self) -> None:
-        self.backend.engine.dispose()
+        self.backend.close()
+        self._readable = self._current = False
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
         """A connection with no transaction begun, whose failures become plain messages."""
         try:
-            with self.backend.engine.connect() as connection:
+            with self.backend.turn, self.backend.engine.connect() as connection:
                 yield connection
         except DBAPIError as error:
-            cause = str(error.orig).strip().splitlines()[0].rstrip(".")
+            cause = _cause(error)
             remedy = next((text for sign, text in _REMEDIES.items() if sign in cause), "")
-            raise WhosehandError(f"Database {self.shown}: {cause}. {remedy}".strip()) from error
+            kind = ReadOnlyError if remedy in _READ_ONLY.values() else WhosehandError
+            raise kind(f"Database {self.shown}: {cause}. {remedy}".strip()) from error
 
     @contextmanager
     def _transaction(self, access: Access, migrating: bool = False) -> Iterator[Transaction]:
@@ -94,24 +138,20 @@ class Database:
             if rebuilds_tables and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise WhosehandError(f"{self.shown} has broken references; it is unchanged.")
 
-    def _require_schema(self, create: bool) -> None:
-        if self._current:
-            return
-        revision = self.revision()
-        if revision is None and not create:
+    def _is_outdated(self) -> bool:
+        if (revision := self.revision()) is None:
             raise NoDatabaseError(
                 f"Nothing is stored in {self.shown} yet. Ingest something first, "
-                "or name another database with --db."
+                "or name another database with `location`."
             )
-        if revision is None:
-            self.upgrade()
-        elif revision != REVISIONS[-1]:
-            raise WhosehandError(
-                f"{self.shown} is from an older release. Back it up and run 'whosehand db upgrade'."
-            )
-        self._current = True
+        self._current = revision == REVISIONS[-1]
+        return not self._current
 
-    def _revision(self, transaction: Transaction) -> str | None:
+    def _upgrade_unasked(self) -> None:
+        if self.upgrade() in REVISIONS[:-1]:
+            _log.warning("Upgraded %s for this release. Older releases cannot open it.", self.shown)
+
+    def revision_in(self, transaction: Transaction) -> str | None:
         tables = inspect(transaction).get_table_names()
         if "alembic_version" not in tables:
             if tables and not self.backend.is_server:
@@ -130,6 +170,10 @@ def migrations_folder() -> Path:
     """In a wheel the migrations lie beside this file; in a checkout, at its top."""
     packaged = Path(__file__).with_name("migrations")
     return packaged if packaged.is_dir() else Path(__file__).parents[3] / "migrations"
+
+
+def _cause(error: BaseException | None) -> str:
+    return str(getattr(error, "orig", error)).strip().splitlines()[0].rstrip(".")
 
 
 def _migrate(transaction: Transaction) -> None:

@@ -14,17 +14,16 @@ from whosehand.store.models import Chunk, Document, FeatureCounts, FeatureSet
 from whosehand.store.statements import add_new, where_in
 
 
+def measures(text: str) -> dict[str, str | int]:
+    """The columns that follow from a text. A change to any of them needs a migration."""
+    return {"wording": wording_digest(text), "characters": len(text), "words": count_words(text)}
+
+
 def add_documents(transaction: Transaction, texts: Mapping[str, str]) -> None:
     """Store those of the texts, given by digest, that are new."""
     present = _present(transaction, texts)
     rows = (
-        {
-            "digest": digest,
-            "wording": wording_digest(text),
-            "characters": len(text),
-            "words": count_words(text),
-            "text": text,
-        }
+        {"digest": digest, "text": text, **measures(text)}
         for digest, text in texts.items()
         if digest not in present
     )

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import CompoundSelect, Select, delete, literal, select, union
+from sqlalchemy import CompoundSelect, Exists, Select, delete, literal, select, union
+from sqlalchemy.orm import InstrumentedAttribute
 
 from whosehand.store.database import Transaction
 from whosehand.store.models import (
@@ -67,6 +68,8 @@ def erase_unused(transaction: Transaction) -> set[str]:
         run(delete(FeatureCounts).where(FeatureCounts.digest.in_(part)))
         run(delete(Chunk).where(Chunk.digest.in_(chunks)))
         run(delete(Document).where(Document.digest.in_(part)))
+    for part in slices(_pools_with_removed_authors(transaction)):
+        run(delete(ImpostorSet).where(ImpostorSet.fingerprint.in_(part)))
     if unused or retired:
         run(delete(Score).where(~select(Problem).where(Problem.trial == Score.trial).exists()))
     counted = select(FeatureCounts).where(FeatureCounts.feature_set == FeatureSet.key).exists()
@@ -79,8 +82,22 @@ def drop_caches(transaction: Transaction) -> None:
     caches: list[type[Base]] = [FeatureCounts, FeatureSet, Chunk, Score, Scorer]
     for cache in caches:
         transaction.execute(delete(cache))
-    used = select(Calibration).where(Calibration.impostor_set == ImpostorSet.fingerprint).exists()
-    transaction.execute(delete(ImpostorSet).where(~used))
+    transaction.execute(delete(ImpostorSet).where(~_kept_by_a_run(ImpostorSet.fingerprint)))
+
+
+def _kept_by_a_run(pool: InstrumentedAttribute[str]) -> Exists:
+    return select(Calibration).where(Calibration.impostor_set == pool).exists()
+
+
+def _pools_with_removed_authors(transaction: Transaction) -> set[str]:
+    """Cached pools that give a text an author whom no corpus gives it any more."""
+    pool, document = ImpostorMember.impostor_set, ImpostorMember.document
+    cached = ~_kept_by_a_run(pool)
+    sources = select(Source.document, Source.author)
+    labels = transaction.execute(sources.where(Source.document.in_(select(document).where(cached))))
+    known = {tuple(label) for label in labels}
+    members = transaction.execute(select(pool, document, ImpostorMember.authors).where(cached))
+    return {key for key, text, authors in members if any((text, a) not in known for a in authors)}
 
 
 def _uses() -> CompoundSelect[Any]:

@@ -1,10 +1,14 @@
-"""The schema. Migrations create it; docs/database.md describes it."""
+"""The schema. Migrations create it; docs/database.md describes it.
+
+A new column that can hold a text or a name needs SET STATISTICS 0 on PostgreSQL.
+"""
 
 from datetime import datetime
 from typing import Annotated, Any, ClassVar
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     CheckConstraint,
     Double,
     ForeignKey,
@@ -18,6 +22,9 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 Digest = Annotated[str, mapped_column(String(64))]
 Fingerprint = Annotated[str, mapped_column(String(32))]
 Json = dict[str, Any]
+
+# SQLite would give the id of a deleted row to the next one, while a run may still be holding it.
+_LASTING_IDS = {"sqlite_autoincrement": True}
 
 
 def _part_of(owner: str, *, key: bool = True, index: bool = False) -> Mapped[Any]:
@@ -57,7 +64,10 @@ class Corpus(Base):
     """A named collection: of problems, of texts, or of impostors."""
 
     __tablename__ = "corpora"
-    __table_args__ = (CheckConstraint("kind IN ('problems', 'texts', 'impostors')", "kind"),)
+    __table_args__ = (
+        CheckConstraint("kind IN ('problems', 'texts', 'impostors')", "kind"),
+        _LASTING_IDS,
+    )
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
     kind: Mapped[str]
@@ -83,7 +93,7 @@ class Problem(Base):
     """Once replaced or removed, a problem has no corpus, and stays for the runs that used it."""
 
     __tablename__ = "problems"
-    __table_args__ = (UniqueConstraint("corpus_id", "name"),)
+    __table_args__ = (UniqueConstraint("corpus_id", "name"), _LASTING_IDS)
     id: Mapped[int] = mapped_column(primary_key=True)
     corpus_id: Mapped[int | None] = mapped_column(ForeignKey("corpora.id", ondelete="SET NULL"))
     name: Mapped[str]
@@ -169,6 +179,7 @@ class Run(Base):
     """A finished run. `request` stands for what was asked; `key` also for the data it met."""
 
     __tablename__ = "runs"
+    __table_args__ = (_LASTING_IDS,)
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
     key: Mapped[Fingerprint] = mapped_column(index=True)
@@ -176,7 +187,7 @@ class Run(Base):
     corpus: Mapped[str]
     method: Mapped[str]
     settings: Mapped[Json]
-    seed: Mapped[int]
+    seed: Mapped[int] = mapped_column(BigInteger)
     options: Mapped[Json]
     versions: Mapped[Json]
     calibration: Mapped[str]
@@ -210,6 +221,7 @@ class Result(Base):
 
 class Case(Base):
     __tablename__ = "cases"
+    __table_args__ = (_LASTING_IDS,)
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
     kind: Mapped[str]

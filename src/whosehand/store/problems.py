@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, delete, func, insert, select, true, update
 
+from whosehand.errors import WhosehandError
 from whosehand.store.corpora import StoredCorpus
 from whosehand.store.database import Transaction
 from whosehand.store.models import Document, Problem, ProblemDocument, Source
@@ -25,7 +26,7 @@ class NewProblem(NamedTuple):
     texts: tuple[str, ...]
 
 
-class Standing(NamedTuple):
+class ProblemState(NamedTuple):
     """What decides whether a problem that comes again is the same one."""
 
     id: int
@@ -50,12 +51,12 @@ class StoredProblem:
     characters: tuple[int, ...]
 
 
-def standing_of(
+def states_of(
     transaction: Transaction, corpus: StoredCorpus, names: Iterable[str]
-) -> dict[str, Standing]:
+) -> dict[str, ProblemState]:
     query = select(Problem.name, Problem.id, Problem.group_name, Problem.trial, Problem.truth)
     rows = where_in(transaction, query.where(Problem.corpus_id == corpus.id), Problem.name, names)
-    return {name: Standing(*rest) for name, *rest in rows}
+    return {name: ProblemState(*rest) for name, *rest in rows}
 
 
 def add_problems(transaction: Transaction, corpus: StoredCorpus, new: Sequence[NewProblem]) -> None:
@@ -78,21 +79,30 @@ def add_problems(transaction: Transaction, corpus: StoredCorpus, new: Sequence[N
     add(transaction, ProblemDocument, members)
 
 
-def retire_problems(transaction: Transaction, ids: Iterable[int]) -> None:
-    """Take problems out of their corpus. The runs that used them keep them."""
-    for part in slices(ids):
-        transaction.execute(update(Problem).where(Problem.id.in_(part)).values(corpus_id=None))
+def require_problems(transaction: Transaction, wanted: Sequence[StoredProblem]) -> None:
+    """Problems that were read in an earlier transaction must still be there, under their ids."""
+    query = select(Problem.id, Problem.trial)
+    trials = dict(where_in(transaction, query, Problem.id, (each.id for each in wanted)))
+    if any(trials.get(each.id) != each.trial for each in wanted):
+        raise WhosehandError(
+            "Problems that this command was using were removed or replaced while it ran. "
+            "No run was stored: repeat the command."
+        )
 
 
-def drop_unused_sources(transaction: Transaction, corpus: StoredCorpus) -> None:
-    """A replaced problem's texts must leave the corpus's pool with it."""
+def retire_problems(transaction: Transaction, corpus: StoredCorpus, ids: Iterable[int]) -> None:
+    """Take problems out of their corpus, with their texts. The runs that used them keep them."""
     used = (
         select(ProblemDocument)
         .join(Problem)
         .where(ProblemDocument.document == Source.document)
         .where(Problem.corpus_id == corpus.id, Problem.group_name == Source.group_name)
     )
-    transaction.execute(delete(Source).where(Source.corpus_id == corpus.id, ~used.exists()))
+    unused = delete(Source).where(Source.corpus_id == corpus.id, ~used.exists())
+    for part in slices(ids):
+        transaction.execute(update(Problem).where(Problem.id.in_(part)).values(corpus_id=None))
+        texts = select(ProblemDocument.document).where(ProblemDocument.problem_id.in_(part))
+        transaction.execute(unused.where(Source.document.in_(texts)))
 
 
 def set_truth(transaction: Transaction, truth: Mapping[int, bool]) -> None:

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, insert, select, update
 from whosehand.errors import WhosehandError, nearest
 from whosehand.store.database import Transaction
 from whosehand.store.models import Calibration, ImpostorSet, Problem, Result, Run
-from whosehand.store.problems import StoredProblem, problems_where
+from whosehand.store.problems import StoredProblem, problems_where, require_problems
 from whosehand.store.statements import add, now
 
 
@@ -41,7 +41,7 @@ class GroupCalibration(NamedTuple):
 
 
 class NewResult(NamedTuple):
-    problem_id: int
+    problem: StoredProblem
     raw: float | None
     score: float
     details: Mapping[str, Any] | None
@@ -88,10 +88,15 @@ def add_run(
     calibrations: Sequence[GroupCalibration],
     results: Sequence[NewResult],
 ) -> None:
+    require_problems(transaction, [result.problem for result in results])
     statement = insert(Run).values(**columns, finished_at=now()).returning(Run.id)
     run = transaction.execute(statement).scalar_one()
     add(transaction, Calibration, [{"run_id": run, **each._asdict()} for each in calibrations])
-    rows = [{"run_id": run, "decision": _decision(r.score), **r._asdict()} for r in results]
+    rows = [
+        {"run_id": run, "problem_id": problem.id, "decision": _decision(score)}
+        | {"raw": raw, "score": score, "details": details}
+        for problem, raw, score, details in results
+    ]
     add(transaction, Result, rows)
 
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Select, insert
+from sqlalchemy import MappingResult, Select, Table, insert, select
 from sqlalchemy.orm import InstrumentedAttribute
 
 from whosehand.store.database import Transaction
@@ -32,6 +32,11 @@ def where_in(
     """The query's rows whose column has one of any number of values."""
     for part in slices(values):
         yield from transaction.execute(query.where(column.in_(part)))
+
+
+def stream(transaction: Transaction, table: Table) -> MappingResult:
+    """Every row, a few at a time."""
+    return transaction.execute(select(table), execution_options={"yield_per": 200}).mappings()
 
 
 def add(transaction: Transaction, model: type[Base], rows: Sequence[Mapping[str, Any]]) -> None:

@@ -1,4 +1,4 @@
-"""The database as a whole: its sizes, its soundness, and copies of it."""
+"""The database as a whole: its sizes and its soundness."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,18 +10,15 @@ from sqlalchemy import (
     ColumnElement,
     LargeBinary,
     String,
-    Table,
     Text,
     cast,
     func,
-    insert,
     select,
 )
 
-from whosehand.errors import WhosehandError
 from whosehand.features.digests import fingerprint, text_digest
-from whosehand.features.folding import wording_digest
 from whosehand.store.database import Transaction
+from whosehand.store.documents import measures
 from whosehand.store.models import (
     Base,
     Chunk,
@@ -30,8 +27,7 @@ from whosehand.store.models import (
     ImpostorMember,
     ImpostorSet,
 )
-
-_ROWS_AT_ONCE = 200
+from whosehand.store.statements import stream
 
 
 @dataclass(frozen=True)
@@ -60,8 +56,11 @@ def table_sizes(transaction: Transaction) -> list[TableSize]:
     return sorted(sizes, key=lambda each: (-each.bytes, each.table))
 
 
-def faults(transaction: Transaction) -> Iterator[str]:
-    """Whatever is wrong with the file, the references, or the hashes of texts and pools."""
+def faults(transaction: Transaction, upgraded: bool = True) -> Iterator[str]:
+    """Whatever is wrong with the file, the references, or the hashes of texts and pools.
+
+    Until a database is `upgraded`, its wordings and word counts follow older rules.
+    """
     if transaction.dialect.name == "sqlite":
         verdicts = transaction.exec_driver_sql("PRAGMA integrity_check").scalars()
         yield from (verdict for verdict in verdicts if verdict != "ok")
@@ -75,10 +74,11 @@ def faults(transaction: Transaction) -> Iterator[str]:
     orphans = select(func.count(FeatureCounts.digest)).where(~owned[0], ~owned[1])
     if number := transaction.scalar(orphans):
         yield f"{number} rows of feature_counts belong to no text"
-    for row in _stream(transaction, Base.metadata.tables["documents"]):
-        text = row["text"]
-        if (row["digest"], row["wording"]) != (text_digest(text), wording_digest(text)):
+    for row in stream(transaction, Base.metadata.tables["documents"]):
+        if row["digest"] != text_digest(row["text"]):
             yield f"document {row['digest']} does not match its hash"
+        elif upgraded and not measures(row["text"]).items() <= row.items():
+            yield f"document {row['digest']} does not match its wording or its length"
     members = (
         select(ImpostorSet.fingerprint, ImpostorMember.document, ImpostorMember.authors)
         .outerjoin_from(ImpostorSet, ImpostorMember)
@@ -90,26 +90,5 @@ def faults(transaction: Transaction) -> Iterator[str]:
 
 
 def cached_blobs(transaction: Transaction) -> Iterator[tuple[str, bytes]]:
-    for row in _stream(transaction, Base.metadata.tables["feature_counts"]):
+    for row in stream(transaction, Base.metadata.tables["feature_counts"]):
         yield row["digest"], row["data"]
-
-
-def copy(source: Transaction, target: Transaction) -> Iterator[str]:
-    """Copy every row into an empty database, naming each table as it is begun."""
-    tables = Base.metadata.sorted_tables
-    if any(target.execute(select(table).limit(1)).first() for table in tables):
-        raise WhosehandError("The target database is not empty. Copy into a new one.")
-    for table in tables:
-        yield table.name
-        rows = source.execute(select(table), execution_options={"yield_per": _ROWS_AT_ONCE})
-        for part in rows.mappings().partitions():
-            target.execute(insert(table), [dict(row) for row in part])
-        if "id" in table.columns and target.dialect.name == "postgresql":
-            # The ids came with the rows, so the server's counters have not moved.
-            counter = func.pg_get_serial_sequence(table.name, "id")
-            target.execute(select(func.setval(counter, func.coalesce(func.max(table.c.id), 1))))
-
-
-def _stream(transaction: Transaction, table: Table) -> Iterator[Any]:
-    rows = transaction.execute(select(table), execution_options={"yield_per": _ROWS_AT_ONCE})
-    return iter(rows.mappings())

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,11 +12,12 @@ from whosehand.errors import UsageError
 from whosehand.features.library import Library, Recipe
 from whosehand.progress import Progress
 from whosehand.store import documents
-from whosehand.store.database import Database
+from whosehand.store.database import Database, ReadOnlyError
 from whosehand.store.engines import Access
 
 DEFAULT_DATABASE = "whosehand.db"
 _LONGEST_NAME = 200
+_LARGEST_NUMBER = 2**32 - 1
 
 
 @dataclass
@@ -42,7 +44,8 @@ class Context:
         """Store what a library of stored texts has newly counted. Gives those texts' digests."""
         new_counts = library.take_new()
         if new_counts.blobs:
-            with self.database.writing(Access.CACHE) as transaction:
+            # Reading must work for those who may only read.
+            with suppress(ReadOnlyError), self.database.writing(Access.CACHE) as transaction:
                 documents.add_new_counts(transaction, new_counts)
         return new_counts.documents
 
@@ -51,6 +54,13 @@ def check_name(name: str) -> str:
     if not name.strip() or len(name) > _LONGEST_NAME or not name.isprintable():
         raise UsageError(f"A name needs 1 to {_LONGEST_NAME} printable characters.")
     return name
+
+
+def check_numbers(options: Mapping[str, object]) -> None:
+    """No count or seed needs more, and within this bound none overflows NumPy or a database."""
+    for name, value in options.items():
+        if isinstance(value, int) and abs(value) > _LARGEST_NUMBER:
+            raise UsageError(f"`{name}` is out of range. No number may pass {_LARGEST_NUMBER:,}.")
 
 
 def versions() -> dict[str, str]:

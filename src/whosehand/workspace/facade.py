@@ -10,7 +10,7 @@ from whosehand.store.database import Database
 from whosehand.workspace import catalogue, evaluation, experiments, housekeeping, ingest
 from whosehand.workspace.audit import audit
 from whosehand.workspace.cases import casework
-from whosehand.workspace.context import DEFAULT_DATABASE, Context
+from whosehand.workspace.context import DEFAULT_DATABASE, Context, check_numbers
 from whosehand.workspace.impostors import harvest, selection
 from whosehand.workspace.problems import make_problems
 from whosehand.workspace.runs.run import run
@@ -27,6 +27,7 @@ def _method(
 
     @wraps(function)
     def method(self: "Workspace", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        check_numbers(kwargs)
         return function(self.context, *args, **kwargs)
 
     return method

@@ -1,19 +1,21 @@
-"""Keeping house: removing, pruning, checking, copying and upgrading."""
+"""Maintenance: removing, pruning, checking, copying and upgrading."""
 
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from whosehand.corpus.trials import Trial
 from whosehand.errors import UsageError, WhosehandError, nearest
 from whosehand.features.blobs import is_intact
-from whosehand.store import erasing, problems, runs, upkeep
+from whosehand.store import corpora, erasing, problems, runs, transfer, upkeep
 from whosehand.store.database import REVISIONS, Database, Transaction
 from whosehand.store.engines import Access
 from whosehand.store.upkeep import TableSize
 from whosehand.workspace.context import Context
+
+Removable = Literal["corpus", "impostors", "run", "case"]
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class DatabaseInfo:
 
 def remove(
     context: Context,
-    kind: Literal["corpus", "impostors", "run", "case"],
+    kind: Removable,
     *names: str,
     with_runs: bool = False,
 ) -> Removal:
@@ -45,13 +47,14 @@ def remove(
 
     A run keeps the texts that it used; `with_runs` removes a corpus's runs with it.
     """
+    if kind not in get_args(Removable):
+        raise UsageError(f"Cannot remove a '{kind}'. {nearest(kind, get_args(Removable))}")
+    if not names:
+        raise UsageError(f"Name the {kind} to remove.")
     owner = "corpus" if kind == "impostors" else kind
     with context.database.writing(Access.ALONE) as transaction:
-        stored = erasing.names_of(transaction, owner)
-        for name in names:
-            if name not in stored:
-                raise WhosehandError(f"There is no {owner} '{name}'. {nearest(name, stored)}")
-        doomed = [(owner, name) for name in names]
+        _require(transaction, kind, names)
+        doomed = [(owner, name) for name in dict.fromkeys(names)]
         if with_runs and owner == "corpus":
             doomed += [
                 ("run", run.name)
@@ -63,8 +66,7 @@ def remove(
             erasing.remove(transaction, *each)
         erased = erasing.erase_unused(transaction)
         users = erasing.users_of(transaction, texts - erased)
-    if erased:
-        context.database.compact()
+    context.database.compact()
     return Removal(_labels(doomed), len(erased), len(texts - erased), _labels(users))
 
 
@@ -73,7 +75,8 @@ def info(context: Context) -> DatabaseInfo:
     backend = context.database.backend
     with context.database.reading() as transaction:
         size, tables = backend.size(transaction), upkeep.table_sizes(transaction)
-    return DatabaseInfo(backend.shown, backend.name, REVISIONS[-1], size, tables)
+        schema = str(context.database.revision_in(transaction))
+    return DatabaseInfo(backend.shown, backend.name, schema, size, tables)
 
 
 def upgrade(context: Context) -> tuple[str | None, str]:
@@ -84,7 +87,8 @@ def upgrade(context: Context) -> tuple[str | None, str]:
 def check(context: Context) -> list[str]:
     """Verify the file, every reference and every hash. Gives the faults found."""
     with context.database.reading() as transaction:
-        return [*upkeep.faults(transaction), *_content_faults(transaction)]
+        upgraded = context.database.revision_in(transaction) == REVISIONS[-1]
+        return [*upkeep.faults(transaction, upgraded), *_content_faults(transaction)]
 
 
 def prune(context: Context) -> int:
@@ -99,12 +103,25 @@ def prune(context: Context) -> int:
 
 def copy(context: Context, target: str | os.PathLike[str]) -> None:
     """Copy everything into an empty database of either engine, all or nothing."""
-    with closing(Database(os.fspath(target))) as other, context.database.reading() as source:
-        if other.backend.is_same(context.database.backend):
-            raise UsageError("The source and the target are the same database.")
-        with other.writing(Access.ALONE, create=True) as transaction:
-            for done, _ in enumerate(upkeep.copy(source, transaction)):
-                context.progress("Copying tables", done, None)
+    with closing(Database(os.fspath(target))) as other:
+        transfer.copy(context.database, other, context.progress)
+
+
+def _require(transaction: Transaction, kind: Removable, names: Sequence[str]) -> None:
+    """An impostor set is a kind of corpus, but not every corpus is an impostor set."""
+    if kind == "impostors":
+        noun, stored = "impostor set", corpora.impostor_sets(transaction)
+    else:
+        noun, stored = kind, erasing.names_of(transaction, kind)
+    for name in names:
+        if name in stored:
+            continue
+        if kind == "impostors" and (other := corpora.lookup_corpus(transaction, name)):
+            raise WhosehandError(
+                f"'{name}' is a corpus of {other.kind}, not an impostor set, so nothing was "
+                "removed. To remove it, say 'corpus' instead of 'impostors'."
+            )
+        raise WhosehandError(f"There is no {noun} '{name}'. {nearest(name, stored)}")
 
 
 def _content_faults(transaction: Transaction) -> Iterator[str]:

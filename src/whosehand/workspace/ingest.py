@@ -3,6 +3,7 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -12,7 +13,7 @@ from whosehand.corpus.trials import Trial
 from whosehand.errors import WhosehandError
 from whosehand.features.digests import text_digest
 from whosehand.readers.records import Document, Problem
-from whosehand.store import corpora, documents, problems
+from whosehand.store import corpora, documents, erasing, problems
 from whosehand.store.corpora import NewSource, StoredCorpus
 from whosehand.store.database import Transaction
 from whosehand.store.engines import Access
@@ -23,6 +24,7 @@ T = TypeVar("T")
 Location = str | Path
 
 _CHARACTERS_AT_ONCE = 8_000_000
+_ITEMS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ def ingest_truth(context: Context, files: Location | Sequence[Location], corpus:
 
     truth = read_truth(several(files))
     with context.database.writing(Access.INGEST) as transaction:
-        stored = problems.standing_of(transaction, corpora.find_corpus(transaction, corpus), truth)
+        stored = problems.states_of(transaction, corpora.find_corpus(transaction, corpus), truth)
         if missing := [name for name in truth if name not in stored]:
             raise WhosehandError(
                 f"{some([describe(file) for file in several(files)])} names problems that "
@@ -115,13 +117,11 @@ def add_problems(
     check_name(name)
     outcomes: Counter[str] = Counter()
     batches = _batches(new, lambda p: sum(len(d.text) for d in (p.questioned, *p.known)))
-    with context.database.writing(Access.INGEST, create=True) as transaction:
+    with _storing(context, replace) as transaction:
         corpus = corpora.ensure_corpus(transaction, name, "problems")
         for batch in batches:
             outcomes.update(_store_problems(transaction, corpus, batch, replace))
             context.progress("Ingesting problems", outcomes.total(), None)
-        if replace:
-            problems.drop_unused_sources(transaction, corpus)
     return Ingested(name, outcomes["added"], outcomes["unchanged"], outcomes["changed"])
 
 
@@ -146,7 +146,7 @@ def add_texts(
     check_name(name)
     language = language and language_name(language)
     batches, seen = _batches(new, lambda document: len(document.text)), 0
-    with context.database.writing(Access.INGEST, create=True) as transaction:
+    with _storing(context, replace) as transaction:
         corpus = corpora.ensure_corpus(transaction, name, kind)
         if replace:
             corpora.clear_sources(transaction, corpus)
@@ -163,11 +163,23 @@ def several(locations: Location | Sequence[Location]) -> Sequence[Location]:
     return [locations] if isinstance(locations, str | Path) else locations
 
 
+@contextmanager
+def _storing(context: Context, replace: bool) -> Iterator[Transaction]:
+    """One transaction, which also erases whatever was replaced."""
+    access = Access.ALONE if replace else Access.INGEST
+    with context.database.writing(access, create=True) as transaction:
+        yield transaction
+        if replace:
+            erasing.erase_unused(transaction)
+    if replace:
+        context.database.compact()
+
+
 def _store_problems(
     transaction: Transaction, corpus: StoredCorpus, batch: Sequence[Problem], replace: bool
 ) -> list[str]:
     """Gives what became of each problem."""
-    stored = problems.standing_of(transaction, corpus, [problem.name for problem in batch])
+    stored = problems.states_of(transaction, corpus, [problem.name for problem in batch])
     outcomes, new, texts, retired, truth = [], [], [], [], {}
     for problem in batch:
         row, members = _rows(problem)
@@ -187,8 +199,8 @@ def _store_problems(
         outcomes.append("changed" if old else "added")
         new.append(row)
         texts += members
+    problems.retire_problems(transaction, corpus, retired)
     _store_texts(transaction, corpus, texts)
-    problems.retire_problems(transaction, retired)
     problems.add_problems(transaction, corpus, new)
     problems.set_truth(transaction, truth)
     return outcomes
@@ -230,7 +242,8 @@ def _batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
         characters = 0
         for item in items:
             batch.append(item)
-            if (characters := characters + size(item)) >= _CHARACTERS_AT_ONCE:
+            characters += size(item)
+            if characters >= _CHARACTERS_AT_ONCE or len(batch) >= _ITEMS_AT_ONCE:
                 yield batch
                 batch, characters = [], 0
         yield batch

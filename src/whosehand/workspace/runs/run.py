@@ -203,7 +203,7 @@ def _results(group: Group, votes: Sequence[Answers]) -> list[NewResult]:
         raw = np.median([np.nan_to_num(vote.raw, nan=0.5) for vote in votes], axis=0)
         score, details = np.median([vote.scores for vote in votes], axis=0), [None] * len(raw)
     return [
-        NewResult(problem.id, None if isnan(own) else own, final, kept)
+        NewResult(problem, None if isnan(own) else own, final, kept)
         for problem, own, final, kept in zip(
             group.problems, raw.tolist(), score.tolist(), details, strict=True
         )
