@@ -4,7 +4,7 @@ A message or warning names the API's arguments and calls, in backticks: `pool_si
 `replace=True`, `ingest_truth()`. cli/flags.py turns them into what is typed in a terminal.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class WhosehandError(Exception):
@@ -27,3 +27,9 @@ def nearest(word: str, choices: Iterable[str]) -> str:
     if close := get_close_matches(word, options, n=1):
         return f"Did you mean '{close[0]}'?"
     return f"Choose from: {', '.join(options)}." if options else "There are none yet."
+
+
+def first_few(names: Sequence[str]) -> str:
+    """The first few names, for a message."""
+    rest = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
+    return ", ".join(names[:3]) + rest

@@ -1,5 +1,4 @@
 import json
-from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -69,9 +68,9 @@ def test_a_worked_example():
 @pytest.mark.filterwarnings("error")
 def test_undefined_measures_are_none():
     one_class = measure([True, True], [0.9, 0.2])
-    undefined = {name for name, value in asdict(one_class).items() if value is None}
+    undefined = {name for name, value in one_class.items() if value is None}
     assert undefined == {"auc", "final", "overall", "cllr", "cllr_min"}
-    assert set(asdict(measure([], [])).values()) == {0, None}
+    assert set(measure([], []).values()) == {0, None}
     both = macro([one_class, measure([True, False], [0.9, 0.2])])
     assert (both.problems, both.accuracy, both.auc) == (4, 0.75, None)
 

@@ -124,7 +124,7 @@ def test_a_replaced_problem_leaves_old_runs_true(filled, tmp_path):
     filled.run("pan", "gi", QUICK, name="old")
     before = scores(filled, "old"), filled.run_record("old")
     (tmp_path / "pan/P000/unknown.txt").write_text(prose("someone", 0))
-    with pytest.raises(WhosehandError, match=r"P000.*--replace"):
+    with pytest.raises(WhosehandError, match=r"P000.*replace=True"):
         filled.ingest_pan(tmp_path / "pan", "pan")
     assert filled.ingest_pan(tmp_path / "pan", "pan", replace=True).changed == 1
     assert len(filled.texts("pan")) == 72

@@ -1,6 +1,5 @@
 """whosehand audit"""
 
-from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument, Typer
@@ -25,12 +24,10 @@ def audit(
     with opened(db) as workspace:
         findings = workspace.audit(corpus, other)
     if format != "table" or not findings:
-        show(
-            [asdict(each) for each in findings], format, notes=[] if findings else ["No findings."]
-        )
+        show([vars(each) for each in findings], format, notes=[] if findings else ["No findings."])
         return
     for name in dict.fromkeys(each.corpus for each in findings):
-        rows = [asdict(each) for each in findings if each.corpus == name]
+        rows = [each for each in findings if each.corpus == name]
         show(rows, format, title=name, columns=["group", "check", "finding"])
         print()
     print("With --format json, each finding lists its problems or files.")

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import asdict
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
@@ -10,6 +10,7 @@ from typer import Argument, Option, Typer
 from whosehand.cli.options import Corpus, Db, Format
 from whosehand.cli.session import opened
 from whosehand.errors import NoDatabaseError, WhosehandError, nearest
+from whosehand.reports.cells import Row
 from whosehand.reports.escaping import printable
 from whosehand.reports.tables import show, show_one
 
@@ -44,14 +45,14 @@ def list_(
     show(rows, format, columns=columns, notes=notes)
 
 
-def _listing(workspace: "Workspace", what: Listed) -> list[dict[str, object]]:
+def _listing(workspace: "Workspace", what: Listed) -> Sequence[Row]:
     match what:
         case "runs":
-            return [_public(asdict(run)) for run in workspace.runs()]
+            return [vars(run) for run in workspace.runs()]
         case "cases":
-            return [asdict(case) for case in workspace.cases()]
+            return workspace.cases()
     wanted = what == "impostors"
-    return [asdict(each) for each in workspace.corpora() if (each.kind == "impostors") == wanted]
+    return [each for each in workspace.corpora() if (each.kind == "impostors") == wanted]
 
 
 @showing.command("corpus")
@@ -60,7 +61,7 @@ def corpus(name: Corpus, db: Db = None, format: Format = "table") -> None:
     """Show the groups of a corpus or an impostor set."""
     with opened(db) as workspace:
         groups = workspace.groups(name)
-    show([asdict(group) for group in groups], format, title=name, columns=_GROUP_COLUMNS)
+    show(groups, format, title=name, columns=_GROUP_COLUMNS)
 
 
 @showing.command()
@@ -68,7 +69,7 @@ def texts(name: Corpus, db: Db = None, format: Format = "table") -> None:
     """Show the texts of a corpus or an impostor set, and where they came from."""
     with opened(db) as workspace:
         stored = sorted(workspace.texts(name), key=lambda text: text.path)
-    rows = [{"document": text.digest[:12], **asdict(text)} for text in stored]
+    rows = [{"document": text.digest[:12], **vars(text)} for text in stored]
     show(rows, format, title=name, columns=["document", "group", "author", "words", "path"])
 
 
@@ -105,7 +106,7 @@ def run(
         | ({"parameters": each.parameters} if format != "table" else {})
         for each, size in zip(record.calibrations, record.pool_sizes, strict=True)
     }
-    row = _public(asdict(record.run))
+    row = vars(record.run)
     show_one(row | (groups if format == "table" else {"groups": groups}), format)
 
 
@@ -115,7 +116,7 @@ def results(
 ) -> None:
     """Show a run's answer to each problem. Other formats add each view's part in it."""
     with opened(db) as workspace:
-        rows = [result._asdict() for result in workspace.results(name)]
+        rows = [vars(result) for result in workspace.results(name)]
     show(rows, format, columns=["problem", "group", "truth", "raw", "score", "decision"])
 
 
@@ -139,12 +140,8 @@ def features(
 ) -> None:
     """Show a text's most frequent features."""
     with opened(db) as workspace:
-        rows = [asdict(each) for each in workspace.features(name, features, top=top, n=n, k=k)]
+        rows = [vars(each) for each in workspace.features(name, features, top=top, n=n, k=k)]
     if format == "table":
         # Quoted, because spaces at a feature's edges are part of it.
         rows = [row | {"feature": json.dumps(row["feature"], ensure_ascii=False)} for row in rows]
     show(rows, format)
-
-
-def _public(run: dict[str, object]) -> dict[str, object]:
-    return {key: value for key, value in run.items() if key not in ("id", "key", "request")}

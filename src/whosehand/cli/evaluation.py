@@ -1,8 +1,7 @@
 """whosehand evaluate, whosehand compare, whosehand export, whosehand score"""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
@@ -10,9 +9,6 @@ from whosehand.cli.options import Db, Format, Groups
 from whosehand.cli.session import opened
 from whosehand.reports.escaping import printable
 from whosehand.reports.tables import tell
-
-if TYPE_CHECKING:
-    from whosehand.workspace.evaluation import Evaluation
 
 app = Typer()
 
@@ -30,6 +26,8 @@ def evaluate(
     format: Format = "table",
 ) -> None:
     """Measure runs against the truth: one row per group, then macro and micro."""
+    from whosehand.reports.evaluation import show_evaluation
+
     if plots:
         from whosehand.reports.plots import plot_runs, run_plots
 
@@ -39,7 +37,7 @@ def evaluate(
         results = {run: workspace.results(run) for run in runs} if plots else {}
     if plots:
         tell([f"Wrote {path}." for path in plot_runs(results, plots)])
-    print_evaluation(evaluation, format)
+    show_evaluation(evaluation, format)
 
 
 @app.command()
@@ -88,9 +86,3 @@ def score(
     from whosehand.workspace.facade import Workspace
 
     show_measures(Workspace.score(answers, truth), format)
-
-
-def print_evaluation(evaluation: Sequence["Evaluation"], format: str) -> None:
-    from whosehand.reports.evaluation import show_evaluation
-
-    show_evaluation(evaluation, format)

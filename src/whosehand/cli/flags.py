@@ -4,7 +4,7 @@ import re
 
 _NAMED = re.compile(r"(?<![^\s(])`([a-z_]+)(\(\)|=[^`]+)?`(?!\.?\w)")
 _FLAGS = {"groups": "group", "location": "db", "measures": "measure", "number": "problems"}
-_FLAGS |= {"settings": "set", "splits": "split"}
+_FLAGS |= {"collection": "from", "settings": "set", "splits": "split"}
 _COMMANDS = {name: f"db {name}" for name in ("check", "copy", "info", "prune", "upgrade")}
 _COMMANDS |= {"make_problems": "problems make"}
 

@@ -1,6 +1,5 @@
 """whosehand ingest"""
 
-from dataclasses import asdict
 from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
@@ -34,7 +33,7 @@ def pan(
     """Store every PAN dataset below SOURCE, in any year's layout."""
     with opened(db) as workspace:
         ingested = workspace.ingest_pan(source, name, language=language, replace=replace)
-    show_one(asdict(ingested), format, title="Problems")
+    show_one(ingested, format, title="Problems")
 
 
 @ingest.command()
@@ -65,7 +64,7 @@ def texts(
             genre=genre,
             replace=replace,
         )
-    show_one(asdict(ingested), format, title="Texts")
+    show_one(ingested, format, title="Texts")
 
 
 @ingest.command()
@@ -83,7 +82,7 @@ def impostors(
         ingested = workspace.ingest_impostors(
             sources, name, language=language, genre=genre, replace=replace
         )
-    show_one(asdict(ingested), format, title="Impostors")
+    show_one(ingested, format, title="Impostors")
 
 
 @ingest.command()
@@ -96,4 +95,4 @@ def truth(
     """Add or correct truth. Evaluations follow it; no score changes."""
     with opened(db) as workspace:
         ingested = workspace.ingest_truth(files, corpus)
-    show_one(asdict(ingested), format, title="Truth")
+    show_one(ingested, format, title="Truth")

@@ -1,6 +1,5 @@
 """whosehand problems"""
 
-from dataclasses import asdict
 from typing import Annotated
 
 from typer import Option, Typer
@@ -46,7 +45,7 @@ def make(
             splits=_shares(split or []),
             seed=seed,
         )
-    show([asdict(group) for group in made], format, title="Problems")
+    show(made, format, title="Problems")
 
 
 def _shares(splits: list[str]) -> dict[str, float]:

@@ -25,15 +25,15 @@ def vebav(
     format: options.Format = "table",
 ) -> None:
     """Experiments I to IV of Halvani and Steinebach 2014, on the PAN 2014 training corpus."""
-    from whosehand.reports.exhibits import plot_figures, show_exhibits
+    from whosehand.reports.papers import plot_figures, show_paper
 
     for figure in range(1, 5) if plots else ():
         PLOT.check(f"{plots}/figure-{figure}.png")
     with opened(db) as workspace:
-        exhibits = workspace.reproduce_vebav(corpus, jobs=jobs)
+        tables = workspace.reproduce_vebav(corpus, jobs=jobs)
     if plots:
-        plot_figures(exhibits, plots)
-    show_exhibits(exhibits, format)
+        plot_figures(tables, plots)
+    show_paper(tables, format)
 
 
 @reproduce.command()
@@ -50,11 +50,11 @@ def asgalf(
     format: options.Format = "table",
 ) -> None:
     """The tables of Khonji and Iraqi 2014, on the PAN 2014 training corpus."""
-    from whosehand.reports.exhibits import show_exhibits
+    from whosehand.reports.papers import show_paper
 
     models = {language: str(model) for language, model in options.parse_settings(pos).items()}
     with opened(db) as workspace:
-        exhibits = workspace.reproduce_asgalf(
+        tables = workspace.reproduce_asgalf(
             corpus, impostors=impostors, pos=models, seed=seed, jobs=jobs
         )
-    show_exhibits(exhibits, format)
+    show_paper(tables, format)

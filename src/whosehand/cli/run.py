@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from whosehand.cli import options
-from whosehand.cli.evaluation import print_evaluation
 from whosehand.cli.session import opened
+from whosehand.reports.evaluation import show_evaluation
 from whosehand.reports.tables import show, show_one, tell
 
 app = Typer()
@@ -63,7 +63,7 @@ def run(
     if evaluation is None:
         show_one(asdict(summary), format)
         return
-    print_evaluation(evaluation, format)
+    show_evaluation(evaluation, format)
     tell([f"Run {summary.run}: {summary.scored} problems scored, {summary.reused} reused."])
 
 

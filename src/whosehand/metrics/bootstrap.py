@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from whosehand.metrics.clusters import Ints
 from whosehand.metrics.measures import LOWER_IS_BETTER, MEASURES, Floats, defined
 from whosehand.metrics.scopes import Scopes
+from whosehand.tabular import Record
 
 RESAMPLES = 1_999
 CONFIDENCE = 0.95
@@ -40,6 +42,9 @@ class Support:
     def too_few(self) -> bool:
         return self.effective_clusters < ENOUGH_CLUSTERS
 
+    def row(self) -> dict[str, Any]:
+        return vars(self) | {"too_few_clusters": self.too_few}
+
 
 @dataclass(frozen=True)
 class Interval:
@@ -47,8 +52,11 @@ class Interval:
     high: float
 
 
-@dataclass(frozen=True)
-class Difference:
+def bounds(interval: Interval | None, prefix: str = "") -> dict[str, Any]:
+    return {f"{prefix}low": interval and interval.low, f"{prefix}high": interval and interval.high}
+
+
+class Difference(Record):
     """One run's figure minus another's, on the same problems.
 
     The interval and `p` are corrected for all the differences that were asked for together.
@@ -64,6 +72,11 @@ class Difference:
     p: float | None
     verdict: str
     support: Support
+
+    def row(self) -> dict[str, Any]:
+        row = {k: vars(self)[k] for k in ("run", "against", "measure", "group", "difference")}
+        verdict = {"p": self.p, "verdict": self.verdict}
+        return row | bounds(self.interval) | verdict | self.support.row()
 
 
 class Bootstrap:

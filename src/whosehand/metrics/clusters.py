@@ -5,7 +5,7 @@ A problem is given as the content hashes of its texts. Nothing here depends on t
 
 import heapq
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
+Copies = Mapping[str, Collection[str]]  # for each text, its near copies
 
 # A cluster above this share of the problems would leave too little to fit on when held out.
 LARGEST_WHOLE_CLUSTER = 1 / 5
@@ -27,6 +28,14 @@ class Folds:
 
     assignment: Ints
     texts_recur: bool
+
+
+def ties(texts_of_problems: Iterable[Sequence[str]], copies: Copies) -> list[list[str]]:
+    """Each problem's texts and their near copies, which tie problems as the texts would."""
+    return [
+        [*texts, *(c for text in texts for c in copies.get(text, ()))]
+        for texts in texts_of_problems
+    ]
 
 
 def clusters(texts_of_problems: Sequence[Sequence[str]]) -> Ints:
@@ -61,16 +70,15 @@ def folds(texts_of_problems: Sequence[Sequence[str]], k: int, seed: int) -> Fold
 
 
 def _cluster_names(texts_of_problems: Sequence[Sequence[str]]) -> list[str]:
-    """For each problem, the lowest hash in its cluster, by union-find with path halving."""
-    parent = {text: text for texts in texts_of_problems for text in texts}
+    """For each problem, the lowest hash in its cluster."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
 
-    def root(text: str) -> str:
-        while parent[text] != text:
-            parent[text] = parent[parent[text]]
-            text = parent[text]
-        return text
-
-    for texts in texts_of_problems:
-        roots = {root(text) for text in texts}
-        parent.update(dict.fromkeys(roots, min(roots)))
-    return [root(texts[0]) for texts in texts_of_problems]
+    hashes = sorted({text for texts in texts_of_problems for text in texts})
+    place = {text: at for at, text in enumerate(hashes)}
+    links = [(place[texts[0]], place[text]) for texts in texts_of_problems for text in texts]
+    ends = np.array(links, np.int32).reshape(-1, 2).T
+    graph = coo_array((np.ones(len(links)), ends), shape=(len(hashes),) * 2)
+    _, component = connected_components(graph, directed=False)
+    _, lowest = np.unique(component, return_index=True)
+    return [hashes[lowest[component[place[texts[0]]]]] for texts in texts_of_problems]

@@ -9,12 +9,13 @@ one figure per resample.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
 from math import isnan
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from whosehand.tabular import Record
 
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -23,8 +24,7 @@ Measure = Callable[[Bools, Floats, Floats | None], Floats]
 UNANSWERED = 0.5
 
 
-@dataclass(frozen=True)
-class Measures:
+class Measures(Record):
     """Every measure of one set of answers; None where it is undefined."""
 
     problems: int
@@ -54,13 +54,10 @@ def measure(truth: Bools, scores: Floats) -> Measures:
 
 def macro(groups: Sequence[Measures]) -> Measures:
     """The mean of each measure over groups, undefined if it is in any group. Counts are summed."""
-    merged: dict[str, Any] = {}
-    for field in fields(Measures):
-        values = [getattr(group, field.name) for group in groups]
-        if field.type is int:
-            merged[field.name] = sum(values)
-        else:
-            merged[field.name] = None if None in values else sum(values) / len(values)
+    columns = {name: [group[name] for group in groups] for name in groups[0]}
+    merged: dict[str, Any] = {name: sum(columns.pop(name)) for name in ("problems", "unanswered")}
+    for name, values in columns.items():
+        merged[name] = None if None in values else sum(values) / len(values)
     return Measures(**merged)
 
 
@@ -116,7 +113,7 @@ def brier(truth: Bools, scores: Floats, weights: Floats | None = None) -> Floats
 
 
 def overall(truth: Bools, scores: Floats, weights: Floats | None = None) -> Floats:
-    """The mean of AUC, c@1, F1, F0.5u and Brier."""
+    """The mean of AUC, c@1, F1, F0.5u and Brier: the formula of PAN 2021."""
     parts = [part(truth, scores, weights) for part in (auc, c_at_1, f1, f05u, brier)]
     return np.asarray(np.mean(parts, axis=0))
 
@@ -134,22 +131,16 @@ def cllr(truth: Bools, scores: Floats, weights: Floats | None = None) -> Floats:
 
 
 def cllr_min(truth: Bools, scores: Floats) -> Floats:
-    """Cllr after the best monotone recalibration, found by pooling adjacent violators."""
+    """Cllr after the best monotone recalibration."""
+    from scipy.optimize import isotonic_regression
+
     if truth.all() or not truth.any():
         return np.asarray(np.nan)
     _, level = np.unique(scores, return_inverse=True)
     # Each class gets the same total weight, so that a block's odds are its likelihood ratio.
     same = np.bincount(level, truth) / np.sum(truth)
     both = same + np.bincount(level, ~truth) / np.sum(~truth)
-    blocks: list[tuple[float, float, int]] = []
-    for hits, weight in zip(same.tolist(), both.tolist(), strict=True):
-        levels = 1
-        while blocks and blocks[-1][0] * weight >= hits * blocks[-1][1]:
-            last = blocks.pop()
-            hits, weight, levels = hits + last[0], weight + last[1], levels + last[2]
-        blocks.append((hits, weight, levels))
-    best = np.repeat([hits / weight for hits, weight, _ in blocks], [size for *_, size in blocks])
-    return cllr(truth, best[level])
+    return cllr(truth, isotonic_regression(same / both, weights=both).x[level])
 
 
 MEASURES: dict[str, Measure] = {

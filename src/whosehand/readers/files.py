@@ -11,7 +11,7 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -109,12 +109,6 @@ def _is_text(source: str | Path) -> bool:
     name = str(source)
     is_one_word_address = is_address(name) and " " not in name
     return not is_one_word_address and bool(_TEXT.search(name)) and not os.path.lexists(name)
-
-
-def some(names: Sequence[str]) -> str:
-    """The first few names, for a message."""
-    rest = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
-    return ", ".join(names[:3]) + rest
 
 
 @contextmanager

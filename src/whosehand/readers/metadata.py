@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from whosehand.errors import WhosehandError, nearest
+from whosehand.errors import WhosehandError, first_few, nearest
 from whosehand.readers import limits
 from whosehand.readers.decoding import decode, well_formed
-from whosehand.readers.files import File, some
+from whosehand.readers.files import File
 from whosehand.readers.languages import language_name
 from whosehand.readers.tables import Row, column_keys, heading, read_table
 
@@ -63,7 +63,7 @@ def read_metadata(
         if len(described) == before:
             raise WhosehandError(f"{table.path} names none of the texts. Check its file names.")
         if unmatched:
-            log.warning("%s names %s, but there is no such text.", table.path, some(unmatched))
+            log.warning("%s names %s, but there is no such text.", table.path, first_few(unmatched))
         if "author" not in keys:
             report_no_author(table.path, list(keys), author_column)
     return described
@@ -107,7 +107,8 @@ def _find(name: str, index: dict[Key, list[File]], table: File, where: str) -> F
         matches = matches or [f for f in index.get(ending, []) if len(f.parts) <= len(ending)]
     if matches and len(matches) > 1:
         raise WhosehandError(
-            f"{where}: '{name}' could be {some([file.path for file in matches])}. Give its path."
+            f"{where}: '{name}' could be {first_few([file.path for file in matches])}. "
+            "Give its path."
         )
     return matches[0] if matches else None
 

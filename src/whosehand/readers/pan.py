@@ -8,11 +8,11 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from whosehand.errors import WhosehandError
+from whosehand.errors import WhosehandError, first_few
 from whosehand.readers import limits
 from whosehand.readers.answers import add_truth
 from whosehand.readers.decoding import canonical, decode
-from whosehand.readers.files import File, describe, is_address, open_source, some
+from whosehand.readers.files import File, describe, is_address, open_source
 from whosehand.readers.formats.documents import read_document
 from whosehand.readers.languages import language_name
 from whosehand.readers.lines import json_object
@@ -121,7 +121,7 @@ def _datasets(files: list[File]) -> dict[Folder, _Dataset]:
         dataset = datasets[file.parts[:-1]]
         dataset.truth_files = dataset.truth_files or [file]
     if strays and any(dataset.problems or dataset.pairs for dataset in datasets.values()):
-        log.warning("Left out %s: part of no problem.", some([file.path for file in strays]))
+        log.warning("Left out %s: part of no problem.", first_few([file.path for file in strays]))
     return datasets
 
 
@@ -133,7 +133,7 @@ def _contents(dataset: _Dataset) -> tuple[str | None, str | None]:
     listed = contents.get("problems")
     names = map(str, listed) if dataset.problems and isinstance(listed, list) else ()
     if missing := [name for name in names if name not in dataset.problems]:
-        log.warning("%s lists %s, but there is no such folder.", file.path, some(missing))
+        log.warning("%s lists %s, but there is no such folder.", file.path, first_few(missing))
     language, genre = (
         canonical(str(contents.get(key) or ""), file.path).strip().lower()
         for key in ("language", "genre")
@@ -144,7 +144,7 @@ def _contents(dataset: _Dataset) -> tuple[str | None, str | None]:
 def _require(named: Collection[str], present: Collection[str], path: str) -> None:
     if missing := [name for name in named if name not in present]:
         raise WhosehandError(
-            f"{path} names {some(missing)}, but there is no such problem. "
+            f"{path} names {first_few(missing)}, but there is no such problem. "
             "Add its texts, or remove its line."
         )
 

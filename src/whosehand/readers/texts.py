@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from whosehand.errors import UsageError, WhosehandError, nearest
-from whosehand.readers.files import File, describe, natural, open_file, open_source, some
+from whosehand.errors import UsageError, WhosehandError, first_few, nearest
+from whosehand.readers.files import File, describe, natural, open_file, open_source
 from whosehand.readers.formats.rows import Columns
 from whosehand.readers.layout import Authors, layout_authors
 from whosehand.readers.metadata import read_metadata
@@ -115,4 +115,4 @@ class _Naming:
 
     def report(self) -> None:
         if self.nameless and self.spellings:
-            log.warning("No author for %s, unlike the other texts.", some(self.nameless))
+            log.warning("No author for %s, unlike the other texts.", first_few(self.nameless))

@@ -1,7 +1,6 @@
 """Evaluations and comparisons as tables. The table format has headings and wording of its own."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 
 from whosehand.metrics.bootstrap import CONFIDENCE, ENOUGH_CLUSTERS, Difference, Interval, Support
 from whosehand.metrics.measures import Measures
@@ -29,7 +28,7 @@ def heading(measure: str) -> str:
 
 
 def show_measures(measures: Measures, format: str) -> None:
-    show_one(_headed(measures) if format == "table" else asdict(measures), format)
+    show_one(_headed(measures) if format == "table" else measures, format)
 
 
 def show_evaluation(evaluation: Sequence[Evaluation], format: str) -> None:
@@ -38,7 +37,7 @@ def show_evaluation(evaluation: Sequence[Evaluation], format: str) -> None:
     if any(row.support and row.support.too_few for row in evaluation):
         notes.append(_FEW)
     if format != "table":
-        show([_record(row) for row in evaluation], format, notes=notes)
+        show(evaluation, format, notes=notes)
         return
     rows = [
         {
@@ -61,7 +60,7 @@ def show_comparison(differences: Sequence[Difference], format: str) -> None:
     if any(each.support.too_few for each in differences):
         notes.append(_FEW)
     if format != "table":
-        show([_difference_record(each) for each in differences], format, notes=notes)
+        show(differences, format, notes=notes)
         return
     tables: dict[str, list[Row]] = {}
     for each in differences:
@@ -83,38 +82,9 @@ def show_comparison(differences: Sequence[Difference], format: str) -> None:
     show([], format, notes=notes)
 
 
-def _record(row: Evaluation) -> Row:
-    record = {"run": row.run, "group": row.group, **asdict(row.measures)}
-    for name, interval in (row.intervals or {}).items():
-        record |= _bounds(interval, f"{name}_")
-    return record | (_support(row.support) if row.support else {})
-
-
-def _difference_record(each: Difference) -> Row:
-    return {
-        "run": each.run,
-        "against": each.against,
-        "measure": each.measure,
-        "group": each.group,
-        "difference": each.difference,
-        **_bounds(each.interval),
-        "p": each.p,
-        "verdict": each.verdict,
-        **_support(each.support),
-    }
-
-
-def _bounds(interval: Interval | None, prefix: str = "") -> dict[str, object]:
-    return {f"{prefix}low": interval and interval.low, f"{prefix}high": interval and interval.high}
-
-
-def _support(support: Support) -> dict[str, object]:
-    return {**asdict(support), "too_few_clusters": support.too_few}
-
-
 def _headed(measures: Measures, intervals: Mapping[str, Interval | None] | None = None) -> Row:
     cells = {}
-    for name, value in asdict(measures).items():
+    for name, value in measures.items():
         if value is None:
             value = Figure("undefined")
         elif intervals and (interval := intervals.get(name)):

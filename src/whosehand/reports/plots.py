@@ -14,7 +14,7 @@ from whosehand.metrics.measures import Bools, Floats
 from whosehand.output import PLOT
 from whosehand.reports.canvas import canvas
 from whosehand.reports.escaping import printable
-from whosehand.store.runs import StoredResult
+from whosehand.results import Result
 
 Panels = Mapping[str, Mapping[str, tuple[Bools, Floats]]]  # truth and scores, by group and run
 
@@ -27,7 +27,7 @@ def run_plots(folder: Path) -> list[Path]:
     return [PLOT.check(folder / f"{name}.png") for name in ("roc", "scores", "calibration")]
 
 
-def plot_runs(results: Mapping[str, Sequence[StoredResult]], folder: Path) -> list[Path]:
+def plot_runs(results: Mapping[str, Sequence[Result]], folder: Path) -> list[Path]:
     """Write roc.png, scores.png and calibration.png for the results of these runs, by name."""
     panels: dict[str, dict[str, tuple[Bools, Floats]]] = {}
     for run, answers in results.items():

@@ -1,13 +1,12 @@
 """Stored cases."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import insert, select
 
 from whosehand.errors import WhosehandError, nearest
+from whosehand.results import CaseSummary
 from whosehand.store.database import Transaction
 from whosehand.store.models import Case, CaseDocument, Json
 from whosehand.store.statements import add, now
@@ -20,13 +19,6 @@ _MEMBER = (
     CaseDocument.original,
     CaseDocument.language,
 )
-
-
-@dataclass(frozen=True)
-class CaseSummary:
-    name: str
-    kind: str
-    created_at: datetime
 
 
 class StoredCase(NamedTuple):

@@ -1,13 +1,13 @@
 """Named collections, and the texts that they hold."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from sqlalchemy import delete, func, insert, select
 
 from whosehand.errors import WhosehandError, nearest
 from whosehand.features.digests import fingerprint
+from whosehand.results import GroupSummary, StoredText
 from whosehand.store.database import Transaction
 from whosehand.store.models import Corpus, Document, Problem, Source
 from whosehand.store.statements import add_new, now
@@ -29,34 +29,6 @@ class NewSource(NamedTuple):
     path: str
     original: str
     details: Mapping[str, str] | None
-
-
-@dataclass(frozen=True, slots=True)
-class StoredText:
-    """A document as a corpus holds it. `original` is the SHA-256 of the file's bytes."""
-
-    digest: str
-    wording: str
-    characters: int
-    words: int
-    group: str
-    language: str
-    author: str | None
-    path: str
-    original: str
-    details: Mapping[str, str] | None
-
-
-@dataclass(frozen=True)
-class GroupSummary:
-    corpus: str
-    kind: str
-    group: str
-    texts: int
-    authors: int
-    words: int
-    problems: int
-    with_truth: int
 
 
 def lookup_corpus(transaction: Transaction, name: str) -> StoredCorpus | None:

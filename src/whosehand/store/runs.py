@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, insert, select, update
 
 from whosehand.errors import WhosehandError, nearest
+from whosehand.results import GroupCalibration
 from whosehand.store.database import Transaction
 from whosehand.store.models import Calibration, ImpostorSet, Problem, Result, Run
 from whosehand.store.problems import StoredProblem, problems_where, require_problems
@@ -29,15 +30,6 @@ class StoredRun:
     calibration: str
     finished_at: datetime
     seconds: float
-
-
-class GroupCalibration(NamedTuple):
-    """`parameters` has one entry for each voting member and fold."""
-
-    group_name: str
-    impostor_set: str | None
-    fitted_on: str
-    parameters: Sequence[Mapping[str, Any]]
 
 
 class NewResult(NamedTuple):

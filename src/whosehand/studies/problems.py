@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from whosehand.corpus.copies import redundant
 from whosehand.corpus.passages import Lengths, Oeuvre, Passage, Sample, Work, balanced
-from whosehand.errors import WhosehandError
+from whosehand.errors import WhosehandError, first_few
 from whosehand.features.counts import Counts
 from whosehand.features.digests import fingerprint, text_digest
-from whosehand.readers.files import some
 from whosehand.readers.records import Document, Problem
-from whosehand.store.corpora import StoredText
+from whosehand.results import StoredText
 
 _log = logging.getLogger(__name__)
 
@@ -33,7 +32,7 @@ def works_of(
     copies = redundant(shingles, [t.wording for t in texts], [t.author for t in texts])
     if copies:
         paths = sorted(texts[copy].path for copy in copies)
-        _log.warning("Left out as copies or near copies of other texts: %s.", some(paths))
+        _log.warning("Left out as copies or near copies of other texts: %s.", first_few(paths))
     parts = defaultdict(list)
     for text in (text for place, text in enumerate(texts) if place not in copies):
         whole = (text.details or {}).get("work") or text.digest
@@ -67,7 +66,7 @@ class Drawing:
                 f"{' or splits' * (len(shares) > 1)}, or add works."
             )
         if unable := sorted({author for _, author in oeuvres.keys() - able.keys()}):
-            _log.warning("Left out for want of %s: %s.", self._enough, some(unable))
+            _log.warning("Left out for want of %s: %s.", self._enough, first_few(unable))
         drawn = {}
         for corpus, own in _deal(authors, shares).items():
             by_group = defaultdict(list)

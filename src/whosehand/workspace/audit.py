@@ -1,78 +1,31 @@
 """What is wrong with a corpus, to be known before a figure on it is trusted."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 from whosehand.errors import UsageError
 from whosehand.readers.languages import detect_language
-from whosehand.store import corpora, problems
 from whosehand.store.statements import slices
+from whosehand.studies.audit import Contents, Fault, faults
+from whosehand.tabular import Table
+from whosehand.workspace.catalogue import list_problems, list_texts
 from whosehand.workspace.context import Context
 from whosehand.workspace.ties import TEXTS_AT_ONCE, copies_among
 
-if TYPE_CHECKING:
-    from whosehand.studies.audit import Contents
 
-
-@dataclass(frozen=True)
-class Finding:
-    """`items` are the problems, files or authors concerned.
-
-    `figure` is a shortcut's AUC, the same-author share, or the number of distinct texts.
-    """
-
-    corpus: str
-    group: str
-    check: str
-    finding: str
-    items: Sequence[str]
-    figure: float | None
-
-
-def audit(context: Context, corpus: str, other: str | None = None) -> list[Finding]:
+def audit(context: Context, corpus: str, other: str | None = None) -> Table[Fault]:
     """Check a corpus group by group; given another, check that too, and their overlap."""
-    from whosehand.studies import audit as audit_checks
-
     if other == corpus:
         raise UsageError(f"'{corpus}' is named twice. Name it once, or name another corpus.")
     audited = [_contents(context, name) for name in (corpus, other) if name is not None]
     digest_of = {text.wording: text.digest for each in audited for text in each.texts}
-    languages, copies = _languages(context, digest_of), copies_among(context, digest_of)
-    findings = []
-    for contents in audited:
-        groups = sorted({text.group for text in contents.texts})
-        # A copy in the other corpus ties nothing together in this one.
-        here = contents.path_of.keys()
-        within = {text: here & others for text, others in copies.items()}
-        for group in groups:
-            texts = [text for text in contents.texts if text.group == group]
-            members = [problem for problem in contents.problems if problem.group == group]
-            found = chain(
-                audit_checks.shared_texts(members, within),
-                audit_checks.problem_faults(members, within),
-                audit_checks.truth_faults(members),
-                audit_checks.shortcuts(texts, members, len(groups)),
-                audit_checks.text_faults(texts, languages, within, contents.path_of),
-            )
-            if contents is not audited[-1]:
-                found = chain(
-                    found, audit_checks.overlap_faults(texts, members, audited[-1], copies)
-                )
-            findings += [Finding(contents.name, group, *fault) for fault in found]
-    return findings
+    return Table(faults(audited, _languages(context, digest_of), copies_among(context, digest_of)))
 
 
-def _contents(context: Context, name: str) -> "Contents":
+def _contents(context: Context, name: str) -> Contents:
     from whosehand.readers.files import natural
-    from whosehand.studies.audit import Contents
 
-    with context.database.reading() as transaction:
-        corpus = corpora.find_corpus(transaction, name)
-        texts = corpora.texts_in(transaction, corpus)
-        stored = problems.problems_in(transaction, corpus)
-    return Contents(name, texts, sorted(stored, key=lambda problem: natural(problem.name)))
+    problems = sorted(list_problems(context, name), key=lambda problem: natural(problem.name))
+    return Contents(name, list_texts(context, name), problems)
 
 
 def _languages(context: Context, digest_of: Mapping[str, str]) -> dict[str, str]:

@@ -1,8 +1,6 @@
 """Looking at what is stored: corpora, runs, texts and their features."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import cast, get_args
@@ -13,48 +11,26 @@ from whosehand.errors import UsageError, WhosehandError, nearest
 from whosehand.features.counts import LONGEST_NGRAM
 from whosehand.features.named import FeatureName, named_features
 from whosehand.features.text import Text
+from whosehand.results import (
+    CaseSummary,
+    CorpusProblem,
+    CorpusSummary,
+    Feature,
+    GroupSummary,
+    Run,
+    RunRecord,
+    StoredText,
+)
 from whosehand.store import cases, corpora, documents, problems, runs
-from whosehand.store.cases import CaseSummary
-from whosehand.store.corpora import GroupSummary, StoredText
-from whosehand.store.problems import StoredProblem
-from whosehand.store.runs import GroupCalibration, StoredRun
+from whosehand.tabular import Table
 from whosehand.workspace.context import Context
 
 _DIGEST_PREFIX = re.compile(r"[0-9a-f]{6,64}")
 
 
-@dataclass(frozen=True)
-class CorpusSummary:
-    name: str
-    kind: str
-    groups: int
-    problems: int
-    texts: int
-    words: int
-
-
-@dataclass(frozen=True)
-class RunRecord:
-    """A run as it was made. `pool_sizes` goes with `calibrations`, group by group."""
-
-    run: StoredRun
-    calibrations: Sequence[GroupCalibration]
-    pool_sizes: Sequence[int]
-
-
-@dataclass(frozen=True)
-class Feature:
-    """`share` is of all the text's features in that part of the set."""
-
-    feature: str
-    part: str
-    count: int
-    share: float
-
-
-def list_corpora(context: Context) -> list[CorpusSummary]:
+def list_corpora(context: Context) -> Table[CorpusSummary]:
     """Every corpus and impostor set."""
-    summaries = []
+    summaries = Table[CorpusSummary]()
     for (name, kind), members in groupby(
         list_groups(context), lambda each: (each.corpus, each.kind)
     ):
@@ -63,40 +39,46 @@ def list_corpora(context: Context) -> list[CorpusSummary]:
     return summaries
 
 
-def list_groups(context: Context, corpus: str | None = None) -> list[GroupSummary]:
+def list_groups(context: Context, corpus: str | None = None) -> Table[GroupSummary]:
     """Every group of every corpus and impostor set, or those of one."""
     with context.database.reading() as transaction:
         if corpus is not None:
             corpora.find_corpus(transaction, corpus)
         summaries = corpora.summarise_groups(transaction)
-    return [summary for summary in summaries if corpus in (None, summary.corpus)]
+    return Table(summary for summary in summaries if corpus in (None, summary.corpus))
 
 
-def list_runs(context: Context) -> list[StoredRun]:
+def list_runs(context: Context) -> Table[Run]:
+    """Every finished run, oldest first."""
     with context.database.reading() as transaction:
-        return runs.all_runs(transaction)
+        return Table(map(Run.of, runs.all_runs(transaction)))
 
 
-def list_cases(context: Context) -> list[CaseSummary]:
+def list_cases(context: Context) -> Table[CaseSummary]:
+    """Every stored case, oldest first."""
     with context.database.reading() as transaction:
-        return cases.all_cases(transaction)
+        return Table(cases.all_cases(transaction))
 
 
 def run_record(context: Context, name: str) -> RunRecord:
+    """How a run was made: its settings, versions, pools and calibration."""
     with context.database.reading() as transaction:
         run = runs.find_run(transaction, name)
         calibrations, sizes = zip(*runs.calibrations_of(transaction, run), strict=True)
-    return RunRecord(run, calibrations, sizes)
+    return RunRecord(Run.of(run), calibrations, sizes)
 
 
-def list_texts(context: Context, corpus: str) -> list[StoredText]:
+def list_texts(context: Context, corpus: str) -> Table[StoredText]:
+    """The texts of a corpus or an impostor set, and where they came from."""
     with context.database.reading() as transaction:
-        return corpora.texts_in(transaction, corpora.find_corpus(transaction, corpus))
+        return Table(corpora.texts_in(transaction, corpora.find_corpus(transaction, corpus)))
 
 
-def list_problems(context: Context, corpus: str) -> list[StoredProblem]:
+def list_problems(context: Context, corpus: str) -> Table[CorpusProblem]:
+    """A corpus's problems, with their truth."""
     with context.database.reading() as transaction:
-        return problems.problems_in(transaction, corpora.find_corpus(transaction, corpus))
+        stored = problems.problems_in(transaction, corpora.find_corpus(transaction, corpus))
+    return Table(map(CorpusProblem.of, stored))
 
 
 def show_text(context: Context, text: str | Path) -> str:
@@ -123,12 +105,12 @@ def list_features(
     top: int = 20,
     n: int = 3,
     k: int = 3,
-) -> list[Feature]:
+) -> Table[Feature]:
     """The most frequent features of a file or stored document, in one of VEBAV's sets."""
     if (name := features.upper()) not in get_args(FeatureName):
         raise UsageError(f"No feature set '{features}'. {nearest(name, get_args(FeatureName))}")
     if top < 1 or k < 1 or not 1 <= n <= LONGEST_NGRAM:
-        raise UsageError(f"--top and -k must be at least 1, and -n from 1 to {LONGEST_NGRAM}.")
+        raise UsageError(f"`top` and `k` must be at least 1, and `n` from 1 to {LONGEST_NGRAM}.")
     read, found = Text(show_text(context, text)), []
     for part, declared in named_features(cast(FeatureName, name), n, k).items():
         counts = declared.count(read)
@@ -136,4 +118,4 @@ def list_features(
         spelt = declared.occurrences(read).spell_all(counts.keys[best])
         figures = counts.values[best].tolist(), counts.shares()[best].tolist()
         found += [Feature(s, part, *rest) for s, *rest in zip(spelt, *figures, strict=True)]
-    return sorted(found, key=lambda feature: (-feature.count, feature.feature))[:top]
+    return Table(sorted(found, key=lambda feature: (-feature.count, feature.feature))[:top])

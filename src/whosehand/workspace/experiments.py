@@ -8,27 +8,29 @@ from whosehand.corpus.trials import Trial, distinct_texts
 from whosehand.errors import UsageError, nearest
 from whosehand.metrics.measures import measure
 from whosehand.readers.languages import language_name
-from whosehand.studies.papers.exhibits import Exhibit
+from whosehand.studies.papers.tables import PaperTable
 from whosehand.verifiers.asgalf import PAPER_OFFSETS
 from whosehand.verifiers.registry import make_verifier
 from whosehand.workspace.context import Context
-from whosehand.workspace.labelled import Labelled, require_truth
 from whosehand.workspace.runs.planning import Group, RunOptions, plan
 from whosehand.workspace.runs.sweep import run_labelled
+from whosehand.workspace.score_matrix import ScoreMatrix, require_truth
 
 if TYPE_CHECKING:
-    from whosehand.studies.papers.asgalf import Outcome
+    from whosehand.studies.papers.asgalf import GroupRun
 
 
-def reproduce_vebav(context: Context, corpus: str, *, jobs: int = 1) -> list[Exhibit]:
+def reproduce_vebav(context: Context, corpus: str, *, jobs: int = 1) -> list[PaperTable]:
     """Experiments I to IV of Halvani and Steinebach 2014: Figures 1 to 4, Tables 3 to 8."""
+    from whosehand.readers.files import natural
     from whosehand.studies.papers import vebav, vebav_times
 
     grid = [make_verifier("vebav", {"features": f, "power": power}) for f, power in vebav.GRID]
     _, answers = run_labelled(context, corpus, grid, RunOptions(), jobs)
+    order = sorted(range(len(answers.problems)), key=lambda at: natural(answers.problems[at].name))
     return [
-        *vebav.Experiments(answers).exhibits(),
-        *vebav_times.exhibits(_cold_times(context, answers)),
+        *vebav.Experiments(answers.scopes, answers.scores, order).tables(),
+        *vebav_times.tables(_cold_times(context, answers)),
     ]
 
 
@@ -40,7 +42,7 @@ def reproduce_asgalf(
     pos: Mapping[str, str] | None = None,
     seed: int = 0,
     jobs: int = 1,
-) -> list[Exhibit]:
+) -> list[PaperTable]:
     """The training-corpus tables of Khonji and Iraqi 2014.
 
     `pos` gives a spaCy model for each language that is to have POS features.
@@ -54,18 +56,18 @@ def reproduce_asgalf(
     spoken = {group.problems[0].language for group in groups}
     for language in models.keys() - spoken:
         raise UsageError(f"'{corpus}' has nothing in {language}. {nearest(language, spoken)}")
-    outcomes = {}
+    runs = {}
     for group in filter(lambda group: group.labelled.any(), groups):
         options = RunOptions(impostors=impostors, groups=(group.name,), seed=seed)
         model = models.get(group.problems[0].language, "")
-        outcomes[group.name] = _asgalf_outcome(context, group, model, options, jobs)
-    return asgalf.exhibits(outcomes)
+        runs[group.name] = _asgalf_run(context, group, model, options, jobs)
+    return asgalf.tables(runs)
 
 
-def _asgalf_outcome(
+def _asgalf_run(
     context: Context, group: Group, pos: str, options: RunOptions, jobs: int
-) -> "Outcome":
-    from whosehand.studies.papers.asgalf import Outcome
+) -> "GroupRun":
+    from whosehand.studies.papers.asgalf import GroupRun
 
     offsets = ["pool", group.name] if group.name in PAPER_OFFSETS else ["pool"]
     verifiers = [make_verifier("asgalf", {"pos": pos, "offset": each}) for each in offsets]
@@ -77,10 +79,10 @@ def _asgalf_outcome(
     features = body_richness + sum(len(each.within or ()) for each in scorer.feature_sets)
     centred, *shifted = (measure(answers.truth, run) for run in answers.scores)
     offset = shifted[0] if shifted else None
-    return Outcome(summary.run, pos, features, len(group.pool), seconds, centred, offset)
+    return GroupRun(summary.run, pos, features, len(group.pool), seconds, centred, offset)
 
 
-def _cold_times(context: Context, answers: Labelled) -> dict[str, dict[str, float]]:
+def _cold_times(context: Context, answers: ScoreMatrix) -> dict[str, dict[str, float]]:
     """Milliseconds by feature set and group."""
     from whosehand.studies.papers.vebav_published import FEATURES
     from whosehand.studies.papers.vebav_times import cold_milliseconds

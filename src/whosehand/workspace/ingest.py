@@ -4,13 +4,12 @@ import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from whosehand.corpus.trials import Trial
-from whosehand.errors import WhosehandError
+from whosehand.errors import WhosehandError, first_few
 from whosehand.features.digests import text_digest
 from whosehand.readers.records import Document, Problem
 from whosehand.store import corpora, documents, erasing, problems
@@ -18,6 +17,7 @@ from whosehand.store.corpora import NewSource, StoredCorpus
 from whosehand.store.database import Transaction
 from whosehand.store.engines import Access
 from whosehand.store.problems import NewProblem
+from whosehand.tabular import Record
 from whosehand.workspace.context import Context, check_name
 
 T = TypeVar("T")
@@ -27,8 +27,7 @@ _CHARACTERS_AT_ONCE = 8_000_000
 _ITEMS_AT_ONCE = 20_000
 
 
-@dataclass(frozen=True)
-class Ingested:
+class Ingested(Record):
     """Counts of problems, or of texts. A changed problem was replaced or has new truth."""
 
     corpus: str
@@ -94,15 +93,15 @@ def ingest_impostors(
 def ingest_truth(context: Context, files: Location | Sequence[Location], corpus: str) -> Ingested:
     """Add or correct the truth of a corpus's problems. No score changes."""
     from whosehand.readers.answers import read_truth
-    from whosehand.readers.files import describe, some
+    from whosehand.readers.files import describe
 
     truth = read_truth(several(files))
     with context.database.writing(Access.INGEST) as transaction:
         stored = problems.states_of(transaction, corpora.find_corpus(transaction, corpus), truth)
         if missing := [name for name in truth if name not in stored]:
             raise WhosehandError(
-                f"{some([describe(file) for file in several(files)])} names problems that "
-                f"'{corpus}' does not have: {some(missing)}. Ingest them first."
+                f"{first_few([describe(file) for file in several(files)])} names problems that "
+                f"'{corpus}' does not have: {first_few(missing)}. Ingest them first."
             )
         problems.set_truth(transaction, {stored[name].id: truth[name] for name in truth})
     added = sum(problem.truth is None for problem in stored.values())
@@ -193,7 +192,7 @@ def _store_problems(
             raise WhosehandError(
                 f"{problem.questioned.path}: '{corpus.name}' already has a problem "
                 f"{problem.name}, with other texts or in another group. Nothing was stored. "
-                "Use --replace, or another name."
+                "Give `replace=True`, or another name."
             )
         retired += [old.id] if old else []
         outcomes.append("changed" if old else "added")

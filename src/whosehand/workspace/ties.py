@@ -1,14 +1,13 @@
 """Which problems share a text. A near copy or an excerpt ties them as the text itself would."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from whosehand.corpus.copies import SHINGLES, near_copies
+from whosehand.metrics.clusters import Copies, ties
 from whosehand.store.problems import StoredProblem
 from whosehand.store.statements import slices
 from whosehand.workspace.context import Context
-
-Copies = Mapping[str, Collection[str]]  # by wording, the wordings of its near copies
 
 TEXTS_AT_ONCE = 500
 
@@ -26,14 +25,6 @@ def copies_among(context: Context, digest_of: Mapping[str, str]) -> Copies:
     return dict(copies)
 
 
-def ties(problems: Sequence[StoredProblem], copies: Copies) -> list[list[str]]:
-    """For `clusters` and `folds`: each problem's wordings, and those of their near copies."""
-    return [
-        [*problem.wordings, *(copy for text in problem.wordings for copy in copies.get(text, ()))]
-        for problem in problems
-    ]
-
-
 def ties_among(context: Context, problems: Sequence[StoredProblem]) -> list[list[str]]:
     digest_of = {w: d for each in problems for w, d in zip(each.wordings, each.texts, strict=True)}
-    return ties(problems, copies_among(context, digest_of))
+    return ties((each.wordings for each in problems), copies_among(context, digest_of))

@@ -7,9 +7,8 @@ from contextlib import closing
 
 import pypdfium2
 
-from whosehand.errors import WhosehandError
+from whosehand.errors import WhosehandError, first_few
 from whosehand.readers import limits
-from whosehand.readers.files import some
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +29,7 @@ def pdf_text(data: bytes, path: str) -> str:
         )
     if pictures:
         log.warning(
-            "%s has only pictures on page %s. Run OCR if they show text.", path, some(pictures)
+            "%s has only pictures on page %s. Run OCR if they show text.", path, first_few(pictures)
         )
     text = "\n".join(line for page in _without_margins(pages) for line in page)
     text, unmapped = _UNMAPPED.subn("", _mend_words(text))

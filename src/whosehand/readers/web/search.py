@@ -7,8 +7,8 @@ from typing import TypeVar
 import httpx
 import msgspec
 
-from whosehand.errors import WhosehandError
-from whosehand.readers.files import describe, some
+from whosehand.errors import WhosehandError, first_few
+from whosehand.readers.files import describe
 from whosehand.readers.languages import language_code
 from whosehand.readers.web.fetcher import Fetcher
 
@@ -60,7 +60,7 @@ def searxng(fetcher: Fetcher, query: str, language: str) -> Iterator[str]:
         )
         fresh = list(dict.fromkeys(h.url for h in hits.results if h.url and h.url not in seen))
         if page == 1 and not fresh and hits.unresponsive_engines:
-            failures = some([": ".join(failure) for failure in hits.unresponsive_engines])
+            failures = first_few([": ".join(failure) for failure in hits.unresponsive_engines])
             log.warning("A search found nothing, and engines failed (%s).", failures)
         if not fresh:  # there is no count of pages, and some engines repeat their last
             return

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from whosehand.corpus.passages import Lengths, Work
+from whosehand.errors import first_few
 from whosehand.features.arrays import Floats
 from whosehand.features.library import Library
 from whosehand.progress import Progress
-from whosehand.readers.files import some
 from whosehand.studies.cases.comparing import Bench, Compared, Pair, Passages
 from whosehand.studies.cases.judging import Judge, rounded
 from whosehand.studies.cases.mimicry import FEWEST_AUTHORS, LONGEST, SHORTEST, design, rung
@@ -186,8 +186,8 @@ class Examination:
             return first.author if enough else None
         if len(rivals := [each.author for each in ranked if each.verdict == "same"]) > 1:
             self._warnings.append(
-                f"{item.exhibit.path} fits more than one candidate: {some(rivals)}. Each ratio "
-                "sets a candidate against writers at large, not against the other candidates."
+                f"{item.exhibit.path} fits more than one candidate: {first_few(rivals)}. Each "
+                "ratio sets a candidate against writers at large, not against the other candidates."
             )
         # The more candidates, the likelier that one of them fits by chance.
         needed = log10(np.clip(len(ranked), 3, 10))

@@ -10,6 +10,7 @@ import numpy as np
 
 from whosehand.corpus.copies import SHINGLES, CopyIndex, near_copies
 from whosehand.corpus.passages import Work
+from whosehand.errors import first_few
 from whosehand.features.arrays import Keys
 from whosehand.features.counts import Counts
 from whosehand.features.digests import text_digest
@@ -19,7 +20,6 @@ from whosehand.features.sets import FeatureSet
 from whosehand.features.spans import runs
 from whosehand.features.streams import Tokens
 from whosehand.features.text import Text
-from whosehand.readers.files import some
 from whosehand.readers.languages import detect_language, language_name
 from whosehand.studies.cases.records import Exhibit
 
@@ -81,11 +81,12 @@ class Screening:
         named = {item.work.author for item in reference if item.work.author.casefold() in names}
         if named:
             self.warnings.append(
-                f"Left {some(sorted(named))} out of the reference: the known texts bear that name."
+                f"Left {first_few(sorted(named))} out of the reference: "
+                "the known texts bear that name."
             )
         if suspects - named:
             self.warnings.append(
-                f"Left {some(sorted(suspects - named))} out of the reference, as perhaps the "
+                f"Left {first_few(sorted(suspects - named))} out of the reference, as perhaps the "
                 f"candidate: copies of known texts are filed there ({_paths(copies)})."
             )
         others = [item for item in reference if item.work.author not in named | suspects]
@@ -165,7 +166,7 @@ def _unquoted(item: Item, keys: Keys) -> Item:
 
 
 def _paths(items: Iterable[Item]) -> str:
-    return some([item.exhibit.path for item in sorted(items, key=lambda item: item.place)])
+    return first_few([item.exhibit.path for item in sorted(items, key=lambda item: item.place)])
 
 
 def by_author(items: Iterable[Item]) -> dict[str, list[Work]]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from whosehand.metrics.measures import Measures
-from whosehand.studies.papers.exhibits import PAPER_CORPUS, Exhibit, published_for
+from whosehand.studies.papers.tables import PAPER_CORPUS, PaperTable, published_for
 
 # The paper's figures, in the order of PAN14_GROUPS.
 _FEATURES = (19_883, 3_312, 70_738, 43_931, 72_944, 39_099)
@@ -15,7 +15,7 @@ _FINAL = (0.82316, 0.48629, 0.28803, 0.84529, 0.33347, 0.7823)
 _SECONDS = (3_098, 760, 34_168, 3_723, 13_396, 17_685)
 
 
-class Outcome(NamedTuple):
+class GroupRun(NamedTuple):
     """One group's run. `seconds` is None unless all its problems were scored just now."""
 
     run: str
@@ -27,7 +27,7 @@ class Outcome(NamedTuple):
     with_paper_offset: Measures | None
 
 
-def exhibits(outcomes: Mapping[str, Outcome]) -> list[Exhibit]:
+def tables(runs: Mapping[str, GroupRun]) -> list[PaperTable]:
     sizes = [
         {
             "group": group,
@@ -37,7 +37,7 @@ def exhibits(outcomes: Mapping[str, Outcome]) -> list[Exhibit]:
             "paper impostors": published_for(group, _IMPOSTORS),
             "POS": ours.pos or "off",
         }
-        for group, ours in outcomes.items()
+        for group, ours in runs.items()
     ]
     figures = [
         {
@@ -50,7 +50,7 @@ def exhibits(outcomes: Mapping[str, Outcome]) -> list[Exhibit]:
             "paper final": published_for(group, _FINAL),
             "c@1 at their offset": ours.with_paper_offset and ours.with_paper_offset.c_at_1,
         }
-        for group, ours in outcomes.items()
+        for group, ours in runs.items()
     ]
     times = [
         {
@@ -59,7 +59,7 @@ def exhibits(outcomes: Mapping[str, Outcome]) -> list[Exhibit]:
             "paper": published_for(group, _SECONDS),
             "run": ours.run,
         }
-        for group, ours in outcomes.items()
+        for group, ours in runs.items()
     ]
     differences = "The paper took its impostors from a search engine, and tagged parts of speech."
     offsets = (
@@ -68,7 +68,7 @@ def exhibits(outcomes: Mapping[str, Outcome]) -> list[Exhibit]:
     )
     stored = "A dash: scores were already stored. Stored counts shorten our times too."
     return [
-        Exhibit("Table 1", "Features and impostors", sizes, [PAPER_CORPUS, differences]),
-        Exhibit("Table 2", "Results on the training corpus", figures, [offsets]),
-        Exhibit("Table 2b", "Run times", times, [stored]),
+        PaperTable("Table 1", "Features and impostors", sizes, [PAPER_CORPUS, differences]),
+        PaperTable("Table 2", "Results on the training corpus", figures, [offsets]),
+        PaperTable("Table 2b", "Run times", times, [stored]),
     ]

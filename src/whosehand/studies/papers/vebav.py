@@ -8,9 +8,9 @@ import numpy as np
 
 from whosehand.errors import WhosehandError
 from whosehand.metrics.measures import Floats, accuracy, c_at_1, defined, final
+from whosehand.metrics.scopes import Scopes
 from whosehand.studies.papers import vebav_published as paper
-from whosehand.studies.papers.exhibits import PAPER_CORPUS, Exhibit, published_for
-from whosehand.workspace.labelled import Labelled
+from whosehand.studies.papers.tables import PAPER_CORPUS, PaperTable, published_for
 
 Choice = tuple[str, float]  # a feature set and a Minkowski power
 
@@ -24,23 +24,22 @@ _THEIR_CHOICES = "The paper's figures are for its own choices, which Table 7b tr
 
 
 class Experiments:
-    """`answers` has a run for each cell of GRID."""
+    """`scores` is the cells of GRID by problems; `order` lists the problems by name."""
 
-    def __init__(self, answers: Labelled) -> None:
-        from whosehand.readers.files import natural
-
-        self.truth = answers.truth
-        self.scores = dict(zip(GRID, answers.scores, strict=True))
+    def __init__(self, scopes: Scopes, scores: Floats, order: Sequence[int]) -> None:
+        self.truth = scopes.truth
+        self.scores = dict(zip(GRID, scores, strict=True))
+        rank = np.argsort(order)
         self.train, self.test = {}, {}
-        for group, rows in zip(answers.scopes.groups, answers.scopes.members, strict=True):
+        for group, rows in zip(scopes.groups, scopes.members, strict=True):
             if len(rows) < 2:
                 raise WhosehandError(f"{group} has one problem with truth, and a split needs two.")
-            by_name = sorted(rows, key=lambda row: natural(answers.problems[row].name))
+            by_name = rows[np.argsort(rank[rows])]
             self.train[group], self.test[group] = np.split(by_name, [len(rows) * 4 // 5])
         self.all_train = np.concatenate(list(self.train.values()))
         self.best = {group: self._best_on(rows) for group, rows in self.train.items()}
 
-    def exhibits(self) -> list[Exhibit]:
+    def tables(self) -> list[PaperTable]:
         general = dict.fromkeys(self.test, (paper.GENERAL_FEATURES, paper.GENERAL_POWER))
         theirs = {
             group: choice for group in self.test if (choice := published_for(group, paper.CHOICES))
@@ -52,24 +51,24 @@ class Experiments:
             *self._feature_sets(),
             self._votes(),
             self._choices(),
-            Exhibit(
+            PaperTable(
                 "Table 6",
                 f"F12 and power 0.6 {title}",
                 self._tested(general, paper.TABLE_6),
                 [_MEAN_SCORE],
             ),
-            Exhibit(
+            PaperTable(
                 "Table 7",
                 f"Our choices {title}",
                 self._tested(self.best, paper.TABLE_7),
                 [_THEIR_CHOICES],
             ),
-            Exhibit(
+            PaperTable(
                 "Table 7b", f"The paper's choices {title}", self._tested(theirs, paper.TABLE_7)
             ),
         ]
 
-    def _split(self) -> Exhibit:
+    def _split(self) -> PaperTable:
         rows = []
         for group, test in self.test.items():
             size, same = published_for(group, paper.TABLE_3) or (None, None)
@@ -78,9 +77,9 @@ class Experiments:
                 {"group": group, **ours, "same": int(self.truth[test].sum()), "paper same": same}
             )
         title = "The test part: the last fifth of each group, by name"
-        return Exhibit("Table 3", title, rows, [PAPER_CORPUS])
+        return PaperTable("Table 3", title, rows, [PAPER_CORPUS])
 
-    def _powers(self) -> Exhibit:
+    def _powers(self) -> PaperTable:
         rows = [
             {
                 "power": f"{power:g}",
@@ -93,9 +92,9 @@ class Experiments:
         ]
         title = "Experiment I: training accuracy by power, median of the feature sets"
         note = "The paper prints no figures here. It finds 0.2 to 1 good, and 0.6 best."
-        return Exhibit("Figure 1", title, rows, [note, _UNANSWERED])
+        return PaperTable("Figure 1", title, rows, [note, _UNANSWERED])
 
-    def _feature_sets(self) -> tuple[Exhibit, Exhibit]:
+    def _feature_sets(self) -> tuple[PaperTable, PaperTable]:
         found = {
             features: {
                 group: self._accuracy(self.scores[features, paper.GENERAL_POWER], rows)
@@ -106,7 +105,7 @@ class Experiments:
         medians = {features: median(groups.values()) for features, groups in found.items()}
         top = sorted(medians, key=lambda features: -medians[features])[:3]
         return (
-            Exhibit(
+            PaperTable(
                 "Figure 2",
                 "Experiment II: training accuracy at power 0.6, median of the groups",
                 [
@@ -115,14 +114,14 @@ class Experiments:
                 ],
                 ["The paper states only three of its bars."],
             ),
-            Exhibit(
+            PaperTable(
                 "Figure 3",
                 "Experiment II: training accuracy of our best three feature sets",
                 [{"group": g, **{name: found[name][g] for name in top}} for g in self.train],
             ),
         )
 
-    def _votes(self) -> Exhibit:
+    def _votes(self) -> PaperTable:
         def voted(members: Sequence[str]) -> float:
             scores = np.median([self.scores[each, paper.GENERAL_POWER] for each in members], axis=0)
             return self._accuracy(scores, self.all_train)
@@ -140,9 +139,9 @@ class Experiments:
         ]
         title = "Experiment III: our best five of the 32 votes, and the paper's"
         note = "Two of the paper's votes include F3, which is not among the six sets that it names."
-        return Exhibit("Table 4", title, rows, [note])
+        return PaperTable("Table 4", title, rows, [note])
 
-    def _choices(self) -> Exhibit:
+    def _choices(self) -> PaperTable:
         rows = []
         for group, train in self.train.items():
             theirs = published_for(group, paper.CHOICES)
@@ -157,7 +156,7 @@ class Experiments:
                 }
             )
         note = f"Each is the best of {len(GRID)} on the same problems, so it flatters: see Table 7."
-        return Exhibit("Table 5", "Experiment IV: the best cell in training", rows, [note])
+        return PaperTable("Table 5", "Experiment IV: the best cell in training", rows, [note])
 
     def _tested(
         self, choices: Mapping[str, Choice], published: Sequence[tuple[float, float]]

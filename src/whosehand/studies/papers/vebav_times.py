@@ -10,20 +10,20 @@ import numpy as np
 from whosehand.corpus.trials import Batch, Pool, Trial
 from whosehand.features.library import Library
 from whosehand.studies.papers import vebav_published as paper
-from whosehand.studies.papers.exhibits import Exhibit, published_for
+from whosehand.studies.papers.tables import PaperTable, published_for
 from whosehand.verifiers.registry import make_verifier
 
 
 def cold_milliseconds(features: str, trials: Sequence[Trial], texts: Mapping[str, str]) -> float:
     verifier = make_verifier("vebav", {"features": features})
     started = time.perf_counter()
-    library = Library(texts)  # with no shelf behind it, it has to count everything
+    library = Library(texts)  # with no cache behind it, it has to count everything
     batch = Batch(trials, library, np.empty((len(trials), 0), bool))
     verifier.fit(Pool(), library, 0).score(batch)
     return 1000 * (time.perf_counter() - started)
 
 
-def exhibits(milliseconds: Mapping[str, Mapping[str, float]]) -> list[Exhibit]:
+def tables(milliseconds: Mapping[str, Mapping[str, float]]) -> list[PaperTable]:
     """From our times by feature set and group."""
     table: list[dict[str, object]] = []
     for features, ours in milliseconds.items():
@@ -51,6 +51,6 @@ def exhibits(milliseconds: Mapping[str, Mapping[str, float]]) -> list[Exhibit]:
         "The paper's are from a laptop of its day, so the two are not a like-for-like race."
     )
     return [
-        Exhibit("Table 8", "Run time in milliseconds, from a cold cache", table, [how]),
-        Exhibit("Figure 4", "Run time in milliseconds: the sums of Table 8", totals),
+        PaperTable("Table 8", "Run time in milliseconds, from a cold cache", table, [how]),
+        PaperTable("Figure 4", "Run time in milliseconds: the sums of Table 8", totals),
     ]

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from whosehand.errors import NoDatabaseError, UsageError, WhosehandError, nearest
+from whosehand.errors import NoDatabaseError, UsageError, WhosehandError, first_few, nearest
 from whosehand.features.digests import text_digest
-from whosehand.readers.files import describe, is_address, some
+from whosehand.readers.files import describe, is_address
 from whosehand.readers.records import Document
 from whosehand.readers.texts import read_texts
 from whosehand.store import corpora, documents, erasing
@@ -47,8 +47,8 @@ class Intake:
         read = self._collection("known", source)
         if nameless := [exhibit.path for exhibit in read if not exhibit.author]:
             raise WhosehandError(
-                f"No author for {some(nameless)}. Give each candidate a subfolder of {source}, "
-                "or name the files Author_Title. For a single candidate, use verify."
+                f"No author for {first_few(nameless)}. Give each candidate a subfolder of "
+                f"{source}, or name the files Author_Title. For a single candidate, use verify."
             )
         self.exhibits += read
 

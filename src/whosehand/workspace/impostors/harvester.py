@@ -20,7 +20,7 @@ from whosehand.readers.web.fetcher import Disallowed, Fetcher
 from whosehand.readers.web.guard import PrivateAddress
 from whosehand.readers.web.pages import main_text
 from whosehand.readers.web.search import Search
-from whosehand.store.corpora import StoredText
+from whosehand.results import StoredText
 from whosehand.workspace.impostors.sets import HarvestOptions, Sieve
 
 

@@ -10,7 +10,7 @@ from whosehand.corpus.copies import SHINGLES
 from whosehand.errors import UsageError, WhosehandError
 from whosehand.features.likeness import TOKENS, Likeness
 from whosehand.readers.records import Document
-from whosehand.store.corpora import StoredText
+from whosehand.results import StoredText
 from whosehand.workspace.catalogue import list_texts
 from whosehand.workspace.context import Context
 from whosehand.workspace.impostors.sets import (

@@ -11,8 +11,8 @@ from whosehand.errors import UsageError, nearest
 from whosehand.features.counts import Counts
 from whosehand.features.sets import FeatureSet
 from whosehand.readers.records import Document
+from whosehand.results import StoredText
 from whosehand.store import corpora
-from whosehand.store.corpora import StoredText
 from whosehand.store.statements import slices
 from whosehand.workspace.context import Context, check_name
 from whosehand.workspace.ties import TEXTS_AT_ONCE

@@ -13,8 +13,8 @@ from whosehand.corpus.trials import Pool, Trial
 from whosehand.errors import UsageError, WhosehandError, nearest
 from whosehand.features.arrays import Flags
 from whosehand.features.digests import fingerprint
+from whosehand.results import StoredText
 from whosehand.store import corpora, problems
-from whosehand.store.corpora import StoredText
 from whosehand.store.database import Transaction
 from whosehand.store.problems import StoredProblem
 

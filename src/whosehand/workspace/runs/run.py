@@ -11,10 +11,11 @@ import numpy as np
 
 from whosehand.errors import UsageError
 from whosehand.features.digests import fingerprint
+from whosehand.results import GroupCalibration
 from whosehand.store import runs, scores
 from whosehand.store.database import Transaction
 from whosehand.store.engines import Access
-from whosehand.store.runs import GroupCalibration, NewResult
+from whosehand.store.runs import NewResult
 from whosehand.verifiers.base import Verifier
 from whosehand.verifiers.registry import DEFAULT_METHOD, make_verifier
 from whosehand.workspace.context import Context, check_name, versions

@@ -14,9 +14,14 @@ from whosehand.metrics.selection import select
 from whosehand.store import corpora, problems, runs
 from whosehand.verifiers.base import Verifier
 from whosehand.workspace.context import Context
-from whosehand.workspace.labelled import Labelled, measure_name, of_same_problems, require_truth
 from whosehand.workspace.runs.planning import POOL_SIZE, RunOptions
 from whosehand.workspace.runs.run import Cell, RunSummary, grid_of, group_names, run_cells
+from whosehand.workspace.score_matrix import (
+    ScoreMatrix,
+    measure_name,
+    of_same_problems,
+    require_truth,
+)
 from whosehand.workspace.ties import ties_among
 
 SELECTION_FOLDS = 5
@@ -120,7 +125,7 @@ def run_labelled(
     options: RunOptions,
     jobs: int = 1,
     scheduler: str | None = None,
-) -> tuple[list[RunSummary], Labelled]:
+) -> tuple[list[RunSummary], ScoreMatrix]:
     """A run for each verifier, and their scores. A corpus without truth is refused first."""
     with context.database.reading() as transaction:
         stored = problems.problems_in(transaction, corpora.find_corpus(transaction, corpus))

@@ -1,8 +1,10 @@
 """A paper's figures and tables, made again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
+
+from whosehand.tabular import Tabular
 
 T = TypeVar("T")
 
@@ -19,13 +21,16 @@ PAPER_CORPUS = "The paper's figures are for the PAN 2014 training corpus."
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class PaperTable(Tabular):
     """One figure or table. A row's first key names it; keys with "paper" hold published figures."""
 
     name: str
     title: str
     rows: Sequence[Mapping[str, object]]
     notes: Sequence[str] = ()
+
+    def __iter__(self) -> Iterator[Mapping[str, object]]:
+        return iter(self.rows)
 
 
 def published_for(group: str, figures: Sequence[T]) -> T | None:

@@ -20,7 +20,7 @@ _SPELLINGS = {"c@1": "c_at_1", "f0.5u": "f05u"}
 
 
 @dataclass(frozen=True)
-class Labelled:
+class ScoreMatrix:
     """`scores` is runs by problems."""
 
     runs: Sequence[str]
@@ -36,9 +36,9 @@ class Labelled:
         return Scopes(self.truth, [problem.group for problem in self.problems])
 
 
-def labelled(
+def common_scores(
     transaction: Transaction, names: Sequence[str], groups: Sequence[str] = ()
-) -> Labelled:
+) -> ScoreMatrix:
     """The problems with truth that all these runs answered, or those of some `groups`."""
     answered = [_with_truth(transaction, name) for name in names]
     present = {problem.group for problem in answered[0]}
@@ -60,20 +60,20 @@ def labelled(
 
 def of_same_problems(
     transaction: Transaction, names: Sequence[str], problems: Sequence[StoredProblem]
-) -> Labelled:
+) -> ScoreMatrix:
     """The scores of runs that are known to have answered all these problems."""
     scores = np.empty((len(names), len(problems)))
     for row, name in zip(scores, names, strict=True):
         results = runs.results_of(transaction, runs.find_run(transaction, name))
         score_of = {result.problem: result.score for result in results}
         row[:] = [score_of[problem.name] for problem in problems]
-    return Labelled(names, problems, scores)
+    return ScoreMatrix(names, problems, scores)
 
 
 def require_truth(name: str, problems: Sequence[StoredProblem]) -> list[StoredProblem]:
     if with_truth := [problem for problem in problems if problem.truth is not None]:
         return with_truth
-    raise WhosehandError(f"'{name}' has no truth. Add it with 'whosehand ingest truth'.")
+    raise WhosehandError(f"'{name}' has no truth. Add it with `ingest_truth()`.")
 
 
 def measure_name(typed: str) -> str:
