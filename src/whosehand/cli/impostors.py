@@ -1,7 +1,6 @@
 """whosehand impostors"""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
@@ -107,4 +106,4 @@ def _show(collected: Sequence["Collected"], format: str) -> None:
         if each.dropped
     ]
     columns = ["impostors", "group", "texts", "added"]
-    show([asdict(each) for each in collected], format, columns=columns, notes=notes)
+    show([vars(each) for each in collected], format, columns=columns, notes=notes)

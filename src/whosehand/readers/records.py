@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import NamedTuple
@@ -85,10 +85,10 @@ class Problem:
 
     name: str
     questioned: Document
-    known: tuple[Document, ...]
-    language: str | None
-    genre: str | None
-    truth: bool | None
+    known: Sequence[Document]
+    language: str | None = None
+    genre: str | None = None
+    truth: bool | None = None
 
 
 def _name_key(name: str) -> str:

@@ -8,8 +8,8 @@ from whosehand.store.statements import slices
 from whosehand.studies.audit import Contents, Fault, faults
 from whosehand.tabular import Table
 from whosehand.workspace.catalogue import list_problems, list_texts
-from whosehand.workspace.context import Context
-from whosehand.workspace.ties import TEXTS_AT_ONCE, copies_among
+from whosehand.workspace.context import TEXTS_AT_ONCE, Context
+from whosehand.workspace.ties import copies_among
 
 
 def audit(context: Context, corpus: str, other: str | None = None) -> Table[Fault]:

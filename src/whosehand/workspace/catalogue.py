@@ -11,6 +11,7 @@ from whosehand.errors import UsageError, WhosehandError, nearest
 from whosehand.features.counts import LONGEST_NGRAM
 from whosehand.features.named import FeatureName, named_features
 from whosehand.features.text import Text
+from whosehand.readers.records import Document
 from whosehand.results import (
     CaseSummary,
     CorpusProblem,
@@ -81,8 +82,10 @@ def list_problems(context: Context, corpus: str) -> Table[CorpusProblem]:
     return Table(map(CorpusProblem.of, stored))
 
 
-def show_text(context: Context, text: str | Path) -> str:
+def show_text(context: Context, text: str | Path | Document) -> str:
     """Exactly what is analysed of a file, or of a stored document named by its digest."""
+    if isinstance(text, Document):
+        return text.text
     if _DIGEST_PREFIX.fullmatch(str(text)) and not Path(text).exists():
         with context.database.reading() as transaction:
             found = documents.digests_starting(transaction, str(text))
@@ -99,7 +102,7 @@ def show_text(context: Context, text: str | Path) -> str:
 
 def list_features(
     context: Context,
-    text: str | Path,
+    text: str | Path | Document,
     features: str = "F6",
     *,
     top: int = 20,

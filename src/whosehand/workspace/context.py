@@ -1,7 +1,7 @@
 """What every call of the workspace is given: the database, its cached counts, and progress."""
 
 import sys
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -9,13 +9,17 @@ import numpy as np
 
 from whosehand import __version__
 from whosehand.errors import UsageError
+from whosehand.features.counts import Counts
 from whosehand.features.library import Library, Recipe
+from whosehand.features.sets import FeatureSet
 from whosehand.progress import Progress
 from whosehand.store import documents
 from whosehand.store.database import Database, ReadOnlyError
 from whosehand.store.engines import Access
+from whosehand.store.statements import slices
 
 DEFAULT_DATABASE = "whosehand.db"
+TEXTS_AT_ONCE = 500
 _LONGEST_NAME = 200
 _LARGEST_NUMBER = 2**32 - 1
 
@@ -35,6 +39,14 @@ class Context:
     def library(self, digests: Collection[str]) -> Library:
         """These stored texts, with the store's counts behind them."""
         return Library(self.texts(digests), self.cached)
+
+    def counts(self, features: FeatureSet, digests: Sequence[str]) -> Iterator[list[Counts]]:
+        """Of stored texts, in batches, so that a large corpus is never in memory as a whole."""
+        for batch in slices(digests, TEXTS_AT_ONCE):
+            library = self.library(batch)
+            counts = library.counts(features, batch)
+            self.keep(library)
+            yield counts
 
     def cached(self, recipe: Recipe, digests: Sequence[str]) -> Mapping[str, bytes]:
         with self.database.reading() as transaction:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, cast
 
 from whosehand.corpus.trials import Trial
 from whosehand.errors import WhosehandError, first_few
@@ -22,6 +22,7 @@ from whosehand.workspace.context import Context, check_name
 
 T = TypeVar("T")
 Location = str | Path
+Source = Location | Document
 
 _CHARACTERS_AT_ONCE = 8_000_000
 _ITEMS_AT_ONCE = 20_000
@@ -58,7 +59,7 @@ def ingest_pan(
 
 def ingest_texts(
     context: Context,
-    sources: Location | Sequence[Location],
+    sources: Source | Sequence[Source],
     name: str,
     *,
     authors: Literal["auto", "folder", "prefix", "none"] = "auto",
@@ -77,7 +78,7 @@ def ingest_texts(
 
 def ingest_impostors(
     context: Context,
-    sources: Location | Sequence[Location],
+    sources: Source | Sequence[Source],
     name: str,
     *,
     language: str | None = None,
@@ -158,8 +159,8 @@ def add_texts(
     return Ingested(name, added, seen - added)
 
 
-def several(locations: Location | Sequence[Location]) -> Sequence[Location]:
-    return [locations] if isinstance(locations, str | Path) else locations
+def several(given: T | Sequence[T]) -> Sequence[T]:
+    return cast(Sequence[T], [given] if isinstance(given, Source) else given)
 
 
 @contextmanager

@@ -6,17 +6,14 @@ from collections.abc import Mapping, Sequence
 from whosehand.corpus.copies import SHINGLES, near_copies
 from whosehand.metrics.clusters import Copies, ties
 from whosehand.store.problems import StoredProblem
-from whosehand.store.statements import slices
 from whosehand.workspace.context import Context
-
-TEXTS_AT_ONCE = 500
 
 
 def copies_among(context: Context, digest_of: Mapping[str, str]) -> Copies:
     """The near copies among stored texts, given a digest for each wording."""
     wordings, shingles = sorted(digest_of), []
-    for part in slices((digest_of[wording] for wording in wordings), TEXTS_AT_ONCE):
-        shingles += context.library(part).counts(SHINGLES, part)
+    for batch in context.counts(SHINGLES, [digest_of[wording] for wording in wordings]):
+        shingles += batch
         context.progress("Looking for copies", len(shingles), len(wordings))
     copies = defaultdict(set)
     for first, second in near_copies(shingles):

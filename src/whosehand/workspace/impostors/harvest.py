@@ -7,20 +7,20 @@ from contextlib import closing
 from itertools import islice
 from typing import Literal
 
-from whosehand.corpus.copies import SHINGLES
 from whosehand.errors import UsageError, WhosehandError, nearest
+from whosehand.studies.impostors import CopyFilter
+from whosehand.tabular import Table
 from whosehand.workspace.catalogue import list_texts
 from whosehand.workspace.context import Context
 from whosehand.workspace.impostors.sets import (
     Collected,
     HarvestOptions,
-    Sieve,
-    all_counts,
     collected,
     distinct,
     in_groups,
     members_of,
     placed,
+    shingles_of,
 )
 from whosehand.workspace.ingest import add_texts
 
@@ -54,7 +54,7 @@ def harvest_impostors(
     service: Literal["searxng", "mediawiki"],
     address: str,
     options: HarvestOptions | None = None,
-) -> list[Collected]:
+) -> Table[Collected]:
     """Search the service at `address` for words of `corpus`, and store the pages as `name`.
 
     Each page is stored as it comes, so the same call resumes a harvest that was stopped.
@@ -68,15 +68,15 @@ def harvest_impostors(
     options = options or HarvestOptions()
     own, before = list_texts(context, corpus), members_of(context, name)
     queries = harvest_queries(context, corpus, options)
-    sieve = Sieve(all_counts(context, SHINGLES, own))
+    copies = CopyFilter(shingles_of(context, own))
     deadline = time.monotonic() + 60 * options.minutes
     dropped = {}
     with closing(Fetcher(address, options.delay)) as fetcher:
         for group, (like, *_) in in_groups(own, corpus, options.groups).items():
             stored = [text for text in before if text.group == group]
-            sieve.restart(all_counts(context, SHINGLES, stored))
+            copies.restart(shingles_of(context, stored))
             harvester = Harvester(
-                fetcher, SERVICES[service], options, like.language, stored, sieve, deadline
+                fetcher, SERVICES[service], options, like.language, stored, copies, deadline
             )
             pages = islice(harvester.pages(queries[group]), max(options.size - len(stored), 0))
             for count, page in enumerate(pages, len(stored) + 1):

@@ -21,19 +21,20 @@ from whosehand.readers.web.guard import PrivateAddress
 from whosehand.readers.web.pages import main_text
 from whosehand.readers.web.search import Search
 from whosehand.results import StoredText
-from whosehand.workspace.impostors.sets import HarvestOptions, Sieve
+from whosehand.studies.impostors import CopyFilter
+from whosehand.workspace.impostors.sets import HarvestOptions
 
 
 @dataclass
 class Harvester:
-    """`stored` is what the group has from earlier harvests; `sieve` has seen it already."""
+    """`stored` is what the group has from earlier harvests; `copies` has seen it already."""
 
     fetcher: Fetcher
     search: Search
     options: HarvestOptions
     language: str
     stored: Sequence[StoredText]
-    sieve: Sieve
+    copies: CopyFilter
     deadline: float
 
     def __post_init__(self) -> None:
@@ -101,9 +102,9 @@ class Harvester:
         if detect_language(text) != self.language:
             return "other language"
         # The whole page is checked, since one that quotes the corpus may be by its author.
-        if self.sieve.is_copy(SHINGLES.count(whole)):
+        if self.copies.is_copy(SHINGLES.count(whole)):
             return "copy of the corpus"
-        if not self.sieve.admits(SHINGLES.count(Text(text))):
+        if not self.copies.admits(SHINGLES.count(Text(text))):
             return "duplicate"
         retrieved = datetime.now(UTC).isoformat(timespec="seconds")
         details = {"retrieved": retrieved, "query": query, "service": self._service}

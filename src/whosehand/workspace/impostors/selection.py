@@ -8,21 +8,20 @@ import numpy as np
 
 from whosehand.corpus.copies import SHINGLES
 from whosehand.errors import UsageError, WhosehandError
-from whosehand.features.likeness import TOKENS, Likeness
 from whosehand.readers.records import Document
 from whosehand.results import StoredText
+from whosehand.studies.impostors import TOKENS, CopyFilter, Likeness
+from whosehand.tabular import Table
 from whosehand.workspace.catalogue import list_texts
 from whosehand.workspace.context import Context
 from whosehand.workspace.impostors.sets import (
     Collected,
-    Sieve,
-    all_counts,
     collected,
-    counts_of,
     distinct,
     in_groups,
     members_of,
     placed,
+    shingles_of,
 )
 from whosehand.workspace.ingest import add_texts
 
@@ -36,16 +35,16 @@ def select_impostors(
     size: int = 300,
     groups: Sequence[str] = (),
     replace: bool = False,
-) -> list[Collected]:
+) -> Table[Collected]:
     """Store as `name`, for each group of `corpus`, the `size` texts of `collection` that are
     nearest to it in topic, genre and length. Copies and duplicates are passed over."""
     if size < 1:
-        raise UsageError("--size must be at least 1.")
+        raise UsageError("`size` must be at least 1.")
     if name == collection:
-        raise UsageError(f"'{name}' is the collection itself. Choose another --name.")
+        raise UsageError(f"'{name}' is the collection itself. Choose another `name`.")
     own, candidates = list_texts(context, corpus), list_texts(context, collection)
     wanted, before = in_groups(own, corpus, groups), members_of(context, name)
-    sieve = Sieve(all_counts(context, SHINGLES, own))
+    copies = CopyFilter(shingles_of(context, own))
     chosen: list[Document] = []
     dropped: dict[str, Counter[str]] = defaultdict(Counter)
     for group, members in wanted.items():
@@ -53,10 +52,10 @@ def select_impostors(
         if not spoken:
             raise WhosehandError(
                 f"'{collection}' has no {members[0].language} texts for the group {group}. "
-                "Add some, or pick groups with --group."
+                "Add some, or pick groups with `groups`."
             )
-        sieve.restart([])
-        ranked = _sifted(context, _ranked(context, spoken, members), sieve, dropped[group])
+        copies.restart([])
+        ranked = _sifted(context, _ranked(context, spoken, members), copies, dropped[group])
         digests = set(islice(ranked, size))
         texts = context.texts(digests)
         chosen += [
@@ -79,9 +78,9 @@ def _ranked(
     """The candidates' digests, nearest first."""
     digests = distinct(candidates)
     # Stored texts come in the order of their hashes, so the first batch is a fair sample.
-    batches = counts_of(context, TOKENS, digests)
+    batches = context.counts(TOKENS, digests)
     sample = next(batches)
-    likeness = Likeness(next(counts_of(context, TOKENS, distinct(group))), sample)
+    likeness = Likeness(next(context.counts(TOKENS, distinct(group))), sample)
     nearness: list[float] = []
     for batch in chain([sample], batches):
         nearness += likeness(batch).tolist()
@@ -90,13 +89,13 @@ def _ranked(
 
 
 def _sifted(
-    context: Context, digests: Sequence[str], sieve: Sieve, dropped: Counter[str]
+    context: Context, digests: Sequence[str], copies: CopyFilter, dropped: Counter[str]
 ) -> Iterator[str]:
-    shingles = chain.from_iterable(counts_of(context, SHINGLES, digests))
+    shingles = chain.from_iterable(context.counts(SHINGLES, digests))
     for digest, counts in zip(digests, shingles, strict=True):
-        if sieve.is_copy(counts):
+        if copies.is_copy(counts):
             dropped["copy of the corpus"] += 1
-        elif sieve.admits(counts):
+        elif copies.admits(counts):
             yield digest
         else:
             dropped["duplicate"] += 1

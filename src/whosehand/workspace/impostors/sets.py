@@ -2,20 +2,18 @@
 
 import dataclasses
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from whosehand.corpus.copies import CopyIndex, is_copy
+from whosehand.corpus.copies import SHINGLES
 from whosehand.errors import UsageError, nearest
 from whosehand.features.counts import Counts
-from whosehand.features.sets import FeatureSet
 from whosehand.readers.records import Document
 from whosehand.results import StoredText
 from whosehand.store import corpora
-from whosehand.store.statements import slices
+from whosehand.tabular import Record, Table
 from whosehand.workspace.context import Context, check_name
-from whosehand.workspace.ties import TEXTS_AT_ONCE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,13 +39,12 @@ class HarvestOptions:
     def __post_init__(self) -> None:
         for name in ("size", "queries", "query_words", "per_query", "words", "min_words"):
             if not 1 <= getattr(self, name) <= 100_000:
-                raise UsageError(f"--{name.replace('_', '-')} must be from 1 to 100,000.")
+                raise UsageError(f"`{name}` must be from 1 to 100,000.")
         if not (0 <= self.delay <= 3600 and self.minutes > 0):
-            raise UsageError("--delay must be from 0 to 3,600, and --minutes above 0.")
+            raise UsageError("`delay` must be from 0 to 3,600, and `minutes` above 0.")
 
 
-@dataclass(frozen=True)
-class Collected:
+class Collected(Record):
     """One group of an impostor set: its size, how much of it is new, and what was dropped why."""
 
     impostors: str
@@ -55,29 +52,6 @@ class Collected:
     texts: int
     added: int
     dropped: Mapping[str, int]
-
-
-class Sieve:
-    """Holds back copies of a corpus's texts, and repeats. Every text comes as its SHINGLES."""
-
-    def __init__(self, corpus: Sequence[Counts]) -> None:
-        self._corpus = CopyIndex(corpus)
-        self._seen: set[int] = set()
-
-    def restart(self, admitted: Sequence[Counts]) -> None:
-        """Begin another pool, which holds these already."""
-        self._seen = {key for text in admitted for key in text.keys.tolist()}
-
-    def is_copy(self, text: Counts) -> bool:
-        return len(self._corpus.copies_of(text)) > 0
-
-    def admits(self, text: Counts) -> bool:
-        """Whether the text is mostly new to the pool. If so, it is in the pool from now on."""
-        keys = text.keys.tolist()
-        if is_copy(len(self._seen.intersection(keys)), len(keys)):
-            return False
-        self._seen.update(keys)
-        return True
 
 
 def members_of(context: Context, name: str) -> list[StoredText]:
@@ -90,12 +64,12 @@ def members_of(context: Context, name: str) -> list[StoredText]:
 
 def collected(
     context: Context, name: str, before: Sequence[StoredText], dropped: Mapping[str, Counter[str]]
-) -> list[Collected]:
+) -> Table[Collected]:
     def size(texts: Sequence[StoredText], group: str) -> int:
         return len({text.digest for text in texts if text.group == group})
 
     after = members_of(context, name)
-    return [
+    return Table(
         Collected(
             name,
             group,
@@ -104,22 +78,11 @@ def collected(
             dict(reasons),
         )
         for group, reasons in dropped.items()
-    ]
+    )
 
 
-def counts_of(
-    context: Context, features: FeatureSet, digests: Sequence[str]
-) -> Iterator[list[Counts]]:
-    """In batches, so that a large collection is never in memory as a whole."""
-    for batch in slices(digests, TEXTS_AT_ONCE):
-        library = context.library(batch)
-        counts = library.counts(features, batch)
-        context.keep(library)
-        yield counts
-
-
-def all_counts(context: Context, features: FeatureSet, texts: Sequence[StoredText]) -> list[Counts]:
-    return list(chain.from_iterable(counts_of(context, features, distinct(texts))))
+def shingles_of(context: Context, texts: Sequence[StoredText]) -> list[Counts]:
+    return list(chain.from_iterable(context.counts(SHINGLES, distinct(texts))))
 
 
 def in_groups(

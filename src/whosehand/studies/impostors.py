@@ -1,9 +1,10 @@
-"""How near texts are to a group of texts in topic, genre and length."""
+"""Which texts suit a corpus as impostors: near in topic, genre and length, and no copies."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from whosehand.corpus.copies import CopyIndex, is_copy
 from whosehand.features.arrays import Floats
 from whosehand.features.counts import Counts
 from whosehand.features.sets import FeatureSet
@@ -55,6 +56,29 @@ class Likeness:
     def _genres(self, texts: Sequence[Counts]) -> Floats:
         """Texts by tokens: z-scores of function words and punctuation."""
         return _unit_rows((np.sqrt(self._common.matrix(texts)) - self._mean) / self._spread)
+
+
+class CopyFilter:
+    """Holds back copies of a corpus's texts, and repeats. Every text comes as its SHINGLES."""
+
+    def __init__(self, corpus: Sequence[Counts]) -> None:
+        self._corpus = CopyIndex(corpus)
+        self._seen: set[int] = set()
+
+    def restart(self, admitted: Sequence[Counts]) -> None:
+        """Begin another pool, which holds these already."""
+        self._seen = {key for text in admitted for key in text.keys.tolist()}
+
+    def is_copy(self, text: Counts) -> bool:
+        return len(self._corpus.copies_of(text)) > 0
+
+    def admits(self, text: Counts) -> bool:
+        """Whether the text is mostly new to the pool. If so, it is in the pool from now on."""
+        keys = text.keys.tolist()
+        if is_copy(len(self._seen.intersection(keys)), len(keys)):
+            return False
+        self._seen.update(keys)
+        return True
 
 
 def _log_lengths(texts: Sequence[Counts]) -> Floats:
