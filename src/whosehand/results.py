@@ -118,3 +118,11 @@ class Feature(Record):
     part: str
     count: int
     share: float
+
+
+class TableSize(Record):
+    """`bytes` is the content's own size, without indexes and the engine's overhead."""
+
+    table: str
+    rows: int
+    bytes: int

@@ -40,10 +40,10 @@ def info(db: Db = None, format: Format = "table") -> None:
     with opened(db) as workspace:
         about = workspace.info()
     if format == "json":
-        show_one(asdict(about), format)
+        show_one(vars(about), format)
         return
     note = f"{about.engine}, schema {about.schema}, {about.bytes / 1e6:,.1f} MB on disk."
-    show([asdict(table) for table in about.tables], format, title=about.location, notes=[note])
+    show(about.tables, format, title=about.location, notes=[note])
 
 
 @database.command()

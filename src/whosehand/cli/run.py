@@ -1,6 +1,5 @@
 """whosehand run, whosehand methods"""
 
-from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument, Option, Typer
@@ -61,7 +60,7 @@ def run(
         evaluated = format != "json" and summary.with_truth
         evaluation = workspace.evaluate(summary.run) if evaluated else None
     if evaluation is None:
-        show_one(asdict(summary), format)
+        show_one(summary, format)
         return
     show_evaluation(evaluation, format)
     tell([f"Run {summary.run}: {summary.scored} problems scored, {summary.reused} reused."])

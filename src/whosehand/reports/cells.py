@@ -1,7 +1,7 @@
 """Values as they appear in a table's cells."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, is_dataclass
+from dataclasses import fields, is_dataclass
 from datetime import date
 from math import isfinite
 
@@ -17,7 +17,7 @@ def plain(value: object) -> object:
     if hasattr(value, "tolist"):
         value = value.tolist()
     if is_dataclass(value) and not isinstance(value, type):
-        value = asdict(value)
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
     match value:
         case float():
             return value if isfinite(value) else None

@@ -1,7 +1,6 @@
 """A sweep as a coloured grid, as records, and as a heat map."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,7 +41,8 @@ def show_sweep(sweep: Sweep, format: str) -> None:
     if recurring := [choice.group for choice in sweep.best if choice.texts_recur]:
         notes.append(f"Texts recur across the folds of: {', '.join(recurring)}.")
     if format == "json":
-        show_one(asdict(sweep), format, notes=notes)
+        nested = {"cells": [*map(vars, sweep.cells)], "best": [*map(vars, sweep.best)]}
+        show_one(vars(sweep) | nested, format, notes=notes)
     elif format == "table":
         _draw(sweep, notes)
     else:
@@ -51,8 +51,9 @@ def show_sweep(sweep: Sweep, format: str) -> None:
             f"held out {readable(choice.held_out)}."
             for choice in sweep.best
         ]
-        rows = [{"run": cell.run, **cell.settings, **cell.figures} for cell in sweep.cells]
-        show(rows, format, notes=[f"The figures are {heading(sweep.measure)}.", *best, *notes])
+        show(
+            sweep.cells, format, notes=[f"The figures are {heading(sweep.measure)}.", *best, *notes]
+        )
 
 
 def plot_sweep(sweep: Sweep, path: Path) -> None:

@@ -1,7 +1,6 @@
 """The database as a whole: its sizes and its soundness."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
@@ -17,6 +16,7 @@ from sqlalchemy import (
 )
 
 from whosehand.features.digests import fingerprint, text_digest
+from whosehand.results import TableSize
 from whosehand.store.database import Transaction
 from whosehand.store.documents import measures
 from whosehand.store.models import (
@@ -28,15 +28,6 @@ from whosehand.store.models import (
     ImpostorSet,
 )
 from whosehand.store.statements import stream
-
-
-@dataclass(frozen=True)
-class TableSize:
-    """`bytes` is the content's own size, without indexes and the engine's overhead."""
-
-    table: str
-    rows: int
-    bytes: int
 
 
 def table_sizes(transaction: Transaction) -> list[TableSize]:

@@ -51,6 +51,7 @@ class Workspace:
         self.close()
 
     def close(self) -> None:
+        """Let go of the database. Leaving a `with` block does this."""
         self.context.database.close()
 
     ingest_pan = _method(ingest.ingest_pan)
@@ -96,3 +97,14 @@ class Workspace:
     prune = _method(housekeeping.prune)
     copy = _method(housekeeping.copy)
     upgrade = _method(housekeeping.upgrade)
+
+
+def open(
+    location: str | os.PathLike[str] | None = None, *, progress: Progress | None = None
+) -> Workspace:
+    """Open a SQLite path or a PostgreSQL URL; by default WHOSEHAND_DB, else ./whosehand.db.
+
+    Nothing is created until the first write, and ":memory:" touches no disk. `progress` is called
+    during long work with what is being done, how much is done, and of how much, if that is known.
+    """
+    return Workspace(location, progress=progress)

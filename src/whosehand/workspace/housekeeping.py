@@ -9,10 +9,11 @@ from typing import Literal, get_args
 from whosehand.corpus.trials import Trial
 from whosehand.errors import UsageError, WhosehandError, nearest
 from whosehand.features.blobs import is_intact
+from whosehand.results import TableSize
 from whosehand.store import corpora, erasing, problems, runs, transfer, upkeep
 from whosehand.store.database import REVISIONS, Database, Transaction
 from whosehand.store.engines import Access
-from whosehand.store.upkeep import TableSize
+from whosehand.tabular import Table
 from whosehand.workspace.context import Context
 
 Removable = Literal["corpus", "impostors", "run", "case"]
@@ -34,7 +35,7 @@ class DatabaseInfo:
     engine: str
     schema: str
     bytes: int
-    tables: Sequence[TableSize]
+    tables: Table[TableSize]
 
 
 def remove(
@@ -76,7 +77,7 @@ def info(context: Context) -> DatabaseInfo:
     with context.database.reading() as transaction:
         size, tables = backend.size(transaction), upkeep.table_sizes(transaction)
         schema = str(context.database.revision_in(transaction))
-    return DatabaseInfo(backend.shown, backend.name, schema, size, tables)
+    return DatabaseInfo(backend.shown, backend.name, schema, size, Table(tables))
 
 
 def upgrade(context: Context) -> tuple[str | None, str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Literal, TypeVar, cast
+from typing import Any, Literal, TypeVar
 
 from whosehand.corpus.trials import Trial
 from whosehand.errors import WhosehandError, first_few
@@ -159,8 +159,8 @@ def add_texts(
     return Ingested(name, added, seen - added)
 
 
-def several(given: T | Sequence[T]) -> Sequence[T]:
-    return cast(Sequence[T], [given] if isinstance(given, Source) else given)
+def several(given: Source | Sequence[Source]) -> Sequence[Any]:
+    return [given] if isinstance(given, Source) else given
 
 
 @contextmanager

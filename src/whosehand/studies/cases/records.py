@@ -1,8 +1,10 @@
 """What a case is made of and what it finds, as plain data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
+
+from whosehand.tabular import Tabular, flat
 
 Kind = Literal["verify", "attribute"]
 Role = Literal["questioned", "known", "reference"]
@@ -167,7 +169,7 @@ class Explanation:
 
 
 @dataclass(frozen=True)
-class Case:
+class Case(Tabular):
     name: str
     request: Request
     exhibits: Sequence[Exhibit]
@@ -176,6 +178,15 @@ class Case:
     stored_in: str
     explanations: Sequence[Explanation] = ()
     """One for each finding, if they were asked for."""
+
+    def __iter__(self) -> Iterator[Mapping[str, object]]:
+        """A row for each questioned text and candidate."""
+        for finding in self.findings:
+            about = {"questioned": finding.questioned, "words": finding.words, "best": finding.best}
+            for evidence in finding.candidates:
+                row = about | vars(evidence) | {"label": evidence.label}
+                low, high = evidence.interval or (None, None)
+                yield flat(row | {"interval": {"low": low, "high": high}})
 
     @property
     def findings(self) -> Sequence[Finding]:

@@ -16,6 +16,7 @@ from whosehand.store import runs, scores
 from whosehand.store.database import Transaction
 from whosehand.store.engines import Access
 from whosehand.store.runs import NewResult
+from whosehand.tabular import Record
 from whosehand.verifiers.base import Verifier
 from whosehand.verifiers.registry import DEFAULT_METHOD, make_verifier
 from whosehand.workspace.context import Context, check_name, versions
@@ -27,8 +28,7 @@ from whosehand.workspace.runs.scoring import Scoring
 _LARGEST_GRID = 10_000
 
 
-@dataclass(frozen=True)
-class RunSummary:
+class RunSummary(Record):
     """`reused` problems were answered from stored scores; the others were `scored` now."""
 
     run: str

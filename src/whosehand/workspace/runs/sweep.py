@@ -1,8 +1,9 @@
 """A grid of settings: every cell is a stored run, and the best cell is judged fairly."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from whosehand.metrics.measures import defined
 from whosehand.metrics.scopes import Scopes
 from whosehand.metrics.selection import select
 from whosehand.store import corpora, problems, runs
+from whosehand.tabular import Record, Table, Tabular, flat
 from whosehand.verifiers.base import Verifier
 from whosehand.workspace.context import Context
 from whosehand.workspace.runs.planning import POOL_SIZE, RunOptions
@@ -27,8 +29,7 @@ from whosehand.workspace.ties import ties_among
 SELECTION_FOLDS = 5
 
 
-@dataclass(frozen=True)
-class SweepCell:
+class SweepCell(Record):
     """`settings` has the grid's keys; `figures` has each group, "macro" and "micro"."""
 
     run: str
@@ -36,9 +37,11 @@ class SweepCell:
     scored: int
     figures: Mapping[str, float | None]
 
+    def row(self) -> dict[str, Any]:
+        return flat({"run": self.run, **self.settings, **self.figures})
 
-@dataclass(frozen=True)
-class Choice:
+
+class Choice(Record):
     """The best cell for a group, for "macro" or for "micro".
 
     `figure` flatters, since the same problems chose the cell. `held_out` does not: it is the mean
@@ -54,14 +57,17 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Sweep(Tabular):
     """The cells come in the grid's order, the last key varying fastest."""
 
     measure: str
     grid: Mapping[str, Sequence[object]]
     calibration: str
-    cells: list[SweepCell]
-    best: list[Choice]
+    cells: Table[SweepCell]
+    best: Table[Choice]
+
+    def __iter__(self) -> Iterator[SweepCell]:
+        return iter(self.cells)
 
 
 def sweep(
@@ -115,7 +121,7 @@ def sweep(
         )
         if (figure := cells[at].figures[scope]) is not None
     ]
-    return Sweep(measure, grid, summaries[0].calibration, cells, best)
+    return Sweep(measure, grid, summaries[0].calibration, Table(cells), Table(best))
 
 
 def run_labelled(

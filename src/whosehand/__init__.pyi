@@ -1,0 +1,46 @@
+from .errors import UsageError as UsageError, WhosehandError as WhosehandError
+from .metrics.bootstrap import Difference as Difference, Interval as Interval, Support as Support
+from .metrics.measures import Measures as Measures
+from .readers.records import Document as Document, Omission as Omission, Problem as Problem
+from .reports.case.page import write_report as write_report
+from .results import (
+    CaseSummary as CaseSummary,
+    CorpusProblem as CorpusProblem,
+    CorpusSummary as CorpusSummary,
+    Feature as Feature,
+    GroupCalibration as GroupCalibration,
+    GroupSummary as GroupSummary,
+    Result as Result,
+    Run as Run,
+    RunRecord as RunRecord,
+    StoredText as StoredText,
+    TableSize as TableSize,
+)
+from .studies.audit import Fault as Fault
+from .studies.cases.records import (
+    Case as Case,
+    Evidence as Evidence,
+    Exhibit as Exhibit,
+    Explanation as Explanation,
+    Finding as Finding,
+    Habit as Habit,
+    Opinion as Opinion,
+    Outcome as Outcome,
+    Replay as Replay,
+    Request as Request,
+    Rolling as Rolling,
+    Validation as Validation,
+    Window as Window,
+)
+from .studies.papers.tables import PaperTable as PaperTable
+from .tabular import Record as Record, Table as Table
+from .workspace.evaluation import Evaluation as Evaluation
+from .workspace.facade import Workspace as Workspace, open as open
+from .workspace.housekeeping import DatabaseInfo as DatabaseInfo, Removal as Removal
+from .workspace.impostors.sets import Collected as Collected, HarvestOptions as HarvestOptions
+from .workspace.ingest import Ingested as Ingested
+from .workspace.problems import Made as Made
+from .workspace.runs.run import RunSummary as RunSummary
+from .workspace.runs.sweep import Choice as Choice, Sweep as Sweep, SweepCell as SweepCell
+
+__version__: str
