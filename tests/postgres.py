@@ -24,6 +24,15 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def query(url, statement):
+    """The statement's rows, if it has any."""
+    import psycopg
+
+    with psycopg.connect(url, autocommit=True) as connection:
+        cursor = connection.execute(statement)
+        return cursor.description and cursor.fetchall()
+
+
 class Server:
     def __init__(self, binaries, durable=False):
         self._binaries, self._numbers = binaries, itertools.count()
@@ -47,10 +56,7 @@ class Server:
         return f"postgresql://tester:{PASSWORD}@127.0.0.1:{self.port}/postgres"
 
     def execute(self, statement):
-        import psycopg
-
-        with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(statement)
+        query(self.url(), statement)
 
     def new_database(self):
         """The URL of an empty schema, which is far quicker to make than a database."""

@@ -1,5 +1,7 @@
 """Ids that are never reused, large seeds, no texts in statistics, and fresh word counts."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import sqlalchemy as sa
@@ -46,8 +48,9 @@ def upgrade() -> None:
         stop_reusing_ids()
         op.execute(f"PRAGMA application_id = {int.from_bytes(APPLICATION_ID)}")
     else:
-        op.alter_column("runs", "seed", type_=sa.BigInteger())
-        drop_statistics()
+        with views_emptied():
+            op.alter_column("runs", "seed", type_=sa.BigInteger())
+            drop_statistics()
     measure_texts_again()
 
 
@@ -64,19 +67,25 @@ def stop_reusing_ids() -> None:
 def drop_statistics() -> None:
     """Every reader of a table can see samples of its columns in pg_stats, also of deleted rows.
 
-    The only way for a mere owner to discard them is to set the column's type, which no view may
-    be using. The views are emptied meanwhile rather than dropped, so that they keep their grants.
+    The only way for a mere owner to discard them is to set the column's type.
     """
+    for table, columns in PRIVATE.items():
+        for column in columns:
+            kind = "bytea" if column == "data" else "text"
+            op.execute(f"ALTER TABLE {table} ALTER {column} TYPE {kind}")
+            op.execute(f"ALTER TABLE {table} ALTER {column} SET STATISTICS 0")
+    op.execute("ALTER TABLE feature_counts ALTER data SET STORAGE EXTERNAL")  # the type reset it
+
+
+@contextmanager
+def views_emptied() -> Iterator[None]:
+    """No type can be set while a view uses the column, and a dropped view would lose its grants."""
     connection = op.get_bind()
     run = partial(connection.exec_driver_sql, execution_options={"no_parameters": True})
     views = connection.execute(sa.text(VIEWS), {"tables": list(PRIVATE)}).all()
     for view, _, empty in views:
         run(f"CREATE OR REPLACE VIEW {view} AS {empty}")
-    for table, columns in PRIVATE.items():
-        for column in columns:
-            kind = "bytea" if column == "data" else "text"
-            run(f"ALTER TABLE {table} ALTER {column} TYPE {kind}, ALTER {column} SET STATISTICS 0")
-    run("ALTER TABLE feature_counts ALTER data SET STORAGE EXTERNAL")  # a new type resets it
+    yield
     for view, query, _ in views:
         run(f"CREATE OR REPLACE VIEW {view} AS {query}")
 

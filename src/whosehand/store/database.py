@@ -32,6 +32,7 @@ _REMEDIES = {
     "disk is full": "Nothing is lost: free some space and repeat the command.",
     "No space left": "Nothing is lost: free some space and repeat the command.",
     "disk I/O error": "Nothing is lost: check that the disk has room and repeat the command.",
+    **dict.fromkeys(("by a view", "view column"), "Drop your own views of it for the upgrade."),
     "deadlock": "Nothing is lost: repeat the command.",
     "malformed": "Restore the file from a backup.",
     "connection": "Check the URL and that the server is up, then repeat the command.",
@@ -53,12 +54,13 @@ class Database:
         if not self._readable and self._is_outdated() and upgrade:
             try:
                 self._upgrade_unasked()
-            except WhosehandError:
+            except WhosehandError as error:
                 # Every revision so far has the same columns.
                 _log.warning(
-                    "%s is from an older release and cannot be upgraded from here, so it is read "
-                    "as it is. Its owner should run `upgrade()`.",
+                    "%s is from an older release and cannot be upgraded (%s), so it is read as it "
+                    "is. Its owner should run `upgrade()`.",
                     self.shown,
+                    _cause(error.__cause__ or error),
                 )
         self._readable |= upgrade
         return self._transaction(Access.READ)
