@@ -95,3 +95,13 @@ def test_the_known_traps_of_pan_2014_and_2015(cli, corpora):
     assert found[0].startswith("200 files hold 57 distinct texts")
     assert found[1].startswith("500 files hold 42 distinct texts")
     assert found[2].startswith("The length of the unknown text alone predicts the truth: AUC 0.72")
+
+
+def test_a_trait_with_many_ties_is_found_as_a_shortcut(cli, tmp_path):
+    """Two known texts in 22 of 100 same-author problems and in none of 100 others: p = 7e-7."""
+    pan = write_pan(tmp_path / "pan", range(0, 600, 3), words=30)
+    for number in range(0, 22 * 24, 24):
+        (pan / f"P{number:03}/known02.txt").write_text(prose(number, 1, 30))
+    cli("ingest", "pan", "pan", "--name", "c")
+    (found,) = [each for each in findings(cli, "c") if "number of known" in each["finding"]]
+    assert (found["check"], round(found["figure"], 2)) == ("shortcut", 0.61)

@@ -225,7 +225,7 @@ def test_two_impostors_are_too_few_for_an_answer():
 
 
 def test_an_outsize_pool_is_refused_before_any_counting():
-    with pytest.raises(UsageError, match="--pool-size"):
+    with pytest.raises(UsageError, match="pool_size"):
         Fusion().fit(Pool(("digest",) * (LARGEST_POOL + 1)), Library(), 0)
 
 

@@ -54,7 +54,7 @@ def test_ten_more_problems_cost_ten_scores_and_move_the_name(filled, tmp_path, c
 
 def test_a_taken_name_needs_replace(filled):
     filled.run("pan", "vebav", name="mine")
-    with pytest.raises(WhosehandError, match="--replace"):
+    with pytest.raises(WhosehandError, match="replace=True"):
         filled.run("pan", "vebav", {"power": 1}, name="mine")
     filled.run("pan", "vebav", {"power": 1}, name="mine", replace=True)
     assert filled.run_record("mine").run.settings["power"] == 1
@@ -94,7 +94,7 @@ def test_training_uses_the_other_corpus_only(filled, tmp_path):
     assert scores(filled, labelled.run) == scores(filled, blind.run)
     assert labelled.calibration == "fitted on 'pan'"
     assert filled.evaluate(labelled.run)[0].measures.accuracy > 0.85
-    with pytest.raises(UsageError, match="--cross-validate"):
+    with pytest.raises(UsageError, match="cross_validate"):
         filled.run("pan", "gi", train="pan")
     with pytest.raises(WhosehandError, match="ingest truth"):
         filled.run("pan", "gi", train="blind")

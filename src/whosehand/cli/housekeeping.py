@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
+from whosehand.cli.flags import with_flags
 from whosehand.cli.options import Db, Format
 from whosehand.cli.session import opened
 from whosehand.errors import UsageError, WhosehandError
@@ -59,7 +60,11 @@ def check(db: Db = None, format: Format = "table") -> None:
     """Verify the file, every reference and every hash."""
     with opened(db) as workspace:
         faults = workspace.check()
-    show([{"fault": fault} for fault in faults], format, notes=[] if faults else ["No faults."])
+    show(
+        [{"fault": with_flags(fault)} for fault in faults],
+        format,
+        notes=[] if faults else ["No faults."],
+    )
     if faults:
         raise WhosehandError(f"The database has {len(faults)} faults. Restore it from a backup.")
 

@@ -19,7 +19,7 @@ def is_intact(blob: bytes) -> bool:
 
 def unseal(blob: bytes) -> memoryview:
     if not is_intact(blob):
-        raise WhosehandError("Cached counts are damaged. Drop them with 'whosehand db prune'.")
+        raise WhosehandError("Cached counts are damaged. Drop them with `prune()`.")
     return _content(blob)
 
 

@@ -79,7 +79,7 @@ def report_no_author(path: str, header: Sequence[str], author_column: str | None
             f"{path} has no column '{author_column}'. {nearest(author_column, header)}"
         )
     log.warning(
-        "%s has no author column. If one holds authors, name it with --author-column.", path
+        "%s has no author column. If one holds authors, name it with `author_column`.", path
     )
 
 

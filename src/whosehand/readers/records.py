@@ -42,6 +42,11 @@ class Document:
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
             raise UsageError(f"A Document's text is a string, not {type(self.text).__name__}.")
+        if not isinstance(self.author, str | None):
+            # From a data frame comes a writer's number, or NaN for nobody.
+            object.__setattr__(
+                self, "author", None if str(self.author) in ("nan", "<NA>") else str(self.author)
+            )
         if not self.original:
             original = hashlib.sha256(self.text.encode(errors="surrogatepass")).hexdigest()
             object.__setattr__(self, "original", original)
@@ -89,6 +94,18 @@ class Problem:
     language: str | None = None
     genre: str | None = None
     truth: bool | None = None
+
+    def __post_init__(self) -> None:
+        known = tuple(self.known) if isinstance(self.known, Iterable) else (self.known,)
+        if not known or not all(isinstance(each, Document) for each in (self.questioned, *known)):
+            raise UsageError(
+                f"Problem {self.name} needs a questioned Document and at least one known Document."
+            )
+        if self.truth not in (True, False, None):
+            raise UsageError(f"The truth of problem {self.name} must be True, False or None.")
+        object.__setattr__(self, "name", str(self.name))
+        object.__setattr__(self, "known", known)
+        object.__setattr__(self, "truth", None if self.truth is None else bool(self.truth))
 
 
 def _name_key(name: str) -> str:

@@ -87,7 +87,7 @@ class BuiltIn(Weights, frozen=True):
         if 2 * (unsuited := (_suitability(scores) < 1).sum()) > len(scores.raw):
             logging.getLogger(__name__).warning(
                 f"The pool is unlike the texts of {unsuited:,} of {len(scores.raw):,} problems, so "
-                "likeness counts for less there. Use impostors of the same genre, or --train."
+                "likeness counts for less there. Use impostors of the same genre, or `train`."
             )
         return super().map(scores)
 
@@ -112,7 +112,7 @@ class Fusion(Verifier, frozen=True):
 
     def fit(self, pool: Pool, library: Library, seed: int) -> "FusionScorer":
         if len(pool) > LARGEST_POOL:
-            raise UsageError(f"fusion takes up to {LARGEST_POOL:,} pool texts. Lower --pool-size.")
+            raise UsageError(f"fusion takes up to {LARGEST_POOL:,} pool texts. Lower `pool_size`.")
         # The bar on copies needs the shingles next, and so shares this reading of the pool.
         library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
         model, placed = StyleModel.fit(pool.texts, library)

@@ -64,7 +64,7 @@ def centred(chance: Scores, pool_name: str = "The pool") -> Centred:
     if np.isnan(chance.raw).all():
         raise WhosehandError(
             f"{pool_name} is too small to show what chance looks like. "
-            "Give it more texts by several authors, or use --train."
+            "Give it more texts by several authors, or use `train`."
         )
     return Centred.fit(chance.raw[~np.isnan(chance.raw)])
 

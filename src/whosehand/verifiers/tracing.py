@@ -33,7 +33,9 @@ class Tracing(Verifier, frozen=True):
     # Joined texts hold more n-grams, so that their number would pass for likeness when centring.
     known: Annotated[
         Literal["each", "joined"],
-        Meta(description="Average over the known texts, or search them as one; then use --train"),
+        Meta(
+            description="Average over the known texts, or search them as one, which needs training"
+        ),
     ] = "each"
 
     @property

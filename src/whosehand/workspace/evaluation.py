@@ -62,7 +62,9 @@ def compare(
     distinct = list(dict.fromkeys(names))
     if len(distinct) < 2:
         raise UsageError("A comparison needs at least two different runs.")
-    chosen = list(dict.fromkeys(map(measure_name, measures)))
+    chosen = list(
+        dict.fromkeys(map(measure_name, [measures] if isinstance(measures, str) else measures))
+    )
     with context.database.reading() as transaction:
         answers = common_scores(transaction, distinct, group_names(groups))
     scores = dict(zip(distinct, answers.scores, strict=True))

@@ -134,7 +134,7 @@ def _content_faults(transaction: Transaction) -> Iterator[str]:
         yield f"{empty} problems have lost their texts"
     for digest, blob in upkeep.cached_blobs(transaction):
         if not is_intact(blob):
-            yield f"cached counts of {digest} are damaged; 'whosehand db prune' drops them"
+            yield f"cached counts of {digest} are damaged; `prune()` drops them"
 
 
 def _labels(things: Sequence[tuple[str, str]]) -> list[str]:

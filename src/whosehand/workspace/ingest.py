@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from whosehand.corpus.trials import Trial
-from whosehand.errors import WhosehandError, first_few
+from whosehand.errors import UsageError, WhosehandError, first_few
 from whosehand.features.digests import text_digest
 from whosehand.readers.records import Document, Problem
 from whosehand.store import corpora, documents, erasing, problems
@@ -116,7 +116,9 @@ def add_problems(
     """Store problems that are already in memory, or that a generator yields."""
     check_name(name)
     outcomes: Counter[str] = Counter()
-    batches = _batches(new, lambda p: sum(len(d.text) for d in (p.questioned, *p.known)))
+    batches = _batches(
+        _each(new, Problem), lambda p: sum(len(d.text) for d in (p.questioned, *p.known))
+    )
     with _storing(context, replace) as transaction:
         corpus = corpora.ensure_corpus(transaction, name, "problems")
         for batch in batches:
@@ -145,7 +147,7 @@ def add_texts(
 
     check_name(name)
     language = language and language_name(language)
-    batches, seen = _batches(new, lambda document: len(document.text)), 0
+    batches, seen = _batches(_each(new, Document), lambda document: len(document.text)), 0
     with _storing(context, replace) as transaction:
         corpus = corpora.ensure_corpus(transaction, name, kind)
         if replace:
@@ -179,7 +181,10 @@ def _store_problems(
     transaction: Transaction, corpus: StoredCorpus, batch: Sequence[Problem], replace: bool
 ) -> list[str]:
     """Gives what became of each problem."""
-    stored = problems.states_of(transaction, corpus, [problem.name for problem in batch])
+    names = Counter(problem.name for problem in batch)
+    if repeated := [name for name, times in names.items() if times > 1]:
+        raise UsageError(f"Each problem needs a name of its own, unlike {first_few(repeated)}.")
+    stored = problems.states_of(transaction, corpus, names)
     outcomes, new, texts, retired, truth = [], [], [], [], {}
     for problem in batch:
         row, members = _rows(problem)
@@ -207,10 +212,11 @@ def _store_problems(
 
 
 def _rows(problem: Problem) -> tuple[NewProblem, list[tuple[Document, NewSource]]]:
-    from whosehand.readers.languages import detect_language
+    from whosehand.readers.languages import detect_language, language_name
 
     members = [problem.questioned, *problem.known]
-    language = problem.language or detect_language("\n".join(each.text for each in members))
+    named = problem.language and language_name(problem.language)
+    language = named or detect_language("\n".join(each.text for each in members))
     sources = [_source(document, language, problem.genre) for document in members]
     texts = tuple(source.document for source in sources)
     author = problem.known[0].author
@@ -223,7 +229,11 @@ def _rows(problem: Problem) -> tuple[NewProblem, list[tuple[Document, NewSource]
 
 def _source(document: Document, language: str, genre: str | None) -> NewSource:
     group = "-".join([language, *(genre or "").lower().split()])
-    origin = document.path, document.original, dict(document.metadata) or None
+    origin = (
+        document.path,
+        document.original,
+        {k: str(v) for k, v in document.metadata.items()} or None,
+    )
     return NewSource(text_digest(document.text), group, language, document.author, *origin)
 
 
@@ -232,6 +242,15 @@ def _store_texts(
 ) -> None:
     documents.add_documents(transaction, {source.document: each.text for each, source in texts})
     corpora.add_sources(transaction, corpus, [source for _, source in texts])
+
+
+def _each(given: T | Iterable[T], kind: type[T]) -> Iterator[T]:
+    for item in given if isinstance(given, Iterable) else [given]:
+        if not isinstance(item, kind):
+            raise UsageError(
+                f"Give each as a whosehand.{kind.__name__}, not {type(item).__name__}."
+            )
+        yield item
 
 
 def _batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:

@@ -47,7 +47,7 @@ def replay_case(context: Context, name: str, explain: bool) -> Replay:
             with home.database.reading() as transaction:
                 stored = cases.find_case(transaction, name)
         except WhosehandError as error:
-            hint = " A case on a server needs --db URL." * (home is not context)
+            hint = " A case on a server needs its URL as `location`." * (home is not context)
             raise WhosehandError(f"{error}{hint}") from None
         request = msgspec.convert(stored.request, Request)
         exhibits = msgspec.convert(stored.members, list[Exhibit])
@@ -95,7 +95,7 @@ def _say_where(context: Context, home: Context) -> None:
     if home is not context:
         _log.warning(
             "WHOSEHAND_DB names a server, so this case stays in the local file %s. "
-            "Give --db %s to list or remove it.",
+            "Give `location=%s` to list or remove it.",
             *[home.database.shown] * 2,
         )
     elif home.database.backend.is_server:

@@ -90,6 +90,6 @@ def harvest_impostors(
         reasons = ", ".join(f"{why}: {n}" for why, n in sum(dropped.values(), Counter()).items())
         raise WhosehandError(
             f"No page could be used ({reasons or 'no results'}). "
-            "Try another service, more --queries or a smaller --min-words."
+            "Try another service, more `queries` or a smaller `min_words`."
         )
     return groups

@@ -67,7 +67,7 @@ def _batch(
         if key in task.names and not possible:
             raise WhosehandError(
                 f"Nothing is left in the pool for {task.names[key]} without its own texts, their "
-                "copies and its author's. Ingest texts by others, and name them with --impostors."
+                "copies and its author's. Ingest texts by others, and name them with `impostors`."
             )
     scorable = [key for key, possible in zip(keys, able, strict=True) if possible]
     batch = [task.trials[key] for key in scorable]

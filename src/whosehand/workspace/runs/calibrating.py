@@ -109,7 +109,7 @@ class Calibrating:
         if np.isnan(chance).all():
             raise WhosehandError(
                 f"The pool of {group.name} is too small to show what chance looks like. "
-                "Give it more texts by several authors, or use --train."
+                "Give it more texts by several authors, or use `train`."
             )
         return Centred.label, Centred.fit(chance[~np.isnan(chance)])
 
@@ -135,7 +135,7 @@ def _require_language(group: Group, code: str) -> None:
     if language_name(code) != group.problems[0].language:
         raise WhosehandError(
             f"The tagger is for {language_name(code)}, and cannot tag {group.name}. "
-            "Pick groups with --group, and give each language its own model."
+            "Pick groups with `groups`, and give each language its own model."
         )
 
 

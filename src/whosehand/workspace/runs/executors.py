@@ -125,11 +125,11 @@ def _start_worker(parent: int) -> None:
 @contextmanager
 def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
     if not _SCHEDULER.fullmatch(address):
-        raise UsageError("--scheduler takes tcp://HOST:PORT or tls://HOST:PORT.")
+        raise UsageError("`scheduler` takes tcp://HOST:PORT or tls://HOST:PORT.")
     try:
         from distributed import Client, KilledWorker, Security
     except ImportError:
-        raise WhosehandError("--scheduler needs whosehand's cluster extra.") from None
+        raise WhosehandError("`scheduler` needs whosehand's cluster extra.") from None
     if address.startswith("tls:") and not Security().tls_ca_file:
         raise UsageError("A tls:// address needs certificates: see docs/database.md.")
     try:

@@ -28,7 +28,7 @@ def finished_as(
     if stored and stored.request != run.request and not replace:
         raise WhosehandError(
             f"There is already a run '{name}' with other settings. "
-            "Choose another --name, or give --replace."
+            "Choose another `name`, or give `replace=True`."
         )
     return stored.name if stored and stored.key == run.key else None
 

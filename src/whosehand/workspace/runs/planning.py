@@ -37,13 +37,13 @@ class RunOptions(msgspec.Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if self.train and self.cross_validate is not None:
-            raise UsageError("Give --train or --cross-validate, not both.")
+            raise UsageError("Give `train` or `cross_validate`, not both.")
         if self.cross_validate is not None and not 2 <= self.cross_validate <= 1000:
-            raise UsageError("--cross-validate needs from 2 to 1,000 folds.")
+            raise UsageError("`cross_validate` needs from 2 to 1,000 folds.")
         if not 0 <= self.seed < 2**32:
-            raise UsageError("--seed must be from 0 to 4,294,967,295.")
+            raise UsageError("`seed` must be from 0 to 4,294,967,295.")
         if not 1 <= self.pool_size <= _LARGEST_POOL:
-            raise UsageError(f"--pool-size must be from 1 to {_LARGEST_POOL:,}.")
+            raise UsageError(f"`pool_size` must be from 1 to {_LARGEST_POOL:,}.")
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def plan(transaction: Transaction, corpus: str, options: RunOptions, pooled: boo
     """The groups to score, by name. Without `pooled` their pools are empty."""
     if options.train == corpus:
         raise UsageError(
-            f"Training on '{corpus}' would report on what was fitted. Use --cross-validate 5."
+            f"Training on '{corpus}' would report on what was fitted. Use `cross_validate=5`."
         )
     by_group = _problems_by_group(transaction, corpus)
     for name in options.groups:
@@ -134,7 +134,7 @@ def _problems_by_group(transaction: Transaction, name: str) -> dict[str, list[St
         by_group[problem.group].append(problem)
     if not by_group:
         raise WhosehandError(
-            f"'{name}' holds texts but no problems. Build some with 'whosehand problems make'."
+            f"'{name}' holds texts but no problems. Build some with `make_problems()`."
         )
     return dict(by_group)
 
@@ -147,7 +147,7 @@ def _candidates(source: str, texts: Sequence[StoredText], like: StoredProblem) -
         languages = ", ".join(sorted({text.language for text in texts}))
         raise WhosehandError(
             f"The pool '{source}' is in another language ({languages}) than the group "
-            f"{like.group}. Add {like.language} texts to it, or pick groups with --group."
+            f"{like.group}. Add {like.language} texts to it, or pick groups with `groups`."
         )
     return found
 
@@ -160,13 +160,13 @@ def _teachers(
     if name not in by_group:
         raise WhosehandError(
             f"The training corpus '{corpus}' has no group {name}, only "
-            f"{', '.join(sorted(by_group))}. Pick groups with --group, or train on another corpus."
+            f"{', '.join(sorted(by_group))}. Pick groups with `groups`, or train on another corpus."
         )
     teachers = [problem for problem in by_group[name] if problem.truth is not None]
     if len({problem.truth for problem in teachers}) < 2:
         raise WhosehandError(
             f"Training needs both same-author and different-author problems, and {name} in "
-            f"'{corpus}' lacks them. Add truth with 'whosehand ingest truth'."
+            f"'{corpus}' lacks them. Add truth with `ingest_truth()`."
         )
     if shared := {each.trial for each in teachers} & {each.trial for each in taught}:
         _log.warning(

@@ -96,7 +96,7 @@ def run_cells(
 ) -> list[RunSummary]:
     """Make several runs of one method, sharing all the work that they have in common."""
     if jobs < 1:
-        raise UsageError("--jobs must be at least 1.")
+        raise UsageError("`jobs` must be at least 1.")
     started = time.perf_counter()
     everyone = [member for cell in cells for member in cell.members]
     pooled = any(member.uses_pool or is_centred(member, options) for member in everyone)

@@ -93,7 +93,7 @@ def sweep(
     """
     measure, settings = measure_name(measure), settings or {}
     if not grid:
-        raise UsageError("A sweep needs a grid. Give --grid KEY=V1,V2,...")
+        raise UsageError("A sweep needs a grid. Give `grid` a setting and its values.")
     for key in grid.keys() & settings.keys():
         raise UsageError(f"The setting {key} is both fixed and in the grid. Give it once.")
     options = RunOptions(
