@@ -85,7 +85,6 @@ def test_every_format_and_layout_gives_the_same_answer(verify):
 @pytest.mark.parametrize(
     ("source", "copy", "words"),
     [
-        ("letter.txt", "known/draft.txt", "a copy of the questioned text"),
         ("letter.txt", "others/writer-01/draft.txt", "a copy of the questioned text"),
         ("known/train.txt", "known/again.txt", "a copy of another"),
         ("known/train.txt", "others/mystery/train.txt", "perhaps the candidate"),
@@ -129,7 +128,7 @@ def test_a_quotation_is_no_evidence(verify):
         (LETTER, (CASE / "known/train.txt").read_text()[:500], "too little text"),
         (FRENCH * 9, None, "across languages"),
         (LETTER, FRENCH * 20, "across languages"),
-        (LETTER, LETTER.upper(), "No known text is left"),
+        (LETTER, LETTER.upper(), "a copy of a known text"),
     ],
     ids=["short", "a word", "repeated", "short known", "French", "French known", "its own copy"],
 )
@@ -227,7 +226,6 @@ def test_three_candidates_alone_are_ranked_without_ratios(cli, corpora):
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
-        ("verify known letter.txt", 2, "one questioned text"),
         ("verify letter.txt known --reference nowhere", 1, "no folder, file or stored corpus"),
         ("verify letter.txt known --window 5", 2, "at least 150"),
         ("verify letter.txt known --report letter.txt", 2, "letter.html"),

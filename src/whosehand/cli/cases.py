@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from whosehand.cli.options import Format
+from whosehand.cli.options import AuthorColumn, Format, TextColumn
 from whosehand.cli.session import opened
 from whosehand.output import REPORT
 
@@ -25,7 +25,11 @@ Db = Annotated[
     Option(metavar="PATH_OR_URL", help="Where the case is kept. Only this can name a server."),
 ]
 Reference = Annotated[
-    str | None, Option(metavar="PATH_OR_CORPUS", help="Comparable writing by other authors.")
+    str | None, Option(metavar="TEXTS", help="Comparable writing by other authors.")
+]
+QuestionedBy = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help="Whose messages are in question. Repeat it for each address."),
 ]
 Report = Annotated[
     Path | None, Option(metavar="FILE.html", callback=_checked, help="Write the full report.")
@@ -34,11 +38,22 @@ Report = Annotated[
 
 @app.command()
 def verify(
-    questioned: Annotated[str, Argument(metavar="QUESTIONED", help="The text in question.")],
-    known: Annotated[
-        list[str], Argument(metavar="KNOWN...", help="Files or folders by the candidate.")
+    questioned: Annotated[
+        str,
+        Argument(
+            metavar="QUESTIONED",
+            help="The text in question, or a folder, mailbox or table of texts by one hand.",
+        ),
     ],
+    known: Annotated[list[str], Argument(metavar="KNOWN...", help="Texts by the candidate.")],
     reference: Reference = None,
+    questioned_by: QuestionedBy = None,
+    known_by: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Whose messages are known. Repeat it for each address."),
+    ] = None,
+    text_column: TextColumn = None,
+    author_column: AuthorColumn = None,
     report: Report = None,
     rolling: Annotated[
         bool, Option("--rolling", help="Follow the evidence along the text.")
@@ -55,6 +70,10 @@ def verify(
             questioned,
             known,
             reference=reference,
+            questioned_by=questioned_by or (),
+            known_by=known_by or (),
+            text_column=text_column,
+            author_column=author_column,
             rolling=rolling,
             window=window,
             explain=bool(report),
@@ -68,9 +87,15 @@ def attribute(
         list[str], Argument(metavar="QUESTIONED...", help="Files or folders in question.")
     ],
     candidates: Annotated[
-        str, Option(metavar="PATH_OR_CORPUS", help="A subfolder an author, or Author_Title files.")
+        str, Option(metavar="TEXTS", help="A subfolder an author, or Author_Title files.")
     ],
     reference: Reference = None,
+    together: Annotated[
+        bool, Option("--together", help="Weigh the questioned texts as one hand's.")
+    ] = False,
+    questioned_by: QuestionedBy = None,
+    text_column: TextColumn = None,
+    author_column: AuthorColumn = None,
     report: Report = None,
     db: Db = None,
     format: Format = "table",
@@ -78,7 +103,14 @@ def attribute(
     """Rank several candidates for each questioned text, or find for none of them."""
     with opened(db) as workspace:
         case = workspace.attribute(
-            questioned, candidates, reference=reference, explain=bool(report)
+            questioned,
+            candidates,
+            reference=reference,
+            together=together,
+            questioned_by=questioned_by or (),
+            text_column=text_column,
+            author_column=author_column,
+            explain=bool(report),
         )
     _present(case, report, format)
 

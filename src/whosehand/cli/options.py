@@ -15,6 +15,12 @@ Format = Annotated[
     Literal["table", "json", "csv", "markdown", "latex"],
     Option("--format", case_sensitive=False, help="How to print the result."),
 ]
+TextColumn = Annotated[
+    str | None, Option(metavar="NAME", help="A table's column of texts, if it is not 'text'.")
+]
+AuthorColumn = Annotated[
+    str | None, Option(metavar="NAME", help="A table's column of authors, if it is not 'author'.")
+]
 Corpus = Annotated[str, Argument(metavar="CORPUS", help="A stored corpus.")]
 Method = Annotated[str, Option(metavar="M", help="The verifier; see 'whosehand methods'.")]
 Settings = Annotated[

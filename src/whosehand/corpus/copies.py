@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from whosehand.features.arrays import Flags, Integers, Keys
-from whosehand.features.counts import KEY_BITS, Counts, run_starts, unigram_keys
+from whosehand.features.counts import KEY_BITS, Counts, run_starts
 from whosehand.features.phrases import Phrases, PhraseTable
 from whosehand.features.sets import FeatureSet
 from whosehand.features.text import Text
@@ -36,9 +36,8 @@ def are_copies(one: Counts, other: Counts) -> bool:
 def count_shingles(folded: Sequence[str]) -> list[Counts]:
     """The SHINGLES of texts that are folded already, counted many at a time."""
     table = PhraseTable.of(folded, _SIX_WORDS)
-    keys = unigram_keys(table.ids)
-    sampled = keys < (1 << KEY_BITS) // SHINGLES.one_in
-    by_text = np.split(keys[sampled], table.texts[sampled].searchsorted(range(1, len(folded))))
+    sample = table.where(table.keys < (1 << KEY_BITS) // SHINGLES.one_in)
+    by_text = np.split(sample.keys, sample.texts.searchsorted(range(1, len(folded))))
     lengths = np.bincount(table.texts, minlength=len(folded)).tolist()
     return list(map(Counts.tally, by_text, lengths))
 

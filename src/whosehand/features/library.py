@@ -93,6 +93,12 @@ class Library:
                 self._spans.add(ChunkSpan(chunk, document, first, last))
         return chunk
 
+    def excerpt(self, text: str, documents: Iterable[str]) -> str:
+        """Add a text made from these stored documents. Its counts are erased with any of them."""
+        chunk = self.add(text)
+        self._spans.update(ChunkSpan(chunk, each, 0, 0) for each in documents if each != chunk)
+        return chunk
+
     def counts(self, features: FeatureSet, digests: Sequence[str]) -> list[Counts]:
         known = self._counts[features]
         if any(digest not in known for digest in digests):

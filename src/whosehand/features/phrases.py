@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whosehand.features.arrays import Flags, Integers, Keys
-from whosehand.features.counts import extend
+from whosehand.features.counts import extend, unigram_keys
 from whosehand.features.spans import SpanHasher, Spans
 from whosehand.features.streams import Stream, Symbols
 from whosehand.features.text import DIGIT, FIRST_KANA, LETTER, UNSPACED, Text
@@ -40,9 +40,9 @@ class Phrases(Stream, frozen=True):
 
 
 class PhraseTable(NamedTuple):
-    """Every phrase of several texts, in order: its hash, which text holds it, and where."""
+    """Every phrase of several texts, in order: its key, which text holds it, and where."""
 
-    ids: Keys
+    keys: Keys
     texts: Integers
     starts: Integers
     ends: Integers
@@ -59,15 +59,15 @@ class PhraseTable(NamedTuple):
         holders = np.repeat(np.arange(len(block)), np.diff(starts.searchsorted(offsets)))
         own = offsets.take(holders)
         columns = holders + block.start, starts - own, ends - own
-        table = cls(ids, *(column.astype(np.int32) for column in columns))
+        table = cls(unigram_keys(ids), *(column.astype(np.int32) for column in columns))
         return table.where(ends < offsets.take(holders + 1))
 
     def where(self, keep: Flags | Integers) -> "PhraseTable":
-        return PhraseTable(self.ids[keep], self.texts[keep], self.starts[keep], self.ends[keep])
+        return PhraseTable(self.keys[keep], self.texts[keep], self.starts[keep], self.ends[keep])
 
     def stretches(self, gap: int = 0) -> dict[int, list[tuple[int, int]]]:
         """By text, the spans that the phrases cover. Gaps of up to `gap` characters are closed."""
-        apart = np.ones(len(self.ids) + 1, bool)
+        apart = np.ones(len(self.keys) + 1, bool)
         apart[1:-1] = (self.texts[1:] != self.texts[:-1]) | (self.starts[1:] > self.ends[:-1] + gap)
         columns = self.texts[apart[:-1]], self.starts[apart[:-1]], self.ends[apart[1:]]
         found: dict[int, list[tuple[int, int]]] = {}

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from shutil import get_terminal_size
 from textwrap import fill
 
-from whosehand.reports.case import wording
+from whosehand.reports.case import reading, wording
 from whosehand.reports.cells import Row
 from whosehand.reports.escaping import printable
 from whosehand.reports.tables import show, show_one, tell
@@ -13,6 +13,10 @@ from whosehand.studies.cases.records import Case, Evidence, Finding, Replay, Rol
 
 
 def print_case(case: Case, format: str) -> None:
+    if format == "table":
+        _say(*reading.sentences(case), "")
+    elif format != "json":
+        tell(list(reading.sentences(case)))
     (_print_verification if case.request.kind == "verify" else _print_attribution)(case, format)
     tell([f"Warning: {warning}" for warning in case.warnings if warning not in _said(case, format)])
 
@@ -31,6 +35,7 @@ def _print_verification(case: Case, format: str) -> None:
     if format != "table":
         row = {"case": case.name, "questioned": finding.questioned, **_figures(evidence)}
         row |= {"validation": finding.validation, "warnings": case.warnings}
+        row |= _read(case) if format == "json" else {}
         show_one(row | ({"rolling": finding.rolling} if finding.rolling else {}), format)
         return
     _say(f"Verdict: {evidence.verdict}. {wording.headline('verify', finding)}.", "")
@@ -41,7 +46,7 @@ def _print_verification(case: Case, format: str) -> None:
         _say(f"log10 ratio {evidence.log10_lr:+.2f}, 90% interval {low:+.2f} to {high:+.2f}.")
     if finding.rolling:
         _print_rolling(finding.rolling)
-    _say(f"Stored as {case.name} in {case.stored_in}.")
+    _say(_where(case))
 
 
 def _print_rolling(rolling: Rolling) -> None:
@@ -55,7 +60,8 @@ def _print_rolling(rolling: Rolling) -> None:
 
 def _print_attribution(case: Case, format: str) -> None:
     if format == "json":
-        show([_ranking(case, finding) for finding in case.findings], format)
+        read = _read(case)
+        show([{**_ranking(case, finding), **read} for finding in case.findings], format)
     elif format != "table":
         rows = [
             {"case": case.name, "questioned": finding.questioned, "best": finding.best} | row
@@ -68,7 +74,7 @@ def _print_attribution(case: Case, format: str) -> None:
             _say(f"{finding.questioned}: {wording.headline('attribute', finding)}.")
             show(_candidates(finding), format, columns=["author", "score", "log10_lr", "label"])
             _say(*([wording.track_record(finding.validation)] if finding.validation else []), "")
-        _say(wording.NOT_A_PROBABILITY, f"Stored as {case.name} in {case.stored_in}.")
+        _say(wording.NOT_A_PROBABILITY, _where(case))
 
 
 def _ranking(case: Case, finding: Finding) -> Row:
@@ -90,6 +96,16 @@ def _candidates(finding: Finding) -> list[dict[str, object]]:
 def _figures(evidence: Evidence) -> dict[str, object]:
     names = "verdict", "score", "log10_lr", "interval", "label"
     return {name: getattr(evidence, name) for name in names}
+
+
+def _read(case: Case) -> dict[str, object]:
+    return {"read": reading.readings(case), "absent_authors": case.outcome.absent}
+
+
+def _where(case: Case) -> str:
+    if case.stored_in == ":memory:":
+        return "The case was not stored, since the database is in memory."
+    return f"Stored as {case.name} in {case.stored_in}."
 
 
 def _said(case: Case, format: str) -> Sequence[str]:

@@ -17,9 +17,16 @@ from whosehand.studies.cases.comparing import Bench, Compared, Pair, Passages
 from whosehand.studies.cases.judging import Judge, rounded
 from whosehand.studies.cases.mimicry import FEWEST_AUTHORS, LONGEST, SHORTEST, design, rung
 from whosehand.studies.cases.population import Population, joined, passages, variety, words
-from whosehand.studies.cases.records import Evidence, Exhibit, Finding, Outcome, Request
+from whosehand.studies.cases.records import (
+    Evidence,
+    Exhibit,
+    Explanation,
+    Finding,
+    Outcome,
+    Request,
+)
 from whosehand.studies.cases.rolling import follow, windows_of
-from whosehand.studies.cases.screening import Item, Screening, by_author
+from whosehand.studies.cases.screening import Comparison, screen
 
 FEWEST_QUESTIONED_WORDS = 150
 FEWEST_KNOWN_WORDS = 300
@@ -43,63 +50,106 @@ class Judged(NamedTuple):
         return Pair(self.questioned, author, self.known[author])
 
 
+class Item(NamedTuple):
+    """A questioned text."""
+
+    name: str
+    work: Work
+    words: int
+    fault: str | None
+
+
+def examine(
+    request: Request,
+    exhibits: Sequence[Exhibit],
+    library: Library,
+    progress: Progress,
+    explain: bool,
+) -> tuple[Outcome, list[Explanation]]:
+    screened = screen(exhibits, library.texts, request.together or request.kind == "verify")
+    alike = defaultdict(list)
+    for place, each in enumerate(screened.comparisons):
+        alike[id(each.known), id(each.reference)].append(place)
+    findings: dict[int, Finding] = {}
+    explained: dict[int, Explanation] = {}
+    warnings = list(screened.warnings)
+    for places in alike.values():
+        examination = Examination(request, [screened.comparisons[at] for at in places], progress)
+        found = examination.findings()
+        findings.update(zip(places, found, strict=True))
+        warnings += examination.warnings
+        if explain:
+            from whosehand.studies.cases.explaining import explanations_of
+
+            explained.update(
+                zip(places, explanations_of(examination, found, progress), strict=True)
+            )
+    outcome = Outcome(
+        screened.language,
+        [findings[place] for place in sorted(findings)],
+        list(dict.fromkeys(warnings)),
+        [place for place, account in enumerate(screened.accounts) if account.used],
+        screened.accounts,
+        screened.absent,
+    )
+    return outcome, [explained[place] for place in sorted(explained)]
+
+
 class Examination:
+    """Weighs comparisons that have the same known texts and reference."""
+
     def __init__(
-        self, request: Request, exhibits: Sequence[Exhibit], library: Library, progress: Progress
+        self, request: Request, comparisons: Sequence[Comparison], progress: Progress
     ) -> None:
-        self._request, self._progress = request, progress
-        self.screened = Screening(exhibits, library)
-        self._warnings = list(self.screened.warnings)
-        self._works = by_author(self.screened.known)
+        self._request, self._progress, self._shared = request, progress, comparisons[0]
+        self.questioned = [
+            Item(c.name, joined(c.questioned), c.words, c.fault) for c in comparisons
+        ]
+        self.warnings: list[str] = []
+        self._works = {name: list[Work](own) for name, own in self._shared.known.items() if own}
         self.known = {name: joined(works) for name, works in self._works.items()}
+        library = Library()
         self._variety = {name: variety(work) for name, work in self.known.items()}
         others, self._labelled = self._others()
         self.bench: Bench | None = None
         if others:
             population = Population(others, library)
-            self._warnings += population.caveats
+            self.warnings += population.caveats
             self.bench = Bench(population, library) if population.passages[1:] else None
         self.judged: dict[Item, Judged] = {}
 
-    def outcome(self) -> Outcome:
+    def findings(self) -> list[Finding]:
         findings, by_length = {}, defaultdict(list)
-        for item in self.screened.questioned:
+        for item in self.questioned:
             if fault := self._fault(item):
-                candidates = [Evidence(name, reasons=[fault]) for name in self.screened.candidates]
-                findings[item] = Finding(item.exhibit.path, words(item.work), None, candidates)
+                candidates = [Evidence(name, reasons=[fault]) for name in self._shared.known]
+                findings[item] = Finding(item.name, item.words, None, candidates)
             else:
                 by_length[min(rung(words(item.work)), LONGEST.questioned)].append(item)
         for length, items in by_length.items():
             findings.update(zip(items, self._findings(items, length), strict=True))
         if self._request.window is not None:
             findings |= {item: self._rolled(item, findings[item]) for item in self.judged}
-        screened = self.screened
-        used = sorted(i.place for i in [*screened.questioned, *screened.known, *screened.reference])
-        in_order = [findings[item] for item in screened.questioned]
-        return Outcome(screened.language, in_order, list(dict.fromkeys(self._warnings)), used)
+        return [findings[item] for item in self.questioned]
 
     def _others(self) -> tuple[dict[str, list[Work]], bool]:
         """Whom to learn from, and whether their labels are enough to validate on."""
-        others = by_author(self.screened.reference)
-        nameless = others.pop("", [])
+        others = {name: list[Work](works) for name, works in self._shared.reference.items()}
+        nameless = self._shared.nameless
         if self._request.kind == "attribute" and len(others) < FEWEST_AUTHORS:
             others |= self._works
         if len(others) < FEWEST_AUTHORS:
-            return others | {work.name: [work] for work in nameless}, False
+            return others | {work.wording: [work] for work in nameless}, False
         if nameless:
-            self._warnings.append(
-                f"{len(nameless)} reference texts have no author and went unused."
-            )
+            self.warnings.append(f"{len(nameless)} reference texts have no author and went unused.")
         return others, True
 
     def _fault(self, item: Item) -> str | None:
         """Why a text cannot even be scored."""
+        if item.fault:
+            return item.fault
         if (size := variety(item.work)) < SHORTEST:
-            return _too_little(item.exhibit.path, size, FEWEST_QUESTIONED_WORDS)
-        if item in self.screened.faults:
-            return self.screened.faults[item]
-        if not self.known:
-            return "No known text is left once copies are dropped. Bring others by the candidate."
+            return _too_little(item.name, size, FEWEST_QUESTIONED_WORDS)
         if self.bench is None:
             return f"With no other writing to compare, a likeness means nothing. {_BRING}"
         return None
@@ -118,7 +168,7 @@ class Examination:
         compared = self.bench.compare(asked, known, trials)
         judge = Judge(trials, compared.tested) if trials and compared.tested else None
         if trials and not trials.across_works:
-            self._warnings.append(
+            self.warnings.append(
                 "Too few reference authors have two texts, so same-author trials compare halves "
                 "of one text. They are easier than this case, and the error rates flatter it."
             )
@@ -143,10 +193,10 @@ class Examination:
             found = [self._evidence(item, compared, judge, row, at) for at in range(len(known))]
             found.sort(key=lambda each: -(each.score or 0))
             gone = "No known text by {} is left once copies and other languages are dropped."
-            missing = (name for name in self.screened.candidates if name not in known)
+            missing = (name for name in self._shared.known if name not in known)
             found += [Evidence(name, reasons=[gone.format(name)]) for name in missing]
             best, validation = self._best(item, found, judge), judge.validation if judge else None
-            findings.append(Finding(item.exhibit.path, words(item.work), best, found, validation))
+            findings.append(Finding(item.name, item.words, best, found, validation))
         return findings
 
     def _evidence(
@@ -156,7 +206,7 @@ class Examination:
         whose = "The known texts" + f" by {name}" * (self._request.kind == "attribute")
         doubts = []
         if (size := variety(item.work)) < FEWEST_QUESTIONED_WORDS:
-            doubts.append(_too_little(item.exhibit.path, size, FEWEST_QUESTIONED_WORDS))
+            doubts.append(_too_little(item.name, size, FEWEST_QUESTIONED_WORDS))
         if self._variety[name] < FEWEST_KNOWN_WORDS:
             doubts.append(_too_little(whose, self._variety[name], FEWEST_KNOWN_WORDS))
         if judge is None:
@@ -178,15 +228,15 @@ class Examination:
         if self._request.kind == "verify":
             return first.author if first.verdict == "same" else None
         if judge is None:
-            self._warnings.append(
+            self.warnings.append(
                 "The ranking is not validated: the first is only the nearest of these candidates, "
                 "and 'none of them' cannot be ruled out."
             )
             enough = variety(item.work) >= FEWEST_QUESTIONED_WORDS and len(self.known) > 1
             return first.author if enough else None
         if len(rivals := [each.author for each in ranked if each.verdict == "same"]) > 1:
-            self._warnings.append(
-                f"{item.exhibit.path} fits more than one candidate: {first_few(rivals)}. Each "
+            self.warnings.append(
+                f"{item.name} fits more than one candidate: {first_few(rivals)}. Each "
                 "ratio sets a candidate against writers at large, not against the other candidates."
             )
         # The more candidates, the likelier that one of them fits by chance.
@@ -196,7 +246,7 @@ class Examination:
     def _rolled(self, item: Item, finding: Finding) -> Finding:
         size, spans = windows_of(words(item.work), self._request.window or 0)
         if len(spans) < 3:
-            self._warnings.append(f"The text is too short to follow in windows of {size} words.")
+            self.warnings.append(f"The text is too short to follow in windows of {size} words.")
             return finding
         cut = [Work("", "", item.work.text[slice(*item.work.edges[list(s)])]) for s in spans]
         compared, judge, _, _ = self._compare(cut, min(rung(size), LONGEST.questioned))

@@ -1,6 +1,6 @@
 """What a report adds to the findings: the trials' scores, the views, habits and other opinions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from whosehand.calibration.ratios import Ratios
 from whosehand.features.arrays import Floats
@@ -9,19 +9,19 @@ from whosehand.studies.cases.comparing import Tested
 from whosehand.studies.cases.examining import Examination
 from whosehand.studies.cases.habits import habits
 from whosehand.studies.cases.opinions import opinions
-from whosehand.studies.cases.records import Explanation, Outcome
+from whosehand.studies.cases.records import Explanation, Finding
 
 
 def explanations_of(
-    examination: Examination, outcome: Outcome, progress: Progress
+    examination: Examination, findings: Sequence[Finding], progress: Progress
 ) -> list[Explanation]:
     """One for each finding, about its first candidate."""
-    items, bench = examination.screened.questioned, examination.bench
+    items, bench = examination.questioned, examination.bench
     found = [Explanation(item.work.text) for item in items]
     scored = [at for at, item in enumerate(items) if item in examination.judged]
     if bench is None or not scored:
         return found
-    firsts = [outcome.findings[at].candidates[0] for at in scored]
+    firsts = [findings[at].candidates[0] for at in scored]
     judged = [examination.judged[items[at]] for at in scored]
     pairs = [each.pair(first.author) for each, first in zip(judged, firsts, strict=True)]
     heard = opinions(pairs, bench.population, progress)

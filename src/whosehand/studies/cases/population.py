@@ -49,7 +49,7 @@ class Population:
             sampled = []
             for number, work in enumerate(each):
                 spans = cuts(work, size, (quota + number) // len(each))
-                passages = [library.span([work.name], *span, work.text) for span in spans]
+                passages = [library.add(work.text[slice(*span)]) for span in spans]
                 self.passages += passages
                 origins += [(author, number)] * len(passages)
                 sampled.append(Work(name, work.name, " ".join(library.texts[p] for p in passages)))

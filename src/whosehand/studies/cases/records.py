@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from whosehand.tabular import Tabular, flat
 
@@ -11,7 +11,7 @@ Role = Literal["questioned", "known", "reference"]
 Verdict = Literal["same", "different", "inconclusive"]
 
 # Raise this whenever the same documents would give other figures.
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 # The least log10 ratio, either way, that gets a verdict.
 DECISIVE = 1.0
 SMALLEST_WINDOW = 150
@@ -31,6 +31,22 @@ class Exhibit:
     original: str
     language: str | None = None
     """As a metadata table or a stored corpus gives it."""
+    work: str | None = None
+    writer: str | None = None
+    """As the source itself names them: a sender, or a table's author."""
+    left_out: Mapping[str, int] = field(default_factory=dict)
+    """The words that were left out when the file was read, by reason."""
+
+
+class Account(NamedTuple):
+    """An exhibit's `words`, how many of them were `used`, and the words left out by reason.
+
+    `left_out` includes what the file's reader left out, which is not among the `words`.
+    """
+
+    words: int
+    used: int
+    left_out: Mapping[str, int]
 
 
 @dataclass(frozen=True)
@@ -39,6 +55,8 @@ class Request:
 
     kind: Kind
     window: int | None = None
+    together: bool = False
+    """Whether the questioned texts are by one hand, and weighed as one."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +147,10 @@ class Outcome:
     warnings: Sequence[str]
     used: Sequence[int]
     """The places, among the case's exhibits, of those that were used."""
+    accounts: Sequence[Account] = ()
+    """One for each exhibit."""
+    absent: Mapping[str, str] = field(default_factory=dict)
+    """The reference authors of whom nothing was used, each with what their texts were."""
 
 
 @dataclass(frozen=True)

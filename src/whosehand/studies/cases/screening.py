@@ -1,176 +1,317 @@
-"""Mends what can be mended in a case's documents, and says what was done."""
+"""Decides which words a case is judged on, and says what was left out.
+
+The known texts and the reference are screened once. Each questioned text then meets them alone.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
 from pathlib import PurePath
+from typing import NamedTuple
 
-import numpy as np
-
-from whosehand.corpus.copies import SHINGLES, CopyIndex, near_copies
-from whosehand.corpus.passages import Work
+from whosehand.corpus.copies import CopyIndex, redundant
+from whosehand.corpus.formulas import LONG_PHRASES
+from whosehand.corpus.works import SHORTEST_WORK
 from whosehand.errors import first_few
-from whosehand.features.arrays import Keys
-from whosehand.features.counts import Counts
-from whosehand.features.digests import text_digest
-from whosehand.features.folding import fold
-from whosehand.features.library import Library
-from whosehand.features.sets import FeatureSet
-from whosehand.features.spans import runs
-from whosehand.features.streams import Tokens
-from whosehand.features.text import Text
-from whosehand.readers.languages import detect_language, language_name
-from whosehand.studies.cases.records import Exhibit
+from whosehand.readers.languages import UNKNOWN
+from whosehand.studies.cases.material import (
+    REPEATED,
+    CaseWork,
+    Part,
+    by_author,
+    name_of,
+    own_parts,
+    whole_parts,
+    works_of,
+)
+from whosehand.studies.cases.notes import Notes, absent_authors, paths
+from whosehand.studies.cases.overlap import SHARED, KnownPhrases
+from whosehand.studies.cases.records import Account, Exhibit
 
-# So many words in a row are a quotation or a signature, not a habit.
-_QUOTED_WORDS = 12
-_QUOTATIONS = FeatureSet(Tokens(marks=False), _QUOTED_WORDS, _QUOTED_WORDS)
+# Of one reference author's texts, no more than so many are read.
+MOST_TEXTS = 2_000
 
-
-@dataclass(frozen=True, eq=False)
-class Item:
-    """An exhibit, at `place` among the case's, with its text folded to remove the layout."""
-
-    place: int
-    exhibit: Exhibit
-    work: Work
-    wording: str
-    language: str
-    shingles: Counts
+Works = Mapping[str, Sequence[CaseWork]]
 
 
-class Screening:
-    """After construction, `known` and `reference` hold what may be used, in an order from content.
+class Comparison(NamedTuple):
+    """What one questioned text, or several by one hand, is to be weighed on.
 
-    `faults` says, for each questioned text that cannot be compared at all, why not.
+    `known` has every candidate. `nameless` are the reference's works that have no author. With a
+    `fault` nothing can be weighed. What screening did not change is one object in all comparisons.
     """
 
-    def __init__(self, exhibits: Sequence[Exhibit], library: Library) -> None:
-        self.warnings: list[str] = []
-        items = _items(exhibits, library)
-        self.questioned = [item for item in items if item.exhibit.role == "questioned"]
-        items.sort(key=lambda item: (item.wording, item.work.author))
-        self.known = [item for item in items if item.exhibit.role == "known"]
-        self.reference = [item for item in items if item.exhibit.role == "reference"]
-        self.candidates = list(dict.fromkeys(item.work.author for item in self.known))
-        self.language = self._main_language()
-        self.faults = {
-            item: f"{item.exhibit.path} is in {item.language.title()} and the known texts are in "
-            f"{self.language.title()}. Style cannot be compared across languages."
-            for item in self.questioned
-            if item.language != self.language
-        }
-        self.reference = self._without_candidates(self.reference)
-        self.known = self._cleaned(self.known, "known texts")
-        self.reference = self._cleaned(self.reference, "reference")
-        self.known = self._without_quotations(self.known)
+    name: str
+    language: str
+    questioned: Sequence[CaseWork]
+    known: Works
+    reference: Works
+    nameless: Sequence[CaseWork]
+    fault: str | None
+    warnings: Sequence[str]
 
-    def _main_language(self) -> str:
-        known = Counter[str]()
-        for item in self.known:
-            known[item.language] += len(item.work.text)
-        asked = Counter(item.language for item in self.questioned)
-        return max(known, key=lambda language: (asked[language], known[language]))
-
-    def _without_candidates(self, reference: list[Item]) -> list[Item]:
-        """An author who bears a candidate's name, or holds a copy of a known text, is not other."""
-        names = {name.casefold() for item in self.known for name in _names(item.exhibit)}
-        copies = _copies(reference, self.known)
-        suspects = {item.work.author for item in copies if item.work.author}
-        named = {item.work.author for item in reference if item.work.author.casefold() in names}
-        if named:
-            self.warnings.append(
-                f"Left {first_few(sorted(named))} out of the reference: "
-                "the known texts bear that name."
-            )
-        if suspects - named:
-            self.warnings.append(
-                f"Left {first_few(sorted(suspects - named))} out of the reference, as perhaps the "
-                f"candidate: copies of known texts are filed there ({_paths(copies)})."
-            )
-        others = [item for item in reference if item.work.author not in named | suspects]
-        return self._drop(others, copies.__contains__, "reference", "a copy of a known text")
-
-    def _cleaned(self, items: list[Item], what: str) -> list[Item]:
-        copies = _copies(items, self.questioned)
-        items = self._drop(items, copies.__contains__, what, "a copy of the questioned text")
-        foreign = f"not in {self.language.title()}, the language of the case"
-        items = self._drop(items, lambda item: item.language != self.language, what, foreign)
-        return self._drop(items, _repeats(items).__contains__, what, "a copy of another of them")
-
-    def _drop(
-        self, items: list[Item], unfit: Callable[[Item], bool], what: str, why: str
-    ) -> list[Item]:
-        if dropped := list(filter(unfit, items)):
-            self.warnings.append(f"Dropped from the {what}, as {why}: {_paths(dropped)}.")
-        return [item for item in items if not unfit(item)]
-
-    def _without_quotations(self, known: list[Item]) -> list[Item]:
-        asked = [_QUOTATIONS.count(Text(item.work.text)).keys for item in self.questioned]
-        keys = np.unique(np.concatenate(asked))
-        kept = [_unquoted(item, keys) for item in known]
-        if cut := [item for item, left in zip(known, kept, strict=True) if left is not item]:
-            self.warnings.append(
-                f"Runs of {_QUOTED_WORDS} or more words that are also in the questioned text were "
-                f"cut from {_paths(cut)}: a quotation or a set formula is no evidence of style."
-            )
-        return [item for item in kept if item.work.text]
+    @property
+    def words(self) -> int:
+        """The questioned words that are left, as the accounts count them."""
+        return sum(work.used for work in self.questioned)
 
 
-def _items(exhibits: Sequence[Exhibit], library: Library) -> list[Item]:
-    shingles = library.counts(SHINGLES, [exhibit.digest for exhibit in exhibits])
-    items = []
-    for place, exhibit in enumerate(exhibits):
-        text = fold(library.texts[exhibit.digest])
-        work = Work(exhibit.author or "", exhibit.digest, text)
-        language = language_name(exhibit.language) if exhibit.language else detect_language(text)
-        items.append(Item(place, exhibit, work, text_digest(text), language, shingles[place]))
-    return items
+class Screening(NamedTuple):
+    """`accounts` are by exhibit. `absent` says why a reference author is missing.
+
+    Where comparisons differ, an account is of the one that used the most.
+    """
+
+    language: str
+    comparisons: Sequence[Comparison]
+    warnings: Sequence[str]
+    accounts: Sequence[Account]
+    absent: Mapping[str, str]
 
 
-def _names(known: Exhibit) -> list[str]:
+class _Others(NamedTuple):
+    """The known and reference works in one language."""
+
+    known: Works
+    reference: Works
+    nameless: Sequence[CaseWork]
+    phrases: KnownPhrases
+    all_reference: Sequence[CaseWork]
+    copies: CopyIndex
+    notes: Notes
+
+
+def screen(exhibits: Sequence[Exhibit], texts: Mapping[str, str], together: bool) -> Screening:
+    """`texts` are by digest. `together` makes one comparison of all the questioned texts."""
+    parts, notes = whole_parts(exhibits, texts), Notes()
+    notes.record(parts)
+    cleaned, formulas = own_parts(_sampled(_without_namesakes(parts, notes), notes))
+    notes.record_cleaned(cleaned)
+    known, reference = (
+        works_of(part for part in cleaned if part.exhibit.role == role)
+        for role in ("known", "reference")
+    )
+    reference = _distinct(_without_suspects(reference, known, notes), notes)
+    known = _distinct(known, notes)
+    named = (each.author or "" for each in exhibits if each.role == "known")
+    candidates = dict.fromkeys([*(work.author for work in known), *named])
+    languages = _languages(known)
+    others_in = cache(partial(_others, known, reference, tuple(candidates)))
+
+    comparisons, states = [], []
+    for group in _questioned(parts, together):
+        own = Notes(list(notes.warnings))
+        own.record_cleaned(asked := own_parts(group, formulas)[0])
+        works = _distinct(works_of(asked), own)
+        written_in = _languages(works)
+        language = max(languages or written_in or [UNKNOWN], key=written_in.__getitem__)
+        comparisons.append(_compared(group, works, language, others_in(language), own))
+        states.append((own.parts, others_in(language).notes.parts))
+    final = _most_used(notes.parts, states)
+    return Screening(
+        Counter(each.language for each in comparisons).most_common(1)[0][0],
+        comparisons,
+        list(dict.fromkeys(warning for each in comparisons for warning in each.warnings)),
+        [part.account for part in final],
+        absent_authors(final),
+    )
+
+
+def _sampled(parts: Sequence[Part], notes: Notes) -> list[Part]:
+    """The known and reference parts, but of a reference author's thousands only an even sample."""
+    kept, reference = [], defaultdict(list)
+    for part in parts:
+        if part.exhibit.role == "known":
+            kept.append(part)
+        elif part.exhibit.role == "reference":
+            reference[part.exhibit.author].append(part)
+    for own in reference.values():
+        step = -(-len(own) // MOST_TEXTS)
+        kept += own[::step]
+        notes.record(p.dropped("texts beyond a sample") for at, p in enumerate(own) if at % step)
+    return kept
+
+
+def _questioned(parts: Sequence[Part], together: bool) -> Iterable[list[Part]]:
+    groups = defaultdict[object, list[Part]](list)
+    for part in parts:
+        if (exhibit := part.exhibit).role == "questioned":
+            work = (exhibit.writer, exhibit.work) if exhibit.work else part.place
+            groups[None if together else work].append(part)
+    return groups.values()
+
+
+def _without_namesakes(parts: Sequence[Part], notes: Notes) -> list[Part]:
+    """A reference author who bears a candidate's name is no other."""
+    known = (part.exhibit for part in parts if part.exhibit.role == "known")
+    names = {name.casefold() for exhibit in known for name in _names(exhibit)}
+    namesakes = {
+        part.place: part
+        for part in parts
+        if part.exhibit.role == "reference" and (part.exhibit.author or "").casefold() in names
+    }
+    if namesakes:
+        named = first_few(sorted({str(part.exhibit.author) for part in namesakes.values()}))
+        notes.warnings.append(f"Left {named} out of the reference: the known texts bear that name.")
+        notes.record(part.dropped("the candidate's texts") for part in namesakes.values())
+    return [part for part in parts if part.place not in namesakes]
+
+
+def _without_suspects(
+    reference: Sequence[CaseWork], known: Sequence[CaseWork], notes: Notes
+) -> list[CaseWork]:
+    """Nor is one who holds a copy of a known work."""
+    index = CopyIndex([work.shingles for work in reference])
+    pairs = [(reference[at], work) for work in known for at in index.copies_of(work.shingles)]
+    # Anyone may quote a note.
+    long = {
+        copy for copy, work in pairs if copy.author and min(copy.used, work.used) >= SHORTEST_WORK
+    }
+    if suspects := sorted({copy.author for copy in long}):
+        notes.warnings.append(
+            f"Left {first_few(suspects)} out of the reference, as perhaps the candidate: copies of "
+            f"known texts are filed there ({paths(part for w in long for part in w.parts)})."
+        )
+    reference = notes.drop(
+        reference, lambda work: work.author in suspects, "texts that may be the candidate's"
+    )
+    copies = {copy for copy, _ in pairs}
+    return notes.drop(reference, copies.__contains__, REPEATED, "a copy of a known text")
+
+
+def _names(known: Exhibit) -> Iterable[str]:
     """What a known text's author may be called: its label, its folder or its name's prefix."""
+    if known.writer:
+        return known.writer, known.author or known.writer
     path = PurePath(known.path)
-    names = [known.author, path.parent.name, path.stem.partition("_")[0] * ("_" in path.stem)]
-    return [name for name in names if name]
+    prefix = path.stem.partition("_")[0] * ("_" in path.stem)
+    return filter(None, [known.author, path.parent.name, prefix])
 
 
-def _copies(items: Sequence[Item], originals: Sequence[Item]) -> set[Item]:
-    if not items:
-        return set()
-    index, wordings = CopyIndex([o.shingles for o in originals]), {o.wording for o in originals}
-    return {i for i in items if len(index.copies_of(i.shingles)) or i.wording in wordings}
+def _distinct(works: Sequence[CaseWork], notes: Notes) -> list[CaseWork]:
+    shingles, wordings = [work.shingles for work in works], [work.wording for work in works]
+    copies = {works[at] for at in redundant(shingles, wordings, [work.author for work in works])}
+    return notes.drop(works, copies.__contains__, REPEATED, "a copy of another of them")
 
 
-def _repeats(items: Sequence[Item]) -> set[Item]:
-    """The shorter of two copies; and both if they are filed under different authors."""
-    pairs = [(items[one], items[other]) for one, other in near_copies([i.shingles for i in items])]
-    pairs += [pair for pair in pairwise(items) if pair[0].wording == pair[1].wording]
-    repeats: set[Item] = set()
-    for pair in pairs:
-        shorter = min(pair, key=lambda item: len(item.work.text))
-        repeats.update([shorter] if pair[0].work.author == pair[1].work.author else pair)
-    return repeats
+def _languages(works: Iterable[CaseWork]) -> Counter[str]:
+    """The words in each language that can be told, the most first."""
+    words = Counter[str]()
+    for work in works:
+        words[work.language] += work.used
+    del words[UNKNOWN]
+    return Counter(dict(words.most_common()))
 
 
-def _unquoted(item: Item, keys: Keys) -> Item:
-    found = _QUOTATIONS.occurrences(Text(item.work.text))
-    if not len(firsts := found.firsts[np.isin(found.keys, keys)]):
-        return item
-    kept, (starts, ends) = np.ones(len(item.work.text), bool), found.symbols.spans
-    for start, stop in zip(starts[firsts], ends[firsts + _QUOTED_WORDS - 1], strict=True):
-        kept[start:stop] = False
-    left = " ".join(item.work.text[start:stop] for start, stop in zip(*runs(kept), strict=True))
-    return replace(item, work=replace(item.work, text=fold(left)))
+def _in_language(works: Sequence[CaseWork], language: str, notes: Notes) -> list[CaseWork]:
+    return notes.drop(
+        works,
+        lambda work: UNKNOWN != language != work.language != UNKNOWN,
+        "texts in another language",
+        f"not in {language.title()}, the language of the case",
+    )
 
 
-def _paths(items: Iterable[Item]) -> str:
-    return first_few([item.exhibit.path for item in sorted(items, key=lambda item: item.place)])
+def _others(
+    known: Sequence[CaseWork],
+    reference: Sequence[CaseWork],
+    candidates: Sequence[str],
+    language: str,
+) -> _Others:
+    notes = Notes()
+    known, reference = (_in_language(works, language, notes) for works in (known, reference))
+    by_candidate = {name: list[CaseWork]() for name in candidates} | by_author(known)
+    copies = CopyIndex([work.shingles for work in reference])
+    return _Others(by_candidate, *_split(reference), KnownPhrases(known), reference, copies, notes)
 
 
-def by_author(items: Iterable[Item]) -> dict[str, list[Work]]:
-    works = defaultdict(list)
-    for item in items:
-        works[item.work.author].append(item.work)
-    return dict(works)
+def _split(reference: Iterable[CaseWork]) -> tuple[Works, Sequence[CaseWork]]:
+    authors = by_author(reference)
+    return authors, authors.pop("", [])
+
+
+def _compared(
+    group: Sequence[Part], works: Sequence[CaseWork], language: str, others: _Others, notes: Notes
+) -> Comparison:
+    name, fault = name_of(group), None
+    notes.warnings += others.notes.warnings
+    if not works:
+        fault = f"{name} has no words of its writer's own."
+    elif (written_in := _languages(works)) and language not in written_in:
+        fault = (
+            f"{name} is in {next(iter(written_in)).title()} and the known texts are in "
+            f"{language.title()}. Style cannot be compared across languages."
+        )
+    else:
+        works = _in_language(works, language, notes)
+    reference = _reference_for(works, others, notes)
+    asked, known = _without_shared(works, others, notes)
+    if works and not asked:
+        fault = (
+            f"{name} is largely a copy of a known text, and copied words say nothing of who wrote "
+            "it. If it is among the known texts by mistake, take it out of them."
+        )
+    elif not any(known.values()):
+        fault = (
+            fault or "No known text is left once copies and quotations are dropped. Bring others."
+        )
+    return Comparison(name, language, asked, known, *reference, fault, notes.warnings)
+
+
+def _reference_for(
+    questioned: Sequence[CaseWork], others: _Others, notes: Notes
+) -> tuple[Works, Sequence[CaseWork]]:
+    """The reference without the questioned texts' copies, and without their writer."""
+    found = (at for work in questioned for at in others.copies.copies_of(work.shingles))
+    copies = {others.all_reference[at] for at in found}
+    writers = {(part.exhibit.writer or "").casefold() for w in questioned for part in w.parts}
+    named = sorted(author for author in others.reference if author.casefold() in writers)
+    if not copies and not named:
+        return others.reference, others.nameless
+    if named:
+        notes.warnings.append(
+            f"Left {first_few(named)} out of the reference: the questioned texts bear that name."
+        )
+    reference = notes.drop(
+        others.all_reference, lambda work: work.author in named, "the questioned writer's texts"
+    )
+    why = "a copy of the questioned text"
+    return _split(notes.drop(reference, copies.__contains__, REPEATED, why))
+
+
+def _without_shared(
+    questioned: Sequence[CaseWork], others: _Others, notes: Notes
+) -> tuple[list[CaseWork], Works]:
+    left, copies = others.phrases.cut_shared(questioned)
+    known, parts = others.known, [part for work in left.values() for part in work.parts]
+    if left:
+        notes.record(parts)
+        known = {
+            name: [rest for work in works if (rest := left.get(work, work)).text]
+            for name, works in known.items()
+        }
+        cut = [part for part in parts if SHARED in part.account.left_out]
+        asked = [part for part in cut if part.exhibit.role == "questioned"]
+        notes.warnings.append(
+            f"Runs of {LONG_PHRASES.words} or more words that are on both sides were cut from "
+            f"{paths(part for part in cut if part.exhibit.role == 'known')} and from "
+            f"{paths(asked)} ({sum(part.account.left_out[SHARED] for part in asked):,} words): "
+            "a quotation or a set formula is no evidence of style."
+        )
+    rests = [left.get(work, work) for work in questioned]
+    return notes.drop(rests, copies.__contains__, REPEATED, "a copy of a known text"), known
+
+
+def _most_used(
+    common: Mapping[int, Part], states: Sequence[tuple[Mapping[int, Part], Mapping[int, Part]]]
+) -> list[Part]:
+    """`states` hold what each comparison changed, and what its language did."""
+    parts = dict(common)
+    for own, _ in states:
+        parts |= {place: part for place, part in own.items() if part.exhibit.role == "questioned"}
+    # Any other part counts as changed only if it is in every comparison, and so in the first.
+    for place in states[0][0].keys() | states[0][1].keys():
+        if parts[place].exhibit.role != "questioned":
+            each = (own.get(place) or shared.get(place) or common[place] for own, shared in states)
+            parts[place] = max(each, key=lambda part: part.account.used)
+    return list(parts.values())

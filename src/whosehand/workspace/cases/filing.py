@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from itertools import zip_longest
 
 import msgspec
 
@@ -13,7 +14,7 @@ from whosehand.store import cases, documents
 from whosehand.store.cases import StoredCase
 from whosehand.store.database import Database
 from whosehand.store.engines import Access
-from whosehand.studies.cases.examining import Examination
+from whosehand.studies.cases.examining import examine
 from whosehand.studies.cases.records import METHOD_VERSION, Case, Exhibit, Replay, Request
 from whosehand.workspace.cases.changes import (
     altered_texts,
@@ -26,17 +27,18 @@ from whosehand.workspace.context import DEFAULT_DATABASE, Context, versions
 
 _log = logging.getLogger(__name__)
 
+_DETAILS = "work", "writer", "left_out"
+
 
 def open_case(context: Context, request: Request, intake: Intake, explain: bool) -> Case:
     exhibits, texts = intake.exhibits, intake.texts
     with _home(context) as home:
         library = Library(texts, home.cached if home.database.revision() else None)
         case = _examine(home, request, exhibits, library, explain)
-        parts = map(msgspec.to_builtins, (request, exhibits, case.outcome, case.versions))
         _say_where(context, home)
         with home.database.writing(Access.NAME, create=True) as transaction:
             documents.add_documents(transaction, texts)
-            cases.add_case(transaction, case.name, StoredCase(*parts))
+            cases.add_case(transaction, case.name, encoded(case))
             documents.add_new_counts(transaction, library.take_new())
     return case
 
@@ -49,13 +51,26 @@ def replay_case(context: Context, name: str, explain: bool) -> Replay:
         except WhosehandError as error:
             hint = " A case on a server needs its URL as `location`." * (home is not context)
             raise WhosehandError(f"{error}{hint}") from None
-        request = msgspec.convert(stored.request, Request)
-        exhibits = msgspec.convert(stored.members, list[Exhibit])
+        request, exhibits = decoded(stored)
         library = Library(home.texts({exhibit.digest for exhibit in exhibits}))
         case = _examine(home, request, exhibits, library, explain, name)
     changes = [*altered_texts(exhibits, library), *differences(stored.outcome, case.outcome)]
     notes = [*changed_versions(stored.versions, case.versions), *changed_files(exhibits)]
     return Replay(case, changes, notes)
+
+
+def encoded(case: Case) -> StoredCase:
+    """What the table of members has no column for goes with the request."""
+    members = msgspec.to_builtins(case.exhibits)
+    details = [{key: each[key] for key in _DETAILS if each[key]} for each in members]
+    request = msgspec.to_builtins(case.request) | {"exhibits": details}
+    return StoredCase(request, members, msgspec.to_builtins(case.outcome), dict(case.versions))
+
+
+def decoded(stored: StoredCase) -> tuple[Request, list[Exhibit]]:
+    details = zip_longest(stored.members, stored.request.get("exhibits", ()), fillvalue={})
+    members = [{**member, **more} for member, more in details]
+    return msgspec.convert(stored.request, Request), msgspec.convert(members, list[Exhibit])
 
 
 @contextmanager
@@ -80,14 +95,9 @@ def _examine(
     explain: bool,
     name: str | None = None,
 ) -> Case:
-    examination = Examination(request, exhibits, library, home.progress)
-    outcome, made_with = examination.outcome(), _versions()
+    outcome, explanations = examine(request, exhibits, library, home.progress, explain)
+    made_with = _versions()
     name = name or f"case-{fingerprint(request, exhibits, outcome, made_with)[:10]}"
-    explanations = []
-    if explain:
-        from whosehand.studies.cases.explaining import explanations_of
-
-        explanations = explanations_of(examination, outcome, home.progress)
     return Case(name, request, exhibits, outcome, made_with, home.database.shown, explanations)
 
 

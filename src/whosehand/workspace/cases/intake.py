@@ -1,90 +1,93 @@
-"""Takes in a case's documents, from files or from stored corpora."""
+"""Takes in a case's documents, role by role."""
 
-import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from pathlib import Path
 
-from whosehand.errors import NoDatabaseError, UsageError, WhosehandError, first_few, nearest
+from whosehand.errors import WhosehandError, first_few
 from whosehand.features.digests import text_digest
-from whosehand.readers.files import describe, is_address
+from whosehand.features.words import count_words
+from whosehand.readers.layout import Authors
 from whosehand.readers.records import Document
-from whosehand.readers.texts import read_texts
-from whosehand.store import corpora, documents, erasing
-from whosehand.store.database import Database
 from whosehand.studies.cases.records import Exhibit, Role
+from whosehand.workspace.cases.sources import Texts, listed, read_documents
+from whosehand.workspace.cases.writers import Names, by_one_writer, picked, writer_of
+from whosehand.workspace.context import Context
 
 CANDIDATE = "the candidate"
-_CHECK = "Check the path."
 
 
 class Intake:
-    """`database` is only ever read."""
+    """The database is only ever read. A source that serves in several roles is read once."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(
+        self, context: Context, text_column: str | None = None, author_column: str | None = None
+    ) -> None:
+        self._context, self._text_column, self._author_column = context, text_column, author_column
+        self._read_before: dict[object, list[Document]] = {}
+        self._writers: dict[str, str] = {}
         self.exhibits: list[Exhibit] = []
         self.texts: dict[str, str] = {}
 
-    def questioned(self, sources: Sequence[str]) -> None:
-        self.exhibits += self._read("questioned", read_texts(_local(sources), "none"))
-
-    def one_questioned(self, source: str) -> None:
-        self.questioned([source])
-        if len(self.exhibits) > 1:
-            raise UsageError(
-                f"{source} holds {len(self.exhibits)} texts, and verify takes one questioned text. "
-                "Name one file, or use attribute."
-            )
-
-    def known(self, sources: Sequence[str]) -> None:
-        read = self._read("known", read_texts(_local(sources)))
-        names = {exhibit.author for exhibit in read}
-        name = (len(names) == 1 and names.pop()) or CANDIDATE
-        self.exhibits += [replace(exhibit, author=name) for exhibit in read]
-
-    def candidates(self, source: str) -> None:
-        read = self._collection("known", source)
-        if nameless := [exhibit.path for exhibit in read if not exhibit.author]:
-            raise WhosehandError(
-                f"No author for {first_few(nameless)}. Give each candidate a subfolder of "
-                f"{source}, or name the files Author_Title. For a single candidate, use verify."
-            )
-        self.exhibits += read
-
-    def reference(self, source: str | os.PathLike[str] | None) -> None:
-        if source is not None:
-            self.exhibits += self._collection("reference", os.fspath(source))
-
-    def _collection(self, role: Role, source: str) -> list[Exhibit]:
-        if is_address(source) or Path(source).exists():
-            return self._read(role, read_texts(_local([source])))
-        missing = f"There is no folder, file or stored corpus '{source}'."
-        try:
-            with self._database.reading() as transaction:
-                if (corpus := corpora.lookup_corpus(transaction, source)) is None:
-                    names = erasing.names_of(transaction, "corpus")
-                    raise WhosehandError(f"{missing} {nearest(source, names) if names else _CHECK}")
-                stored = corpora.texts_in(transaction, corpus)
-                self.texts |= documents.texts_of(transaction, {text.digest for text in stored})
-        except NoDatabaseError:
-            raise WhosehandError(f"{missing} {_CHECK}") from None
-        return [Exhibit(role, t.path, t.author, t.digest, t.original, t.language) for t in stored]
-
-    def _read(self, role: Role, read: Iterable[Document]) -> list[Exhibit]:
-        exhibits = []
+    def questioned(self, texts: Texts, by: Names = (), *, together: bool) -> None:
+        read = picked(self._read(texts, "auto" if by else "none"), by, "questioned")
+        if together:
+            self._note_writer(read if by else by_one_writer(read, "questioned"), by)
+        else:
+            read = [document for document in read if document.text]
         for document in read:
-            digest, language = text_digest(document.text), document.metadata.get("language")
-            self.texts[digest] = document.text
-            origin = document.path, document.author, digest, document.original
-            exhibits.append(Exhibit(role, *origin, language))
-        return exhibits
+            self._add("questioned", document, None, writer_of(document))
 
+    def known(self, texts: Texts, by: Names = ()) -> None:
+        read = picked(self._read(texts), by, "known")
+        self._note_writer(read if by else by_one_writer(read, "known"), by)
+        names = {document.author for document in read}
+        name = (len(names) == 1 and names.pop()) or next(iter(by), CANDIDATE)
+        for document in read:
+            self._add("known", document, name, writer_of(document))
 
-def _local(sources: Sequence[str]) -> Sequence[str]:
-    for address in filter(is_address, sources):
-        raise UsageError(
-            f"Casework contacts no server, so it does not fetch {describe(address)}. "
-            "Download it, or ingest it as a corpus, first."
-        )
-    return sources
+    def candidates(self, texts: Texts) -> None:
+        read = self._read(texts)
+        if nameless := [each.path for each in read if each.text and not each.author]:
+            raise WhosehandError(
+                f"No author for {first_few(nameless)}. Give each candidate a subfolder, name the "
+                "files Author_Title, or give a table an author column. For a single "
+                "candidate, use verify."
+            )
+        writers = {document.author for document in read if document.text}
+        for document in read:
+            if document.author in writers:
+                self._add("known", document, document.author, writer_of(document))
+
+    def reference(self, texts: Texts | None) -> None:
+        """The case's own writers get the names that they have there, by which they are left out."""
+        for document in self._read(texts) if texts is not None else ():
+            aliases = (alias.casefold() for alias in document.aliases)
+            own = (self._writers[alias] for alias in aliases if alias in self._writers)
+            self._add("reference", document, next(own, document.author), None)
+
+    def _note_writer(self, documents: Iterable[Document], by: Names) -> None:
+        for document in documents:
+            if writer := writer_of(document):
+                self._writers |= {name.casefold(): writer for name in (*by, *document.aliases)}
+
+    def _read(self, texts: Texts, authors: Authors = "auto") -> Sequence[Document]:
+        sources = listed(texts)
+        key = authors, *(source if isinstance(source, str) else id(source) for source in sources)
+        if key not in self._read_before:
+            self._read_before[key] = read_documents(
+                self._context,
+                sources,
+                authors=authors,
+                text_column=self._text_column,
+                author_column=self._author_column,
+                keep_empty=True,
+            )
+        return self._read_before[key]
+
+    def _add(self, role: Role, document: Document, author: str | None, writer: str | None) -> None:
+        self.texts[digest := text_digest(document.text)] = document.text
+        left_out: dict[str, int] = {}
+        for reason, text, _ in document.left_out:
+            if words := count_words(text):
+                left_out[reason] = left_out.get(reason, 0) + words
+        origin = document.path, author, digest, document.original, document.metadata.get("language")
+        self.exhibits.append(Exhibit(role, *origin, document.work, writer, left_out))

@@ -1,0 +1,74 @@
+"""What screening has left out of a case, and the words in which it says so."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from whosehand.errors import first_few
+from whosehand.studies.cases.material import REPEATED, CaseWork, Part
+from whosehand.studies.cases.records import Role
+
+ROLES: dict[Role, str] = {
+    "questioned": "questioned texts",
+    "known": "known texts",
+    "reference": "reference",
+}
+
+
+@dataclass
+class Notes:
+    """`parts` are by place, in their latest state."""
+
+    warnings: list[str] = field(default_factory=list)
+    parts: dict[int, Part] = field(default_factory=dict)
+
+    def record(self, parts: Iterable[Part]) -> None:
+        self.parts.update((part.place, part) for part in parts)
+
+    def record_cleaned(self, parts: Sequence[Part]) -> None:
+        """Repeats get a warning. Quotations and formulas are only in the accounts."""
+        self.record(parts)
+        repeats = defaultdict(list)
+        for part in parts:
+            if REPEATED in part.account.left_out:
+                repeats[part.exhibit.role].append(part)
+        for same_role in repeats.values():
+            self._say_dropped(same_role, "a copy of another of them")
+
+    def drop(
+        self,
+        works: Sequence[CaseWork],
+        unfit: Callable[[CaseWork], bool],
+        reason: str,
+        why: str | None = None,
+    ) -> list[CaseWork]:
+        """The works that are fit. `reason` is for the accounts, and `why` for a warning."""
+        dropped = [part for work in filter(unfit, works) for part in work.parts]
+        self.record(part.dropped(reason) for part in dropped)
+        if dropped and why:
+            self._say_dropped(dropped, why)
+        return [work for work in works if not unfit(work)]
+
+    def _say_dropped(self, parts: Sequence[Part], why: str) -> None:
+        role = ROLES[parts[0].exhibit.role]
+        self.warnings.append(f"Dropped from the {role}, as {why}: {paths(parts)}.")
+
+
+def paths(parts: Iterable[Part]) -> str:
+    return first_few([part.exhibit.path for part in sorted(parts, key=lambda part: part.place)])
+
+
+def absent_authors(parts: Iterable[Part]) -> dict[str, str]:
+    """The reference authors of whom nothing was used, each with what most of their words were."""
+    reasons, present = defaultdict[str, Counter[str]](Counter), set()
+    for part in parts:
+        if part.exhibit.role == "reference" and (author := part.exhibit.author):
+            if part.account.used:
+                present.add(author)
+            else:
+                reasons[author].update(part.account.left_out)
+    return {
+        author: max(lost, key=lost.__getitem__, default="no text")
+        for author, lost in sorted(reasons.items())
+        if author not in present
+    }

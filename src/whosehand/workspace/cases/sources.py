@@ -1,0 +1,91 @@
+"""Turns any argument that stands for texts into documents."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from whosehand.errors import NoDatabaseError, UsageError, WhosehandError, nearest
+from whosehand.output import expanded
+from whosehand.readers.files import describe, is_address
+from whosehand.readers.layout import Authors
+from whosehand.readers.records import Document
+from whosehand.store import corpora, documents, erasing
+from whosehand.workspace.context import Context
+
+Source = str | os.PathLike[str] | Document
+Texts = Source | Sequence[Source]
+
+_CHECK = "Check the path."
+
+
+def read_documents(
+    context: Context,
+    texts: Texts,
+    *,
+    authors: Authors = "auto",
+    text_column: str | None = None,
+    author_column: str | None = None,
+    keep_empty: bool = False,
+) -> list[Document]:
+    """The documents of files, folders, mailboxes, tables and stored corpora, and those given.
+
+    A file comes before a stored corpus of the same name. The database is only read.
+    """
+    from whosehand.readers.texts import read_texts
+
+    sources = listed(texts)
+    names = [str(source) for source in sources if is_corpus_name(source)]
+    stored = [document for name in names for document in _corpus(context, name)]
+    rest = [_signed(s) if isinstance(s, Document) else s for s in sources if s not in names]
+    read = read_texts(
+        rest, authors, text_column=text_column, author_column=author_column, keep_empty=keep_empty
+    )
+    return [*read, *stored]
+
+
+def listed(texts: Texts) -> list[str | Document]:
+    several = [texts] if isinstance(texts, str | os.PathLike | Document) else list(texts)
+    if not several:
+        raise UsageError("Name at least one file or folder.")
+    sources: list[str | Document] = []
+    for source in several:
+        if not isinstance(source, str | os.PathLike | Document):
+            raise UsageError(f"Texts are paths or Documents, not {type(source).__name__}.")
+        if isinstance(source, str) and is_address(source):
+            raise UsageError(
+                f"Cases and studies contact no server, so they do not fetch {describe(source)}. "
+                "Download it, or ingest it as a corpus, first."
+            )
+        sources.append(source if isinstance(source, Document) else os.fspath(source))
+    return sources
+
+
+def is_corpus_name(source: str | Document) -> bool:
+    """Whether a source can only be a stored corpus, since no file has its name."""
+    is_name = isinstance(source, str) and describe(source) == source
+    return is_name and not os.path.lexists(expanded(str(source)))
+
+
+def _corpus(context: Context, name: str) -> list[Document]:
+    """The name is looked for here, so that a server does not learn of a mistyped file."""
+    missing = f"There is no folder, file or stored corpus '{name}'."
+    try:
+        with context.database.reading() as transaction:
+            if name not in (names := erasing.names_of(transaction, "corpus")):
+                raise WhosehandError(f"{missing} {nearest(name, names) if names else _CHECK}")
+            stored = corpora.texts_in(transaction, corpora.find_corpus(transaction, name))
+            texts = documents.texts_of(transaction, {text.digest for text in stored})
+    except NoDatabaseError:
+        raise WhosehandError(f"{missing} {_CHECK}") from None
+    found = []
+    for text in stored:
+        metadata = {**(text.details or {}), "language": text.language}
+        found.append(Document(texts[text.digest], text.path, text.original, text.author, metadata))
+    return list(map(_signed, found))
+
+
+def _signed(document: Document) -> Document:
+    """An author who was stored, or given with a text, is no guess."""
+    if document.aliases or not document.author:
+        return document
+    return replace(document, aliases=(document.author,))
