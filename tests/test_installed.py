@@ -46,11 +46,13 @@ def test_the_command_reference_is_current():
 
 
 def test_the_api_page_runs_and_names_real_calls(capsys):
-    from whosehand.workspace.facade import Workspace
+    from whosehand import Workspace
 
     page = (ROOT / "docs/api.md").read_text()
     Path("examples").symlink_to(EXAMPLES)
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    examples = re.findall(r"```python\n(.*?)```", page.partition("## Adding")[0], re.DOTALL)
+    exec("\n".join(examples), {})
+    assert Path("case.html").exists()
     assert "20 scored, 0 reused" in capsys.readouterr().out
     calls = re.findall(r"`(\w+)`", "".join(re.findall(r"^\|.*?\|", page, re.MULTILINE)))
-    assert calls and [call for call in calls if not hasattr(Workspace, call)] == []
+    assert {*calls, "close"} == {name for name in dir(Workspace) if name[0] != "_"}
