@@ -1,7 +1,8 @@
+import json
 import shutil
 
 import pytest
-from support import EXAMPLES, write_pan
+from support import EXAMPLES, prose, write_pan
 
 KEYS = {"problems", "unanswered", "accuracy", "auc", "c_at_1", "final", "f1", "f05u", "brier"}
 KEYS |= {"overall", "cllr", "cllr_min"}
@@ -126,3 +127,23 @@ def test_on_pan_2014_seeds_do_not_differ_and_methods_do(cli, corpora):
         cli("run", "c", "--method", method, "--seed", seed, "--name", name)
     assert cli("compare", "a", "b", "--format", "json").json[0]["verdict"] == "no clear difference"
     assert cli("compare", "c", "d", "--format", "json").json[0]["verdict"] == "better"
+
+
+@pytest.mark.parametrize("form", [[], ["--jsonl"]])
+def test_odd_names_survive_export_and_score(cli, tmp_path, form):
+    names = ["Smith, J,", 'the "big" one', '"quoted"', "{1} Y"]
+    pairs = [{"id": name, "pair": [prose(0, n), prose(n, "q")]} for n, name in enumerate(names)]
+    truth = [{"id": name, "same": n == 0} for n, name in enumerate(names)]
+    (tmp_path / "pan").mkdir()
+    for name, records in (("pairs", pairs), ("truth", truth)):
+        (tmp_path / f"pan/{name}.jsonl").write_text("\n".join(map(json.dumps, records)))
+    cli("ingest", "pan", "pan", "--name", "odd")
+    cli("run", "odd", "--method", "vebav", "--name", "run")
+    micro = cli("evaluate", "run", "--format", "json").json[-1]
+    exported = cli("export", "run", *form).out
+    (tmp_path / "answers").write_text(exported)
+    scored = cli("score", "answers", "pan/truth.jsonl", "--format", "json")
+    assert scored.err == "" and scored.json["brier"] == pytest.approx(micro["brier"])
+    if form:
+        assert {json.loads(line)["id"] for line in exported.splitlines()} == set(names)
+        assert json.loads(exported.splitlines()[0]).keys() == {"id", "value"}

@@ -1,7 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from whosehand.errors import WhosehandError
-from whosehand.readers.answers import read_answers, read_truth
+from whosehand.readers.answers import answer_line, read_answers, read_truth
 
 
 @pytest.fixture
@@ -51,6 +53,48 @@ def test_forms_of_truth(saved, content):
 )
 def test_forms_of_answers(saved, content):
     assert read_answers(saved(content)) == {"EN01": 0.9, "EN02": 0.5, "EN03": 0.0}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "case 7,\ncase 1,0.9",
+        "case 7\t\ncase 1\t0.9",
+        '"case 7";""\n"case 1";"0,9"',
+        '"case 7",\n"case 1",0.9',
+        "Results\ncase 7 null\ncase 1 0.9",
+        "case 7,NA,\ncase 1,0.9,",
+        "id,score\ncase 7,\ncase 1,0.9",
+        '{"id": "case 7", "value": null}\n{"id": "case 1", "value": 0.9}',
+        '{"id": "case 7", "value": [null]}\n{"id": "case 1", "value": 0.9}',
+        '{"id": "case 7", "value": ""}\n{"id": "case 1", "value": 0.9}',
+        '{"case 7": null, "case 1": 0.9}',
+    ],
+)
+def test_a_blank_or_null_answer_is_no_answer(saved, content):
+    assert read_answers(saved(content)) == {"case 7": 0.5, "case 1": 0.9}
+
+
+def test_a_record_with_no_field_for_the_answer_is_a_mistake(saved):
+    with pytest.raises(WhosehandError, match="record 1"):
+        read_answers(saved('{"id": "a", "vlaue": 0.9}'))
+
+
+NAMES = st.lists(st.sampled_from([*'aY01-,;|"#{[ é', "id", "value"]), min_size=1).map("".join)
+
+
+@given(
+    st.dictionaries(NAMES.map(str.strip).filter(bool), st.floats(0, 1), min_size=1), st.booleans()
+)
+def test_any_name_survives_being_written(tmp_path_factory, answers, jsonl):
+    path = tmp_path_factory.getbasetemp() / "answers.txt"
+    path.write_text("\n".join(answer_line(*answer, jsonl) for answer in answers.items()), "utf-8")
+    assert read_answers(path) == answers
+
+
+def test_quotes_inside_a_name_are_part_of_it(saved):
+    truth = read_truth([saved('the "big" one Y\n5" disk,N\n"a ""b"", c",Y\n"whole line N"')])
+    assert truth == {'the "big" one': True, '5" disk': False, 'a "b", c': True, "whole line": False}
 
 
 def test_names_may_hold_spaces_and_numbers(saved):

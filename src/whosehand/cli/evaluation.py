@@ -64,14 +64,19 @@ def export(
     raw: Annotated[
         bool, Option("--raw", help="The method's own score, before centring or calibration.")
     ] = False,
+    jsonl: Annotated[
+        bool, Option("--jsonl", help="As JSON Lines, which PAN's evaluators read from 2020 on.")
+    ] = False,
     db: Db = None,
 ) -> None:
     """Print a run's answers in PAN's form: a problem and its score on each line."""
+    from whosehand.readers.answers import answer_line
+
     with opened(db) as workspace:
         results = workspace.results(run)
     for result in results:
         score = result.raw if raw and result.raw is not None else result.score
-        print(printable(result.problem), score)
+        print(printable(answer_line(result.problem, score, jsonl)))
 
 
 @app.command()

@@ -22,12 +22,15 @@ _WORDS = dict.fromkeys(["y", "yes", "true", "t", "same"], True) | dict.fromkeys(
     ["n", "no", "false", "f", "different"], False
 )
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
+_NO_ANSWER = ("", "-", "null", "none", "na", "n/a")
 _LONGEST_LINE = 1000
 # Read from the right, since a name may hold spaces. PAN 2013 has a decision before the score.
 _LINE = re.compile(
-    r"(?P<name>.*?[^\s,;|])[\s,;|]+(?:(?P<decision>[YyNn-])[\s,;|]+(?=[\d.]))?"
-    r"(?P<value>[-+]?[01],\d[\deE+-]*|[^\s,;|]+)"
+    r'(?P<name>"(?:[^"]|"")*"|.*?[^\s,;|])(?P<gap>[\s,;|]+)'
+    r'(?:"?(?P<decision>[YyNn-])"?[\s,;|]+(?="?[\d.]))?'
+    r'"?(?P<value>[-+]?[01],\d[\deE+-]*|[^\s,;|"]+|(?<=")(?="))"?'
 )
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 def read_truth(paths: Sequence[str | Path]) -> dict[str, bool]:
@@ -45,11 +48,20 @@ def add_truth(truth: dict[str, bool], file: File) -> None:
 
 
 def read_answers(path: str | Path) -> dict[str, float]:
-    """Each problem's score in [0, 1]. Y is 1, N is 0, and "-" is 0.5, which is no answer."""
+    """Each problem's score in [0, 1]. Y is 1 and N is 0. No answer, such as a blank, is 0.5."""
     answers: dict[str, float] = {}
     with open_file(path) as file:
         _collect(answers, file, _entries(file, _SCORE_KEYS, _score), _score, "a score in [0, 1]")
     return answers
+
+
+def answer_line(name: str, score: float, jsonl: bool) -> str:
+    """As PAN's evaluators read it: in JSON since 2020, and plain before that."""
+    if jsonl:
+        return json.dumps({"id": name, "value": score})
+    if re.search(r'[,;|"]|^[#{\[]|\s[YyNn-]$', name):  # these would be misread if left bare
+        name = '"' + name.replace('"', '""') + '"'
+    return f"{name} {score}"
 
 
 def _decision(value: str) -> bool | None:
@@ -59,7 +71,7 @@ def _decision(value: str) -> bool | None:
 
 def _score(value: str) -> float | None:
     words = value.lower().split() or [""]
-    if words[0] == "-":
+    if words[0] == "-" or " ".join(words) in _NO_ANSWER:
         return 0.5
     if words[-1] in _WORDS:
         return float(_WORDS[words[-1]])
@@ -100,25 +112,41 @@ def _entries(file: File, keys: Sequence[str], parse: Callable[[str], object]) ->
 
 
 def _line_entries(text: str, path: str) -> Iterator[Entry]:
-    for number, line in enumerate(text.split("\n"), 1):
+    lines = text.split("\n")
+    for number, line in enumerate(lines, 1):
         limits.check(f"{path}, line {number},", "characters", len(line), _LONGEST_LINE)
-        line = line.replace('"', "").strip().strip(",;|").strip()
-        if not line or line.startswith("# "):
+    matches = (_LINE.fullmatch(_trimmed(line)) for line in lines)
+    separators = {mark for match in matches if match for mark in match["gap"]} - {" "}
+    for number, written in enumerate(lines, 1):
+        line, last = _trimmed(written), written.rstrip(" ")[-1:]
+        if not line.strip('",;|') or line.startswith("# "):
             continue
-        if match := _LINE.fullmatch(line):
+        if last in separators and (last not in line or _QUOTED.fullmatch(line)):
+            yield f"line {number}", _unquoted(line), ""  # the value's cell is blank
+        elif match := _LINE.fullmatch(line := _unquoted(line)):
             value = " ".join(filter(None, match.group("decision", "value")))
-            yield f"line {number}", match["name"], value
+            yield f"line {number}", _unquoted(match["name"]), value
         else:
             yield f"line {number}", line, ""
+
+
+def _trimmed(line: str) -> str:
+    return line.strip().strip(",;|").strip()
+
+
+def _unquoted(cell: str) -> str:
+    """As in CSV: only quotes around the whole cell are not part of it."""
+    return match[1].replace('""', '"').strip() if (match := _QUOTED.fullmatch(cell)) else cell
 
 
 def _without_titles(entries: list[Entry], parse: Callable[[str], object]) -> list[Entry]:
     """Drop the lines above the first entry, unless they look like entries with a mistake."""
     head = entries[:TITLE_LINES]
-    first = next((i for i, (_, _, value) in enumerate(head) if parse(value) is not None), 0)
+    answered = (i for i, (_, _, value) in enumerate(head) if value and parse(value) is not None)
+    first = next(answered, 0)
 
     def shape(name: str) -> str:
-        return re.sub(r"\d+", "0", name.split()[0])
+        return re.sub(r"\d+", "0", name.partition(" ")[0])
 
     def is_title(name: str, value: str) -> bool:
         is_score = _number(value) is not None and not re.fullmatch(r"\d{4}", value)
@@ -130,13 +158,13 @@ def _without_titles(entries: list[Entry], parse: Callable[[str], object]) -> lis
 def _json_entries(text: str, keys: Sequence[str], path: str) -> Iterator[Entry]:
     for number, record in enumerate(_json_records(text, path), 1):
         fields = record.items() if isinstance(record, dict) else ()
-        lowered = {key.lower(): value for key, value in fields if value is not None}
-        name, value = (
-            next((lowered[key] for key in choices if key in lowered), "")
-            for choices in (_NAME_KEYS, keys)
-        )
-        if isinstance(value, list) and len(value) == 1:
-            value = value[0]
+        lowered = {key.lower(): value for key, value in fields}
+        given = {key: value for key, value in lowered.items() if value is not None}
+        name = next((given[key] for key in _NAME_KEYS if key in given), "")
+        absent = "null" if any(key in lowered for key in keys) else "(no value)"
+        value = next((given[key] for key in keys if key in given), absent)
+        if isinstance(value, list) and len(value) <= 1:
+            value = value[0] if value else ""
         yield (
             f"record {number}",
             canonical(str(name), path).strip(),
