@@ -136,7 +136,9 @@ def test_failed_engines_are_named(site, fetcher, caplog):
     [
         (searxng, Reply(status=403), "HTTP 403. .* json among the search formats"),
         (searxng, Reply('{"results": 3}'), "did not answer with search results"),
-        (searxng, Reply(status=429), "is busy"),
+        (searxng, Reply(status=429), "is busy .* limiter"),
+        (searxng, Reply(status=503), "is busy .* later"),
+        (mediawiki, Reply(status=403), "HTTP 403.* `contact`"),
         (mediawiki, Reply("<html>"), "Name the wiki's api.php"),
         (mediawiki, Reply('{"error": {"code": "x", "info": "Log in."}}'), "refused: Log in."),
         (mediawiki, Reply("{}", headers={"X-Database-Lag": 9}), "is busy"),
@@ -146,6 +148,19 @@ def test_a_service_that_fails(site, fetcher, search, reply, message):
     site.routes["/search"] = site.routes["/api.php"] = reply
     with pytest.raises(WhosehandError, match=message):
         list(search(fetcher, "word", "english"))
+
+
+@pytest.mark.parametrize(
+    "code", ["cirrussearch-too-busy-error", "ratelimited", "internal_api_error_DBQueryTimeoutError"]
+)
+def test_a_passing_error_of_a_wiki_is_tried_again(site, fetcher, code):
+    busy = Reply(json.dumps({"error": {"code": code, "info": "Too busy."}}))
+    found = Reply(json.dumps({"query": {"pages": [{"index": 1, "fullurl": "address"}]}}))
+    site.routes["/api.php"] = [busy, busy, found, busy, busy, busy]
+    assert list(mediawiki(fetcher, "word", "english")) == ["address"]
+    with pytest.raises(WhosehandError, match=r"is busy \(Too busy"):
+        list(mediawiki(fetcher, "word", "english"))
+    assert len(site.visits) == 6
 
 
 def test_queries_hold_common_words_of_one_text_each():

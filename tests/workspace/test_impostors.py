@@ -236,3 +236,13 @@ def test_a_killed_harvest_of_a_real_wiki_resumes_and_serves_gi(local, cli, tmp_p
     assert sorted(stored) == sorted(map(prose, range(30)))
     run = cli("run", "corpus", "--method", "gi", "--impostors", "wiki", "--format", "json").json
     assert run["scored"] == 4
+
+
+def test_every_request_gives_the_contact(local, searxng, cli):
+    searxng.publish("/page", prose("page"))
+    command = "impostors", "harvest", "corpus", "--name", "web", "--searxng", searxng.address
+    options = "--delay", 0, "--size", 1, "--contact"
+    assert cli(*command, *options, "lab@example.org\nX: y").status == 2 and not searxng.visits
+    assert cli(*command, *options, "lab@example.org").status == 0
+    agents = {visit.headers["User-Agent"] for visit in searxng.visits}
+    assert agents == {f"whosehand/{whosehand.__version__} (lab@example.org)"}

@@ -51,6 +51,10 @@ def harvest(
     mediawiki: Annotated[
         str | None, Option(metavar="URL", help="Search the wiki with this api.php.")
     ] = None,
+    contact: Annotated[
+        str | None,
+        Option(metavar="EMAIL_OR_URL", help="Tell each site how to reach you, as Wikimedia asks."),
+    ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Print the queries; send nothing.")] = False,
     size: Size = 300,
     groups: Groups = None,
@@ -79,6 +83,7 @@ def harvest(
         delay=delay,
         minutes=minutes,
         seed=seed,
+        contact=contact,
     )
     if dry_run:
         with opened(db) as workspace:

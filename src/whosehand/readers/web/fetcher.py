@@ -38,20 +38,28 @@ class Reply:
     content: bytes
 
     @property
-    def is_busy(self) -> bool:
-        # A MediaWiki that lags says so in a header, under status 200.
-        return self.status in (429, 502, 503, 504) or "x-database-lag" in self.headers
+    def charset(self) -> str | None:
+        return httpx.Response(self.status, headers=self.headers).charset_encoding
+
+
+def is_busy(reply: Reply) -> bool:
+    return reply.status in (429, 502, 503, 504)
 
 
 class Fetcher:
     """Asks the search service at `service`, and fetches the pages that it names.
 
     Requests to one host are at least `delay` seconds apart. A user and password in `service` go
-    to that scheme, host and port alone.
+    to that scheme, host and port alone. `contact` tells every host how to reach the user.
     """
 
     def __init__(
-        self, service: str, delay: float, transport: httpx.BaseTransport | None = None
+        self,
+        service: str,
+        delay: float,
+        transport: httpx.BaseTransport | None = None,
+        *,
+        contact: str | None = None,
     ) -> None:
         with explained(service):
             url = httpx.URL(service)
@@ -61,8 +69,11 @@ class Fetcher:
         self.delay = delay
         self._login = httpx.BasicAuth(url.username, url.password) if url.userinfo else None
         inner = transport or httpx.HTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
+        agent = HEADERS["User-Agent"] + (f" ({contact})" if contact else "")
         self._client = httpx.Client(
-            transport=Guard(url.host, inner), headers=HEADERS, timeout=limits.PAGE_SECONDS / 2
+            transport=Guard(url.host, inner),
+            headers=HEADERS | {"User-Agent": agent},
+            timeout=limits.PAGE_SECONDS / 2,
         )
         self._rules: dict[httpx.URL, Protego | None] = {}
         self._last_visit: dict[str, float] = defaultdict(lambda: -float("inf"))
@@ -71,22 +82,24 @@ class Fetcher:
     def close(self) -> None:
         self._client.close()
 
-    def ask(self, url: httpx.URL) -> Reply:
+    def ask(self, url: httpx.URL, busy: Callable[[Reply], bool] = is_busy) -> Reply:
         """An answer of the search service. robots.txt speaks to crawlers, not to an API's users."""
-        return self._follow(url, lambda _: self.delay)
+        return self._follow(url, lambda _: self.delay, busy)
 
     def page(self, address: str) -> Reply:
         """A page, if robots.txt allows it and every redirect on the way."""
         with explained(address):
             url = httpx.URL(address)
-        reply = self._follow(url, self._permitted_pace)
+        reply = self._follow(url, self._permitted_pace, is_busy)
         if reply.status != 200:
             raise WhosehandError(f"{describe(address)} answered with HTTP {reply.status}.")
         return reply
 
-    def _follow(self, url: httpx.URL, pace: Callable[[httpx.URL], float]) -> Reply:
+    def _follow(
+        self, url: httpx.URL, pace: Callable[[httpx.URL], float], busy: Callable[[Reply], bool]
+    ) -> Reply:
         retrying = Retrying(
-            retry=retry_if_result(lambda reply: reply.is_busy),
+            retry=retry_if_result(busy),
             stop=stop_after_attempt(ATTEMPTS),
             wait=wait_exponential(multiplier=self.delay),
             retry_error_callback=lambda state: state.outcome and state.outcome.result(),
@@ -109,7 +122,7 @@ class Fetcher:
             reply = self.ask(site.join("/robots.txt"))
             # RFC 9309: a missing file allows everything, and a server's error nothing.
             text = reply.content.decode("utf-8-sig", "replace") if reply.status == 200 else ""
-            failed = reply.status >= 500 or reply.is_busy
+            failed = reply.status >= 500 or is_busy(reply)
             self._rules[site] = None if failed else Protego.parse(text)
         rules = self._rules[site]
         if rules is None or not rules.can_fetch(str(url), ROBOT):

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TypeVar
 
 import httpx
@@ -10,7 +11,7 @@ import msgspec
 from whosehand.errors import WhosehandError, first_few
 from whosehand.readers.files import describe
 from whosehand.readers.languages import language_code
-from whosehand.readers.web.fetcher import Fetcher
+from whosehand.readers.web.fetcher import Fetcher, Reply, is_busy
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +20,19 @@ Search = Callable[[Fetcher, str, str], Iterator[str]]
 Answer = TypeVar("Answer")
 
 RESULT_PAGES = 10
+
+_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+_LATER = "Repeat the command later to go on."
+_LIMITER = (
+    "SearXNG's limiter, which allows programs four searches an hour, may be on. Set server.limiter "
+    "to false in its settings.yml, or list this machine under pass_ip in its limiter.toml."
+)
+_CONTACT = "Wikimedia's sites also turn away programs that give no `contact`."
+# MediaWiki reports these under status 200, and they pass by themselves.
+_PASSING_ERRORS = (
+    *("maxlag", "ratelimited", "readonly", "internal_api_error_DB"),
+    *("cirrussearch-too-busy", "cirrussearch-backend-error"),
+)
 
 
 class _Hit(msgspec.Struct):
@@ -41,6 +55,7 @@ class _Articles(msgspec.Struct):
 
 class _WikiError(msgspec.Struct):
     info: str
+    code: str = ""
 
 
 class _WikiAnswer(msgspec.Struct):
@@ -55,9 +70,8 @@ def searxng(fetcher: Fetcher, query: str, language: str) -> Iterator[str]:
     seen: set[str] = set()
     for page in range(1, RESULT_PAGES + 1):
         asked = {"q": query, "format": "json", "language": language_code(language) or "all"}
-        hits = _ask(
-            fetcher, endpoint.copy_merge_params(asked | {"pageno": str(page)}), _Hits, remedy
-        )
+        reply = fetcher.ask(endpoint.copy_merge_params(asked | {"pageno": str(page)}))
+        hits = _decoded(reply, _Hits, _LIMITER if reply.status == 429 else remedy)
         fresh = list(dict.fromkeys(h.url for h in hits.results if h.url and h.url not in seen))
         if page == 1 and not fresh and hits.unresponsive_engines:
             failures = first_few([": ".join(failure) for failure in hits.unresponsive_engines])
@@ -78,7 +92,12 @@ def mediawiki(fetcher: Fetcher, query: str, language: str) -> Iterator[str]:
     remedy = "Name the wiki's api.php, which its page Special:Version shows."
     more: dict[str, str | int] = {}
     for _ in range(RESULT_PAGES):
-        answer = _ask(fetcher, endpoint.copy_merge_params(more), _WikiAnswer, remedy)
+        reply = fetcher.ask(endpoint.copy_merge_params(more), _wiki_is_busy)
+        refused = reply.status in (403, 429)
+        answer = _decoded(reply, _WikiAnswer, f"{_LATER} {_CONTACT}" if refused else remedy)
+        if _wiki_is_busy(reply):
+            why = answer.error.info[:200] if answer.error else "it lags"
+            raise WhosehandError(f"{describe(str(endpoint))} is busy ({why}). {_LATER}")
         if answer.error:
             raise WhosehandError(f"{describe(str(endpoint))} refused: {answer.error.info[:200]}")
         yield from (page.fullurl for page in sorted(answer.query.pages, key=lambda p: p.index))
@@ -94,13 +113,22 @@ def _endpoint(service: httpx.URL, name: str) -> httpx.URL:
     return service.copy_with(path=f"{folder}/{name}")
 
 
-def _ask(fetcher: Fetcher, url: httpx.URL, shape: type[Answer], remedy: str) -> Answer:
-    reply, address = fetcher.ask(url), describe(str(url))
-    if reply.is_busy:
-        raise WhosehandError(f"{address} is busy (HTTP {reply.status}). Try again later.")
+def _wiki_is_busy(reply: Reply) -> bool:
+    with suppress(*_UNREADABLE):
+        error = msgspec.json.decode(reply.content, type=_WikiAnswer).error
+        if error and error.code.startswith(_PASSING_ERRORS):
+            return True
+    return is_busy(reply) or "x-database-lag" in reply.headers
+
+
+def _decoded(reply: Reply, shape: type[Answer], remedy: str) -> Answer:
+    address = describe(str(reply.url))
+    if is_busy(reply):
+        advice = remedy if reply.status == 429 else _LATER
+        raise WhosehandError(f"{address} is busy (HTTP {reply.status}). {advice}")
     if reply.status != 200:
         raise WhosehandError(f"{address} answered with HTTP {reply.status}. {remedy}")
     try:
         return msgspec.json.decode(reply.content, type=shape)
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
+    except _UNREADABLE:
         raise WhosehandError(f"{address} did not answer with search results. {remedy}") from None

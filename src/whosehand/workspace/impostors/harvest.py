@@ -71,7 +71,7 @@ def harvest_impostors(
     copies = CopyFilter(shingles_of(context, own))
     deadline = time.monotonic() + 60 * options.minutes
     dropped = {}
-    with closing(Fetcher(address, options.delay)) as fetcher:
+    with closing(Fetcher(address, options.delay, contact=options.contact)) as fetcher:
         for group, (like, *_) in in_groups(own, corpus, options.groups).items():
             stored = [text for text in before if text.group == group]
             copies.restart(shingles_of(context, stored))

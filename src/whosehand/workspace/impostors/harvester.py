@@ -11,8 +11,8 @@ import httpx
 
 from whosehand.corpus.copies import SHINGLES
 from whosehand.errors import WhosehandError
-from whosehand.features.streams import Tokens
 from whosehand.features.text import Text
+from whosehand.features.words import word_edges
 from whosehand.readers.files import describe, digest
 from whosehand.readers.languages import detect_language
 from whosehand.readers.records import Document
@@ -94,11 +94,10 @@ class Harvester:
             return "robots.txt"
         except WhosehandError:
             return "unreadable"
-        starts = Tokens(marks=False).read(whole).spans.starts
-        if len(starts) < self.options.min_words:
+        edges = word_edges(whole.string)
+        if (words := len(edges) - 1) < self.options.min_words:
             return "too short"
-        end = starts[self.options.words] if len(starts) > self.options.words else None
-        text = whole.string[:end].strip()
+        text = whole.string[: edges[min(words, self.options.words)]].strip()
         if detect_language(text) != self.language:
             return "other language"
         # The whole page is checked, since one that quotes the corpus may be by its author.

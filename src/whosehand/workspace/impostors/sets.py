@@ -35,6 +35,8 @@ class HarvestOptions:
     """Seconds between requests to one host."""
     minutes: float = 60
     seed: int = 0
+    contact: str | None = None
+    """An e-mail or web address, which every request gives in its User-Agent."""
 
     def __post_init__(self) -> None:
         for name in ("size", "queries", "query_words", "per_query", "words", "min_words"):
@@ -42,6 +44,8 @@ class HarvestOptions:
                 raise UsageError(f"`{name}` must be from 1 to 100,000.")
         if not (0 <= self.delay <= 3600 and self.minutes > 0):
             raise UsageError("`delay` must be from 0 to 3,600, and `minutes` above 0.")
+        if self.contact and not (self.contact.isascii() and self.contact.isprintable()):
+            raise UsageError("`contact` must be an e-mail or web address in plain ASCII.")
 
 
 class Collected(Record):
