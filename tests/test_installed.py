@@ -4,10 +4,10 @@ import os
 import re
 import subprocess
 import sys
-import sysconfig
 import venv
 from pathlib import Path
 
+import numpy
 from support import EXAMPLES, ROOT
 
 
@@ -24,7 +24,7 @@ def test_the_wheel_runs_the_main_job_from_another_folder(tmp_path):
     run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel)
     # The libraries are borrowed from this environment; its link to the checkout is not followed.
     (site,) = Path("env").glob("lib/*/site-packages")
-    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    (site / "libraries.pth").write_text(str(Path(numpy.__file__).parents[1]))
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     assert str(site) in run(python, "-c", "import whosehand; print(whosehand)", env=environment)
 

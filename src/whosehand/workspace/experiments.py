@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from whosehand.corpus.trials import Trial, distinct_texts
 from whosehand.errors import UsageError, nearest
 from whosehand.metrics.measures import measure
 from whosehand.readers.languages import language_name
+from whosehand.studies.papers import asgalf, vebav, vebav_times
 from whosehand.studies.papers.tables import PaperTable
+from whosehand.studies.papers.vebav_published import FEATURES
 from whosehand.verifiers.asgalf import PAPER_OFFSETS
 from whosehand.verifiers.registry import make_verifier
 from whosehand.workspace.context import Context
@@ -16,14 +17,10 @@ from whosehand.workspace.runs.planning import Group, RunOptions, plan
 from whosehand.workspace.runs.sweep import run_labelled
 from whosehand.workspace.score_matrix import ScoreMatrix, require_truth
 
-if TYPE_CHECKING:
-    from whosehand.studies.papers.asgalf import GroupRun
-
 
 def reproduce_vebav(context: Context, corpus: str, *, jobs: int = 1) -> list[PaperTable]:
     """Experiments I to IV of Halvani and Steinebach 2014: Figures 1 to 4, Tables 3 to 8."""
     from whosehand.readers.files import natural
-    from whosehand.studies.papers import vebav, vebav_times
 
     grid = [make_verifier("vebav", {"features": f, "power": power}) for f, power in vebav.GRID]
     _, answers = run_labelled(context, corpus, grid, RunOptions(), jobs)
@@ -47,7 +44,6 @@ def reproduce_asgalf(
 
     `pos` gives a spaCy model for each language that is to have POS features.
     """
-    from whosehand.studies.papers import asgalf
 
     with context.database.reading() as transaction:
         groups = plan(transaction, corpus, RunOptions(impostors=impostors, seed=seed), True)
@@ -66,8 +62,7 @@ def reproduce_asgalf(
 
 def _asgalf_run(
     context: Context, group: Group, pos: str, options: RunOptions, jobs: int
-) -> "GroupRun":
-    from whosehand.studies.papers.asgalf import GroupRun
+) -> asgalf.GroupRun:
 
     offsets = ["pool", group.name] if group.name in PAPER_OFFSETS else ["pool"]
     verifiers = [make_verifier("asgalf", {"pos": pos, "offset": each}) for each in offsets]
@@ -79,13 +74,11 @@ def _asgalf_run(
     features = body_richness + sum(len(each.within or ()) for each in scorer.feature_sets)
     centred, *shifted = (measure(answers.truth, run) for run in answers.scores)
     offset = shifted[0] if shifted else None
-    return GroupRun(summary.run, pos, features, len(group.pool), seconds, centred, offset)
+    return asgalf.GroupRun(summary.run, pos, features, len(group.pool), seconds, centred, offset)
 
 
 def _cold_times(context: Context, answers: ScoreMatrix) -> dict[str, dict[str, float]]:
     """Milliseconds by feature set and group."""
-    from whosehand.studies.papers.vebav_published import FEATURES
-    from whosehand.studies.papers.vebav_times import cold_milliseconds
 
     times: dict[str, dict[str, float]] = {features: {} for features in FEATURES}
     scopes = answers.scopes
@@ -94,5 +87,5 @@ def _cold_times(context: Context, answers: ScoreMatrix) -> dict[str, dict[str, f
         trials = [Trial.of(answers.problems[row].texts, None) for row in rows]
         texts = context.texts(distinct_texts(trials))
         for features in FEATURES:
-            times[features][group] = cold_milliseconds(features, trials, texts)
+            times[features][group] = vebav_times.cold_milliseconds(features, trials, texts)
     return times

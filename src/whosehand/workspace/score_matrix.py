@@ -23,7 +23,6 @@ _SPELLINGS = {"c@1": "c_at_1", "f0.5u": "f05u"}
 class ScoreMatrix:
     """`scores` is runs by problems."""
 
-    runs: Sequence[str]
     problems: Sequence[StoredProblem]
     scores: Floats
 
@@ -67,7 +66,7 @@ def of_same_problems(
         results = runs.results_of(transaction, runs.find_run(transaction, name))
         score_of = {result.problem: result.score for result in results}
         row[:] = [score_of[problem.name] for problem in problems]
-    return ScoreMatrix(names, problems, scores)
+    return ScoreMatrix(problems, scores)
 
 
 def require_truth(name: str, problems: Sequence[StoredProblem]) -> list[StoredProblem]:
