@@ -36,7 +36,7 @@ from .studies.papers.tables import PaperTable as PaperTable
 from .tabular import Record as Record, Table as Table
 from .workspace.evaluation import Evaluation as Evaluation
 from .workspace.facade import Workspace as Workspace, open as open
-from .workspace.housekeeping import DatabaseInfo as DatabaseInfo, Removal as Removal
+from .workspace.maintenance import DatabaseInfo as DatabaseInfo, Removal as Removal
 from .workspace.impostors.sets import Collected as Collected, HarvestOptions as HarvestOptions
 from .workspace.ingest import Ingested as Ingested
 from .workspace.problems import Made as Made

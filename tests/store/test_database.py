@@ -68,7 +68,10 @@ def test_other_files_are_left_alone(cli, tmp_path):
     Path("notes.txt").write_text("These are my notes. " * 100)
     with closing(sqlite3.connect("other.db")) as other:
         other.execute("CREATE TABLE mine (x)")
-    for name, message in [("notes.txt", "not a database"), ("other.db", "another program")]:
+    with closing(sqlite3.connect("alembic.db")) as other:
+        other.execute("CREATE TABLE alembic_version AS SELECT '0001' AS version_num")
+    foreign = dict.fromkeys(["other.db", "alembic.db"], "another program")
+    for name, message in {"notes.txt": "not a database", **foreign}.items():
         before = Path(name).read_bytes()
         outcome = cli(
             "ingest", "pan", write_pan(tmp_path / "pan", [0]), "--name", "x", "--db", name
@@ -106,6 +109,7 @@ def test_info_shows_where_the_space_goes(filled, cli, database):
     [
         ("UPDATE documents SET text = text || '!'", "does not match its hash"),
         ("DELETE FROM problem_documents WHERE position = 2", "does not match its hash"),
+        ("UPDATE documents SET words = words + 1", "does not match its wording or its length"),
         ("DELETE FROM problem_documents", "lost their texts"),
         ("DELETE FROM impostor_members WHERE position = 1", "does not match its fingerprint"),
         ("UPDATE feature_counts SET data = substr(data, 2)", "damaged"),

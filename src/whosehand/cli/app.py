@@ -28,8 +28,8 @@ COMMANDS = {
     "list": ("catalogue", "List corpora, impostor sets, runs or cases."),
     "show": ("catalogue", "Show a corpus, a run, a problem or a text."),
     "features": ("catalogue", "Show a text's most frequent features."),
-    "remove": ("housekeeping", "Remove things, and erase their texts."),
-    "db": ("housekeeping", "Look after the database."),
+    "remove": ("maintenance", "Remove things, and erase their texts."),
+    "db": ("maintenance", "Look after the database."),
 }
 
 

@@ -78,6 +78,21 @@ class Database:
         with self._transaction(Access.READ) as transaction:
             return self.revision_in(transaction)
 
+    def revision_in(self, transaction: Transaction) -> str | None:
+        tables = inspect(transaction).get_table_names()
+        if "alembic_version" not in tables and (self.backend.is_server or not tables):
+            return None
+        # Other programs use Alembic too, and may number their revisions as we do.
+        if not {"alembic_version", "documents", "corpora"} <= set(tables):
+            raise WhosehandError(f"{self.shown} is another program's database. Choose another.")
+        revision = transaction.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+        if revision not in REVISIONS:
+            raise WhosehandError(
+                f"{self.shown} is from a newer release of whosehand (schema {revision}). "
+                "Upgrade whosehand to open it."
+            )
+        return str(revision)
+
     def upgrade(self) -> str | None:
         """Create the schema or bring it up to date. Gives the revision it had."""
         with self.upgrading() as (_, before):
@@ -106,8 +121,8 @@ class Database:
         except WhosehandError as error:
             _log.warning(
                 "That is done, but %s could not be compacted afterwards (%s), so fragments of "
-                "what was erased may remain in it. Run `prune()` when the disk has "
-                "room for two more copies of it.",
+                "what was erased may remain in it. Run `prune()` when the disk has room for "
+                "two more copies of it.",
                 self.shown,
                 _cause(error.__cause__),
             )
@@ -152,20 +167,6 @@ class Database:
     def _upgrade_unasked(self) -> None:
         if self.upgrade() in REVISIONS[:-1]:
             _log.warning("Upgraded %s for this release. Older releases cannot open it.", self.shown)
-
-    def revision_in(self, transaction: Transaction) -> str | None:
-        tables = inspect(transaction).get_table_names()
-        if "alembic_version" not in tables:
-            if tables and not self.backend.is_server:
-                raise WhosehandError(f"{self.shown} is another program's database. Choose another.")
-            return None
-        revision = transaction.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-        if revision not in REVISIONS:
-            raise WhosehandError(
-                f"{self.shown} is from a newer release of whosehand, or from another program "
-                f"(schema {revision}). Upgrade whosehand to open it."
-            )
-        return str(revision)
 
 
 def migrations_folder() -> Path:

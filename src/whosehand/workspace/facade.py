@@ -7,7 +7,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from whosehand.progress import Progress
 from whosehand.store.database import Database
-from whosehand.workspace import catalogue, evaluation, experiments, housekeeping, ingest
+from whosehand.workspace import catalogue, evaluation, experiments, ingest, maintenance
 from whosehand.workspace.audit import audit
 from whosehand.workspace.cases import casework
 from whosehand.workspace.context import DEFAULT_DATABASE, Context, check_numbers
@@ -91,12 +91,12 @@ class Workspace:
     features = _method(catalogue.list_features)
     run_record = _method(catalogue.run_record)
 
-    remove = _method(housekeeping.remove)
-    info = _method(housekeeping.info)
-    check = _method(housekeeping.check)
-    prune = _method(housekeeping.prune)
-    copy = _method(housekeeping.copy)
-    upgrade = _method(housekeeping.upgrade)
+    remove = _method(maintenance.remove)
+    info = _method(maintenance.info)
+    check = _method(maintenance.check)
+    prune = _method(maintenance.prune)
+    copy = _method(maintenance.copy)
+    upgrade = _method(maintenance.upgrade)
 
 
 def open(

@@ -12,7 +12,7 @@ from whosehand.corpus.trials import Trial
 from whosehand.errors import UsageError, WhosehandError, first_few
 from whosehand.features.digests import text_digest
 from whosehand.readers.records import Document, Problem
-from whosehand.store import corpora, documents, erasing, problems
+from whosehand.store import corpora, documents, erasure, problems
 from whosehand.store.corpora import NewSource, StoredCorpus
 from whosehand.store.database import Transaction
 from whosehand.store.engines import Access
@@ -172,7 +172,7 @@ def _storing(context: Context, replace: bool) -> Iterator[Transaction]:
     with context.database.writing(access, create=True) as transaction:
         yield transaction
         if replace:
-            erasing.erase_unused(transaction)
+            erasure.erase_unused(transaction)
     if replace:
         context.database.compact()
 

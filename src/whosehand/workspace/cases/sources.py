@@ -9,7 +9,7 @@ from whosehand.output import expanded
 from whosehand.readers.files import describe, is_address
 from whosehand.readers.layout import Authors
 from whosehand.readers.records import Document
-from whosehand.store import corpora, documents, erasing
+from whosehand.store import corpora, documents, erasure
 from whosehand.workspace.context import Context
 
 Source = str | os.PathLike[str] | Document
@@ -71,7 +71,7 @@ def _corpus(context: Context, name: str) -> list[Document]:
     missing = f"There is no folder, file or stored corpus '{name}'."
     try:
         with context.database.reading() as transaction:
-            if name not in (names := erasing.names_of(transaction, "corpus")):
+            if name not in (names := erasure.names_of(transaction, "corpus")):
                 raise WhosehandError(f"{missing} {nearest(name, names) if names else _CHECK}")
             stored = corpora.texts_in(transaction, corpora.find_corpus(transaction, name))
             texts = documents.texts_of(transaction, {text.digest for text in stored})

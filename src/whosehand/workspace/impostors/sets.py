@@ -13,7 +13,7 @@ from whosehand.readers.records import Document
 from whosehand.results import StoredText
 from whosehand.store import corpora
 from whosehand.tabular import Record, Table
-from whosehand.workspace.context import Context, check_name
+from whosehand.workspace.context import Context, check_name, check_numbers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +39,7 @@ class HarvestOptions:
     """An e-mail or web address, which every request gives in its User-Agent."""
 
     def __post_init__(self) -> None:
+        check_numbers(vars(self))
         for name in ("size", "queries", "query_words", "per_query", "words", "min_words"):
             if not 1 <= getattr(self, name) <= 100_000:
                 raise UsageError(f"`{name}` must be from 1 to 100,000.")

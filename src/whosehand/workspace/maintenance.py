@@ -10,7 +10,7 @@ from whosehand.corpus.trials import Trial
 from whosehand.errors import UsageError, WhosehandError, nearest
 from whosehand.features.blobs import is_intact
 from whosehand.results import TableSize
-from whosehand.store import corpora, erasing, problems, runs, transfer, upkeep
+from whosehand.store import corpora, erasure, inspection, problems, runs, transfer
 from whosehand.store.database import REVISIONS, Database, Transaction
 from whosehand.store.engines import Access
 from whosehand.tabular import Table
@@ -55,27 +55,27 @@ def remove(
     owner = "corpus" if kind == "impostors" else kind
     with context.database.writing(Access.ALONE) as transaction:
         _require(transaction, kind, names)
-        doomed = [(owner, name) for name in dict.fromkeys(names)]
+        targets = [(owner, name) for name in dict.fromkeys(names)]
         if with_runs and owner == "corpus":
-            doomed += [
+            targets += [
                 ("run", run.name)
                 for run in runs.all_runs(transaction)
                 if run.corpus in names or run.options["impostors"] in names
             ]
-        texts = set[str]().union(*(erasing.texts_used_by(transaction, *d) for d in doomed))
-        for each in doomed:
-            erasing.remove(transaction, *each)
-        erased = erasing.erase_unused(transaction)
-        users = erasing.users_of(transaction, texts - erased)
+        texts = set[str]().union(*(erasure.texts_used_by(transaction, *each) for each in targets))
+        for each in targets:
+            erasure.remove(transaction, *each)
+        erased = erasure.erase_unused(transaction)
+        users = erasure.users_of(transaction, texts - erased)
     context.database.compact()
-    return Removal(_labels(doomed), len(erased), len(texts - erased), _labels(users))
+    return Removal(_labels(targets), len(erased), len(texts - erased), _labels(users))
 
 
 def info(context: Context) -> DatabaseInfo:
     """Where the space goes."""
     backend = context.database.backend
     with context.database.reading() as transaction:
-        size, tables = backend.size(transaction), upkeep.table_sizes(transaction)
+        size, tables = backend.size(transaction), inspection.table_sizes(transaction)
         schema = str(context.database.revision_in(transaction))
     return DatabaseInfo(backend.shown, backend.name, schema, size, Table(tables))
 
@@ -89,15 +89,15 @@ def check(context: Context) -> list[str]:
     """Verify the file, every reference and every hash. Gives the faults found."""
     with context.database.reading() as transaction:
         upgraded = context.database.revision_in(transaction) == REVISIONS[-1]
-        return [*upkeep.faults(transaction, upgraded), *_content_faults(transaction)]
+        return [*inspection.faults(transaction, upgraded), *_content_faults(transaction)]
 
 
 def prune(context: Context) -> int:
     """Free the cached counts and raw scores; runs and cases stay. Gives the bytes freed."""
     before = sum(table.bytes for table in info(context).tables)
     with context.database.writing(Access.ALONE) as transaction:
-        erasing.drop_caches(transaction)
-        erasing.erase_unused(transaction)
+        erasure.drop_caches(transaction)
+        erasure.erase_unused(transaction)
     context.database.compact()
     return before - sum(table.bytes for table in info(context).tables)
 
@@ -113,7 +113,7 @@ def _require(transaction: Transaction, kind: Removable, names: Sequence[str]) ->
     if kind == "impostors":
         noun, stored = "impostor set", corpora.impostor_sets(transaction)
     else:
-        noun, stored = kind, erasing.names_of(transaction, kind)
+        noun, stored = kind, erasure.names_of(transaction, kind)
     for name in names:
         if name in stored:
             continue
@@ -132,7 +132,7 @@ def _content_faults(transaction: Transaction) -> Iterator[str]:
             yield f"problem {problem.name} does not match its hash"
     if empty := problems.count_problems(transaction) - len(whole):
         yield f"{empty} problems have lost their texts"
-    for digest, blob in upkeep.cached_blobs(transaction):
+    for digest, blob in inspection.cached_blobs(transaction):
         if not is_intact(blob):
             yield f"cached counts of {digest} are damaged; `prune()` drops them"
 
