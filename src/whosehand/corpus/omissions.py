@@ -75,7 +75,7 @@ def _apart(spans: Iterable[Span]) -> list[Span]:
 
 def _blanked(text: str, spans: Sequence[Span]) -> str:
     """With spaces for the spans, so that every word keeps its place."""
-    pieces, position = [], 0
+    pieces, position = list[str](), 0
     for start, stop, _ in spans:
         pieces += text[position:start], " " * (stop - start)
         position = stop

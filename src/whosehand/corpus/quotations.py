@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from whosehand.features.words import count_words
+
 REASON = "quoted mail"
 
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w")
@@ -17,10 +19,11 @@ _WROTE = re.compile(
 _HEADERS = re.compile(
     r"^(?P<rule>[ \t]*(?:-{2,}[^\n-]{3,60}-{2,}|_{20,})\s*\n)?"
     r"(?P<first>(?=[^\n:：]{1,25}[:：]).+\n)"
-    r"(?:[^\n:：]{1,25}[:：].*(?:\n[ \t]+\S.*)*(?:\n|\Z)){2,}",
+    r"(?:[^\n:：]{1,25}[:：].*(?:\n[ \t]+\S.*)*(?:\n|\Z)){2,11}",
     re.MULTILINE,
 )
 _LONGEST_LINE = 200
+_LONGEST_SENDER = 8  # words; more, and it is somebody's turn in a dialogue
 
 
 def quotations(text: str) -> Iterator[tuple[int, int, str]]:
@@ -64,6 +67,7 @@ def _pasted(text: str) -> Iterator[tuple[int, int, str]]:
         for block in _HEADERS.finditer(text)
         if ((block["rule"] and "-" in block["rule"]) or _ADDRESS.search(block["first"]))
         and _DATE.search(block[0])
+        and count_words(block["first"]) <= _LONGEST_SENDER
     ]
     sender = blocks[0]["first"] if blocks and not text[: blocks[0].start("first")].strip() else None
     for block, stop in zip(blocks, [*(b.start() for b in blocks[1:]), len(text)], strict=False):

@@ -34,7 +34,7 @@ def _joined(messages: Sequence[tuple[int, list[int]]]) -> list[list[int]]:
     total = sum(size for size, _ in messages)
     # Two works show how a hand varies, which one cannot.
     number = max(round(total / _USUAL_WORK), 2 if total >= 3 * SHORTEST_WORK else 1)
-    works, before = defaultdict(list), 0
+    works, before = defaultdict[int, list[int]](list), 0
     for size, places in messages:
         works[(before + size // 2) * number // (total + 1)] += places
         before += size

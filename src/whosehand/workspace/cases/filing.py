@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from itertools import zip_longest
 
 import msgspec
 
@@ -68,8 +67,8 @@ def encoded(case: Case) -> StoredCase:
 
 
 def decoded(stored: StoredCase) -> tuple[Request, list[Exhibit]]:
-    details = zip_longest(stored.members, stored.request.get("exhibits", ()), fillvalue={})
-    members = [{**member, **more} for member, more in details]
+    details = stored.request.get("exhibits") or [{}] * len(stored.members)
+    members = [{**member, **more} for member, more in zip(stored.members, details, strict=True)]
     return msgspec.convert(stored.request, Request), msgspec.convert(members, list[Exhibit])
 
 
