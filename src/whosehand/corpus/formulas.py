@@ -24,7 +24,8 @@ _SHORTEST_MESSAGE = 5  # people do write "see you soon" again and again
 _LONGEST_MESSAGE = 400  # characters
 # A long text with no passage of its own is a draft or a copy, of which one should be kept.
 _SHORTEST_DRAFT, _OWN_PASSAGE, _MOST_DRAFTS = 100, 60, 5
-_FILLED_IN = re.compile(r"\w+://\S+|[@#]\w+|\d+")
+_FILLED_IN = re.compile(r"\b\w+://\S+|@\w+")
+_NUMBER = re.compile(r"\b\d+\b")
 _WORD = re.compile(r"\w+")
 
 
@@ -57,10 +58,11 @@ def find_formulas(
 
 
 def _message(text: str) -> str:
-    """A short text's words, without the addresses and numbers that an app fills in."""
+    """A short text's words, without what an app fills in: names, a link and the figures beside it."""
     if len(text) > _LONGEST_MESSAGE:
         return ""
-    return " ".join(_WORD.findall(_FILLED_IN.sub(" ", text.lower())))
+    fixed = _FILLED_IN.sub(" ", text.lower())
+    return " ".join(_WORD.findall(_NUMBER.sub(" ", fixed) if "://" in text else fixed))
 
 
 def _recurring(table: PhraseTable, authors: Integers) -> Vocabulary:
