@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from whosehand.errors import WhosehandError
 from whosehand.features.counts import Counts
+from whosehand.features.library import Library
 from whosehand.features.named import named_features
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Characters, Shapes, Tokens
@@ -108,3 +109,14 @@ def test_vocabularies_keep_the_top_and_lay_out_counts(some, size):
         assert vocabulary.keys.tolist() == keys
         expected = [[table.get(key, 0) for key in keys] for table in tables]
         assert vocabulary.matrix(counts, shares=False).tolist() == expected
+
+
+def test_the_counts_of_a_plug_ins_own_stream_are_neither_fetched_nor_stored():
+    class Own(Characters, frozen=True):
+        pass
+
+    asked = []
+    library = Library(cache=lambda recipe, digests: asked.append(recipe) or {})
+    ours, digest = FeatureSet(Characters()), library.add("abc")
+    library.prepare([FeatureSet(Own()), ours], [digest])
+    assert asked == list(library.take_new().blobs) == [ours]

@@ -58,7 +58,7 @@ def find_formulas(
 
 
 def _message(text: str) -> str:
-    """A short text's words, without what an app fills in: names, a link and the figures beside it."""
+    """A short text's words, less what an app fills in: names, a link and figures beside it."""
     if len(text) > _LONGEST_MESSAGE:
         return ""
     fixed = _FILLED_IN.sub(" ", text.lower())

@@ -79,10 +79,10 @@ class Library:
         if (key := (*documents, number)) not in self._chunks:
             joined = "\n".join(self.texts[document] for document in documents)
             edges = [index * len(joined) // number for index in range(number + 1)]
-            self._chunks[key] = [self.span(documents, *span, joined) for span in pairwise(edges)]
+            self._chunks[key] = [self._chunk(documents, *at, joined) for at in pairwise(edges)]
         return self._chunks[key]
 
-    def span(self, documents: Sequence[str], start: int, stop: int, joined: str) -> str:
+    def _chunk(self, documents: Sequence[str], start: int, stop: int, joined: str) -> str:
         """Take a passage of the joined documents as a text of its own; gives its digest."""
         texts = [self.texts[document] for document in documents]
         chunk = self.add(joined[start:stop])
@@ -122,10 +122,13 @@ class Library:
                 if isinstance(stream := features.stream, PartsOfSpeech):
                     text.tags[stream.tagger] = self._tags(stream.tagger, digest)
                 self._counts[features][digest] = features.count(text)
-                self._new[features].append(digest)
+                if features.storable:
+                    self._new[features].append(digest)
 
     def fetch(self, recipe: Recipe, digests: Iterable[str]) -> None:
         """Bring from the cache whatever it has of these."""
+        if isinstance(recipe, FeatureSet) and not recipe.storable:
+            return
         asked = self._asked[recipe]
         if self._cache is None or not (wanted := sorted(set(digests) - asked)):
             return

@@ -39,6 +39,11 @@ class FeatureSet(msgspec.Struct, frozen=True, cache_hash=True):
         return f"{type(self.stream).__name__} {self.shortest}-{self.longest}"
 
     @property
+    def storable(self) -> bool:
+        """A plug-in's own stream may change with no new version, so its counts are never stored."""
+        return type(self.stream).__module__.startswith("whosehand.")
+
+    @property
     def _is_whole(self) -> bool:
         return self.at_least == self.one_in == 1 and self.within is None
 

@@ -42,7 +42,7 @@ def changed_files(exhibits: Sequence[Exhibit]) -> Iterator[str]:
 
 def _differences(where: str, then: object, now: object) -> Iterator[str]:
     if isinstance(then, dict) and isinstance(now, dict):
-        for key in now | then:
+        for key in then:  # a figure that only a later version reports is no change
             yield from _differences(f"{where}.{key}".lstrip("."), then.get(key), now.get(key))
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         for place, pair in enumerate(zip(then, now, strict=True)):
