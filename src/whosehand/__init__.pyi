@@ -16,6 +16,12 @@ from .results import (
     StoredText as StoredText,
     TableSize as TableSize,
 )
+from .studies.attribution.records import (
+    AuthorResult as AuthorResult,
+    Classification as Classification,
+    ClassifiedWork as ClassifiedWork,
+    RankValidation as RankValidation,
+)
 from .studies.audit import Fault as Fault
 from .studies.cases.records import (
     Case as Case,

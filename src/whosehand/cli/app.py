@@ -13,6 +13,7 @@ COMMANDS = {
     "verify": ("cases", "Weigh whether one author wrote a questioned text."),
     "attribute": ("cases", "Rank several candidates for questioned texts."),
     "replay": ("cases", "Work a stored case out again, and compare."),
+    "classify": ("classify", "Test how well a corpus's authors can be told apart."),
     "ingest": ("ingest", "Store PAN corpora, texts, impostors or truth."),
     "run": ("run", "Score a corpus's problems with a verifier."),
     "methods": ("run", "List the verifiers and their settings."),

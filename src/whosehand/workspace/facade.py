@@ -10,6 +10,7 @@ from whosehand.store.database import Database
 from whosehand.workspace import catalogue, evaluation, experiments, ingest, maintenance
 from whosehand.workspace.audit import audit
 from whosehand.workspace.cases import casework
+from whosehand.workspace.classification import classify
 from whosehand.workspace.context import DEFAULT_DATABASE, Context, check_numbers
 from whosehand.workspace.impostors import harvest, selection
 from whosehand.workspace.problems import make_problems
@@ -80,6 +81,7 @@ class Workspace:
     verify = _method(casework.verify)
     attribute = _method(casework.attribute)
     replay = _method(casework.replay)
+    classify = _method(classify)
 
     corpora = _method(catalogue.list_corpora)
     groups = _method(catalogue.list_groups)

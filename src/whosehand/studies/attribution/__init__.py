@@ -1,0 +1,1 @@
+"""Sets candidates against each other, by what separates their own works."""

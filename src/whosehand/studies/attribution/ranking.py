@@ -1,0 +1,118 @@
+"""Ranks the candidates for a text, and says how far the first leads the others."""
+
+from collections.abc import Mapping, Sequence
+from math import log2, log10
+from typing import NamedTuple
+
+import numpy as np
+
+from whosehand.corpus.cuts import passages
+from whosehand.corpus.passages import Work
+from whosehand.features.arrays import Floats
+from whosehand.studies.attribution.classifier import Classifier
+from whosehand.studies.attribution.records import RankValidation
+from whosehand.studies.attribution.samples import sample, testable
+from whosehand.studies.attribution.scale import USUAL_REACH, Scale
+
+# The log10 ratio of the first candidate to all the others together that names the first.
+NAMING = 1.0
+
+_PASSAGE_WORDS = 250, 2000
+_MOST_PASSAGES = 50
+_TRIAL_WORDS = 150_000
+_TRIALS = 100, 400
+_FULL_TRIAL_WORDS = 200  # a work is worth a trial for each so many words, up to five
+_MOST_TRIALS_A_WORK = 5
+
+
+class Ranking(NamedTuple):
+    """`scores` and `behind` are by candidate, best first. Without trials there are only scores.
+
+    `behind` is the log10 ratio of the first candidate to each, and `over_rest` to all the others
+    together. `standing` is the first one's score in standard deviations of the trials' errors.
+    """
+
+    scores: Mapping[str, float]
+    behind: Mapping[str, float] | None = None
+    over_rest: float | None = None
+    standing: float | None = None
+    validation: RankValidation | None = None
+
+
+class Ranker:
+    """Every one of two or more candidates has a work. A text's ranking depends on no other's."""
+
+    def __init__(self, known: Mapping[str, Sequence[Work]]) -> None:
+        self.candidates = list(known)
+        self._classifier = Classifier.of(known)
+        sizes = np.sort([work.words for work in self._classifier.works])
+        typical = sizes[sizes.cumsum().searchsorted(sizes.sum() / 2)]
+        # A long text is weighed in passages no longer than those that the trials can have.
+        self._passage_words = int(np.clip(typical, *_PASSAGE_WORDS))
+        self._tested: dict[int, tuple[Scale, RankValidation] | None] = {}
+
+    def rank(self, texts: Sequence[Work]) -> Ranking:
+        """For texts by one hand."""
+        whole, words = " ".join(text.text for text in texts), sum(text.words for text in texts)
+        cut = passages(whole, self._passage_words, _MOST_PASSAGES)
+        scores = self._classifier.scores(cut).mean(axis=0)
+        if (tested := self._test(min(words, self._passage_words))) is None:
+            return Ranking(self._by_name(evened := self._evened(scores), evened))
+        scale, validation = tested
+        evened = scale.evened(scores)
+        # Different works even out each other's accidents, which are about half of the errors.
+        works = min(len(texts), len(cut))
+        behind = scale.log10_ratios(evened * (0.5 + 0.5 / works) ** -0.5)
+        return Ranking(
+            self._by_name(evened, evened),
+            self._by_name(np.minimum(behind, validation.bound), evened),
+            min(float(_over_rest(behind)), validation.bound),
+            float(evened.max() / scale.noise) if scale.slope else 0.0,
+            validation,
+        )
+
+    def follow(self, windows: Sequence[str]) -> Floats:
+        """Windows by candidates, each row around 0."""
+        return self._evened(self._classifier.scores(windows))
+
+    def _evened(self, scores: Floats) -> Floats:
+        shares = self._classifier.shares
+        return np.asarray(scores + USUAL_REACH * (shares - shares.mean()))
+
+    def _by_name(self, values: Floats, scores: Floats) -> dict[str, float]:
+        return {self.candidates[at]: float(values[at]) for at in np.argsort(-scores, kind="stable")}
+
+    def _test(self, words: int) -> tuple[Scale, RankValidation] | None:
+        """Texts of about one length share their trials."""
+        length = min(round(1000 * 2.0 ** round(log2(max(words, 50) / 1000))), self._passage_words)
+        if length not in self._tested:
+            self._tested[length] = _tested(self._classifier, length)
+        return self._tested[length]
+
+
+def _tested(classifier: Classifier, length: int) -> tuple[Scale, RankValidation] | None:
+    """Parts of one work are far more alike than two works, so they make no trial."""
+    authors = testable(classifier.authors)
+    if (candidates := len(np.unique(authors[authors >= 0]))) < 2:
+        return None
+    most = max(int(np.clip(_TRIAL_WORDS / length, *_TRIALS)), 2 * candidates)
+    trials = classifier.trials(sample(classifier.works, authors, length, most))
+    scale = Scale.fit(trials, classifier.shares)
+
+    # No error in n independent comparisons shows only that errors are rarer than about one in n.
+    sizes = np.array([classifier.works[work].words for work in np.unique(trials.works)])
+    support = np.clip(sizes // _FULL_TRIAL_WORDS, 1, _MOST_TRIALS_A_WORK).sum()
+    bound = log10(support * (len(classifier.shares) - 1) + 1)
+
+    evened = scale.evened(trials.scores + scale.reach * (trials.shares - classifier.shares))
+    right = evened.argmax(axis=1) == trials.authors
+    named = np.minimum(_over_rest(scale.log10_ratios(evened)), bound) >= NAMING
+    weights = 1 / np.bincount(trials.authors)[trials.authors] / candidates
+    rates = (round(float(weights @ flags), 4) for flags in (right, named, named & ~right))
+    words = min(length, int(np.median(sizes)))
+    return scale, RankValidation(candidates, len(sizes), len(right), words, *rates, round(bound, 4))
+
+
+def _over_rest(behind: Floats) -> Floats:
+    rivals = np.sort(behind, axis=-1)[..., 1:]
+    return np.asarray(-np.log10(np.sum(10.0**-rivals, axis=-1)))

@@ -1,0 +1,72 @@
+"""What the candidates' own works, left out in turn, say that a score is worth."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from whosehand.features.arrays import Floats
+from whosehand.studies.attribution.classifier import Trials
+
+# How far a true author's score rises in most corpora, for where no trial can tell.
+USUAL_REACH = 0.4
+
+# Normal scores would give log odds of lead * separation. Questioned texts differ from known ones
+# more than those do from each other, so the root of the separation and a fading tail fit better.
+_SHARPNESS = 1.25
+_FADING = 5.0
+_WORKS_FOR_BIAS = 20  # with so many works a candidate, half of each one's bias is believed
+_LEAST_NOISE = 0.1
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A true author's score rises by `reach`, give or take `noise`.
+
+    `offsets` even out the candidates' amounts of text. `slope` turns a lead into log odds.
+    """
+
+    reach: float
+    noise: float
+    offsets: Floats
+    slope: float
+
+    @classmethod
+    def fit(cls, trials: Trials, shares: Floats) -> Self:
+        candidates, works = len(shares), len(np.unique(trials.works))
+        own = np.eye(candidates)[trials.authors]
+        # Candidates count alike, however many trials each has.
+        weights = 1 / np.bincount(trials.authors)[trials.authors]
+        weights /= weights.sum()
+        reach = reach_of(trials)
+        errors = trials.scores - reach * (own - trials.shares)
+        variance = weights @ np.square(errors).sum(axis=1) / (candidates - 1)
+        noise = max(float(np.sqrt(variance)), _LEAST_NOISE)
+        bias = (_means(errors, own.T * weights) + _means(errors, (1 - own.T) * weights)) / 2
+        bias *= works / (works + _WORKS_FOR_BIAS * candidates)
+        # A separation counts only as far as it passes its own standard error.
+        separation = max(reach / noise - (works * (1 - 1 / candidates)) ** -0.5, 0)
+        slope = _SHARPNESS * separation**0.5 / noise * works / (works + 1)
+        return cls(reach, noise, reach * shares - bias, slope)
+
+    def evened(self, scores: Floats) -> Floats:
+        """Texts by candidates, each row around 0."""
+        evened = scores + self.offsets
+        return np.asarray(evened - evened.mean(axis=-1, keepdims=True))
+
+    def log10_ratios(self, evened: Floats) -> Floats:
+        """Of each text's first candidate to every candidate."""
+        leads = evened.max(axis=-1, keepdims=True) - evened
+        return np.asarray(_FADING * np.arcsinh(self.slope * leads / _FADING) / np.log(10))
+
+
+def reach_of(trials: Trials) -> float:
+    """The least-squares factor between the scores and what a faultless regression would give."""
+    wanted = np.eye(trials.scores.shape[1])[trials.authors] - trials.shares
+    weighted = wanted / np.bincount(trials.authors)[trials.authors, None]
+    return max(float(np.vdot(weighted, trials.scores) / np.vdot(weighted, wanted)), 0.0)
+
+
+def _means(errors: Floats, weights: Floats) -> Floats:
+    """Each candidate's mean error. `weights` is candidates by passages."""
+    return np.asarray((weights * errors.T).sum(axis=1) / np.maximum(weights.sum(axis=1), 1e-12))

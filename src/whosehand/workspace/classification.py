@@ -1,0 +1,35 @@
+"""Classifies a labelled corpus. Nothing is stored."""
+
+from whosehand.studies.attribution.records import Classification
+from whosehand.workspace.cases.intake import Intake
+from whosehand.workspace.cases.pan import candidates_in
+from whosehand.workspace.cases.sources import Texts
+from whosehand.workspace.context import Context
+
+
+def classify(
+    context: Context,
+    texts: Texts,
+    *,
+    text_column: str | None = None,
+    author_column: str | None = None,
+) -> Classification:
+    """Leave out each work of a labelled corpus in turn, and see which author it is given to.
+
+    The texts are read, cleaned and ranked as the candidates of `attribute` are.
+    """
+    from whosehand.corpus.copies import redundant
+    from whosehand.studies.attribution import classification
+    from whosehand.studies.cases import material
+    from whosehand.studies.cases.notes import Notes
+
+    intake = Intake(context, text_column, author_column)
+    intake.candidates(candidates_in(texts))
+    context.progress("Leaving out other people's words and copies", 0, None)
+    parts, _ = material.own_parts(material.whole_parts(intake.exhibits, intake.texts))
+    (notes := Notes()).record_cleaned(parts)
+    works = material.works_of(parts)
+    traits = zip(*((work.shingles, work.wording, work.author) for work in works), strict=True)
+    copies = {works[at] for at in redundant(*traits)} if works else set()
+    works = notes.drop(works, copies.__contains__, material.REPEATED, "a copy of another of them")
+    return classification.classify(material.by_author(works), notes.warnings, context.progress)
