@@ -1,0 +1,238 @@
+"""whosehand distances, cluster, map, contrast and explore"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Context, Option, Typer
+
+from whosehand.cli.options import AuthorColumn, Db, Format, Seed, TextColumn
+from whosehand.cli.session import opened
+from whosehand.errors import UsageError
+from whosehand.output import PLOT, REPORT
+from whosehand.readers.layout import Authors
+from whosehand.readers.wordlists import read_word_list
+from whosehand.reports.corpus import exports
+from whosehand.reports.corpus import terminal as printed
+from whosehand.studies.exploration.records import Linkage, Measure, Projection, Ranking, Unit
+from whosehand.workspace.exploration import WordOptions
+
+app = Typer()
+
+Texts = Annotated[
+    str, Argument(metavar="TEXTS", help="A folder, zip, table or mailbox, or a stored corpus.")
+]
+Measured = Annotated[Measure, Option(help="The style model, one of three Deltas, or minmax.")]
+Words = Annotated[int | None, Option(metavar="N", help="Count the N most frequent words (100).")]
+Culling = Annotated[
+    float | None, Option(metavar="PERCENT", help="Only words that so many of the texts have.")
+]
+Characters = Annotated[int | None, Option(metavar="N", help="Count character N-grams instead.")]
+WordNgrams = Annotated[int | None, Option(metavar="N", help="Count word N-grams instead.")]
+Compounds = Annotated[bool, Option("--compounds", help="Keep don't and to-day as one word.")]
+Without = Annotated[Path | None, Option(metavar="FILE", help="Words to skip, such as pronouns.")]
+By = Annotated[Unit, Option(help="What to compare; auto is texts, with short messages joined.")]
+AuthorsFrom = Annotated[Authors, Option(help="Where the authors' names are.")]
+Plot = Annotated[Path | None, Option(metavar="FILE", help="Draw it in a .svg, .png or .pdf file.")]
+
+
+@app.command()
+def distances(
+    context: Context,
+    texts: Texts,
+    measure: Measured = "style",
+    words: Words = None,
+    culling: Culling = None,
+    characters: Characters = None,
+    word_ngrams: WordNgrams = None,
+    compounds: Compounds = False,
+    without: Without = None,
+    nearest: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help="Only each text's N nearest; a table shows 3."),
+    ] = None,
+    matrix: Annotated[bool, Option("--matrix", help="A row and a column for each text.")] = False,
+    plot: Plot = None,
+    by: By = "auto",
+    authors: AuthorsFrom = "auto",
+    text_column: TextColumn = None,
+    author_column: AuthorColumn = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Measure how far each text lies from each other."""
+    _check(plot)
+    with opened(db) as workspace:
+        result = workspace.distances(texts, measure, **_options(context))
+    _draw(result, plot)
+    printed.show_distances(result, format, nearest, matrix)
+
+
+@app.command()
+def cluster(
+    context: Context,
+    texts: Texts,
+    groups: Annotated[
+        int | None, Option(metavar="N", help="Cut into N groups; else where they are clearest.")
+    ] = None,
+    consensus: Annotated[
+        bool, Option("--consensus", help="Keep the branches that most of many trees have.")
+    ] = False,
+    plot: Plot = None,
+    newick: Annotated[Path | None, Option(metavar="FILE", help="Write the tree as Newick.")] = None,
+    edges: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a CSV of links for Gephi.")
+    ] = None,
+    measure: Measured = "style",
+    linkage: Annotated[
+        Linkage | None, Option(help="Else average for style, and stylo's ward for the others.")
+    ] = None,
+    words: Words = None,
+    culling: Culling = None,
+    characters: Characters = None,
+    word_ngrams: WordNgrams = None,
+    compounds: Compounds = False,
+    without: Without = None,
+    seed: Seed = 0,
+    by: By = "auto",
+    authors: AuthorsFrom = "auto",
+    text_column: TextColumn = None,
+    author_column: AuthorColumn = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Group texts by style in a tree. Their authors' names play no part."""
+    _check(plot)
+    files = [
+        (newick, exports.NEWICK, exports.write_newick),
+        (edges, exports.EDGES, exports.write_edges),
+    ]
+    for path, kind, _ in files:
+        if path:
+            kind.check(path)
+    with opened(db) as workspace:
+        result = workspace.cluster(
+            texts,
+            measure,
+            groups=groups,
+            consensus=consensus,
+            linkage=linkage,
+            seed=seed,
+            **_options(context),
+        )
+    _draw(result, plot)
+    for path, _, write in files:
+        if path:
+            write(result, path)
+    printed.show_clusters(result, format)
+
+
+@app.command("map")
+def map_texts(
+    context: Context,
+    texts: Texts,
+    plot: Plot = None,
+    method: Annotated[
+        Projection | None, Option(help="PCA of word frequencies, or MDS of a measure.")
+    ] = None,
+    measure: Annotated[Measure | None, Option(help="The distance that MDS draws.")] = None,
+    loadings: Annotated[
+        bool, Option("--loadings", help="Print the words' loadings instead of the texts.")
+    ] = False,
+    words: Words = None,
+    culling: Culling = None,
+    characters: Characters = None,
+    word_ngrams: WordNgrams = None,
+    compounds: Compounds = False,
+    without: Without = None,
+    by: By = "auto",
+    authors: AuthorsFrom = "auto",
+    text_column: TextColumn = None,
+    author_column: AuthorColumn = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Place texts in a plane, so that like ones lie together."""
+    _check(plot)
+    if loadings and (measure or method == "mds"):
+        raise UsageError("Only a PCA has loadings. Leave out --measure and --method.")
+    with opened(db) as workspace:
+        result = workspace.map(texts, method, measure=measure, **_options(context))
+    _draw(result, plot)
+    printed.show_map(result, format, loadings)
+
+
+@app.command()
+def contrast(
+    context: Context,
+    texts: Texts,
+    first: Annotated[str, Argument(metavar="AUTHOR", help="One side; A+B joins authors.")],
+    second: Annotated[
+        str | None, Argument(metavar="[AUTHOR]", help="The other side; else all the other texts.")
+    ] = None,
+    plot: Plot = None,
+    column: Annotated[
+        str | None, Option(metavar="NAME", help="The sides are values of this column.")
+    ] = None,
+    rank: Annotated[Ranking, Option(help="Choose the words by Zeta or log-likelihood.")] = "zeta",
+    segment: Annotated[
+        int | None, Option(metavar="N", help="Words in a segment for Zeta; else up to 2000.")
+    ] = None,
+    top: Annotated[int, Option(metavar="N", help="Words, and habits, for each side.")] = 15,
+    compounds: Annotated[bool, Option(help="Keep don't and to-day as one word.")] = True,
+    authors: AuthorsFrom = "auto",
+    text_column: TextColumn = None,
+    author_column: AuthorColumn = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """List the words and habits that separate authors or groups, each in its context."""
+    _check(plot)
+    settings = {"column": column, "rank": rank, "segment": segment, "top": top}
+    with opened(db) as workspace:
+        result = workspace.contrast(texts, first, second, **settings | _options(context))
+    _draw(result, plot)
+    printed.show_contrast(result, format)
+
+
+@app.command()
+def explore(
+    context: Context,
+    texts: Texts,
+    report: Annotated[Path | None, Option(metavar="FILE.html", help="Write the page.")] = None,
+    by: By = "auto",
+    authors: AuthorsFrom = "auto",
+    text_column: TextColumn = None,
+    author_column: AuthorColumn = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Show a corpus on one page: tree, map, contrasts, and texts that sit with another author."""
+    if report:
+        REPORT.check(report)
+    with opened(db) as workspace:
+        result = workspace.explore(texts, **_options(context))
+    if report:
+        from whosehand.reports.corpus.page import write_page
+
+        write_page(result, report, Path(texts).name or texts)
+    printed.show_exploration(result, format, report)
+
+
+def _options(context: Context) -> dict[str, Any]:
+    """The options that say how to read the texts and which words to count."""
+    options = {k: v for k, v in context.params.items() if k in WordOptions.__optional_keys__}
+    if options.get("without"):
+        options["without"] = read_word_list(options["without"])
+    return options
+
+
+def _check(plot: Path | None) -> None:
+    if plot:
+        PLOT.check(plot)
+
+
+def _draw(result: Any, plot: Path | None) -> None:
+    if plot:
+        from whosehand.reports.corpus.plots import write_plot
+
+        write_plot(result, plot)

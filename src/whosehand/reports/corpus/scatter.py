@@ -1,0 +1,125 @@
+"""A map: the texts as points, with labels wherever they fit, and the loadings beneath."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from whosehand.features.arrays import Floats
+from whosehand.reports.corpus.palette import INK, OTHER, QUIET, UNNAMED, marks
+from whosehand.reports.corpus.sheets import WIDTH, Plot, heading, inches, panel
+from whosehand.reports.corpus.wording import visible
+from whosehand.reports.escaping import printable
+from whosehand.studies.exploration.records import Map
+
+LINK = "#text-{}"  # the page turns each point's link into its tooltip
+
+_LABELLED = 50  # with more texts than this, the authors are labelled instead
+_LOADINGS = 60
+_HEIGHT, _LOADINGS_HEIGHT, _KEY_LINE = 6.4, 4.4, 0.2  # inches
+_SIZE = 8  # points
+
+
+def map_plot(chart: Map, groups: Sequence[int] = (), linked: bool = False) -> Plot:
+    """The points are marked by author, or else by `groups`."""
+    names = [text.author and text.author[:30] for text in chart.texts]
+    if groups and not any(names):
+        names = [f"Group {group}" for group in groups]
+    key = marks(names)
+    entries = {name: mark for name, mark in key.items() if name and mark != OTHER}
+    if entries:
+        entries |= {"other names": OTHER} if OTHER in key.values() else {}
+        entries |= {"no author named": UNNAMED} if None in names else {}
+    longest = max((inches(printable(name), _SIZE) for name in entries), default=0)
+    across = int((WIDTH - 0.8) // (longest + 0.5))
+    under = ceil(len(entries) / across) * _KEY_LINE + _LOADINGS_HEIGHT * bool(chart.loadings)
+
+    def draw(figure: Figure) -> None:
+        heading(figure, chart.method)
+        axes = panel(figure, 0.7, 0.2, 0.45, under + 0.65)
+        shares = zip(("First", "Second"), chart.explained, strict=True)
+        x, y = (f"{name} axis: {share:.0%} of the variation" for name, share in shares)
+        axes.set(xlabel=x, ylabel=y)
+        drawn, size = {}, 36 if len(names) <= 100 else 20 if len(names) <= 600 else 9
+        for mark in sorted(set(key.values()), key=lambda mark: (mark != OTHER, mark)):
+            rows = [at for at, name in enumerate(names) if key[name] == mark]
+            colour, shape = mark if entries else (INK, "o")
+            drawn[mark] = axes.scatter(
+                *chart.points[rows].T, size, colour, marker=shape, alpha=0.85
+            )
+            drawn[mark].set(linewidth=1.2 * (shape == UNNAMED.shape))
+            if linked and rows:
+                drawn[mark].set_urls([LINK.format(at) for at in rows])
+        _frame(axes, chart.points)
+        if len(names) <= _LABELLED:
+            _label(axes, chart.points, [text.label for text in chart.texts], chart.points)
+        elif centred := [name for name in entries if name in names]:
+            labels = np.array([name or "" for name in names])
+            centres = [np.median(chart.points[labels == name], axis=0) for name in centred]
+            _label(axes, np.array(centres), centred)
+        if entries:
+            top = (under + 0.15) / figure.get_figheight()
+            # A legend leaves out a label that starts with an underscore.
+            labelled = [drawn[m] for m in entries.values()], [f" {printable(n)}" for n in entries]
+            place = {"loc": "upper center", "bbox_to_anchor": (0.52, top), "ncols": across}
+            figure.legend(*labelled, fontsize=_SIZE, handletextpad=0, columnspacing=1, **place)
+        if chart.loadings:
+            _draw_loadings(
+                panel(figure, 0.7, 0.2, _HEIGHT + under - _LOADINGS_HEIGHT + 0.35, 0.5), chart
+            )
+
+    return Plot(draw, WIDTH, _HEIGHT + under)
+
+
+def _draw_loadings(axes: Axes, chart: Map) -> None:
+    strongest = sorted(chart.loadings, key=lambda each: -np.hypot(each.x, each.y))[:_LOADINGS]
+    points = np.array([(each.x, each.y) for each in strongest])
+    axes.set(xlabel="Loading on the first axis", ylabel="Loading on the second axis")
+    axes.set_title("A text lies towards the features that it uses most", loc="left", size=9)
+    axes.scatter(*points.T, 6, QUIET, linewidth=0)
+    _frame(axes, points)
+    _label(axes, points, [visible(each.feature) for each in strongest], points)
+
+
+def _frame(axes: Axes, points: Floats) -> None:
+    low, high = points.min(axis=0).clip(max=0), points.max(axis=0).clip(min=0)
+    margins = np.maximum(0.07 * (high - low), 1e-6)
+    xlim, ylim = zip(low - margins, high + margins, strict=True)
+    axes.set(xlim=xlim, ylim=ylim)
+    for line in (axes.axhline, axes.axvline):
+        line(0, color="#d9dde3", linewidth=0.8, zorder=0)
+
+
+def _label(axes: Axes, points: Floats, labels: Sequence[str], dots: Floats | None = None) -> None:
+    """Each label takes the nearest free place, with a line to its point if that is not close.
+
+    Without `dots` to keep clear of, the labels lie on the points, each on a white ground.
+    """
+    to_inches = axes.transData + axes.figure.dpi_scale_trans.inverted()
+    frame = np.array([axes.get_xlim(), axes.get_ylim()]).T
+    low, high = to_inches.transform(frame)
+    taken = [] if dots is None else [(*dot, 0.04, 0.04) for dot in to_inches.transform(dots)]
+    turns = np.pi / 6 * np.array([0, 6, 3, 9, 1, 11, 5, 7, 2, 10, 4, 8])
+    gaps = np.repeat([0.06, 0.16, 0.3, 0.45, 0.65, 0.9], len(turns))[:, None]
+    ways = np.tile(np.column_stack([np.cos(turns), np.sin(turns)]), (6, 1))
+    for point, at, label in zip(
+        points, to_inches.transform(points), map(printable, labels), strict=True
+    ):
+        half = np.array([inches(label, _SIZE) / 2, 0.62 * _SIZE / 72])
+        anchors = at + ways * gaps
+        centres = anchors + (2 * ways).clip(-1, 1) * half
+        if dots is None:
+            anchors, centres = np.vstack([at, anchors]), np.vstack([at, centres])
+        boxes = np.array(taken).reshape(-1, 4)
+        clashes = (np.abs(centres[:, None] - boxes[:, :2]) < half + boxes[:, 2:]).all(axis=2)
+        outside = ((centres - half < low) | (centres + half > high)).any(axis=1)
+        best = (clashes.sum(axis=1) + 100 * outside).argmin()
+        taken.append((*centres[best], *half))
+        centre, anchor = to_inches.inverted().transform([centres[best], anchors[best]])
+        text = axes.text(*centre, label, size=_SIZE, ha="center", va="center", color=INK)
+        if dots is None:
+            text.set_bbox({"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.6})
+        if best > len(turns):
+            axes.plot(*zip(point, anchor, strict=True), color=QUIET, linewidth=0.4)

@@ -1,0 +1,41 @@
+"""What the plots of a corpus share: a width, a heading, and a guess at the room that text takes."""
+
+from collections.abc import Callable
+from textwrap import fill
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from rich.cells import cell_len
+
+from whosehand.reports.corpus.palette import QUIET
+from whosehand.reports.escaping import printable
+
+WIDTH = 9.0  # inches
+
+
+class Plot(NamedTuple):
+    """How to draw something, on a figure of this size in inches."""
+
+    draw: Callable[[Figure], None]
+    width: float
+    height: float
+
+
+def heading(figure: Figure, method: str) -> None:
+    """A plot names its method, so that it can be cited wherever it is pasted."""
+    figure.set_layout_engine("none")
+    top = 1 - 0.1 / figure.get_figheight()
+    figure.text(0.01, top, fill(printable(method), 125), va="top", size=9, color=QUIET)
+
+
+def panel(figure: Figure, left: float, right: float, top: float, bottom: float) -> Axes:
+    """Axes with these margins in inches. Working a layout out is slow with hundreds of labels."""
+    width, height = figure.get_size_inches()
+    size = 1 - (left + right) / width, 1 - (top + bottom) / height
+    return figure.add_axes((left / width, bottom / height, *size))
+
+
+def inches(text: str, size: float) -> float:
+    """About how wide a text is, at a size in points. The reader's own font may draw it."""
+    return cell_len(text) * size * 0.58 / 72
