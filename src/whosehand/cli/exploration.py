@@ -187,7 +187,7 @@ def contrast(
 ) -> None:
     """List the words and habits that separate authors or groups, each in its context."""
     _check(plot)
-    settings = {"column": column, "rank": rank, "segment": segment, "top": top}
+    settings: dict[str, Any] = {"column": column, "rank": rank, "segment": segment, "top": top}
     with opened(db) as workspace:
         result = workspace.contrast(texts, first, second, **settings | _options(context))
     _draw(result, plot)

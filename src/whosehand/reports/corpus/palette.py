@@ -26,7 +26,7 @@ def marks(names: Sequence[str | None]) -> dict[str | None, Mark]:
     """Names beyond the marks that can be told apart, those with the fewest texts, share one."""
     ranked = [name for name, _ in Counter(names).most_common() if name]
     distinct = sorted(ranked[: len(COLOURS) * len(SHAPES)], key=natural)
-    chosen = {
+    chosen: dict[str | None, Mark] = {
         name: Mark(COLOURS[at % len(COLOURS)], SHAPES[at % len(SHAPES)])
         for at, name in enumerate(distinct)
     }

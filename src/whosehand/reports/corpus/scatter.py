@@ -5,13 +5,15 @@ from math import ceil
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 
 from whosehand.features.arrays import Floats
-from whosehand.reports.corpus.palette import INK, OTHER, QUIET, UNNAMED, marks
+from whosehand.reports.corpus.palette import INK, OTHER, QUIET, UNNAMED, Mark, marks
 from whosehand.reports.corpus.sheets import WIDTH, Plot, heading, inches, panel
 from whosehand.reports.corpus.wording import visible
 from whosehand.reports.escaping import printable
+from whosehand.studies.exploration.collection import shortened
 from whosehand.studies.exploration.records import Map
 
 LINK = "#text-{}"  # the page turns each point's link into its tooltip
@@ -24,53 +26,70 @@ _SIZE = 8  # points
 
 def map_plot(chart: Map, groups: Sequence[int] = (), linked: bool = False) -> Plot:
     """The points are marked by author, or else by `groups`."""
-    names = [text.author and text.author[:30] for text in chart.texts]
+    names = [text.author and shortened(text.author, 30) for text in chart.texts]
     if groups and not any(names):
         names = [f"Group {group}" for group in groups]
-    key = marks(names)
-    entries = {name: mark for name, mark in key.items() if name and mark != OTHER}
-    if entries:
-        entries |= {"other names": OTHER} if OTHER in key.values() else {}
-        entries |= {"no author named": UNNAMED} if None in names else {}
-    longest = max((inches(printable(name), _SIZE) for name in entries), default=0)
-    across = int((WIDTH - 0.8) // (longest + 0.5))
-    under = ceil(len(entries) / across) * _KEY_LINE + _LOADINGS_HEIGHT * bool(chart.loadings)
+    key = marks(names) if any(names) else {None: Mark(INK, "o")}
+    listed = {name: mark for name, mark in key.items() if name and mark != OTHER}
+    listed |= {"other names": OTHER} if OTHER in key.values() else {}
+    listed |= {"no author named": UNNAMED} if listed and None in names else {}
+    longest = max((inches(printable(name), _SIZE) for name in listed), default=0)
+    across = max(int((WIDTH - 0.8) // (longest + 0.5)), 1)
+    key_height = ceil(len(listed) / across) * _KEY_LINE
+    under = key_height + _LOADINGS_HEIGHT * bool(chart.loadings)
 
     def draw(figure: Figure) -> None:
         heading(figure, chart.method)
-        axes = panel(figure, 0.7, 0.2, 0.45, under + 0.65)
+        axes = panel(figure, 0.75, 0.2, 0.45, under + 0.65)
         shares = zip(("First", "Second"), chart.explained, strict=True)
         x, y = (f"{name} axis: {share:.0%} of the variation" for name, share in shares)
         axes.set(xlabel=x, ylabel=y)
-        drawn, size = {}, 36 if len(names) <= 100 else 20 if len(names) <= 600 else 9
-        for mark in sorted(set(key.values()), key=lambda mark: (mark != OTHER, mark)):
-            rows = [at for at, name in enumerate(names) if key[name] == mark]
-            colour, shape = mark if entries else (INK, "o")
-            drawn[mark] = axes.scatter(
-                *chart.points[rows].T, size, colour, marker=shape, alpha=0.85
-            )
-            drawn[mark].set(linewidth=1.2 * (shape == UNNAMED.shape))
-            if linked and rows:
-                drawn[mark].set_urls([LINK.format(at) for at in rows])
-        _frame(axes, chart.points)
-        if len(names) <= _LABELLED:
-            _label(axes, chart.points, [text.label for text in chart.texts], chart.points)
-        elif centred := [name for name in entries if name in names]:
-            labels = np.array([name or "" for name in names])
-            centres = [np.median(chart.points[labels == name], axis=0) for name in centred]
-            _label(axes, np.array(centres), centred)
-        if entries:
-            top = (under + 0.15) / figure.get_figheight()
+        drawn = _draw_points(axes, chart.points, [key[name] for name in names], linked)
+        _label_points(axes, chart, names, list(listed))
+        if listed:
             # A legend leaves out a label that starts with an underscore.
-            labelled = [drawn[m] for m in entries.values()], [f" {printable(n)}" for n in entries]
-            place = {"loc": "upper center", "bbox_to_anchor": (0.52, top), "ncols": across}
-            figure.legend(*labelled, fontsize=_SIZE, handletextpad=0, columnspacing=1, **place)
-        if chart.loadings:
-            _draw_loadings(
-                panel(figure, 0.7, 0.2, _HEIGHT + under - _LOADINGS_HEIGHT + 0.35, 0.5), chart
+            labels = [f" {printable(name)}" for name in listed]
+            figure.legend(
+                [drawn[mark] for mark in listed.values()],
+                labels,
+                loc="upper center",
+                bbox_to_anchor=(0.52, (under + 0.15) / figure.get_figheight()),
+                ncols=across,
+                fontsize=_SIZE,
+                handletextpad=0,
+                columnspacing=1,
             )
+        if chart.loadings:
+            _draw_loadings(panel(figure, 0.75, 0.2, _HEIGHT + key_height + 0.35, 0.5), chart)
 
     return Plot(draw, WIDTH, _HEIGHT + under)
+
+
+def _draw_points(
+    axes: Axes, points: Floats, marked: Sequence[Mark], linked: bool
+) -> dict[Mark, PathCollection]:
+    drawn, size = {}, 36 if len(points) <= 100 else 20 if len(points) <= 600 else 9
+    for mark in sorted(set(marked), key=lambda mark: (mark != OTHER, mark)):
+        rows = [at for at, each in enumerate(marked) if each == mark]
+        x, y = points[rows].T
+        drawn[mark] = axes.scatter(x, y, size, mark.colour, marker=mark.shape, alpha=0.85)
+        drawn[mark].set_linewidth(1.2 * (mark == UNNAMED))
+        if linked:
+            drawn[mark].set_urls([LINK.format(at) for at in rows])
+    _frame(axes, points)
+    return drawn
+
+
+def _label_points(
+    axes: Axes, chart: Map, names: Sequence[str | None], listed: Sequence[str]
+) -> None:
+    """Each text, or in a large corpus the middle of each author's texts."""
+    if len(names) <= _LABELLED:
+        _label(axes, chart.points, [text.label for text in chart.texts], chart.points)
+    elif centred := [name for name in listed if name in names]:
+        labels = np.array([name or "" for name in names])
+        centres = [np.median(chart.points[labels == name], axis=0) for name in centred]
+        _label(axes, np.array(centres), centred)
 
 
 def _draw_loadings(axes: Axes, chart: Map) -> None:
@@ -78,7 +97,7 @@ def _draw_loadings(axes: Axes, chart: Map) -> None:
     points = np.array([(each.x, each.y) for each in strongest])
     axes.set(xlabel="Loading on the first axis", ylabel="Loading on the second axis")
     axes.set_title("A text lies towards the features that it uses most", loc="left", size=9)
-    axes.scatter(*points.T, 6, QUIET, linewidth=0)
+    axes.scatter(points[:, 0], points[:, 1], 6, QUIET, linewidth=0)
     _frame(axes, points)
     _label(axes, points, [visible(each.feature) for each in strongest], points)
 
@@ -118,7 +137,9 @@ def _label(axes: Axes, points: Floats, labels: Sequence[str], dots: Floats | Non
         best = (clashes.sum(axis=1) + 100 * outside).argmin()
         taken.append((*centres[best], *half))
         centre, anchor = to_inches.inverted().transform([centres[best], anchors[best]])
-        text = axes.text(*centre, label, size=_SIZE, ha="center", va="center", color=INK)
+        text = axes.text(
+            centre[0], centre[1], label, size=_SIZE, ha="center", va="center", color=INK
+        )
         if dots is None:
             text.set_bbox({"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.6})
         if best > len(turns):

@@ -1,11 +1,14 @@
 """A tree with its root on the left, a line for each text, and a band behind every second group."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.transforms import offset_copy
 
 from whosehand.reports.corpus.palette import INK, OTHER, QUIET, Mark, marks
 from whosehand.reports.corpus.sheets import WIDTH, Plot, heading, inches, panel
@@ -28,78 +31,76 @@ class _Leaf(NamedTuple):
 
 def tree_plot(clusters: Clusters, consensus: bool = True) -> Plot:
     """A corpus too large for a line a text is drawn by its main branches."""
-    texts, tree = clusters.texts, clusters.tree
+    texts, tree, groups = clusters.texts, clusters.tree, clusters.groups
+    title = f"{clusters.distances.method}; {clusters.linkage}"
+    key = marks([text.author for text in texts])
+    if len(key) == 1:
+        key = {None: OTHER}
     if len(texts) > MOST_LEAVES:
-        tree, leaves = _trimmed(clusters)
-        title = f"The {len(leaves)} main branches. {clusters.distances.method}; {clusters.linkage}"
+        tree, leaves = _trimmed(clusters, key)
+        title = f"The {len(leaves)} main branches. {title}"
     else:
-        key = marks([text.author for text in texts])
-        key[None] = key[None] if len(key) > 1 else OTHER
-        pairs = zip(texts, clusters.groups, strict=True)
-        leaves = [_Leaf(text.label, key[text.author], group) for text, group in pairs]
-        title = f"{clusters.distances.method}; {clusters.linkage}"
         if consensus and clusters.consensus:
-            tree, title = clusters.consensus, clusters.method
-    line = 0.26 if len(leaves) <= 40 else 0.17
-    plain = tree is not clusters.consensus
+            tree, title, groups = clusters.consensus, clusters.method, [0] * len(texts)
+        leaves = [_Leaf(t.label, key[t.author], g) for t, g in zip(texts, groups, strict=True)]
+    leaves = [leaves[at]._replace(label=printable(leaves[at].label)) for at in tree.order()]
+    line, size = (0.26, 9.5) if len(leaves) <= 40 else (0.17, 8.5)
+    room = min(max(inches(leaf.label, size) for leaf in leaves) + 0.9, 0.7 * WIDTH)
 
     def draw(figure: Figure) -> None:
         heading(figure, title)
-        _draw(figure, tree, leaves, plain, 9.5 if len(leaves) <= 40 else 8.5)
+        axes = panel(figure, _SIDE, room, _TOP, _BOTTOM)
+        _draw_branches(axes, tree, scaled=tree is not clusters.consensus)
+        _draw_leaves(axes, leaves, size, room)
 
-    return Plot(draw, WIDTH, _TOP + line * len(leaves) + (_BOTTOM if plain else 0.15))
+    return Plot(draw, WIDTH, _TOP + line * len(leaves) + _BOTTOM)
 
 
-def _draw(figure: Figure, tree: Tree, leaves: list[_Leaf], plain: bool, size: float) -> None:
-    labels = [printable(leaf.label) for leaf in leaves]
-    room = min(max(inches(label, size) for label in labels) + 0.9, 0.6 * WIDTH)
-    width = WIDTH - _SIDE - room
-    axes = panel(figure, _SIDE, room, _TOP, _BOTTOM if plain else 0.15)
+def _draw_branches(axes: Axes, tree: Tree, scaled: bool) -> None:
+    """Only a plain tree is `scaled`: the heights of a consensus mean nothing."""
     heights = [fork.height for fork in tree.forks]
+    high, span = max(heights), max(heights) - min(heights) or 1
     # Long twigs would leave no room for the forks, so the axis need not reach 0.
-    low = max(min(heights) - 0.08 * (max(heights) - min(heights) or 1), 0) * plain
-    order = tree.order()
-    places = {leaf: (low, float(row)) for row, leaf in enumerate(order)}
+    low = max(min(heights) - 0.08 * span, 0) * scaled
+    places = {leaf: (low, float(row)) for row, leaf in enumerate(tree.order())}
+    lifted = offset_copy(axes.transData, axes.get_figure(root=True), -2, 1.5, "points")
     lines = []
     for node, (children, x, support) in enumerate(tree.forks, tree.leaves):
-        rows = [places[child][1] for child in children]
-        places[node] = x, (rows[0] + rows[-1]) / 2
-        lines += [
-            [(x, rows[0]), (x, rows[-1])],
-            *([(x, places[c][1]), places[c]] for c in children),
-        ]
+        ends = [places[child] for child in children]
+        places[node] = x, (ends[0][1] + ends[-1][1]) / 2
+        lines += [[(x, ends[0][1]), (x, ends[-1][1])], *([(x, end[1]), end] for end in ends)]
         if support and support > _SHOWN_SUPPORT and node < tree.leaves + len(tree.forks) - 1:
-            offset = {"xytext": (-2, 1.5), "textcoords": "offset points"}
-            axes.annotate(
-                f"{100 * support:.0f}", places[node], ha="right", size=7, color=QUIET, **offset
-            )
+            percent = f"{100 * support:.0f}"
+            axes.text(x, places[node][1], percent, ha="right", size=7, c=QUIET, transform=lifted)
     axes.add_collection(LineCollection(lines, colors=INK, linewidths=0.8, capstyle="projecting"))
+    axes.set(xlim=(high + 0.01 * span, low), ylim=(tree.leaves - 0.5, -0.5), facecolor="none")
     axes.set(
-        xlim=(max(heights) + 0.01 * (max(heights) - low or 1), low), ylim=(len(order) - 0.5, -0.5)
+        yticks=[], **{"xlabel": "Distance at which branches join"} if scaled else {"xticks": []}
     )
-    axes.set(yticks=[], xlabel="Distance at which branches join" * plain, facecolor="none")
-    axes.spines["left"].set_visible(False)
-    axes.set_axis_on() if plain else axes.set_axis_off()
+    axes.spines[["left"] if scaled else ["left", "bottom"]].set_visible(False)
+
+
+def _draw_leaves(axes: Axes, leaves: Sequence[_Leaf], size: float, room: float) -> None:
+    """From top to bottom, in so many inches of `room` beside the branches."""
+    inch = 1 / (WIDTH - _SIDE - room)
     across = axes.get_yaxis_transform()  # x in widths of the axes, y in rows
     for mark in dict.fromkeys(leaf.mark for leaf in leaves):
-        rows = [places[at][1] for at, leaf in enumerate(leaves) if leaf.mark == mark]
-        style = {"color": mark.colour, "marker": mark.shape, "clip_on": False, "transform": across}
-        axes.plot([1 + 0.1 / width] * len(rows), rows, linestyle="", markersize=0.6 * size, **style)
-    for row, leaf in enumerate(order):
-        axes.text(1 + 0.22 / width, row, labels[leaf], va="center", size=size, transform=across)
-    if not plain or not leaves[0].group:
-        return
-    edge = 1 + (room - 0.1) / width
-    for group, run in groupby(range(len(order)), lambda row: leaves[order[row]].group):
-        rows = list(run)
-        band = {"color": "#eef0f3", "linewidth": 0, "clip_on": False, "zorder": 0}
+        rows = [row for row, leaf in enumerate(leaves) if leaf.mark == mark]
+        (dots,) = axes.plot([1 + 0.1 * inch] * len(rows), rows, linestyle="", transform=across)
+        dots.set(color=mark.colour, marker=mark.shape, markersize=0.6 * size, clip_on=False)
+    for row, leaf in enumerate(leaves):
+        axes.text(1 + 0.22 * inch, row, leaf.label, va="center", size=size, transform=across)
+    edge = 1 + (room - 0.1) * inch
+    for group, run in groupby(range(len(leaves)), lambda row: leaves[row].group):
+        first, last = (rows := list(run))[0] - 0.5, rows[-1] + 0.5
         if group % 2:
-            axes.axhspan(rows[0] - 0.5, rows[-1] + 0.5, 0, edge, **band)
-        middle, number = (rows[0] + rows[-1]) / 2, {"size": size, "color": QUIET, "va": "center"}
-        axes.text(edge - 0.05 / width, middle, str(group), ha="right", transform=across, **number)
+            axes.axhspan(first, last, 0, edge, color="#eef0f3", lw=0, clip_on=False, zorder=0)
+        if group:
+            number = axes.text(edge - 0.05 * inch, (first + last) / 2, str(group), transform=across)
+            number.set(ha="right", va="center", size=size, color=QUIET)
 
 
-def _trimmed(clusters: Clusters) -> tuple[Tree, list[_Leaf]]:
+def _trimmed(clusters: Clusters, key: Mapping[str | None, Mark]) -> tuple[Tree, list[_Leaf]]:
     """The top of the tree, with a leaf for each branch that is cut off."""
     tree, texts = clusters.tree, clusters.texts
     branches = cut(tree, TRIMMED_LEAVES) - 1
@@ -109,7 +110,7 @@ def _trimmed(clusters: Clusters) -> tuple[Tree, list[_Leaf]]:
     for node, fork in enumerate(tree.forks[:first], tree.leaves):
         nodes[node] = nodes[fork.children[0]]
     forks = [Fork(tuple(nodes[c] for c in f.children), *f[1:]) for f in tree.forks[first:]]
-    key, leaves = marks([text.author for text in texts]), []
+    leaves = []
     for branch in range(TRIMMED_LEAVES):
         members = [texts[at] for at in (branches == branch).nonzero()[0]]
         ((author, number),) = Counter(text.author for text in members).most_common(1)

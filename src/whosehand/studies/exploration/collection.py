@@ -23,7 +23,6 @@ MOST_TEXTS = 5000  # the distances grow with the square of this, and their time 
 _MESSAGES = 10  # fewer short texts than this are an author's poems or notes, and stay apart
 _SURELY_LONG = 50 * SHORTEST_WORK  # characters
 _LETTER = re.compile(r"[^\W\d_]")
-_LONGEST_LABEL = 48
 
 
 @dataclass
@@ -159,13 +158,13 @@ def _labels(bundles: Sequence[Sequence[Document]], by: Unit) -> list[str]:
             name += f" +{len(bundle) - 1}" * (len(bundle) > 1)
         if first.author and first.author.casefold() not in name.casefold():
             name = f"{first.author}: {name}"
-        labels.append(_shortened(name))
+        labels.append(shortened(name))
     return _distinct(labels)
 
 
-def _shortened(label: str) -> str:
-    half = _LONGEST_LABEL // 2
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
+def shortened(label: str, longest: int = 48) -> str:
+    half = longest // 2
+    return label if len(label) <= longest else f"{label[: half - 1]}…{label[-half:]}"
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

@@ -111,7 +111,10 @@ class Sides:
         their_words = sum(self._words.tallies[each].size for each in others)
         for kind in (self._words, self._habits):
             ours, their_tallies = kind.tallies[side], [kind.tallies[each] for each in others]
-            theirs = _Tally(*map(sum, zip(*their_tallies, strict=True)))
+            theirs = _Tally(
+                np.sum([t.counts for t in their_tallies], axis=0),
+                sum(t.size for t in their_tallies),
+            )
             g2, ratio = keyness.log_likelihood(*ours, *theirs), keyness.log_ratio(*ours, *theirs)
             if kind is self._words and rank == "zeta":
                 favoured, order = zeta > 0, np.lexsort((-g2, -zeta))

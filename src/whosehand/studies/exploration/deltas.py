@@ -8,7 +8,7 @@ from whosehand.studies.exploration.frequencies import z_scores
 
 def burrows(shares: Floats) -> Floats:
     """Burrows 2002: the mean difference of two texts' z-scores."""
-    return _manhattan(z_scores(shares)) / shares.shape[1]
+    return _manhattan(z_scores(shares) / shares.shape[1])
 
 
 def eder(shares: Floats) -> Floats:

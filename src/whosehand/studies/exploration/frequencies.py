@@ -94,7 +94,7 @@ def summed(texts: Sequence[Counts]) -> Counts:
 
 def spell(keys: Keys, features: FeatureSet, texts: Sequence[str], library: Library) -> list[str]:
     """The features in readable form, from the first of the texts that has each."""
-    spelling, missing = {}, keys
+    spelling, missing = dict[int, str](), keys
     for digest, counts in zip(texts, library.counts(features, texts), strict=True):
         if not len(missing):
             break

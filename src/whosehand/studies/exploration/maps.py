@@ -15,8 +15,8 @@ def principal_components(collection: Collection, wanted: WordList) -> Map:
     table = frequencies(collection, wanted)
     scores = z_scores(table.shares)
     if len(scores) < scores.shape[1]:
-        points, explained = _leading(scores @ scores.T)
-        axes = scores.T @ points
+        axes, explained = _leading(scores @ scores.T)
+        axes = scores.T @ axes
     else:
         axes, explained = _leading(scores.T @ scores)
     axes = _upright(axes / np.linalg.norm(axes, axis=0).clip(min=1e-9))
