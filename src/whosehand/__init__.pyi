@@ -3,6 +3,9 @@ from .metrics.bootstrap import Difference as Difference, Interval as Interval, S
 from .metrics.measures import Measures as Measures
 from .readers.records import Document as Document, Omission as Omission, Problem as Problem
 from .reports.case.page import write_report as write_report
+from .reports.corpus.exports import write_edges as write_edges, write_newick as write_newick
+from .reports.corpus.page import write_page as write_page
+from .reports.corpus.plots import write_plot as write_plot
 from .results import (
     CaseSummary as CaseSummary,
     CorpusProblem as CorpusProblem,
@@ -38,9 +41,24 @@ from .studies.cases.records import (
     Validation as Validation,
     Window as Window,
 )
+from .studies.exploration.records import (
+    Clusters as Clusters,
+    Contrast as Contrast,
+    Distances as Distances,
+    Entry as Entry,
+    Exploration as Exploration,
+    Fork as Fork,
+    Line as Line,
+    Loading as Loading,
+    Map as Map,
+    Marker as Marker,
+    Placement as Placement,
+    Tree as Tree,
+)
 from .studies.papers.tables import PaperTable as PaperTable
 from .tabular import Record as Record, Table as Table
 from .workspace.evaluation import Evaluation as Evaluation
+from .workspace.exploration import ReadingOptions as ReadingOptions, WordOptions as WordOptions
 from .workspace.facade import Workspace as Workspace, open as open
 from .workspace.maintenance import DatabaseInfo as DatabaseInfo, Removal as Removal
 from .workspace.impostors.sets import Collected as Collected, HarvestOptions as HarvestOptions

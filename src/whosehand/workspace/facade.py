@@ -7,7 +7,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from whosehand.progress import Progress
 from whosehand.store.database import Database
-from whosehand.workspace import catalogue, evaluation, experiments, ingest, maintenance
+from whosehand.workspace import catalogue, evaluation, experiments, exploration, ingest, maintenance
 from whosehand.workspace.audit import audit
 from whosehand.workspace.cases import casework
 from whosehand.workspace.classification import classify
@@ -82,6 +82,12 @@ class Workspace:
     attribute = _method(casework.attribute)
     replay = _method(casework.replay)
     classify = _method(classify)
+
+    distances = _method(exploration.distances)
+    cluster = _method(exploration.cluster)
+    map = _method(exploration.map_texts)
+    contrast = _method(exploration.contrast)
+    explore = _method(exploration.explore)
 
     corpora = _method(catalogue.list_corpora)
     groups = _method(catalogue.list_groups)
