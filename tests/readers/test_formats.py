@@ -226,7 +226,7 @@ def test_mail_charsets(read):
         ("a.html", "<p> </p>", "is empty"),
         ("a.txt", ENGLISH + "\0", "NUL bytes"),
         ("a.txt", random.Random(0).randbytes(2000), "not text"),
-        ("a.txt", r"{\rtf1\ansi words}", "is Rich Text"),
+        ("a.txt", r"{\rtf1\ansi words", "no Rich Text"),
         ("a.txt", ENGLISH.encode() + b" caf\xe9 au lait", "mixes encodings"),
         ("a.txt", ENGLISH.encode("utf-16")[:-1], "cut short"),
         ("a.txt", GREEK.encode() + b" caf\xe9 au lait", "mixes encodings"),

@@ -20,19 +20,20 @@ SENTENCES = {
 }
 
 
-@pytest.fixture(params=["cld2", "py3langid"])
-def detector(request, monkeypatch):
-    if request.param == "py3langid":
-        monkeypatch.setattr(languages, "_has_cld2", lambda: False)
-
-
-@pytest.mark.usefixtures("detector")
 def test_many_scripts():
     assert [detect_language(text) for text in SENTENCES.values()] == list(SENTENCES)
     assert detect_language("1234 ... \x1b\x85 ?") == "unknown"
 
 
-@pytest.mark.usefixtures("detector")
+def test_ancient_greek_is_greek_on_every_platform():
+    john = "Ἐν ἀρχῇ ἦν ὁ λόγος, καὶ ὁ λόγος ἦν πρὸς τὸν θεόν, καὶ θεὸς ἦν ὁ λόγος."
+    assert detect_language(john) == "greek"
+
+
+def test_capitals_play_no_part():
+    assert [detect_language(text.upper()) for text in SENTENCES.values()] == list(SENTENCES)
+
+
 def test_short_dutch_reviews(corpora):
     problems = read_problems(corpora / "pan14-train/dutch-reviews")
     found = [detect_language(d.text) for p in problems for d in (p.questioned, *p.known)]

@@ -1,22 +1,27 @@
 """Bytes to canonical text."""
 
+import json
 import re
 import unicodedata
+from contextlib import suppress
 
 from whosehand.errors import WhosehandError
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
-def decode(data: bytes, path: str) -> str:
-    """The canonical text of a file in any encoding in use today."""
+def decode(data: bytes, path: str, charset: str | None = None) -> str:
+    """The canonical text of a file in any encoding in use today, or in the one that it names."""
     try:
-        return canonical(data.decode(encoding_of(data, path)), path)
+        return canonical(data.decode(encoding_of(data, path, charset)), path)
     except UnicodeError:
         raise mixed_encodings(path) from None
 
 
-def encoding_of(data: bytes, path: str) -> str:
+def encoding_of(data: bytes, path: str, charset: str | None = None) -> str:
+    if charset and (declared := _declared(data, charset)):
+        return declared
     import chardet
 
     # Mac, DOS and mainframe code pages would win short Windows-1252 texts by accident.
@@ -34,6 +39,12 @@ def encoding_of(data: bytes, path: str) -> str:
     if found["encoding"][:3].lower() != "utf" and _is_mostly_utf8(data):
         raise mixed_encodings(path)
     return found["encoding"]
+
+
+def head_text(head: bytes) -> str:
+    """A file's first bytes, legible enough to tell its format by."""
+    text = head.decode(json.detect_encoding(head), "replace")
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def mixed_encodings(path: str) -> WhosehandError:
@@ -54,6 +65,23 @@ def well_formed(text: str) -> str:
     except UnicodeEncodeError:
         text = _SURROGATE.sub("\ufffd", text)
     return unicodedata.normalize("NFC", text)
+
+
+def _declared(data: bytes, label: str) -> str | None:
+    """The encoding that WHATWG gives a label, unless the file was since saved in another."""
+    import webencodings
+
+    found = webencodings.lookup(label)
+    if found is None or found.name == "replacement" or data.startswith(_UTF16_MARKS):
+        return None
+    # WHATWG decodes GBK as GB18030, and ISO-2022-JP with half-width kana.
+    name = {"gbk": "gb18030", "iso-2022-jp": "iso2022_jp_ext"}.get(found.name)
+    name = name or str(found.codec_info.name)
+    for encoding in (name,) if data.isascii() else ("utf-8", name):
+        with suppress(UnicodeError, LookupError):
+            data.decode(encoding)
+            return encoding
+    return None
 
 
 def _is_mostly_utf8(data: bytes) -> bool:

@@ -22,6 +22,7 @@ from typing import IO, Any
 from whosehand.errors import WhosehandError
 from whosehand.readers import limits
 from whosehand.readers.decoding import well_formed
+from whosehand.readers.locations import describe, is_address, is_text
 
 _LITTER = re.compile(
     r"\..*|~\$.*|.*~|__MACOSX|(eh)?Thumbs\.db|desktop\.ini|Icon\r|\$RECYCLE\.BIN|.*Zone\.Identifier",
@@ -35,10 +36,6 @@ _COMPRESSED: dict[str, Callable[[IO[bytes]], Any]] = {
     ".xz": lzma.open,
     ".bz2": bz2.open,
 }
-# A line break, a very long name, or a sentence: one that ends as such, or has no extension.
-_TEXT = re.compile(
-    r"[\n\0]|[^/\\]{150}|[^./\\][.!?…。！？][\"'”’]?\s*$|( [^ /\\]+){4}$(?<!\.\w{3})(?<!\.\w{4})"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +48,8 @@ class File:
     size: int
     """In bytes. That of a .gz, .xz or .bz2 is its packed size."""
     opener: Callable[[], IO[bytes]]
+    charset: str | None = None
+    """What a server said that it is in."""
 
     @property
     def name(self) -> str:
@@ -90,31 +89,10 @@ def natural(name: str) -> tuple[list[str | tuple[int, str]], str]:
     return [(len(piece), piece) if i % 2 else piece for i, piece in enumerate(pieces)], name
 
 
-def is_address(source: str | Path) -> bool:
-    return bool(re.match(r"https?://[^\n]*\Z", str(source), re.IGNORECASE))
-
-
-def describe(source: str | Path) -> str:
-    """A source as it may be shown: an address loses its user, password and query, and a text
-    that was passed in place of a path is cut to its first few letters."""
-    text = well_formed(str(source))
-    if _is_text(source):
-        return " ".join(text[: min(16, len(text) // 3)].partition("://")[0].split()) + "…"
-    if re.match(r"\w{2,}:/", text):  # any scheme; and Path() drops one of the slashes
-        return re.split(r"[?#]", re.sub(r"(?s)(:/+).*@", r"\1", text, count=1))[0]
-    return text
-
-
-def _is_text(source: str | Path) -> bool:
-    name = str(source)
-    is_one_word_address = is_address(name) and " " not in name
-    return not is_one_word_address and bool(_TEXT.search(name)) and not os.path.lexists(name)
-
-
 @contextmanager
 def open_source(source: str | Path) -> Iterator[list[File]]:
     """Every file below `source` but the operating system's litter, in natural order."""
-    if _is_text(source):
+    if is_text(source):
         raise WhosehandError(
             f"'{describe(source)}' does not exist, and looks like a text. Check the path. In "
             "Python, pass a text as whosehand.Document(text)."
@@ -161,13 +139,14 @@ class _Walker:
         return self.disk(str(path), (well_formed(name),), frozenset())
 
     def download(self, address: str) -> Iterator[File]:
-        from whosehand.readers.web.download import download
+        from whosehand.readers.download import download
 
         with _explained(describe(address)):
             copy = Path(self.stack.enter_context(tempfile.TemporaryDirectory()), "download")
-            name = download(address, copy)
+            name, charset = download(address, copy)
         return self.expand(
-            File(describe(address), (name,), copy.stat().st_size, lambda: copy.open("rb")), 0
+            File(describe(address), (name,), copy.stat().st_size, lambda: copy.open("rb"), charset),
+            0,
         )
 
     def disk(
@@ -184,7 +163,8 @@ class _Walker:
             yield from self.expand(File(path, parts, status.st_size, lambda: on_disk.open("rb")), 0)
         elif (identity := (status.st_dev, status.st_ino)) not in above:  # else a link in a circle
             for entry in entries:
-                if not _LITTER.fullmatch(entry.name):
+                is_mail_folder = entry.name[0] == "." and Path(entry.path, "cur").is_dir()
+                if is_mail_folder or not _LITTER.fullmatch(entry.name):  # a Maildir's .Sent
                     below = (*parts, well_formed(entry.name))
                     yield from self.disk(entry.path, below, above | {identity})
 
@@ -203,7 +183,8 @@ class _Walker:
         archive = self.unzip(file, depth)
         for member in archive.infolist():
             names = _member_names(member, file.path)
-            if names and not any(_LITTER.fullmatch(name) for name in names):
+            checked = names[:-3] + names[-1:] if names[-2:-1] in (["cur"], ["new"]) else names
+            if names and not any(_LITTER.fullmatch(name) for name in checked):
                 path = "/".join([file.path, *names])
                 parts = (*file.parts[:-1], file.stem, *names)
                 opener = partial(archive.open, member)

@@ -2,8 +2,11 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
+from typing import IO
 
 import msgspec
 
@@ -19,17 +22,32 @@ _SAMPLE_BLOCKS = 16
 def lines(file: File, encoding: str) -> Iterator[str]:
     """Each line with its end, which is LF whatever the file has."""
     limit = limits.LINE_CHARACTERS
+    with _open_text(file, encoding) as text:
+        for number, line in enumerate(iter(partial(text.readline, limit + 1), ""), 1):
+            if len(line) > limit:
+                limits.check(f"{file.path}, line {number},", "characters", len(line), limit)
+            yield line.lstrip("\ufeff")
+
+
+def blocks(file: File, encoding: str) -> Iterator[str]:
+    """For a format whose lines may be of any length. No block ends inside an XML entity."""
+    with _open_text(file, encoding) as text:
+        while block := text.read(_BLOCK):
+            while re.search(r"(?<!&)&\w*\Z", block[-32:]) and (more := text.read(1)):
+                block += more
+            yield block.replace("\ufeff", "")
+
+
+@contextmanager
+def _open_text(file: File, encoding: str) -> Iterator[IO[str]]:
     with file.open() as stream, io.TextIOWrapper(stream, encoding) as text:
         try:
-            for number, line in enumerate(iter(partial(text.readline, limit + 1), ""), 1):
-                if len(line) > limit:
-                    limits.check(f"{file.path}, line {number},", "characters", len(line), limit)
-                yield line.lstrip("\ufeff")
+            yield text
         except UnicodeError:
             raise mixed_encodings(file.path) from None
 
 
-def file_encoding(file: File) -> str:
+def file_encoding(file: File, charset: str | None = None) -> str:
     """Judged by the file's first stretches that are not ASCII, however late they come."""
     sample: list[bytes] = []
     with file.open() as stream:
@@ -39,14 +57,17 @@ def file_encoding(file: File) -> str:
             block += stream.readline(limits.LINE_CHARACTERS)
             if not sample or not block.isascii():
                 sample.append(block)
-    return encoding_of(b"".join(sample), file.path) if sample else "utf-8"
+    return encoding_of(b"".join(sample), file.path, file.charset or charset) if sample else "utf-8"
+
+
+def json_encoding(file: File) -> str:
+    with file.open() as stream:
+        return json.detect_encoding(stream.read(4))
 
 
 def json_lines(file: File) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, with their numbers. JSON names its own encodings."""
-    with file.open() as stream:
-        encoding = json.detect_encoding(stream.read(4))
-    numbered = enumerate(lines(file, encoding), 1)
+    """The lines that are not blank, with their numbers."""
+    numbered = enumerate(lines(file, json_encoding(file)), 1)
     return ((number, line) for number, line in numbered if line and not line.isspace())
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from whosehand.errors import WhosehandError
 from whosehand.readers.decoding import canonical
 from whosehand.readers.files import File, digest
-from whosehand.readers.formats.documents import require_text
 from whosehand.readers.lines import json_lines, json_object
 from whosehand.readers.records import Document
+from whosehand.readers.sources import require_text
 
 _LINE_BREAK = re.compile("<nl>|<new>")  # as PAN 2022 writes a new line and a new message
 

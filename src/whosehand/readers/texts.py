@@ -8,12 +8,15 @@ from pathlib import Path
 from typing import get_args
 
 from whosehand.errors import UsageError, WhosehandError, first_few, nearest
-from whosehand.readers.files import File, describe, natural, open_file, open_source
+from whosehand.readers.companions import without_companions
+from whosehand.readers.files import File, natural, open_file, open_source
 from whosehand.readers.formats.rows import Columns
-from whosehand.readers.layout import Authors, layout_authors
+from whosehand.readers.kinds import kind_of
+from whosehand.readers.layout import Authors, layout_authors, named_by_layout
+from whosehand.readers.locations import describe
 from whosehand.readers.metadata import read_metadata
 from whosehand.readers.records import Document
-from whosehand.readers.sources import read_file
+from whosehand.readers.sources import MESSAGES, read_file
 from whosehand.readers.tables import Row
 
 log = logging.getLogger(__name__)
@@ -48,12 +51,24 @@ def read_texts(
     with ExitStack() as stack:
         groups, tables = _list_files(stack, paths, metadata)
         rows = read_metadata(tables, [file for group in groups for file in group], author_column)
-        naming = _Naming(authors, layout_authors(groups, authors), rows)
+        kinds = {file.path: kind_of(file) for group in groups for file in group}
         columns = Columns(text_column, author_column)
+        layout = layout_authors(groups, authors)
+        # Whether folders name the authors of single messages depends on all their senders.
+        messages = {
+            file.path: list(read_file(file, kinds[file.path], columns))
+            for group in groups
+            for file in group
+            if kinds[file.path] in MESSAGES and file.path in layout and authors == "auto"
+        }
+        senders = {path: message.author for path, (message,) in messages.items()}
+        naming = _Naming(authors, layout, rows, named_by_layout(groups, layout, senders))
         for path, files in zip(paths, groups, strict=True):
             has_words = False
             for file in files:
-                for document in read_file(file, columns):
+                for document in messages.get(file.path) or read_file(
+                    file, kinds[file.path], columns
+                ):
                     has_words = has_words or bool(document.text)
                     if document.text or keep_empty:
                         yield naming.apply(document, file)
@@ -76,7 +91,7 @@ def _list_files(
     groups, tables = [], [table] if table else []
     for path in paths:
         texts = []
-        for file in stack.enter_context(open_source(path)):
+        for file in without_companions(stack.enter_context(open_source(path))):
             if table is None and file.name.lower() in _TABLE_NAMES:
                 tables.append(file)
             elif not (file.name.lower() in _TABLE_NAMES or (table and file.name == table.name)):
@@ -90,8 +105,10 @@ def _list_files(
 class _Naming:
     """Gives each text its author and its row of the metadata table."""
 
-    def __init__(self, way: Authors, layout: dict[str, str], rows: dict[str, Row]) -> None:
-        self.way, self.rows = way, rows
+    def __init__(
+        self, way: Authors, layout: dict[str, str], rows: dict[str, Row], filed: set[str]
+    ) -> None:
+        self.way, self.rows, self.filed = way, rows, filed
         self.listed = {path: row.pop("author") for path, row in rows.items() if "author" in row}
         # A guess beside the table's names would split an author in two.
         self.layout = {} if self.listed and way == "auto" else layout
@@ -100,6 +117,7 @@ class _Naming:
 
     def apply(self, document: Document, file: File) -> Document:
         own = document.author if self.way == "auto" else None
+        own = None if file.path in self.filed and self.layout else own
         author = self.listed.get(file.path) or own or self.layout.get(file.path)
         if author:  # names that differ only in case are one author, who is not their own impostor
             author = self.spellings.setdefault(author.casefold(), author)

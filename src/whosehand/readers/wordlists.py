@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from whosehand.readers.files import open_file
-from whosehand.readers.formats.documents import read_document
+from whosehand.readers.sources import read_document
 
 
 def read_word_list(path: str | Path) -> tuple[str, ...]:

@@ -94,7 +94,7 @@ def show_text(context: Context, text: str | Path | Document) -> str:
             raise WhosehandError(f"{how_many} stored document goes by '{text}'.")
         return context.texts(found)[found[0]]
     from whosehand.readers.files import open_file
-    from whosehand.readers.formats.documents import read_document
+    from whosehand.readers.sources import read_document
 
     with open_file(text) as file:
         return read_document(file).text

@@ -74,7 +74,7 @@ def compare(
 def score(answers: str | Path, truth: str | Path) -> Measures:
     """Measure any system's answers file against a truth file. The database plays no part."""
     from whosehand.readers.answers import read_answers, read_truth
-    from whosehand.readers.files import describe
+    from whosehand.readers.locations import describe
 
     given, same = read_answers(answers), read_truth([truth])
     if given.keys().isdisjoint(same):

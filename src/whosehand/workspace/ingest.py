@@ -94,7 +94,7 @@ def ingest_impostors(
 def ingest_truth(context: Context, files: Location | Sequence[Location], corpus: str) -> Ingested:
     """Add or correct the truth of a corpus's problems. No score changes."""
     from whosehand.readers.answers import read_truth
-    from whosehand.readers.files import describe
+    from whosehand.readers.locations import describe
 
     truth = read_truth(several(files))
     with context.database.writing(Access.INGEST) as transaction:

@@ -4,21 +4,30 @@ import logging
 import re
 from collections import Counter
 from contextlib import closing
+from functools import partial
+from typing import Any
 
 import pypdfium2
 
 from whosehand.errors import WhosehandError, first_few
 from whosehand.readers import limits
+from whosehand.readers.formats.hyphens import BREAK, mend_hyphens
+from whosehand.readers.formats.right_to_left import RIGHT_TO_LEFT, ordered_lines
 
 log = logging.getLogger(__name__)
 
-_BREAK = "\ufffe"  # how PDFium writes a hyphen that ends a line
-_BROKEN_WORD = re.compile(rf"\b(\w+){_BREAK}(\w+)")
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ufffd]")
 _PAGE_NUMBER = re.compile(r"\W*(page )?0( ?(of|/) ?0)?\W*", re.IGNORECASE)
 # What a browser adds when it prints: the date, time and title; the address and the page.
 _BROWSER_MARGIN = re.compile(r"0[/.-]0[/.-]0, 0:0\b.*|\w+://\S+ 0/0")
 _MARGIN_LINES = 2
+_ACCENTS = dict(
+    zip("`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
+)
+_LETTER = r"[^\W\dˆˇ_]"
+_LOOSE_ACCENT = re.compile(
+    rf"(?P<before>{_LETTER})?(?P<mark>[{''.join(_ACCENTS)}])(?: ?(?P<after>{_LETTER}))?"
+)
 
 
 def pdf_text(data: bytes, path: str) -> str:
@@ -46,7 +55,7 @@ def _pages(data: bytes, path: str) -> tuple[list[list[str]], list[str]]:
             limits.check(path, "pages", len(document), limits.PDF_PAGES)
             for number, page in enumerate(document, 1):
                 with closing(page):
-                    text = page.get_textpage().get_text_range().replace("\x02", _BREAK)
+                    text = _page_text(page.get_textpage(), path)
                     size += len(text)
                     limits.check(path, "characters", size, limits.TEXT_BYTES)
                     pages.append([line.strip() for line in text.splitlines() if line.strip()])
@@ -57,6 +66,29 @@ def _pages(data: bytes, path: str) -> tuple[list[list[str]], list[str]]:
             f"{path} is damaged, protected by a password, or no PDF. Save it again."
         ) from None
     return pages, pictures
+
+
+def _page_text(page: Any, path: str) -> str:
+    text: str = page.get_text_range().replace("\x02", BREAK)
+    if len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text)) / 3:
+        return "\n".join(ordered_lines(page, path))
+    return _LOOSE_ACCENT.sub(partial(_accented, page), text)
+
+
+def _accented(page: Any, accent: re.Match[str]) -> str:
+    """TeX prints an accent over a letter. One that stands beside it was typed, as in it´s."""
+    index = partial(pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex, page)
+    if min(index(accent.start("mark")), index(accent.end() - 1)) < 0:
+        return accent[0]
+    left, _, right, _ = page.get_charbox(index(accent.start("mark")), loose=True)
+    for name in ("after", "before"):
+        if accent[name]:
+            start, _, stop, _ = page.get_charbox(index(accent.start(name)), loose=True)
+            if start < (left + right) / 2 < stop:
+                letters = {"before": accent["before"] or "", "after": accent["after"] or ""}
+                letters[name] = letters[name].replace("ı", "i") + _ACCENTS[accent["mark"]]
+                return letters["before"] + letters["after"]
+    return accent[0]
 
 
 def _without_margins(pages: list[list[str]]) -> list[list[str]]:
@@ -88,28 +120,7 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
 
 
 def _mend_words(text: str) -> str:
-    """Tell the typesetter's "author-ship" from the author's "well-known" by the other words."""
     text = re.sub("\xad\n", "", text)
     text = re.sub(r"(?<=\S--)\n|(?<=\S[–—])\n|(?<=\S-)\n(?=-)", "", text)  # a dash without spaces
-    text = re.sub(rf"(?<=\w)(?:[-\u2010]\n|{_BREAK}\n?)(?=\w)", _BREAK, text)
-    rest = _BROKEN_WORD.sub(" ", text).lower()
-    words = set(re.findall(r"\w+", rest))
-    compounds = set(re.findall(r"\b(?=(\w+-\w+))", rest))
-
-    def is_compound(match: re.Match[str]) -> bool | None:
-        left, right = match[1].lower(), match[2].lower()
-        if f"{left}-{right}" in compounds or (match[2].istitle() or match[2].isdigit()):
-            return True
-        if left + right in words:
-            return False
-        return True if left in words and right in words and min(len(left), len(right)) > 3 else None
-
-    # Most word processors never break a word, and then every hyphen is the author's.
-    votes = Counter(map(is_compound, _BROKEN_WORD.finditer(text)))
-    usually = votes[True] >= votes[False]
-
-    def mend(match: re.Match[str]) -> str:
-        verdict = is_compound(match)
-        return match[1] + ("-" if (usually if verdict is None else verdict) else "") + match[2]
-
-    return _BROKEN_WORD.sub(mend, text).replace(_BREAK, "-")
+    text = re.sub(rf"(?<=\w)(?:[-\u2010]\n|{BREAK}\n?)(?=\w)", BREAK, text)
+    return mend_hyphens(text, typeset=False)

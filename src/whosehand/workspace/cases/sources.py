@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from whosehand.errors import NoDatabaseError, UsageError, WhosehandError, nearest
 from whosehand.output import expanded
-from whosehand.readers.files import describe, is_address
 from whosehand.readers.layout import Authors
+from whosehand.readers.locations import describe, is_address
 from whosehand.readers.records import Document
 from whosehand.store import corpora, documents, erasure
 from whosehand.workspace.context import Context

@@ -13,8 +13,9 @@ from whosehand.corpus.copies import SHINGLES
 from whosehand.errors import WhosehandError
 from whosehand.features.text import Text
 from whosehand.features.words import word_edges
-from whosehand.readers.files import describe, digest
+from whosehand.readers.files import digest
 from whosehand.readers.languages import detect_language
+from whosehand.readers.locations import describe
 from whosehand.readers.records import Document
 from whosehand.readers.web.fetcher import Disallowed, Fetcher
 from whosehand.readers.web.guard import PrivateAddress

@@ -13,10 +13,11 @@ from whosehand import __version__
 from whosehand.errors import WhosehandError
 from whosehand.readers import limits
 from whosehand.readers.decoding import well_formed
-from whosehand.readers.files import describe
+from whosehand.readers.locations import describe
 
 # Other encodings, or gzip within gzip, could unpack one piece of a response past any limit.
 HEADERS = {"User-Agent": f"whosehand/{__version__}", "Accept-Encoding": "gzip"}
+_PACKAGES = {".docx", ".odt", ".epub", ".xlsx"}  # zips that are one document
 
 
 @contextmanager
@@ -51,8 +52,8 @@ def body(response: httpx.Response, limit: int) -> Iterator[bytes]:
         yield piece
 
 
-def download(address: str, target: Path) -> str:
-    """Save `address` as `target`, and return a file name whose extension tells the format."""
+def download(address: str, target: Path) -> tuple[str, str | None]:
+    """Save `address` as `target`. Gives a file name that tells the format, and any charset."""
     with (
         explained(address),
         httpx.stream(
@@ -62,7 +63,7 @@ def download(address: str, target: Path) -> str:
     ):
         response.raise_for_status()
         file.writelines(body(response, limits.DOWNLOAD_BYTES))
-    return _file_name(response, target)
+    return _file_name(response, target), response.charset_encoding
 
 
 def _file_name(response: httpx.Response, saved: Path) -> str:
@@ -76,9 +77,9 @@ def _file_name(response: httpx.Response, saved: Path) -> str:
     with saved.open("rb") as file:
         zipped = file.read(4) == b"PK\x03\x04"
     suffix = mimetypes.guess_extension(headers.get_content_type()) or ""
-    if zipped and ".docx" not in (path.suffix.lower(), suffix):
+    if zipped and not _PACKAGES & {path.suffix.lower(), suffix}:
         return f"{path.stem or 'download'}.zip"
     # Servers call much that they do not know plain text, so only these types overrule a name.
-    if suffix in (".html", ".pdf", ".docx"):
+    if suffix in {".html", ".pdf", *_PACKAGES}:
         return f"{path.stem or 'download'}{suffix}"
     return path.name or "download"

@@ -1,0 +1,147 @@
+"""The sender's own words in the body of an e-mail: no quotations, signature or placeholders."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from whosehand.readers.formats.html import Page
+from whosehand.readers.formats.markup import (
+    PARAGRAPH,
+    Node,
+    Pieces,
+    Reading,
+    assemble,
+    placed,
+    walk,
+)
+from whosehand.readers.header_blocks import Thread
+from whosehand.readers.quotations import quoted_spans
+from whosehand.readers.records import Omission
+
+Span = tuple[int, int, str]
+
+_DELIMITER = re.compile(r"^--[ \xa0]*$", re.MULTILINE)
+_SENT_FROM = (
+    "Sent (?:from|via|with)|Get Outlook|Envoyé (?:de|depuis)|Von meinem|Gesendet von|Inviato d"
+    "|Enviado d|Verstuurd van|Verzonden van|Skickat från|Sendt fra|Lähetetty|Wysłane z"
+    "|Отправлено|发自我的|從我的|iP(?:hone|ad)から"
+)
+_DEVICES = "iP(?:hone|ad)|Android|BlackBerry|Samsung|Galaxy|Outlook|Mail|Windows|[Pp]hone|mobile"
+_ADDED = re.compile(
+    rf"(?P<signatures>^(?=(?:{_SENT_FROM})[^,\n]{{0,70}}$).*(?:{_DEVICES}).*"
+    r"|^-----BEGIN PGP (?:SIGNED MESSAGE-----(?:\n.+)*|[A-Z]+-----[^-]*-----END PGP [A-Z]+-----))"
+    # What a mail program writes for a picture or a link when it makes plain text of HTML.
+    r"|\[(?:cid:|image: )[^\[\]\n]*\]|\ufffc|<mailto:[^<>\s]*>|(?<=[^\s:(])<(?:https?|tel):[^<>\s]*>",
+    re.MULTILINE,
+)
+_QUOTING_CLASSES = frozenset({"yahoo_quoted", "protonmail_quote"})
+_SIGNATURE_CLASSES = frozenset({"gmail_signature", "moz-signature"})
+_HEADER_IDS = ("divRplyFwdMsg", "OLK_SRC_BODY_SECTION", "mail-editor-reference-message-container")
+
+
+class Body(NamedTuple):
+    """One part of a message, as plain text in which a quoted line starts with ">"."""
+
+    text: str
+    own: frozenset[int] = frozenset()
+    """The numbers of the lines whose ">" the sender typed."""
+
+
+def plain_body(text: str, *, flowed: bool = False, deletes_space: bool = False) -> Body:
+    """A mailbox's ">From " is undone, and flowed lines are rejoined as RFC 3676 has it."""
+    if ">From " in text:
+        text = re.sub(r"(?m)(^>.*\n)?^>(From .*)(?=(\n>)?)", _unescaped, text)
+    if not flowed:
+        return Body(text)
+    lines: list[list[str]] = []
+    own, open_depth = set(), None
+    for line in text.split("\n"):
+        depth = len(line) - len(line.lstrip(">"))
+        words = line[depth:].removeprefix(" ")
+        if depth != open_depth or words == "-- ":
+            own |= {len(lines)} if not depth and words.startswith(">") else set()
+            lines.append([">" * depth + " " if depth else ""])
+        open_depth = depth if words.endswith(" ") and words != "-- " else None
+        lines[-1].append(words[:-1] if deletes_space and open_depth is not None else words)
+    return Body("\n".join(map("".join, lines)), frozenset(own))
+
+
+def html_body(source: str, path: str) -> Body:
+    text = assemble(_Message(source).pieces(), path).text
+    is_signed = re.search(r"--( |&nbsp;|\xa0)\s*<|(gmail_|moz-)signature", source)
+    return Body(_DELIMITER.sub("-- ", text) if is_signed else text)
+
+
+def own_words(bodies: list[Body], thread: Thread) -> Reading:
+    text, own = "", set[int]()
+    for body in bodies:
+        text += PARAGRAPH if text else ""
+        own |= {text.count("\n") + line for line in body.own}
+        text += body.text.rstrip("\n")
+    kept, omissions, at = [], [], 0
+    for start, stop, reason in _spans(text, quoted_spans(text, thread, own)):
+        kept.append(text[at:start])
+        omissions.append(Omission(reason, text[start:stop].strip()))
+        at = stop
+    words = re.sub(r"\n\s*\n", PARAGRAPH, "".join([*kept, text[at:]])).strip()
+    return Reading(words, placed(omissions, kept, words))
+
+
+class _Message(Page):
+    """Writes HTML's quotations and signatures as plain mail has them."""
+
+    quoting = False
+
+    def expand(self, node: Node) -> Pieces:
+        attributes = node.attributes
+        classes = (attributes.get("class") or "").split()
+        # Gmail's button for indenting makes a block quotation without a border.
+        is_indent = re.search(r"border: ?none", attributes.get("style") or "") and not classes
+        if self.quoting:
+            yield from super().expand(node)
+        elif (node.tag == "blockquote" and not is_indent) or _QUOTING_CLASSES.intersection(classes):
+            self.quoting = True
+            quotation = assemble(walk([node], self.expand), "").text
+            self.quoting = False
+            yield PARAGRAPH + re.sub("(?m)^", "> ", quotation) + PARAGRAPH
+        elif (attributes.get("id") or "").endswith(_HEADER_IDS):
+            yield from ("\n\n-----Original Message-----\n", *super().expand(node))
+        elif _SIGNATURE_CLASSES.intersection(classes):
+            yield from ("\n\n--\n", *super().expand(node))
+        elif node.tag == "tr":  # a header's label and value may be cells
+            for cell in node.iter():
+                yield from (" ", *self.children(cell))
+            yield "\n"
+        else:
+            yield from super().expand(node)
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    """Between quoted lines, ">From " is quoted too."""
+    before = match[1] or ""
+    return match[0] if before and (match[3] or before[1] != " ") else before + match[2]
+
+
+def _spans(text: str, quotations: list[Span]) -> Iterator[Span]:
+    """The quotations, and what programs added to the stretches between them."""
+    at = 0
+    for quotation in [*quotations, (len(text), len(text), "")]:
+        stop = quotation[0]
+        signature = next(
+            (m.start() for m in _DELIMITER.finditer(text, at, stop) if _signs(m, stop)), stop
+        )
+        for added in _ADDED.finditer(text, at, signature):
+            yield *added.span(), added.lastgroup or "placeholders"
+        if signature < stop:
+            yield signature, stop, "signatures"
+        if quotation[2]:
+            yield quotation
+        at = quotation[1]
+
+
+def _signs(delimiter: re.Match[str], stop: int) -> bool:
+    """Two dashes and a space open a signature. Without the space they may be a rule, so a name must follow."""
+    if delimiter[0] != "--":
+        return True
+    rest = delimiter.string[delimiter.end() + 1 : min(stop, delimiter.end() + 400)]
+    return len(rest.split()) <= 40 and not re.search(r"\A\s*\n|[.?!。]\s*\Z", rest)

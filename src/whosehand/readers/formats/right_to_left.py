@@ -1,0 +1,95 @@
+"""A PDF page's Hebrew or Arabic in reading order, which only the places of its letters tell."""
+
+import re
+import unicodedata
+from itertools import pairwise
+from statistics import median
+from typing import Any, NamedTuple
+
+from whosehand.errors import WhosehandError
+
+RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\ufb1d-\ufdff\ufe70-\ufefc]")
+
+# Letters that end a word and never start one.
+_FINAL = "ךםןףץةى"
+_SPACE, _COLUMN = 0.15, 3.0  # gaps, as shares of a line's height
+_MIRRORED = str.maketrans("()[]{}«»<>", ")(][}{»«><")
+
+
+class _Glyph(NamedTuple):
+    left: float
+    right: float
+    baseline: float
+    height: float
+    text: str
+
+
+def ordered_lines(page: Any, path: str) -> list[str]:
+    """The lines of PDFium's text page, from the top."""
+    rows: list[list[_Glyph]] = []
+    for glyph in sorted(_glyphs(page), key=lambda glyph: -glyph.baseline):
+        if not rows or rows[-1][0].baseline - glyph.baseline > glyph.height / 2:
+            rows.append([])
+        rows[-1].append(glyph)
+    rows = [sorted(row, key=lambda glyph: glyph.left + glyph.right) for row in rows]
+    parted = sum(any(_gap(a, b) > _COLUMN for a, b in pairwise(row)) for row in rows)
+    lines = [_reading_order(row) for row in rows]
+    text = " ".join(lines)
+    starts, ends = len(re.findall(rf"\b[{_FINAL}]\B", text)), len(re.findall(rf"\B[{_FINAL}]\b", text))
+    words = text.split()
+    is_scattered = len(words) > 5 and median(map(len, words)) < 2
+    if parted > max(2, len(rows) / 4) or starts > ends / 4 or is_scattered:
+        raise WhosehandError(
+            f"{path} has right-to-left text that comes out reversed, scattered or in columns, and "
+            "cannot be put in order. Use the original file, or run OCR on it."
+        )
+    return lines
+
+
+def _glyphs(page: Any) -> list[_Glyph]:
+    from pypdfium2 import raw
+
+    glyphs: list[_Glyph] = []
+    for index in range(page.count_chars()):
+        text = chr(raw.FPDFText_GetUnicode(page, index))
+        if text.isspace():
+            continue
+        left, bottom, right, top = page.get_charbox(index, loose=True)
+        if glyphs and (left, right, bottom) == glyphs[-1][:3]:  # the letters of one ligature
+            text = glyphs.pop().text + text
+        glyphs.append(_Glyph(left, right, bottom, max(top - bottom, 1), text))
+    return glyphs
+
+
+def _gap(first: _Glyph, second: _Glyph) -> float:
+    return (second.left - first.right) / max(first.height, second.height)
+
+
+def _reading_order(row: list[_Glyph]) -> str:
+    """From the right, with numbers and Latin words from their left."""
+    letters = [glyph for glyph in row if not unicodedata.combining(glyph.text[0])]
+    marks: dict[_Glyph, str] = {}
+    for mark in (glyph for glyph in row if letters and unicodedata.combining(glyph.text[0])):
+        base = min(letters, key=lambda each: abs(each.left + each.right - mark.left - mark.right))
+        marks[base] = marks.get(base, "") + mark.text
+    units = []
+    for glyph, following in pairwise([*letters, *letters[-1:]]):
+        units.append(_plain(glyph.text) + marks.get(glyph, ""))
+        units += [" "] if _gap(glyph, following) > _SPACE else []
+    kinds = "".join(map(_direction, units))
+    if "R" not in kinds:
+        return "".join(units)
+    # Reverse the stretches that run from the left, and then the whole.
+    for run in re.finditer(r"L([ LN.]*[LN])?|N(\.?N)*", kinds):
+        units[run.start() : run.end()] = units[run.start() : run.end()][::-1]
+    return "".join(reversed(units))
+
+
+def _plain(text: str) -> str:
+    """A letter, where a font has named one of its shapes."""
+    return unicodedata.normalize("NFKC", text) if "\ufb1d" <= text[0] <= "\ufefc" else text
+
+
+def _direction(unit: str) -> str:
+    kind = unicodedata.bidirectional(unit[0])
+    return {"R": "R", "AL": "R", "L": "L", "EN": "N", "AN": "N", "WS": " "}.get(kind, ".")

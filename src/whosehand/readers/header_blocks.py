@@ -1,0 +1,90 @@
+"""The "Label: value" lines that head a quoted message, as against a writer's own list."""
+
+import re
+from typing import NamedTuple
+
+ADDRESS = re.compile(r"[\w+-]@[\w-]+\.\w")
+TIME = re.compile(r"(?<![\d.])\d\d?(?::| ?h ?|\.(?=\d\d(?![\d.])))[0-5]\d(?!\d)")
+DATE = re.compile(
+    r"(?<!\d)(?:\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}(?![\d-])|\d{4} ?[年년]"
+    r"|\d\d?\.?(?:[ ,-]+[^\W\d][^\d\s]*){1,3}[ ,-]+\d{4}(?!\d)|[^\W\d]{3}\.? \d\d?\w{0,2},? \d{4}(?!\d))"
+)
+
+_FIELD = re.compile(r"\**([^\W\d_][^\s:：*,]*(?: [^\s:：*,]+){0,2})\s*\**[:：](?!//)\**\s*(.*)")
+_NAMED_ADDRESS = re.compile(r"[^\s<\[(]\s*[<\[(] ?(?:mailto:)?[^\s<>@]+@")
+_REPLY_PREFIXES = re.compile(r"^(\s*(\w{1,6} ?[:：]|\[[^\]]*\]))*\s*")
+_RULE = re.compile(r"[_=–—-]{5,}")
+_BANNER = re.compile(r"[_=–—-]{2,}+ ?[^\W\d_].*[^_=–—-][_=–—-]{2,}")
+_LONGEST_LABEL = 25
+_MOST_LINES = 40
+
+
+class Thread(NamedTuple):
+    """What a message's headers tell of the mail that it may quote, in lower case."""
+
+    subject: str = ""
+    readers: tuple[str, ...] = ()
+    """The names and addresses that it went to."""
+
+
+def bare_subject(subject: str) -> str:
+    """Without "Re:", "AW:" or "[list]"."""
+    return " ".join(_REPLY_PREFIXES.sub("", subject[:500]).lower().split())
+
+
+def is_rule(line: str) -> bool:
+    return bool(_RULE.fullmatch(line))
+
+
+def is_banner(line: str) -> bool:
+    """Words between two rules, such as "-----Messaggio originale-----"."""
+    return bool(_BANNER.fullmatch(line))
+
+
+def header_block(lines: list[str], start: int, above: str, thread: Thread | None) -> int | None:
+    """Where the header that starts at this line stops, if one does. `above` is the line before."""
+    labels, values, stop = _fields(lines, start)
+    if len(labels) < 2 or not values[0]:
+        return None
+    addresses = [bool(ADDRESS.search(value)) for value in values]
+    is_dated = any(map(DATE.search, values))
+    # Outlook's order: who, then exactly when, to whom, and about what.
+    as_outlook = len(values) >= 4 and bool(DATE.search(values[1]) and TIME.search(values[1]))
+    same_subject = bool(thread and thread.subject in filter(None, map(bare_subject, values[1:])))
+    # A directory of addresses or a notice of a meeting shows one or two of these signs.
+    signs = (
+        addresses[0]
+        + any(map(_NAMED_ADDRESS.search, values))
+        + (sum(addresses) > 1)
+        + is_dated
+        + (is_dated and addresses[0] and len(values) > 2)
+        + bool(thread and any(name in values[0].lower() for name in thread.readers))
+        + is_rule(above)
+        + 2 * (as_outlook + same_subject + is_banner(above))
+    )
+    if any(addresses):
+        is_header = signs >= 3 and (is_dated or same_subject or len(values) > 2 or is_banner(above))
+    else:
+        is_header = signs >= 3 and is_dated and len(values) > 3 and (as_outlook or same_subject)
+    # Within one firm, Outlook and Notes show no addresses, and may show no date.
+    in_english = labels[:2] in (["from", "sent"], ["from", "to"], ["from", "date"], ["to", "cc"])
+    is_memo = not above and not same_subject and labels[1] != "sent"
+    return stop if is_header or (in_english and "subject" in labels and not is_memo) else None
+
+
+def _fields(lines: list[str], start: int) -> tuple[list[str], list[str], int]:
+    """A value may be wrapped. Blank lines may part the fields only if they part them all."""
+    labels: list[str] = []
+    values: list[str] = []
+    stop, is_spaced = start, not "".join(lines[start + 1 : start + 2])
+    for at in range(start, min(start + _MOST_LINES, len(lines))):
+        field = _FIELD.match(lines[at][:500])
+        if field and len(field[1]) <= _LONGEST_LABEL:
+            if values:
+                values[-1] = " ".join([values[-1], *lines[stop:at]]).strip()
+            labels.append(field[1].lower())
+            values.append(field[2])
+            stop = at + 1
+        elif not values or at - stop >= 3 or bool(lines[at]) == is_spaced:
+            break
+    return labels, values, stop
