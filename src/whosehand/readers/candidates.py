@@ -21,14 +21,15 @@ class ProblemFolders(NamedTuple):
 
 def problem_folders(source: str) -> ProblemFolders | None:
     """The folders that a problem's problem-info.json names; None for any other source."""
-    if not os.path.isfile(path := os.path.join(expanded(source), _INFO)):
+    path = expanded(source) / _INFO
+    if not os.path.lexists(path):
         return None
     with open_file(path) as file:
         info = json_object(decode(file.read(limits.TABLE_BYTES), file.path), file.path)
     listed = info.get("candidate-authors")
     entries = listed if isinstance(listed, list) and listed else [None]
     names = [entry.get("author-name") if isinstance(entry, dict) else None for entry in entries]
-    present = [each.name for each in Path(path).parent.iterdir() if each.is_dir()]
+    present = [each.name for each in path.parent.iterdir() if each.is_dir()]
     for name in (unknown := info.get("unknown-folder"), *names):
         if name not in present:
             raise WhosehandError(
@@ -36,5 +37,5 @@ def problem_folders(source: str) -> ProblemFolders | None:
                 if isinstance(name, str)
                 else f"{path} needs an unknown-folder and a list of candidate-authors. Mend it."
             )
-    folders = [os.path.join(source, str(name)) for name in (unknown, *names)]
+    folders = [str(Path(source, str(name))) for name in (unknown, *names)]
     return ProblemFolders(folders[0], folders[1:])
