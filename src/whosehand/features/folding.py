@@ -28,8 +28,8 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = _BROKEN_WORD.sub("", text)
         text = _ELISION.sub(lambda mark: "ρ'" if mark[0] == "ῤ" else "'", text)
-    for typeset, typed in _TYPED_AS.items():
-        text = text.replace(typeset, typed)
+    for typeset in '"`' if text.isascii() else _TYPED_AS:
+        text = text.replace(typeset, _TYPED_AS[typeset])
     # Lines also break at hyphens and dashes, where the writer put no space.
     text = " ".join(text.split()).replace("- ", "-").replace(" --", "--")
     if not text.isascii() and _UNSPACED_SCRIPT.search(text):

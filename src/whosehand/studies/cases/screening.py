@@ -6,14 +6,17 @@ The known texts and the reference are screened once. Each questioned text then m
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
-from pathlib import PurePath
 from typing import NamedTuple
 
-from whosehand.corpus.copies import CopyIndex, redundant
+from whosehand.corpus.copies import redundant
 from whosehand.corpus.formulas import LONG_PHRASES
-from whosehand.corpus.works import SHORTEST_WORK
-from whosehand.errors import first_few
 from whosehand.readers.languages import UNKNOWN
+from whosehand.studies.cases.exclusions import (
+    Reference,
+    sampled,
+    without_namesakes,
+    without_suspects,
+)
 from whosehand.studies.cases.material import (
     REPEATED,
     CaseWork,
@@ -27,9 +30,6 @@ from whosehand.studies.cases.material import (
 from whosehand.studies.cases.notes import Notes, absent_authors, paths
 from whosehand.studies.cases.overlap import SHARED, KnownPhrases
 from whosehand.studies.cases.records import Account, Exhibit
-
-# Of one reference author's texts, no more than so many are read.
-MOST_TEXTS = 2_000
 
 Works = Mapping[str, Sequence[CaseWork]]
 
@@ -73,11 +73,8 @@ class _Others(NamedTuple):
     """The known and reference works in one language."""
 
     known: Works
-    reference: Works
-    nameless: Sequence[CaseWork]
     phrases: KnownPhrases
-    all_reference: Sequence[CaseWork]
-    copies: CopyIndex
+    reference: Reference
     notes: Notes
 
 
@@ -85,13 +82,13 @@ def screen(exhibits: Sequence[Exhibit], texts: Mapping[str, str], together: bool
     """`texts` are by digest. `together` makes one comparison of all the questioned texts."""
     parts, notes = whole_parts(exhibits, texts), Notes()
     notes.record(parts)
-    cleaned, formulas = own_parts(_sampled(_without_namesakes(parts, notes), notes))
+    cleaned, formulas = own_parts(sampled(without_namesakes(parts, notes), notes))
     notes.record_cleaned(cleaned)
     known, reference = (
         works_of(part for part in cleaned if part.exhibit.role == role)
         for role in ("known", "reference")
     )
-    reference = _distinct(_without_suspects(reference, known, notes), notes)
+    reference = _distinct(without_suspects(reference, known, notes), notes)
     known = _distinct(known, notes)
     named = (each.author or "" for each in exhibits if each.role == "known")
     candidates = dict.fromkeys([*(work.author for work in known), *named])
@@ -117,21 +114,6 @@ def screen(exhibits: Sequence[Exhibit], texts: Mapping[str, str], together: bool
     )
 
 
-def _sampled(parts: Sequence[Part], notes: Notes) -> list[Part]:
-    """The known and reference parts, but of a reference author's thousands only an even sample."""
-    kept, reference = [], defaultdict(list)
-    for part in parts:
-        if part.exhibit.role == "known":
-            kept.append(part)
-        elif part.exhibit.role == "reference":
-            reference[part.exhibit.author].append(part)
-    for own in reference.values():
-        step = -(-len(own) // MOST_TEXTS)
-        kept += own[::step]
-        notes.record(p.dropped("texts beyond a sample") for at, p in enumerate(own) if at % step)
-    return kept
-
-
 def _questioned(parts: Sequence[Part], together: bool) -> Iterable[list[Part]]:
     groups = defaultdict[object, list[Part]](list)
     for part in parts:
@@ -139,53 +121,6 @@ def _questioned(parts: Sequence[Part], together: bool) -> Iterable[list[Part]]:
             work = (exhibit.writer, exhibit.work) if exhibit.work else part.place
             groups[None if together else work].append(part)
     return groups.values()
-
-
-def _without_namesakes(parts: Sequence[Part], notes: Notes) -> list[Part]:
-    """A reference author who bears a candidate's name is no other."""
-    known = (part.exhibit for part in parts if part.exhibit.role == "known")
-    names = {name.casefold() for exhibit in known for name in _names(exhibit)}
-    namesakes = {
-        part.place: part
-        for part in parts
-        if part.exhibit.role == "reference" and (part.exhibit.author or "").casefold() in names
-    }
-    if namesakes:
-        named = first_few(sorted({str(part.exhibit.author) for part in namesakes.values()}))
-        notes.warnings.append(f"Left {named} out of the reference: the known texts bear that name.")
-        notes.record(part.dropped("the candidate's texts") for part in namesakes.values())
-    return [part for part in parts if part.place not in namesakes]
-
-
-def _without_suspects(
-    reference: Sequence[CaseWork], known: Sequence[CaseWork], notes: Notes
-) -> list[CaseWork]:
-    """Nor is one who holds a copy of a known work."""
-    index = CopyIndex([work.shingles for work in reference])
-    pairs = [(reference[at], work) for work in known for at in index.copies_of(work.shingles)]
-    # Anyone may quote a note.
-    long = {
-        copy for copy, work in pairs if copy.author and min(copy.used, work.used) >= SHORTEST_WORK
-    }
-    if suspects := sorted({copy.author for copy in long}):
-        notes.warnings.append(
-            f"Left {first_few(suspects)} out of the reference, as perhaps the candidate: copies of "
-            f"known texts are filed there ({paths(part for w in long for part in w.parts)})."
-        )
-    reference = notes.drop(
-        reference, lambda work: work.author in suspects, "texts that may be the candidate's"
-    )
-    copies = {copy for copy, _ in pairs}
-    return notes.drop(reference, copies.__contains__, REPEATED, "a copy of a known text")
-
-
-def _names(known: Exhibit) -> Iterable[str]:
-    """What a known text's author may be called: its label, its folder or its name's prefix."""
-    if known.writer:
-        return known.writer, known.author or known.writer
-    path = PurePath(known.path)
-    prefix = path.stem.partition("_")[0] * ("_" in path.stem)
-    return filter(None, [known.author, path.parent.name, prefix])
 
 
 def _distinct(works: Sequence[CaseWork], notes: Notes) -> list[CaseWork]:
@@ -221,13 +156,7 @@ def _others(
     notes = Notes()
     known, reference = (_in_language(works, language, notes) for works in (known, reference))
     by_candidate = {name: list[CaseWork]() for name in candidates} | by_author(known)
-    copies = CopyIndex([work.shingles for work in reference])
-    return _Others(by_candidate, *_split(reference), KnownPhrases(known), reference, copies, notes)
-
-
-def _split(reference: Iterable[CaseWork]) -> tuple[Works, Sequence[CaseWork]]:
-    authors = by_author(reference)
-    return authors, authors.pop("", [])
+    return _Others(by_candidate, KnownPhrases(known), Reference(reference), notes)
 
 
 def _compared(
@@ -244,7 +173,7 @@ def _compared(
         )
     else:
         works = _in_language(works, language, notes)
-    reference = _reference_for(works, others, notes)
+    reference = others.reference.apart_from(works, notes)
     asked, known = _without_shared(works, others, notes)
     if works and not asked:
         fault = (
@@ -256,27 +185,6 @@ def _compared(
             fault or "No known text is left once copies and quotations are dropped. Bring others."
         )
     return Comparison(name, language, asked, known, *reference, fault, notes.warnings)
-
-
-def _reference_for(
-    questioned: Sequence[CaseWork], others: _Others, notes: Notes
-) -> tuple[Works, Sequence[CaseWork]]:
-    """The reference without the questioned texts' copies, and without their writer."""
-    found = (at for work in questioned for at in others.copies.copies_of(work.shingles))
-    copies = {others.all_reference[at] for at in found}
-    writers = {(part.exhibit.writer or "").casefold() for w in questioned for part in w.parts}
-    named = sorted(author for author in others.reference if author.casefold() in writers)
-    if not copies and not named:
-        return others.reference, others.nameless
-    if named:
-        notes.warnings.append(
-            f"Left {first_few(named)} out of the reference: the questioned texts bear that name."
-        )
-    reference = notes.drop(
-        others.all_reference, lambda work: work.author in named, "the questioned writer's texts"
-    )
-    why = "a copy of the questioned text"
-    return _split(notes.drop(reference, copies.__contains__, REPEATED, why))
 
 
 def _without_shared(

@@ -21,20 +21,22 @@ def picked(documents: Sequence[Document], names: Names, role: Role) -> Sequence[
     """The texts by these names, and the loose files beside them, which name nobody."""
     if not names:
         return documents
+    writers = {(each.author, each.aliases): each for each in documents if each.text}
     for name in names:
-        if not any(document.text and document.is_by(name) for document in documents):
+        if not any(document.is_by(name) for document in writers.values()):
             found = _roll([each for each in documents if each.aliases or each.author])
             raise WhosehandError(
                 f"None of the {role} texts is by '{name}'. "
                 + (f"They are by {found}." if found else f"They name no writer: omit `{role}_by`.")
             )
-    chosen = [any(map(document.is_by, names)) for document in documents]
-    by_folder = any(c and not each.aliases for c, each in zip(chosen, documents, strict=True))
+    chosen = {writer for writer, document in writers.items() if any(map(document.is_by, names))}
+    by_folder = not all(aliases for _, aliases in chosen)
     signed = _signed_sources(documents)
     return [
         document
-        for is_chosen, document in zip(chosen, documents, strict=True)
-        if is_chosen or not (_source(document) in signed or (by_folder and document.author))
+        for document in documents
+        if (document.author, document.aliases) in chosen
+        or not (_source(document) in signed or (by_folder and document.author))
     ]
 
 
