@@ -19,6 +19,7 @@ class Mark(NamedTuple):
 
 
 UNNAMED = Mark("#8a929c", "x")
+PLAIN = Mark(QUIET, "o")
 OTHER = Mark("#b4bac2", ".")
 
 
@@ -30,4 +31,8 @@ def marks(names: Sequence[str | None]) -> dict[str | None, Mark]:
         name: Mark(COLOURS[at % len(COLOURS)], SHAPES[at % len(SHAPES)])
         for at, name in enumerate(distinct)
     }
-    return {**chosen, **dict.fromkeys(ranked[len(distinct) :], OTHER), None: UNNAMED}
+    return {
+        **chosen,
+        **dict.fromkeys(ranked[len(distinct) :], OTHER),
+        None: UNNAMED if ranked else PLAIN,
+    }

@@ -29,7 +29,7 @@ def map_plot(chart: Map, groups: Sequence[int] = (), linked: bool = False) -> Pl
     names = [text.author and shortened(text.author, 30) for text in chart.texts]
     if groups and not any(names):
         names = [f"Group {group}" for group in groups]
-    key = marks(names) if any(names) else {None: Mark(INK, "o")}
+    key = marks(names)
     listed = {name: mark for name, mark in key.items() if name and mark != OTHER}
     listed |= {"other names": OTHER} if OTHER in key.values() else {}
     listed |= {"no author named": UNNAMED} if listed and None in names else {}

@@ -10,7 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.transforms import offset_copy
 
-from whosehand.reports.corpus.palette import INK, OTHER, QUIET, Mark, marks
+from whosehand.reports.corpus.palette import INK, QUIET, Mark, marks
 from whosehand.reports.corpus.sheets import WIDTH, Plot, heading, inches, panel
 from whosehand.reports.escaping import printable
 from whosehand.studies.exploration.records import Clusters, Fork, Tree
@@ -34,8 +34,6 @@ def tree_plot(clusters: Clusters, consensus: bool = True) -> Plot:
     texts, tree, groups = clusters.texts, clusters.tree, clusters.groups
     title = f"{clusters.distances.method}; {clusters.linkage}"
     key = marks([text.author for text in texts])
-    if len(key) == 1:
-        key = {None: OTHER}
     if len(texts) > MOST_LEAVES:
         tree, leaves = _trimmed(clusters, key)
         title = f"The {len(leaves)} main branches. {title}"
@@ -74,10 +72,11 @@ def _draw_branches(axes: Axes, tree: Tree, scaled: bool) -> None:
             axes.text(x, places[node][1], percent, ha="right", size=7, c=QUIET, transform=lifted)
     axes.add_collection(LineCollection(lines, colors=INK, linewidths=0.8, capstyle="projecting"))
     axes.set(xlim=(high + 0.01 * span, low), ylim=(tree.leaves - 0.5, -0.5), facecolor="none")
-    axes.set(
-        yticks=[], **{"xlabel": "Distance at which branches join"} if scaled else {"xticks": []}
-    )
-    axes.spines[["left"] if scaled else ["left", "bottom"]].set_visible(False)
+    axes.set(xlabel="Distance at which branches join", yticks=[])
+    axes.spines["left"].set_visible(False)
+    if not scaled:
+        axes.xaxis.set_visible(False)
+        axes.spines["bottom"].set_visible(False)
 
 
 def _draw_leaves(axes: Axes, leaves: Sequence[_Leaf], size: float, room: float) -> None:

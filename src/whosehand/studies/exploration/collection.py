@@ -78,8 +78,8 @@ def collect(documents: Sequence[Document], library: Library, by: Unit = "auto") 
         )
     names = _distinct([_name(bundle, by) for bundle in bundles])
     for bundle, name, label in zip(bundles, names, _labels(bundles, by), strict=True):
-        paths = (name,) if name.startswith(bundle[0].path) and len(bundle) == 1 else None
-        paths = paths or tuple(each.path for each in bundle)
+        alone = len(bundle) == 1 and name.startswith(bundle[0].path)
+        paths = (name,) if alone else tuple(each.path for each in bundle)
         work = bundle[0].work if len({each.work for each in bundle}) == 1 else None
         collection.entries.append(Entry(name, label, bundle[0].author, work, paths))
         collection.metadata.append(bundle[0].metadata)

@@ -32,9 +32,10 @@ _MOST_PARTS = 1200  # in all; the damping takes time with the cube of this
 _BLOCKS = 20  # the bootstrap draws features in this many blocks
 
 # In characters: what is read of one text, of a whole corpus, and in one stretch.
-_SAMPLE = 60_000
+_SAMPLE = 90_000
 _ALL_SAMPLES = 16_000_000
 _STRETCH = 1_500
+_LONGEST_PART = 4_000
 
 
 def _outlines(kept: Vocabulary) -> dict[str, Outline]:
@@ -99,7 +100,7 @@ def _samples(collection: Collection, size: int) -> tuple[list[str], bool]:
 
 def _cut(text: str, number: int) -> list[str]:
     edges = [part * len(text) // number for part in range(number + 1)]
-    return whole_words(text, list(pairwise(edges)))
+    return whole_words(text, [(a, min(b, a + _LONGEST_PART)) for a, b in pairwise(edges)])
 
 
 def _damp(texts: Floats, parts: Floats) -> None:

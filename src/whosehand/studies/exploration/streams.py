@@ -11,8 +11,9 @@ import numpy as np
 
 from whosehand.features.arrays import Integers, Keys
 from whosehand.features.folding import fold
+from whosehand.features.spans import Spans
 from whosehand.features.streams import Stream, Symbols
-from whosehand.features.text import LETTER, UNSPACED, Spans, Text
+from whosehand.features.text import LETTER, UNSPACED, Text
 
 _BLOCK = 100_000  # characters: a novel is read four times as fast in blocks that stay in cache
 _SPACE = re.compile(r"\s")
