@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from whosehand.calibration.centring import Centred
 from whosehand.calibration.maps import Logistic, Offset, Scores, fit_logistic
 from whosehand.errors import UsageError
-from whosehand.verifiers.registry import VERIFIERS, describe_settings, make_verifier
+from whosehand.verifiers.registry import make_verifier
 
 
 @given(st.lists(st.integers(0, 100), min_size=1, max_size=50))
@@ -62,8 +62,3 @@ def test_settings_are_read_as_people_type_them():
 def test_bad_settings_say_what_is_wrong(method, settings, message):
     with pytest.raises(UsageError, match=message):
         make_verifier(method, settings)
-
-
-@pytest.mark.parametrize("method", VERIFIERS)
-def test_every_setting_is_described(method):
-    assert all(setting.description for setting in describe_settings(method))

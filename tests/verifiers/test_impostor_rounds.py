@@ -1,5 +1,8 @@
 """GI and ASGALF agree with a plain loop over rounds, and keep a trial's own texts out."""
 
+import tracemalloc
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,10 +12,13 @@ from threadpoolctl import threadpool_limits
 
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.features.library import Library
-from whosehand.verifiers.asgalf import Asgalf, _vectors
+from whosehand.verifiers.asgalf import Asgalf
+from whosehand.verifiers.contract.samples import Sample
 from whosehand.verifiers.gi import GeneralImpostors
-from whosehand.verifiers.kernels import minima
+from whosehand.verifiers.kernels import minima, resampling
 from whosehand.verifiers.kernels.resampling import Resampler
+from whosehand.verifiers.kernels.space import Row
+from whosehand.verifiers.registry import make_verifier
 
 
 def minmax(x, y):
@@ -21,8 +27,14 @@ def minmax(x, y):
 
 def rounds_of(resampler, allowed):
     """Each round's features and impostors."""
-    for features, order in zip(resampler.drawn_features, resampler.order.T, strict=True):
-        yield features, [text for text in order if allowed[text]][: resampler.impostors]
+    for block in resampler.blocks():
+        for features, order in zip(block.features, block.order.T, strict=True):
+            yield features, [text for text in order if allowed[text]][: resampler.impostors]
+
+
+def space_of(pool):
+    rows = {at: Row(text.nonzero()[0], text[text > 0]) for at, text in enumerate(pool)}
+    return SimpleNamespace(pool=rows, width=pool.shape[1])
 
 
 @given(st.integers(0, 10**6), st.integers(1, 12), st.integers(1, 150), st.integers(1, 8))
@@ -35,13 +47,15 @@ def test_the_kernel_finds_the_nearest_drawn_impostor(seed, pool_size, texts, imp
     )
     allowed = random.random((texts, pool_size)) < 0.7
     allowed[:, 0] = True
-    resampler, rows = Resampler(pool, 4, impostors, 0.5, seed), np.arange(texts)
-    found = resampler.compare(vectors).nearest_impostor(rows, rows, resampler.draw(allowed))
-    expected = [
-        [max(minmax(x[f], pool[i][f]) for i in drawn) for f, drawn in rounds_of(resampler, may)]
+    resampler = Resampler(space_of(pool), 4, impostors, 0.5, seed)
+    (compared,) = resampler.compare(vectors)
+    found = compared.nearest_and_mean(np.arange(texts), compared.draw(allowed))
+    similarities = [
+        [[minmax(x[f], pool[i][f]) for i in drawn] for f, drawn in rounds_of(resampler, may)]
         for x, may in zip(vectors, allowed, strict=True)
     ]
-    assert resampler.drawn_features.sum(axis=1).tolist() == [20] * 4
+    expected = [[np.max(each, axis=1), np.mean(each, axis=1)] for each in similarities]
+    assert compared.block.features.sum(axis=1).tolist() == [20] * 4
     np.testing.assert_allclose(found.T, expected, atol=1e-5)
 
 
@@ -55,7 +69,8 @@ def test_the_kernel_finds_the_nearest_drawn_impostor(seed, pool_size, texts, imp
     ],
     ids=["two-sided", "one-sided", "asgalf"],
 )
-def test_scores_follow_the_definitions(verifier, seed):
+def test_scores_follow_the_definitions(verifier, seed, monkeypatch):
+    monkeypatch.setattr(resampling, "_BLOCK_ROUNDS", 5)
     library = Library()
     texts = [library.add(prose(n // 3, (n, seed), 60)) for n in range(15)]
     pool = Pool(tuple(texts), ((),) * 15)
@@ -63,9 +78,9 @@ def test_scores_follow_the_definitions(verifier, seed):
     scorer = verifier.fit(pool, library, seed)
     batch = Batch(trials, library, Exclusions(pool, library).allowed(trials, library))
     if verifier.name == "asgalf":
-        vectors = _vectors(scorer.families, texts, library)
+        vectors = scorer.space.vectors(texts, library)
     else:
-        counts = library.counts(scorer.space.features, texts)
+        counts = library.counts(scorer.space.feature_sets[0], texts)
         shares = scorer.space.vocabulary.matrix(counts).astype(float)
         vectors = shares / shares.std(axis=0)
 
@@ -89,17 +104,33 @@ def test_scores_follow_the_definitions(verifier, seed):
 
 def test_threads_and_tiles_change_no_bit(monkeypatch):
     vectors = np.random.default_rng(0).random((150, 900), np.float32) ** 8
-    resampler, rows = Resampler(vectors, 20, 10, 0.5, 0), np.arange(150)
+    resampler, rows = Resampler(space_of(vectors), 20, 10, 0.5, 0), np.arange(150)
 
     def similarities():
-        texts, drawn = resampler.compare(vectors), resampler.draw(~np.eye(150, dtype=bool))
-        return texts.nearest_impostor(rows, rows, drawn), texts.between(rows, rows[::-1])
+        (texts,) = resampler.compare(vectors)
+        rivals = texts.nearest_and_mean(rows, texts.draw(~np.eye(150, dtype=bool)))
+        return [*rivals.swapaxes(0, 1), texts.between(rows, rows[::-1])]
 
     with threadpool_limits(1):
         alone = similarities()
     monkeypatch.setattr(minima, "_CACHED_VALUES", 20_000)
     with threadpool_limits(3):
         np.testing.assert_array_equal(similarities(), alone)
+
+
+@pytest.mark.parametrize("method", ["gi", "asgalf", "rbi", "bdi"])
+def test_memory_does_not_grow_with_the_rounds(method):
+    sample = Sample(impostors=12)
+
+    def peak(rounds):
+        tracemalloc.start()
+        sample.scores(make_verifier(method, {"rounds": rounds}))
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    sample.scores(make_verifier(method))
+    assert peak(1200) < 1.3 * peak(300)
 
 
 def test_own_texts_copies_excerpts_and_the_authors_texts_are_barred():

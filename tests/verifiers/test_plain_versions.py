@@ -54,9 +54,9 @@ class Case:
 
     def rounds(self, n):
         """Vectors of character n-grams, and each round's features and order of the pool."""
-        features, resampler = FeatureSet(Characters(), n, n), self.scorer.resampler
+        features, (block,) = FeatureSet(Characters(), n, n), self.scorer.resampler.blocks()
         vectors = self.vectors(lambda t: ngrams(t, n), lambda g: features.count(Text(g)).keys[0])
-        return vectors, list(zip(resampler.drawn_features, resampler.order.T, strict=True))
+        return vectors, list(zip(block.features, block.order.T, strict=True))
 
 
 cases = st.builds(

@@ -96,7 +96,7 @@ def test_training_uses_the_other_corpus_only(filled, tmp_path):
     assert filled.evaluate(labelled.run)[0].measures.accuracy > 0.85
     with pytest.raises(UsageError, match="cross_validate"):
         filled.run("pan", "gi", train="pan")
-    with pytest.raises(WhosehandError, match="ingest truth"):
+    with pytest.raises(WhosehandError, match="ingest_truth"):
         filled.run("pan", "gi", train="blind")
 
 

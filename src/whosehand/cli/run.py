@@ -1,10 +1,11 @@
 """whosehand run, whosehand methods"""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
 from whosehand.cli import options
+from whosehand.cli.run_options import with_run_options
 from whosehand.cli.session import opened
 from whosehand.reports.evaluation import show_evaluation
 from whosehand.reports.tables import show, show_one, tell
@@ -13,6 +14,7 @@ app = Typer()
 
 
 @app.command()
+@with_run_options
 def run(
     corpus: options.Corpus,
     method: options.Method = "fusion",
@@ -21,20 +23,13 @@ def run(
         list[str] | None,
         Option(metavar="KEY=V1,V2,...", help="Take the median score over these values."),
     ] = None,
-    impostors: options.Impostors = None,
-    train: options.Train = None,
-    cross_validate: options.CrossValidate = None,
-    groups: options.Groups = None,
     name: Annotated[str | None, Option(metavar="RUN", help="Else one is generated.")] = None,
     replace: Annotated[
         bool, Option("--replace", help="Take the name from a run with other settings.")
     ] = False,
-    pool_size: options.PoolSize = 1000,
-    seed: options.Seed = 0,
-    jobs: options.Jobs = 1,
-    scheduler: options.Scheduler = None,
     db: options.Db = None,
     format: options.Format = "table",
+    **shared: Any,
 ) -> None:
     """Score a corpus's problems, and evaluate the scores where there is truth.
 
@@ -46,16 +41,9 @@ def run(
             method,
             options.parse_settings(settings),
             vote=options.parse_grid(vote),
-            impostors=impostors,
-            train=train,
-            cross_validate=cross_validate,
-            groups=groups or (),
-            pool_size=pool_size,
-            seed=seed,
             name=name,
             replace=replace,
-            jobs=jobs,
-            scheduler=scheduler,
+            **shared,
         )
         evaluated = format != "json" and summary.with_truth
         evaluation = workspace.evaluate(summary.run) if evaluated else None
@@ -72,9 +60,9 @@ def methods(
     format: options.Format = "table",
 ) -> None:
     """List the verifiers and their settings, for --set KEY=VALUE."""
-    from whosehand.verifiers.registry import VERIFIERS, describe_settings, verifier_class
+    from whosehand.verifiers.registry import all_methods, describe_settings, verifier_class
 
-    chosen = [verifier_class(method)] if method else list(VERIFIERS.values())
+    chosen = {(one := verifier_class(method)): describe_settings(one)} if method else all_methods()
     rows = {
         verifier: [
             {
@@ -84,14 +72,15 @@ def methods(
                 "description": setting.description
                 + (f" ({', '.join(setting.choices)})" if len(setting.choices) > 1 else ""),
             }
-            for setting in describe_settings(verifier.name)
+            for setting in described
         ]
-        for verifier in chosen
+        for verifier, described in chosen.items()
     }
     if format != "table":
         show([row for settings in rows.values() for row in settings], format)
         return
     for verifier, settings in rows.items():
-        title = f"{verifier.name}: {str(verifier.__doc__).splitlines()[0]}"
+        about = (verifier.__doc__ or "").strip().partition("\n")[0]
+        title = f"{verifier.name}: {about}"
         show(settings, format, title=title, columns=["setting", "default", "description"])
         print()

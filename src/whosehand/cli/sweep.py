@@ -1,11 +1,12 @@
 """whosehand sweep"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option, Typer
 
 from whosehand.cli import options
+from whosehand.cli.run_options import with_run_options
 from whosehand.cli.session import opened
 from whosehand.output import PLOT
 from whosehand.reports.tables import tell
@@ -14,6 +15,7 @@ app = Typer()
 
 
 @app.command()
+@with_run_options
 def sweep(
     corpus: options.Corpus,
     grid: Annotated[
@@ -25,16 +27,9 @@ def sweep(
     heat_map: Annotated[
         Path | None, Option(metavar="FILE", help="Write the grid as .png, .svg or .pdf.")
     ] = None,
-    impostors: options.Impostors = None,
-    train: options.Train = None,
-    cross_validate: options.CrossValidate = None,
-    groups: options.Groups = None,
-    pool_size: options.PoolSize = 1000,
-    seed: options.Seed = 0,
-    jobs: options.Jobs = 1,
-    scheduler: options.Scheduler = None,
     db: options.Db = None,
     format: options.Format = "table",
+    **shared: Any,
 ) -> None:
     """Run a grid of settings, and judge the best cell on problems that did not choose it.
 
@@ -50,14 +45,7 @@ def sweep(
             options.parse_grid(grid),
             options.parse_settings(settings),
             measure=measure,
-            impostors=impostors,
-            train=train,
-            cross_validate=cross_validate,
-            groups=groups or (),
-            pool_size=pool_size,
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
+            **shared,
         )
     if heat_map:
         plot_sweep(swept, heat_map)

@@ -102,12 +102,13 @@ class Exclusions:
 class Batch:
     """Trials laid out for array work. A *pair* is a trial's questioned text and one known text.
 
-    `texts` are the distinct digests. `questioned` (by trial), `pair_questioned` and `pair_known`
-    index them; `pair_trial` indexes trials; `allowed` is trials by pool texts.
+    `texts` are the distinct digests. `places` (by digest), `questioned` (by trial),
+    `pair_questioned` and `pair_known` index them; `pair_trial` indexes trials; `allowed` is
+    trials by pool texts.
     """
 
     def __init__(self, trials: Sequence[Trial], library: Library, allowed: Flags) -> None:
-        places = distinct_texts(trials)
+        self.places = places = distinct_texts(trials)
         self.trials, self.library, self.allowed = trials, library, allowed
         self.texts = list(places)
         self.questioned = np.array([places[trial.questioned] for trial in trials])

@@ -1,1 +1,8 @@
-"""Verifiers and calibration: counts in, scores out, no I/O."""
+"""The methods, one to a file. The names below are all that a plug-in needs."""
+
+from whosehand.calibration.maps import Calibration, Scores
+from whosehand.corpus.trials import Batch, Pool, Trial
+from whosehand.features.library import Library
+from whosehand.verifiers.base import Scorer, Verifier
+
+__all__ = ["Batch", "Calibration", "Library", "Pool", "Scorer", "Scores", "Trial", "Verifier"]

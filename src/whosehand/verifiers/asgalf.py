@@ -1,6 +1,9 @@
 """ASGALF: Khonji and Iraqi 2014. General Impostors with a graded score and very many features."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 from typing import Annotated, Literal
 
 import numpy as np
@@ -9,7 +12,7 @@ from msgspec import Meta
 from whosehand.calibration.maps import Calibration, Offset, Scores
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.arrays import Flags, Floats
-from whosehand.features.function_words import LOWER_CASE_WORDS, listed_words, widespread_words
+from whosehand.features.function_words import LOWER_CASE_WORDS
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import (
@@ -23,10 +26,10 @@ from whosehand.features.streams import (
 from whosehand.features.tagging import Tagger
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.verifiers.base import Impostors, Rounds, Scorer, Share, Verifier
-from whosehand.verifiers.gi import answered, ratios
+from whosehand.verifiers.gi import ratios
+from whosehand.verifiers.kernels.function_words import kept_words
 from whosehand.verifiers.kernels.resampling import Resampler
-
-_BATCH_VALUES = 2**27  # texts times features
+from whosehand.verifiers.kernels.space import Row, Space, SpaceScorer
 
 PAPER_OFFSETS = {
     "english-essays": -0.4585,
@@ -47,7 +50,7 @@ Preset = Literal[
 ]
 
 
-class Asgalf(Verifier, frozen=True):
+class Asgalf(Verifier, frozen=True, dict=True):
     """The winner of PAN 2014: by how much the two texts are nearer than their impostors."""
 
     name = "asgalf"
@@ -68,13 +71,17 @@ class Asgalf(Verifier, frozen=True):
         Meta(description="A number, a group of the paper, or pool to centre"),
     ] = "pool"
 
+    @cached_property
+    def tagger(self) -> Tagger | None:
+        return Tagger.find(self.pos) if self.pos else None
+
     @property
     def resources(self) -> dict[str, str]:
-        return {"tagger": Tagger.find(self.pos).release} if self.pos else {}
+        return {"tagger": self.tagger.release} if self.tagger else {}
 
     @property
     def language(self) -> str | None:
-        return Tagger.find(self.pos).language if self.pos else None
+        return self.tagger.language if self.tagger else None
 
     def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
         frequent = [
@@ -86,9 +93,11 @@ class Asgalf(Verifier, frozen=True):
         for features in frequent:
             vocabulary = Vocabulary.union(library.counts(features, pool.texts))
             families[FeatureSet(features.stream, 1, self.longest, within=vocabulary)] = vocabulary
-        library.prepare([*families, LOWER_CASE_WORDS], pool.texts)
-        vectors = (_vectors(families, [text], library)[0] for text in pool.texts)
-        return _Scorer(families, Resampler(vectors, self.rounds, self.impostors, self.share, seed))
+        space = _Families(families, pool, library)
+        scorer = _Scorer(space, Resampler(space, self.rounds, self.impostors, self.share, seed))
+        if self.tagger:
+            scorer.first_batch = Scorer.first_batch  # tagging is slow
+        return scorer
 
     def untrained(self) -> Calibration | None:
         if self.offset == "pool":
@@ -98,43 +107,44 @@ class Asgalf(Verifier, frozen=True):
     def train(self, scores: Scores, truth: Flags) -> Calibration:
         return Offset.fit(scores.raw, truth)
 
+    def explain(self, scores: Scores, calibration: Calibration) -> Mapping[str, Floats]:
+        """How many features the pool gave, which the paper reports."""
+        return {"features": scores.details[:, 0]}
+
     def _streams(self, pool: Pool, library: Library) -> list[Stream]:
-        if self.function_words:
-            function_words = listed_words(self.function_words)
-        else:
-            function_words = widespread_words(pool.texts, library, 200)
+        function_words = kept_words(self.function_words, 200, pool, library)
         streams = [Characters(), Words(), FunctionWords(function_words), Shapes()]
-        if self.pos:
-            tagger = Tagger.find(self.pos)
+        if tagger := self.tagger:
             streams += [PartsOfSpeech(tagger), PartsOfSpeech(tagger, with_words=True)]
         return streams
 
 
-class _Scorer(Scorer):
-    def __init__(self, families: dict[FeatureSet, Vocabulary], resampler: Resampler) -> None:
-        self.families, self.resampler = families, resampler
-        self.feature_sets = [*families, LOWER_CASE_WORDS]
-        # A pool of novels gives millions of features.
-        self.most_texts = _BATCH_VALUES // resampler.drawn_features.shape[1]
+class _Families(Space):
+    """Each family's relative frequencies, then body richness."""
 
-    def score(self, batch: Batch) -> Scores:
-        texts = self.resampler.compare(_vectors(self.families, batch.texts, batch.library))
-        # Summed round by round: a mean along another axis would add in another order.
-        total = sum(ratios(batch, texts, self.resampler))
-        mean = batch.mean_over_known(np.asarray(total) / len(self.resampler.drawn_features))
-        return answered(batch, texts, mean)
+    def __init__(
+        self, families: dict[FeatureSet, Vocabulary], pool: Pool, library: Library
+    ) -> None:
+        self._families, self.feature_sets = families, [*families, LOWER_CASE_WORDS]
+        self.width = sum(map(len, families.values())) + 1
+        self.pool = dict(zip(pool.texts, self.rows(pool.texts, library), strict=True))
+
+    def rows(self, texts: Sequence[str], library: Library) -> Iterator[Row]:
+        library.prepare(self.feature_sets, texts)
+        by_family = [library.counts(features, texts) for features in self.feature_sets]
+        firsts = list(accumulate(map(len, self._families.values()), initial=0))
+        for *counts, words in zip(*by_family, strict=True):
+            richness = np.array([len(words.keys) / max(words.length, 1)], np.float32)
+            parts = [*map(Row.of, counts, self._families.values()), Row(np.array([0]), richness)]
+            columns = [part.columns + first for part, first in zip(parts, firsts, strict=True)]
+            yield Row(np.concatenate(columns), np.concatenate([part.values for part in parts]))
 
 
-def _vectors(
-    families: dict[FeatureSet, Vocabulary], texts: Sequence[str], library: Library
-) -> Floats:
-    """Texts by features: each family's relative frequencies, then body richness."""
-    library.prepare([*families, LOWER_CASE_WORDS], texts)
-    edges = np.cumsum([len(vocabulary) for vocabulary in families.values()])
-    vectors = np.zeros((len(texts), edges[-1] + 1), np.float32)
-    *blocks, richness = np.hsplit(vectors, edges)
-    for (family, vocabulary), block in zip(families.items(), blocks, strict=True):
-        vocabulary.matrix(library.counts(family, texts), zeros=block)
-    words = library.counts(LOWER_CASE_WORDS, texts)
-    richness[:, 0] = [len(text.keys) / max(text.length, 1) for text in words]
-    return vectors
+@dataclass
+class _Scorer(SpaceScorer):
+    resampler: Resampler
+
+    def score_vectors(self, batch: Batch, vectors: Floats) -> Scores:
+        by_pair = self.resampler.mean(vectors, lambda texts: ratios(batch, texts)[:, 0])
+        features = np.full((len(batch.trials), 1), float(self.space.width))
+        return Scores(batch.mean_over_known(by_pair), features)

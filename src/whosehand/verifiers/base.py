@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar
 import msgspec
 
 from whosehand.calibration.maps import Calibration, Logistic, Scores
+from whosehand.corpus.copies import SHINGLES
 from whosehand.corpus.trials import Batch, Pool, Trial, distinct_texts
 from whosehand.features.arrays import Flags, Floats
 from whosehand.features.digests import fingerprint
@@ -28,6 +29,8 @@ class Scorer:
 
     feature_sets: Sequence[FeatureSet] = ()
     most_texts: int = sys.maxsize  # in one batch
+    # The characters of all its trials. Later batches grow until they take a few seconds.
+    first_batch: int = 100_000
 
     def fetch(self, trials: Sequence[Trial], library: Library) -> None:
         """Have the library bring the stored counts that `score` will ask for."""
@@ -46,13 +49,18 @@ class Verifier(msgspec.Struct, frozen=True, kw_only=True):
     version: ClassVar[int] = 2
     uses_pool: ClassVar[bool] = True
     uses_seed: ClassVar[bool] = True
-    # Random pairs of pool texts that centre its scores. Fewer will do where each is costly.
-    chance_pairs: ClassVar[int] = 1000
+    # The trials that centre its scores. Fewer will do where each is costly.
+    chance_pairs: ClassVar[int] = 500
+    most_characters: ClassVar[int] = sys.maxsize  # in one problem
     # Settings that only act after the raw score, and so can share it.
     calibration_settings: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
         raise NotImplementedError
+
+    def graded(self, scores: Scores) -> Scores:
+        """The scores to calibrate. A method whose raw scores often tie can break the ties here."""
+        return scores
 
     def untrained(self) -> Calibration | None:
         """The calibration to use without training data; None centres on the pool."""
@@ -84,4 +92,5 @@ class Verifier(msgspec.Struct, frozen=True, kw_only=True):
         """Everything but the trial that shapes a raw score."""
         settings = {k: v for k, v in self.settings.items() if k not in self.calibration_settings}
         drawn_from = pool if self.uses_pool else None, seed if self.uses_seed else None
-        return fingerprint(self.name, self.version, settings, self.resources, drawn_from)
+        # The shingles' definition holds the version of folding and counting.
+        return fingerprint(self.name, self.version, SHINGLES, settings, self.resources, drawn_from)

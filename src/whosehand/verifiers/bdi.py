@@ -14,10 +14,9 @@ from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import WeightedCharacters
 from whosehand.verifiers.base import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
-from whosehand.verifiers.gi import answered
-from whosehand.verifiers.kernels.resampling import Comparison, Resampler
-from whosehand.verifiers.kernels.space import Space, SpaceScorer
-from whosehand.verifiers.rbi import ABSENT, rivals
+from whosehand.verifiers.gi import ties_broken
+from whosehand.verifiers.kernels.resampling import ABSENT, Comparison, Resampler
+from whosehand.verifiers.kernels.space import ScaledSpace, SpaceScorer
 
 
 class BootstrapDistanceImpostors(Verifier, frozen=True):
@@ -33,9 +32,12 @@ class BootstrapDistanceImpostors(Verifier, frozen=True):
 
     def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
         features = FeatureSet(WeightedCharacters(), self.n, self.n, folded=True)
-        space, vectors = Space.fit(features, self.size, pool, library)
-        resampler = Resampler(vectors, self.rounds, self.impostors, self.share, seed)
+        space = ScaledSpace.fit(features, self.size, pool, library)
+        resampler = Resampler(space, self.rounds, self.impostors, self.share, seed)
         return _Scorer(space, resampler, self.ranks)
+
+    def graded(self, scores: Scores) -> Scores:
+        return ties_broken(scores, self.rounds)
 
     def explain(self, scores: Scores, calibration: Calibration) -> Mapping[str, Floats]:
         """Each round's gap in minmax distance; above 0 it favours the known author."""
@@ -47,10 +49,13 @@ class _Scorer(SpaceScorer):
     resampler: Resampler
     ranks: int
 
-    def score(self, batch: Batch) -> Scores:
-        texts = self.resampler.compare(self.space.vectors(batch))
-        drawn = self.resampler.draw(batch.allowed)
-        impostors = self._highest(rivals(texts, batch.questioned, drawn))
+    def score_vectors(self, batch: Batch, vectors: Floats) -> Scores:
+        gaps = np.vstack([self._gaps(batch, texts) for texts in self.resampler.compare(vectors)])
+        return Scores((gaps > 0).mean(axis=0), gaps.T)
+
+    def _gaps(self, batch: Batch, texts: Comparison) -> Floats:
+        """Rounds by trials."""
+        impostors = self._highest(texts.to_impostors(batch.questioned, texts.draw(batch.allowed)))
         known = self._highest(_known(texts, batch))
         # First is set against first, second against second, as far as both sides reach.
         gaps, weights = np.zeros((2, *known[0].shape))
@@ -58,8 +63,7 @@ class _Scorer(SpaceScorer):
             weight = (np.minimum(own, other) > ABSENT) / rank
             gaps += weight * (own - other)
             weights += weight
-        gaps /= weights
-        return Scores(answered(batch, texts, (gaps > 0).mean(axis=0)).raw, gaps.T)
+        return np.asarray(gaps / weights)
 
     def _highest(self, layers: Iterable[Floats]) -> list[Floats]:
         """Cell by cell the highest values of some layers, in falling order."""

@@ -13,7 +13,7 @@ from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Tokens
 from whosehand.verifiers.base import Scorer, Size, Verifier
-from whosehand.verifiers.kernels.space import Space, SpaceScorer
+from whosehand.verifiers.kernels.space import ScaledSpace, SpaceScorer
 
 _PAIRS_AT_ONCE = 256
 
@@ -31,8 +31,8 @@ class Delta(Verifier, frozen=True):
 
     def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
         features = FeatureSet(Tokens(marks=self.punctuation), folded=True)
-        space, vectors = Space.fit(features, self.size, pool, library)
-        return _Scorer(space, vectors.mean(axis=0, dtype=float), self.distance == "cosine")
+        space = ScaledSpace.fit(features, self.size, pool, library)
+        return _Scorer(space, space.mean, self.distance == "cosine")
 
 
 @dataclass
@@ -40,15 +40,13 @@ class _Scorer(SpaceScorer):
     mean: Floats
     by_cosine: bool
 
-    def score(self, batch: Batch) -> Scores:
+    def score_vectors(self, batch: Batch, vectors: Floats) -> Scores:
         """The cosine, or the Manhattan distance negated, averaged over the known texts."""
-        vectors = self.space.vectors(batch)
         z_scores = vectors - self.mean
         likeness = _cosine if self.by_cosine else _negative_manhattan
         pairs = np.column_stack([batch.pair_questioned, batch.pair_known])
         parts = np.array_split(pairs, -(-len(pairs) // _PAIRS_AT_ONCE))
         raw = batch.mean_over_known(np.concatenate([likeness(*z_scores[each.T]) for each in parts]))
-        raw[~vectors[batch.questioned].any(axis=1)] = np.nan
         return Scores.plain(raw)
 
 

@@ -12,9 +12,9 @@ from whosehand.features.arrays import Floats
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import WeightedCharacters
-from whosehand.verifiers.base import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
+from whosehand.verifiers.base import Impostors, Order, Rounds, Share, Size, Verifier
 from whosehand.verifiers.kernels.resampling import Comparison, Resampler
-from whosehand.verifiers.kernels.space import Space, SpaceScorer
+from whosehand.verifiers.kernels.space import ScaledSpace, SpaceScorer
 
 
 class GeneralImpostors(Verifier, frozen=True):
@@ -30,11 +30,15 @@ class GeneralImpostors(Verifier, frozen=True):
         Literal["two", "one"], Meta(description="Compare from both texts, or the questioned alone")
     ] = "two"
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
-        features = FeatureSet(WeightedCharacters(), self.n, self.n)
-        space, vectors = Space.fit(features, self.size, pool, library)
-        resampler = Resampler(vectors, self.rounds, self.impostors, self.share, seed)
+    def fit(self, pool: Pool, library: Library, seed: int) -> "ImpostorScorer":
+        space = ScaledSpace.fit(
+            FeatureSet(WeightedCharacters(), self.n, self.n), self.size, pool, library
+        )
+        resampler = Resampler(space, self.rounds, self.impostors, self.share, seed)
         return ImpostorScorer(space, resampler, self.sides == "two")
+
+    def graded(self, scores: Scores) -> Scores:
+        return ties_broken(scores, self.rounds)
 
 
 @dataclass
@@ -42,37 +46,49 @@ class ImpostorScorer(SpaceScorer):
     resampler: Resampler
     two_sided: bool
 
-    def score(self, batch: Batch) -> Scores:
-        return self.score_vectors(batch, self.space.vectors(batch))
-
     def score_vectors(self, batch: Batch, vectors: Floats) -> Scores:
-        """`vectors` is the batch's texts by features."""
-        texts = self.resampler.compare(vectors)
-        if self.two_sided:
-            wins = batch.mean_over_known((ratios(batch, texts, self.resampler) > 1).mean(axis=0))
-        else:
-            drawn = self.resampler.draw(batch.allowed)
-            known = batch.best_over_known(texts.between(batch.pair_questioned, batch.pair_known).T)
-            rivals = texts.nearest_impostor(batch.questioned, np.arange(len(batch.trials)), drawn)
-            wins = (rivals < known.T).mean(axis=0)
-        return answered(batch, texts, wins)
+        """The share of rounds won. Beside it is the mean ratio to the average impostor."""
+
+        def outcomes(texts: Comparison) -> Floats:
+            found = ratios(batch, texts) if self.two_sided else _one_sided_ratios(batch, texts)
+            found[:, 0] = found[:, 0] > 1
+            return found
+
+        means = self.resampler.mean(vectors, outcomes).T
+        means = batch.mean_over_known(means) if self.two_sided else means
+        return Scores(means[:, 0], means[:, 1:])
 
 
-def answered(batch: Batch, texts: Comparison, raw: Floats) -> Scores:
-    """No score where the questioned text has none of the features."""
-    featureless = texts.empty[batch.questioned]
-    return Scores.plain(np.where(featureless, np.nan, raw))
+def ratios(batch: Batch, texts: Comparison) -> Floats:
+    """Similarity squared, over each text's similarity to its impostors.
 
-
-def ratios(batch: Batch, texts: Comparison, resampler: Resampler) -> Floats:
-    """Rounds by pairs: similarity squared, over each text's similarity to its nearest impostor."""
+    Rounds by two by pairs: against the nearest impostor, and against the average one.
+    """
     trials = np.arange(len(batch.trials))
-    nearest = texts.nearest_impostor(
-        np.concatenate([batch.questioned, batch.pair_known]),
-        np.concatenate([trials, batch.pair_trial]),
-        resampler.draw(batch.allowed),
-    ).astype(float)
-    rivals = nearest[:, batch.pair_trial] * nearest[:, len(trials) :]
-    together = texts.between(batch.pair_questioned, batch.pair_known).astype(float) ** 2
-    # With no impostor in sight, a round is a tie.
-    return np.asarray(np.divide(together, rivals, np.ones_like(together), where=rivals > 0))
+    drawn = texts.draw(batch.allowed).take(np.concatenate([trials, batch.pair_trial]), axis=2)
+    rivals = texts.nearest_and_mean(np.concatenate([batch.questioned, batch.pair_known]), drawn)
+    together = texts.between(batch.pair_questioned, batch.pair_known).astype(float)
+    return _ratio(together**2, rivals[..., batch.pair_trial] * rivals[..., len(trials) :])
+
+
+def _one_sided_ratios(batch: Batch, texts: Comparison) -> Floats:
+    """Rounds by two by trials: the nearest known text, as the questioned one alone sees it."""
+    known = batch.best_over_known(texts.between(batch.pair_questioned, batch.pair_known).T).T
+    return _ratio(known, texts.nearest_and_mean(batch.questioned, texts.draw(batch.allowed)))
+
+
+def _ratio(own: Floats, rivals: Floats) -> Floats:
+    """With no impostor in sight, a round is a tie."""
+    return np.asarray(np.divide(own[:, None], rivals, np.ones_like(rivals), where=rivals > 0))
+
+
+def ties_broken(scores: Scores, rounds: int) -> Scores:
+    """Shares of rounds, with the mean of the details deciding between equal shares.
+
+    Where a few authors wrote the pool, each text has a nearer impostor by its own author, and
+    nearly every trial loses every round.
+    """
+    nudge = np.arctan(scores.details.sum(axis=1) / max(scores.details.shape[1], 1)) / (
+        1000 * rounds
+    )
+    return Scores(scores.raw + nudge, scores.details)

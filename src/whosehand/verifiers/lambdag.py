@@ -12,11 +12,11 @@ from whosehand.calibration.maps import Scores
 from whosehand.corpus.trials import Batch, Pool, Trial
 from whosehand.features.arrays import Flags, Integers
 from whosehand.features.digests import fingerprint
-from whosehand.features.function_words import listed_words, widespread_words
 from whosehand.features.library import Library
 from whosehand.features.masks import Masked
 from whosehand.features.text import Text
 from whosehand.verifiers.base import Order, Scorer, Verifier
+from whosehand.verifiers.kernels.function_words import kept_words
 from whosehand.verifiers.kernels.kneser_ney import FIRST_TOKEN, Query, Sentences
 
 _FULL_STOPS = [ord(mark) for mark in ".!?。！？؟۔।॥։።"]
@@ -39,10 +39,7 @@ class LambdaG(Verifier, frozen=True):
     )
 
     def fit(self, pool: Pool, library: Library, seed: int) -> "GrammarScorer":
-        if self.function_words:
-            mask = Masked(listed_words(self.function_words))
-        else:
-            mask = Masked(widespread_words(pool.texts, library, self.kept))
+        mask = Masked(kept_words(self.function_words, self.kept, pool, library))
         alphabet: dict[int, int] = {}
         texts = [sentences_of(library.texts[text], mask, alphabet) for text in pool.texts]
         sizes = np.array([text.number for text in texts])

@@ -1,12 +1,15 @@
 """The verifiers by name, and their settings from what users type."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, get_type_hints
+from typing import Any
 
 import msgspec
 
-from whosehand.errors import UsageError, nearest
+from whosehand.errors import UsageError, WhosehandError, nearest
+from whosehand.features.digests import fingerprint
+from whosehand.verifiers import plugins
 from whosehand.verifiers.asgalf import Asgalf
 from whosehand.verifiers.base import Verifier
 from whosehand.verifiers.bdi import BootstrapDistanceImpostors
@@ -17,6 +20,7 @@ from whosehand.verifiers.gi import GeneralImpostors
 from whosehand.verifiers.lambdag import LambdaG
 from whosehand.verifiers.rbi import RankingImpostors
 from whosehand.verifiers.tracing import Tracing
+from whosehand.verifiers.unmasking import Unmasking
 from whosehand.verifiers.vebav import Vebav
 
 BUILT_IN: list[type[Verifier]] = [
@@ -30,6 +34,7 @@ BUILT_IN: list[type[Verifier]] = [
     Tracing,
     Coav,
     LambdaG,
+    Unmasking,
 ]
 VERIFIERS = {verifier.name: verifier for verifier in BUILT_IN}
 DEFAULT_METHOD = Fusion.name
@@ -44,45 +49,78 @@ class Setting:
 
 
 def verifier_class(method: str) -> type[Verifier]:
-    if method.lower() not in VERIFIERS:
-        raise UsageError(f"There is no method '{method}'. {nearest(method.lower(), VERIFIERS)}")
-    return VERIFIERS[method.lower()]
+    if (name := method.lower()) in VERIFIERS:
+        return VERIFIERS[name]
+    if name not in (others := plugins.installed()):
+        raise UsageError(f"There is no method '{method}'. {nearest(name, [*VERIFIERS, *others])}")
+    return plugins.load(others[name])
 
 
-def describe_settings(method: str) -> list[Setting]:
-    verifier = verifier_class(method)
-    hints = get_type_hints(verifier, include_extras=True)
+def all_methods() -> dict[type[Verifier], list[Setting]]:
+    """Ours, then each plug-in that works, with their settings."""
+    methods = {verifier: describe_settings(verifier) for verifier in BUILT_IN}
+    for name, point in sorted(plugins.installed().items()):
+        try:
+            if name in VERIFIERS:
+                raise WhosehandError(f"The plug-in {point.value} is ignored: '{name}' is taken.")
+            verifier = plugins.load(point)
+            methods[verifier] = describe_settings(verifier)
+        except WhosehandError as error:
+            logging.getLogger(__name__).warning("%s", error)
+    return methods
+
+
+def describe_settings(verifier: type[Verifier]) -> list[Setting]:
     settings = []
-    for name, default in verifier().settings.items():
-        schema = msgspec.json.schema(hints[name])
-        choices = [c for form in schema.get("anyOf", [schema]) for c in form.get("enum", [])]
-        choices.sort(key=lambda choice: (len(choice), choice))
-        settings.append(Setting(name, default, schema["description"], tuple(choices)))
+    try:
+        defaults = verifier().settings
+        for field in msgspec.structs.fields(verifier):
+            (schema,), _ = msgspec.json.schema_components([field.type])
+            choices = [c for form in schema.get("anyOf", [schema]) for c in form.get("enum", [])]
+            words = tuple(sorted(map(str, choices), key=lambda choice: (len(choice), choice)))
+            about = schema.get("description", "")
+            settings.append(Setting(field.name, defaults[field.name], about, words))
+    except Exception as error:
+        raise _not_plain(verifier, error) from error
     return settings
 
 
-def make_verifier(method: str, settings: Mapping[str, object] | None = None) -> Verifier:
-    """Check the settings, whose values may still be text, and give the verifier."""
-    verifier = verifier_class(method)
-    hints = get_type_hints(verifier, include_extras=True) if settings else {}
-    values = {}
-    for key, value in (settings or {}).items():
-        name = key.strip().lower().replace("-", "_")
-        if name not in verifier.__struct_fields__:
-            hint = nearest(name, verifier.__struct_fields__)
-            raise UsageError(f"{verifier.name} has no setting '{key}'. {hint}")
-        values[name] = _convert(verifier.name, name, value, hints[name])
+def make_verifier(method: str | Verifier, settings: Mapping[str, object] | None = None) -> Verifier:
+    """A new verifier with these settings, whose values may still be text."""
+    if not isinstance(method, str | Verifier):
+        raise UsageError("`method` takes a name, or an instance of a Verifier: add () to a class.")
+    verifier = verifier_class(method) if isinstance(method, str) else type(method)
+    if VERIFIERS.get(getattr(verifier, "name", DEFAULT_METHOD), verifier) is not verifier:
+        raise UsageError(f'{verifier.__name__} needs a name of its own: add name = "..." to it.')
+    values = {} if isinstance(method, str) else method.settings
+    hints = {f.name: f.type for f in msgspec.structs.fields(verifier)} if settings or values else {}
+    for key, value in [*values.items(), *(settings or {}).items()]:
+        name = key if key in hints else key.strip().lower().replace("-", "_")
+        if name not in hints:
+            raise UsageError(f"{verifier.name} has no setting '{key}'. {nearest(name, hints)}")
+        values[name] = _convert(verifier, name, value, hints[name])
     try:
-        return verifier(**values)
+        made = verifier(**values)
+        hash(made), fingerprint(made.settings)
     except ValueError as error:
         raise UsageError(
             f"These settings of {verifier.name} do not go together: {error}."
         ) from None
+    except (TypeError, AttributeError) as error:
+        raise _not_plain(verifier, error) from error
+    return made
 
 
-def _convert(method: str, name: str, value: object, hint: Any) -> Any:
+def _not_plain(verifier: type[Verifier], error: Exception) -> WhosehandError:
+    return WhosehandError(
+        f"Each setting of {verifier.name} needs a default, and must be a number, a string or a "
+        f"tuple of those ({error})."
+    )
+
+
+def _convert(verifier: type[Verifier], name: str, value: object, hint: Any) -> Any:
     typed = value.strip() if isinstance(value, str) else value
-    readings = [typed]
+    readings = [value, typed]
     if isinstance(typed, str):
         readings += [typed.lower(), typed.upper(), *_numbers(typed)]
     failure = ""
@@ -91,10 +129,10 @@ def _convert(method: str, name: str, value: object, hint: Any) -> Any:
             return msgspec.convert(reading, hint, strict=False)
         except msgspec.ValidationError as error:
             failure = str(error).replace("`", "")
-    setting = next(each for each in describe_settings(method) if each.name == name)
+    setting = next(each for each in describe_settings(verifier) if each.name == name)
     out_of_range = "=" in failure or not setting.choices
     remedy = f"{failure}." if out_of_range else nearest(str(typed), setting.choices)
-    raise UsageError(f"'{value}' is not a value for {method}'s setting {name}. {remedy}")
+    raise UsageError(f"'{value}' is not a value for {verifier.name}'s setting {name}. {remedy}")
 
 
 def _numbers(typed: str) -> list[float]:

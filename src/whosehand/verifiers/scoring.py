@@ -83,7 +83,8 @@ def answer(
     every = [*trials, *(pool.random_pairs(number, seed) if calibration is None else ())]
     pool = pool if verifier.uses_pool else Pool()
     scorer = verifier.fit(pool, library, seed)
-    scores = checked_scores(scorer, Batch.of(every, library, exclusions_of(pool, library)))
+    batch = Batch.of(every, library, exclusions_of(pool, library))
+    scores = verifier.graded(checked_scores(scorer, batch))
     asked = np.arange(len(every)) < len(trials)
     answers = calibrated(calibration or centred(scores.where(~asked)), scores.where(asked))
     return np.where(np.isnan(scores.raw[asked]), np.nan, answers)

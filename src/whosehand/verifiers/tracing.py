@@ -33,9 +33,7 @@ class Tracing(Verifier, frozen=True):
     # Joined texts hold more n-grams, so that their number would pass for likeness when centring.
     known: Annotated[
         Literal["each", "joined"],
-        Meta(
-            description="Average over the known texts, or search them as one, which needs training"
-        ),
+        Meta(description="Average over the known texts, or search them as one; then train it"),
     ] = "each"
 
     @property

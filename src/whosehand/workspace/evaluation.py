@@ -15,7 +15,7 @@ from whosehand.results import Result
 from whosehand.store import runs
 from whosehand.tabular import Record, Table
 from whosehand.workspace.context import Context
-from whosehand.workspace.runs.run import group_names
+from whosehand.workspace.runs.options import group_names
 from whosehand.workspace.score_matrix import ScoreMatrix, common_scores, measure_name
 from whosehand.workspace.ties import ties_among
 

@@ -13,7 +13,9 @@ from whosehand.studies.papers.vebav_published import FEATURES
 from whosehand.verifiers.asgalf import PAPER_OFFSETS
 from whosehand.verifiers.registry import make_verifier
 from whosehand.workspace.context import Context
-from whosehand.workspace.runs.planning import Group, RunOptions, plan
+from whosehand.workspace.evaluation import results
+from whosehand.workspace.runs.options import RunOptions
+from whosehand.workspace.runs.planning import Group, plan
 from whosehand.workspace.runs.sweep import run_labelled
 from whosehand.workspace.score_matrix import ScoreMatrix, require_truth
 
@@ -69,9 +71,8 @@ def _asgalf_run(
     started = time.perf_counter()
     (summary, *_), answers = run_labelled(context, group.corpus, verifiers, options, jobs)
     seconds = None if summary.reused else time.perf_counter() - started
-    scorer = verifiers[0].fit(group.pool, context.library(group.pool.texts), options.seed)
-    body_richness = 1
-    features = body_richness + sum(len(each.within or ()) for each in scorer.feature_sets)
+    answered = (each.details for each in results(context, summary.run) if each.details)
+    features = int(next(answered, {"features": 0})["features"])
     centred, *shifted = (measure(answers.truth, run) for run in answers.scores)
     offset = shifted[0] if shifted else None
     return asgalf.GroupRun(summary.run, pos, features, len(group.pool), seconds, centred, offset)

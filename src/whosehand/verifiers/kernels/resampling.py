@@ -4,103 +4,96 @@ Vectors are rounded to whole numbers small enough that every float32 sum is exac
 add in any order, and a similarity is the same in every batch, with any number of threads.
 """
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from whosehand.features.arrays import Flags, Floats, Integers
 from whosehand.features.threads import in_threads
 from whosehand.verifiers.kernels.minima import Impostor, summed_minima
+from whosehand.verifiers.kernels.space import Row, Space
+
+ABSENT = -1.0  # below every similarity
 
 _EXACT = 2**24 * 0.98  # float32 holds whole numbers to 2**24; the rest is room for rounding up
 _VALUES_AT_ONCE = 2**22
+# A block has at most so many rounds, rounds times features, and rounds times slots.
+_BLOCK_ROUNDS, _BLOCK_FEATURES, _BLOCK_SLOTS = 100, 2**26, 2**13
+
+
+class Block(NamedTuple):
+    """Some rounds. Each shuffles the pool, and a *slot* is a place in that order."""
+
+    features: Flags  # rounds by features: whether drawn
+    order: Integers  # slots by rounds: pool texts
 
 
 class Resampler:
     """Draws from the seed alone, shared by all trials, so that each text is compared once.
 
-    Each round shuffles the pool. A trial takes the first impostors in that order that it is
-    allowed; a *slot* is a place in the order.
+    Rounds are drawn a block at a time, so memory does not grow with their number.
     """
 
     def __init__(
-        self, pool: Iterable[Floats], rounds: int, impostors: int, share: float, seed: int
+        self, space: Space, rounds: int, impostors: int, share: float, seed: int, among: int = 0
     ) -> None:
-        """`pool` gives each text's vector, which is never negative. Its zeros are not kept."""
-        self._columns, values = [], []
-        for vector in pool:
-            self._columns.append((vector > 0).nonzero()[0])
-            values.append(vector.take(self._columns[-1]))
-        texts, features = len(values), len(vector)
-        random = np.random.default_rng(seed)
-        lots = random.random((rounds, features), np.float32)
-        last = max(round(share * features), 1) - 1
-        self.impostors = impostors
-        self.drawn_features = lots <= np.partition(lots, last, axis=1)[:, [last]]
-        self.order = random.permuted(np.tile(np.arange(texts), (rounds, 1)), axis=1).T
-        self._scale = np.float32(_EXACT / (max(each.sum(dtype=float) for each in values) or 1))
-        self._values = [np.rint(each * self._scale) for each in values]
+        """`among` says how many impostors a trial is allowed, if that is far fewer than all."""
+        self.rounds, self.impostors, self._seed = rounds, impostors, seed
+        self.pool, self._width = list(space.pool.values()), space.width
+        self._drawn = max(round(share * space.width), 1)
+        largest = max(row.values.sum(dtype=float) for row in self.pool)
+        self.scale = np.float32(_EXACT / (largest or 1))
+        slots = min(impostors * max(len(self.pool) // (among or len(self.pool)), 1), len(self.pool))
+        self._step = min(_BLOCK_ROUNDS, _BLOCK_FEATURES // space.width, _BLOCK_SLOTS // slots) or 1
 
-    def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "masks"}
+    def blocks(self) -> Iterator[Block]:
+        random = np.random.default_rng(self._seed)
+        for first in range(0, self.rounds, self._step):
+            rounds = min(self._step, self.rounds - first)
+            lots = random.random((rounds, self._width), np.float32)
+            features = lots <= np.partition(lots, self._drawn - 1, axis=1)[:, [self._drawn - 1]]
+            texts = np.tile(np.arange(len(self.pool)), (rounds, 1))
+            yield Block(features, random.permuted(texts, axis=1).T)
 
-    @cached_property
-    def masks(self) -> Floats:
-        """Rounds by features: 1 where drawn."""
-        return self.drawn_features.astype(np.float32)
+    def compare(self, vectors: Floats) -> Iterator["Comparison"]:
+        """Block by block. `vectors` is texts by features, in the pool's space."""
+        whole = vectors * self.scale
+        np.rint(whole, out=whole)
+        return (Comparison(self, block, whole) for block in self.blocks())
+
+    def mean(self, vectors: Floats, measure: Callable[["Comparison"], Floats]) -> Floats:
+        """The mean over rounds, which are the first axis of what `measure` gives."""
+        # Round by round: NumPy's mean would add in an order that depends on the batch.
+        total = sum(each for texts in self.compare(vectors) for each in measure(texts))
+        return np.asarray(total) / self.rounds
+
+
+class Comparison:
+    """Some texts in one block of rounds. Methods name them by their rows."""
+
+    def __init__(self, resampler: Resampler, block: Block, whole: Floats) -> None:
+        self._resampler, self.block, self._whole = resampler, block, whole
+        self._masks = block.features.astype(np.float32)
+        # A text unlike any in the pool can outgrow float32's whole numbers.
+        self._outsize = np.flatnonzero(whole @ np.ones(whole.shape[1], np.float32) >= 2**24)
+        self._sums = self._drawn_sums(whole, self._outsize)
 
     def draw(self, allowed: Flags) -> Flags:
-        """From rows by pool texts to slots by rounds by rows: where a row meets an impostor."""
+        """From rows by pool texts to slots by rounds by rows: where a row meets an impostor.
+
+        A row takes the first impostors in a round's order that it is allowed.
+        """
         by_text = np.ascontiguousarray(allowed.T)
-        wanted = np.minimum(allowed.sum(axis=1), self.impostors).astype(np.int16)
-        missing = np.tile(wanted, (len(self.drawn_features), 1))
+        wanted = np.minimum(allowed.sum(axis=1), self._resampler.impostors).astype(np.int16)
+        missing = np.tile(wanted, (len(self._masks), 1))
         layers = []
-        for impostors in self.order:
+        for impostors in self.block.order:
             layers.append(by_text[impostors] & (missing > 0))
             missing -= layers[-1]
             if not missing.any():
                 break
         return np.stack(layers)
-
-    def compare(self, vectors: Floats) -> "Comparison":
-        """`vectors` is texts by features, on the scale that the pool was given in."""
-        whole = vectors * self._scale
-        return Comparison(self, np.rint(whole, out=whole))
-
-    def to_impostors(self, whole: Floats, texts: Integers, sums: Floats, needed: Flags) -> Floats:
-        """Slots by rounds by `texts` (rows of `whole`), filled where `needed` says."""
-        slots, rounds = needed.nonzero()
-        by_impostor = np.argsort(self.order[slots, rounds], kind="stable")
-        slots, rounds = slots[by_impostor], rounds[by_impostor]
-        met, firsts = np.unique(self.order[slots, rounds], return_index=True)
-        impostors = [
-            self._in(*each) for each in zip(met, np.split(rounds, firsts[1:]), strict=True)
-        ]
-        own_sums = np.concatenate([each.masks @ each.values for each in impostors])
-        similarities = np.zeros((*needed.shape, len(texts)), np.float32)
-        totals = sums[:, texts][rounds] + own_sums[:, None]
-        similarities[slots, rounds] = _minmax(summed_minima(whole, texts, impostors), totals)
-        return similarities
-
-    def _in(self, text: int, rounds: Integers) -> Impostor:
-        """A pool text as far as the rounds that drew it can see it."""
-        masks = self.drawn_features[rounds].take(self._columns[text], axis=1)
-        seen = np.flatnonzero(masks.any(axis=0))
-        visible = self._columns[text].take(seen), self._values[text].take(seen)
-        return Impostor(*visible, masks.take(seen, axis=1))
-
-
-class Comparison:
-    """Some texts under a resampler's rounds. Methods name them by their rows."""
-
-    def __init__(self, resampler: Resampler, whole: Floats) -> None:
-        self._resampler, self._whole = resampler, whole
-        totals = whole @ np.ones(whole.shape[1], np.float32)
-        self.empty: Flags = totals == 0
-        # A text unlike any in the pool can outgrow float32's whole numbers.
-        self._outsize = np.flatnonzero(totals >= 2**24)
-        self._sums = self._drawn_sums(whole, self._outsize)
 
     def between(self, left: Integers, right: Integers) -> Floats:
         """Rounds by pairs: the similarity of each left text to its right one."""
@@ -118,24 +111,46 @@ class Comparison:
         return _minmax(np.hstack(in_threads(minima, parts)), totals)
 
     def to_impostors(self, texts: Integers, drawn: Flags) -> Iterator[Floats]:
-        """Slot by slot, rounds by `texts`, wherever any row of `drawn` meets an impostor."""
+        """Slot by slot, rounds by `texts`: the similarity to the impostor drawn, or ABSENT."""
         distinct, places = np.unique(texts, return_inverse=True)
-        needed = np.asarray(drawn.any(axis=2))
-        found = self._resampler.to_impostors(self._whole, distinct, self._sums, needed)
-        return (similarities.take(places, axis=1) for similarities in found)
+        found = self._to_slots(distinct, np.asarray(drawn.any(axis=2)))
+        for similarities, met in zip(found, drawn, strict=True):
+            yield np.where(met, similarities.take(places, axis=1), ABSENT)
 
-    def nearest_impostor(self, texts: Integers, rows: Integers, drawn: Flags) -> Floats:
-        """Rounds by `texts`: the highest similarity to an impostor drawn for its row."""
-        nearest = np.zeros((drawn.shape[1], len(texts)), np.float32)
-        for similarities, met in zip(self.to_impostors(texts, drawn), drawn, strict=True):
-            np.maximum(nearest, similarities * met.take(rows, 1), out=nearest)
-        return nearest
+    def nearest_and_mean(self, texts: Integers, drawn: Flags) -> Floats:
+        """Rounds by these two by `texts`: similarities to the impostors drawn for each."""
+        nearest, total = np.zeros((2, *drawn.shape[1:]), np.float32)
+        for similarities in self.to_impostors(texts, drawn):
+            np.maximum(nearest, similarities, out=nearest)
+            total += np.maximum(similarities, 0)
+        return np.stack([nearest, total / drawn[:, 0].sum(axis=0)], axis=1)
+
+    def _to_slots(self, texts: Integers, needed: Flags) -> Floats:
+        """Slots by rounds by `texts`, filled where `needed` says."""
+        slots, rounds = needed.nonzero()
+        by_impostor = np.argsort(self.block.order[slots, rounds], kind="stable")
+        slots, rounds = slots[by_impostor], rounds[by_impostor]
+        met, firsts = np.unique(self.block.order[slots, rounds], return_index=True)
+        rows = (self._resampler.pool[text] for text in met)
+        impostors = list(map(self._seen, rows, np.split(rounds, firsts[1:])))
+        own_sums = np.concatenate([each.masks @ each.values for each in impostors])
+        totals = self._sums[:, texts][rounds] + own_sums[:, None]
+        similarities = np.zeros((*needed.shape, len(texts)), np.float32)
+        similarities[slots, rounds] = _minmax(summed_minima(self._whole, texts, impostors), totals)
+        return similarities
+
+    def _seen(self, text: Row, rounds: Integers) -> Impostor:
+        """A pool text as far as the rounds that drew it can see it."""
+        masks = self.block.features[rounds].take(text.columns, axis=1)
+        seen = np.flatnonzero(masks.any(axis=0))
+        whole = np.rint(text.values.take(seen) * self._resampler.scale)
+        return Impostor(text.columns.take(seen), whole, masks.take(seen, axis=1))
 
     def _drawn_sums(self, whole: Floats, outsize: Integers) -> Floats:
         """Rounds by rows."""
-        sums = np.asarray(self._resampler.masks @ whole.T, float)
+        sums = np.asarray(self._masks @ whole.T, float)
         if len(outsize):
-            sums[:, outsize] = self._resampler.masks @ whole[outsize].T.astype(float)
+            sums[:, outsize] = self._masks @ whole[outsize].T.astype(float)
         return sums
 
 

@@ -1,9 +1,9 @@
 """Scoring one batch. This is all that a worker does: it reads no file and no database."""
 
+import time
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
-
-import numpy as np
 
 from whosehand.corpus.trials import Batch, Exclusions, Trial, distinct_texts
 from whosehand.errors import WhosehandError
@@ -30,45 +30,35 @@ class Task(NamedTuple):
 
 
 class Done(NamedTuple):
-    """`scores` are by scorer, then by trial."""
+    """`scores` are by scorer, then by trial. `speed` is the trials' characters per second."""
 
     scores: dict[str, dict[str, RawScore]]
     texts: list[str]
     new_counts: NewCounts
+    speed: float
 
 
 def score_task(fit: Fit, task: Task) -> Done:
-    batches: dict[tuple[str, ...], tuple[list[str], Batch | None]] = {}
+    started, trials = time.perf_counter(), task.trials.values()
+
+    @cache
+    def batch_of(*keys: str) -> Batch:
+        batch = Batch.of([task.trials[key] for key in keys], task.library, fit.exclusions)
+        for key, possible in zip(keys, batch.allowed.any(axis=1), strict=True):
+            if fit.exclusions and key in task.names and not possible:
+                raise WhosehandError(
+                    f"Nothing is left in the pool for {task.names[key]} without its own texts, "
+                    "their copies and its author's. Ingest texts by others, and name them with "
+                    "`impostors`."
+                )
+        return batch
+
     found = {}
     for key, scorer in fit.scorers.items():
-        if not (wanted := tuple(task.wanted[key])):
-            continue
-        if wanted not in batches:
-            batches[wanted] = _batch(fit.exclusions, task, wanted)
-        scorable, batch = batches[wanted]
-        found[key] = dict.fromkeys(wanted, RawScore(np.nan, b""))
-        if batch:
-            raw, details = checked_scores(scorer, batch)
+        if wanted := task.wanted[key]:
+            raw, details = checked_scores(scorer, batch_of(*wanted))
             rows = (row.tobytes() for row in details.astype("<f8"))
-            found[key].update(zip(scorable, map(RawScore, raw.tolist(), rows), strict=True))
-    return Done(found, list(distinct_texts(task.trials.values())), task.library.take_new())
-
-
-def _batch(
-    exclusions: Exclusions | None, task: Task, keys: Sequence[str]
-) -> tuple[list[str], Batch | None]:
-    """The trials that have any impostor, as keys and as a batch."""
-    trials = [task.trials[key] for key in keys]
-    if exclusions is None:
-        return list(keys), Batch(trials, task.library, np.empty((len(trials), 0), bool))
-    allowed = exclusions.allowed(trials, task.library)
-    able = np.count_nonzero(allowed, axis=1) > 0
-    for key, possible in zip(keys, able, strict=True):
-        if key in task.names and not possible:
-            raise WhosehandError(
-                f"Nothing is left in the pool for {task.names[key]} without its own texts, their "
-                "copies and its author's. Ingest texts by others, and name them with `impostors`."
-            )
-    scorable = [key for key, possible in zip(keys, able, strict=True) if possible]
-    batch = [task.trials[key] for key in scorable]
-    return scorable, Batch(batch, task.library, allowed[able]) if batch else None
+            found[key] = dict(zip(wanted, map(RawScore, raw.tolist(), rows), strict=True))
+    characters = sum(len(task.library.texts[text]) for trial in trials for text in trial.texts)
+    speed = characters / (time.perf_counter() - started)
+    return Done(found, list(distinct_texts(trials)), task.library.take_new(), speed)

@@ -3,26 +3,24 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 
-from whosehand.calibration.centring import Centred
 from whosehand.calibration.maps import Calibration, Scores
-from whosehand.corpus.trials import Pool, Trial
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Flags, Floats
 from whosehand.metrics.clusters import Folds, folds
 from whosehand.verifiers.base import Verifier
-from whosehand.workspace.runs.planning import Group, RunOptions
+from whosehand.verifiers.scoring import calibrated, centred
+from whosehand.workspace.runs.options import RunOptions
+from whosehand.workspace.runs.planning import Group
 from whosehand.workspace.runs.scoring import Scoring, Workload
 from whosehand.workspace.ties import ties_among
 
 _log = logging.getLogger(__name__)
 
-_CHANCE_PAIRS = 1000
 _ANY_LANGUAGE = "xx"  # as spaCy names its multilingual models
 
 
@@ -46,16 +44,21 @@ def workloads(group: Group, verifiers: Sequence[Verifier], options: RunOptions) 
         return []
     for code in {verifier.language for verifier in verifiers} - {None, _ANY_LANGUAGE}:
         _require_language(group, str(code))
-    needed = []
+    needed, method = [], verifiers[0]
     for each in filter(None, [group.training, group]):
-        characters = dict(each.pool_characters)
+        names = {p.trial: f"{p.name} of '{each.corpus}'" for p in each.problems}
         for problem in each.problems:
-            characters.update(zip(problem.texts, problem.characters, strict=True))
-        names = {p.trial: f"{p.name} of '{each.corpus}'" for p in each.problems if not group.stray}
-        for centred in (True, False):
-            if alike := [v for v in verifiers if is_centred(v, options) == centred]:
-                chance = _chance_trials(each.pool, options.seed) if centred else {}
-                needed.append(Workload(alike, each.pool, chance | each.trials, characters, names))
+            if sum(problem.characters) > method.most_characters:
+                raise WhosehandError(
+                    f"{names[problem.trial]} has {sum(problem.characters):,} characters, and "
+                    f"{method.name} takes {method.most_characters:,} in one problem. "
+                    "Shorten its texts, or use another method."
+                )
+        for centring in (True, False):
+            if alike := [v for v in verifiers if is_centred(v, options) == centring]:
+                trials = each.trials | (each.chance(method, options) if centring else {})
+                required = {} if group.stray else names
+                needed.append(Workload(alike, each.pool, trials, each.characters, required))
     return needed
 
 
@@ -78,40 +81,37 @@ class Calibrating:
             return Answers(np.full(size, np.nan), np.full(size, 0.5), [None] * size, "none", [])
 
     def _answers(self, verifier: Verifier, group: Group) -> Answers:
-        scores = self.scoring.scores(verifier, group.pool, group.keys)
+        found = self.scoring.scores(verifier, group.pool, group.keys)
+        scores = verifier.graded(found)
         if self.options.cross_validate:
             fitted_on, parts = self._out_of_fold(verifier, group, scores)
         else:
             fitted_on, calibration = self._calibration(verifier, group)
             parts = [(np.ones(len(scores.raw), bool), calibration)]
-        calibrated = np.full(len(scores.raw), 0.5)
+        final = np.full(len(scores.raw), 0.5)
         details: list[Mapping[str, Any] | None] = [None] * len(scores.raw)
         for rows, calibration in parts:
             answered = rows & ~np.isnan(scores.raw)
             if not answered.any():
                 continue
-            calibrated[answered] = calibration(scores.where(answered))
+            final[answered] = calibrated(calibration, scores.where(answered))
             if named := verifier.explain(scores.where(answered), calibration):
                 for index, row in enumerate(np.flatnonzero(answered)):
                     details[row] = {name: values[index].tolist() for name, values in named.items()}
         parameters = [msgspec.to_builtins(calibration) for _, calibration in parts]
-        return Answers(scores.raw, calibrated, details, fitted_on, parameters)
+        return Answers(found.raw, final, details, fitted_on, parameters)
 
     def _calibration(self, verifier: Verifier, group: Group) -> tuple[str, Calibration]:
         if training := group.training:
-            scores = self.scoring.scores(verifier, training.pool, training.keys)
+            scores = verifier.graded(self.scoring.scores(verifier, training.pool, training.keys))
             trained = _train(verifier, scores, training, training.labelled)
             return f"fitted on '{training.corpus}'", trained
         if (own := verifier.untrained()) is not None:
             return own.label, own
-        trials = list(_chance_trials(group.pool, self.options.seed))
-        chance = self.scoring.scores(verifier, group.pool, trials).raw if trials else np.empty(0)
-        if np.isnan(chance).all():
-            raise WhosehandError(
-                f"The pool of {group.name} is too small to show what chance looks like. "
-                "Give it more texts by several authors, or use `train`."
-            )
-        return Centred.label, Centred.fit(chance[~np.isnan(chance)])
+        trials = list(group.chance(verifier, self.options))
+        chance = verifier.graded(self.scoring.scores(verifier, group.pool, trials))
+        calibration = centred(chance, f"The pool of {group.name}")
+        return calibration.label, calibration
 
     def _out_of_fold(
         self, verifier: Verifier, group: Group, scores: Scores
@@ -149,8 +149,3 @@ def _train(verifier: Verifier, scores: Scores, group: Group, rows: Flags) -> Cal
     # In an order drawn from content, so that sums do not depend on the order of ingest.
     order = np.flatnonzero(usable)[np.argsort(np.array(group.keys)[usable], kind="stable")]
     return verifier.train(Scores(scores.raw[order], scores.details[order]), group.truth[order])
-
-
-@lru_cache(maxsize=16)
-def _chance_trials(pool: Pool, seed: int) -> dict[str, Trial]:
-    return {trial.key: trial for trial in pool.random_pairs(_CHANCE_PAIRS, seed)}

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 import re
 import signal
 import sys
@@ -17,7 +18,7 @@ from concurrent.futures import (
     wait,
 )
 from contextlib import contextmanager
-from itertools import groupby, starmap
+from itertools import chain, groupby, islice, starmap
 from typing import Any, TypeVar
 from uuid import uuid4
 from warnings import catch_warnings, filterwarnings
@@ -40,13 +41,22 @@ def results(
 
     Tasks in a row share a context, which is large, so it is sent to each worker only once.
     """
-    if jobs == 1 and scheduler is None:
+    if jobs > 1 and scheduler is None:
+        from loky import cpu_count
+
+        work = iter(work)
+        ahead = list(islice(work, min(jobs, cpu_count())))
+        jobs, work = len(ahead), chain(iter(ahead), work)
+        del ahead  # so that each fit is freed after its last task
+    if jobs <= 1 and scheduler is None:
         yield from starmap(function, work)
         return
-    with _cluster(scheduler) if scheduler else _processes(jobs) as (executor, workers):
-        running: dict[Future[R | None], tuple[str, C, T]] = {}
+    from whosehand.verifiers.pickles import pickled
 
-        def submit(token: str, context: C, task: T, with_context: bool) -> None:
+    with _cluster(scheduler) if scheduler else _processes(jobs) as (executor, workers):
+        running: dict[Future[R | None], tuple[str, bytes, bytes]] = {}
+
+        def submit(token: str, context: bytes, task: bytes, with_context: bool) -> None:
             sent = context if with_context else None
             running[executor.submit(_call, function, token, sent, task)] = token, context, task
 
@@ -60,19 +70,22 @@ def results(
                         yield result
 
         for _, alike in groupby(work, lambda pair: id(pair[0])):
-            token = uuid4().hex
+            token, sent = uuid4().hex, b""
             for number, (context, task) in enumerate(alike):
-                submit(token, context, task, with_context=number < workers)
+                sent = sent or pickled(context)
+                submit(token, sent, pickled(task), with_context=number < workers)
                 # One more than the workers can take, so that none waits for the next.
                 yield from collect(workers + 1)
         yield from collect(0)
 
 
-def _call(function: Callable[[C, T], R], token: str, context: C | None, task: T) -> R | None:
+def _call(
+    function: Callable[[C, T], R], token: str, context: bytes | None, task: bytes
+) -> R | None:
     """In a worker. None asks for the context."""
     global _held
-    held = _held = _held if context is None else (token, context)
-    return function(held[1], task) if held[0] == token else None
+    held = _held = _held if context is None else (token, pickle.loads(context))
+    return function(held[1], pickle.loads(task)) if held[0] == token else None
 
 
 @contextmanager

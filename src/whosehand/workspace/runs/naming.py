@@ -1,14 +1,35 @@
-"""Which name a run goes by, and what happens to a run that has that name already."""
+"""A run as it is stored: what identifies it, the name that it goes by, and its results."""
 
 import logging
+from collections.abc import Mapping, Sequence
 from itertools import count
+from math import isnan
 from typing import NamedTuple
 
+import msgspec
+import numpy as np
+
+from whosehand.corpus.trials import Pool
 from whosehand.errors import WhosehandError
-from whosehand.store import runs
+from whosehand.features.digests import fingerprint
+from whosehand.results import GroupCalibration
+from whosehand.store import runs, scores
 from whosehand.store.database import Transaction
+from whosehand.store.runs import NewResult
+from whosehand.verifiers.base import Verifier
+from whosehand.workspace.context import versions
+from whosehand.workspace.runs.calibrating import Answers
+from whosehand.workspace.runs.options import RunOptions
+from whosehand.workspace.runs.planning import Group
 
 _log = logging.getLogger(__name__)
+
+
+class Cell(NamedTuple):
+    """One run to make: a verifier, or several of one method whose median score is their vote."""
+
+    members: Sequence[Verifier]
+    name: str | None = None
 
 
 class Identity(NamedTuple):
@@ -18,6 +39,24 @@ class Identity(NamedTuple):
     method: str
     request: str
     key: str
+    software: dict[str, str]
+
+    @classmethod
+    def of(
+        cls, corpus: str, cell: Cell, options: RunOptions, groups: Sequence[Group], code: str | None
+    ) -> "Identity":
+        """`code` stands for a plug-in's code."""
+        method = cell.members[0]
+        settings = sorted(fingerprint(member.settings) for member in cell.members)
+        request = fingerprint(corpus, method.name, settings, options)
+        scorers = [(each.scorer_key(Pool(), 0), each.untrained()) for each in cell.members]
+        fitted_on = (group if options.cross_validate else group.training for group in groups)
+        data = [each.content for each in groups], [each and each.training_key for each in fitted_on]
+        software = {method.name: str(method.version), **method.resources}
+        software |= {"code": code} if code else {}
+        return cls(
+            corpus, method.name, request, fingerprint(request, scorers, code, data), software
+        )
 
 
 def finished_as(
@@ -33,20 +72,76 @@ def finished_as(
     return stored.name if stored and stored.key == run.key else None
 
 
-def claim(transaction: Transaction, run: Identity, name: str | None) -> str:
+def store(
+    transaction: Transaction,
+    identity: Identity,
+    cell: Cell,
+    options: RunOptions,
+    groups: Sequence[Group],
+    answers: Mapping[Verifier, Sequence[Answers]],
+    seconds: float,
+) -> str:
+    calibrations, results = [], []
+    for index, group in enumerate(groups):
+        votes = [answers[member][index] for member in cell.members]
+        pool = group.pool
+        if pool:
+            scores.add_pool(transaction, pool.fingerprint, pool.texts, pool.authors)
+        parameters = [fitted for vote in votes for fitted in vote.parameters]
+        used = pool.fingerprint if pool else None
+        calibrations.append(GroupCalibration(group.name, used, votes[0].fitted_on, parameters))
+        results += _results(group, votes)
+    name = _claim(transaction, identity, cell.name)
+    columns = {
+        **{key: getattr(identity, key) for key in ("corpus", "method", "request", "key")},
+        "name": name,
+        "settings": _settings(cell),
+        "seed": options.seed,
+        "options": msgspec.to_builtins(options),
+        "versions": versions() | identity.software,
+        "calibration": max((each.fitted_on for each in calibrations), key=len),
+        "seconds": seconds,
+    }
+    runs.add_run(transaction, columns, calibrations, results)
+    return name
+
+
+def _results(group: Group, votes: Sequence[Answers]) -> list[NewResult]:
+    raw, score, details = votes[0][:3]
+    if len(votes) > 1:
+        raw = np.median([np.nan_to_num(vote.raw, nan=0.5) for vote in votes], axis=0)
+        score, details = np.median([vote.scores for vote in votes], axis=0), [None] * len(raw)
+    return [
+        NewResult(problem, None if isnan(own) else own, final, kept)
+        for problem, own, final, kept in zip(
+            group.problems, raw.tolist(), score.tolist(), details, strict=True
+        )
+    ]
+
+
+def _settings(cell: Cell) -> dict[str, object]:
+    """Each setting's value or, where the members of a vote differ, all their values."""
+    values = {
+        name: list(dict.fromkeys(member.settings[name] for member in cell.members))
+        for name in cell.members[0].settings
+    }
+    return {name: some[0] if len(some) == 1 else {"vote": some} for name, some in values.items()}
+
+
+def _claim(transaction: Transaction, run: Identity, name: str | None) -> str:
     """A free name for the run. A run that had it is kept under a generated one."""
     if name and (old := runs.lookup_run(transaction, name)):
-        moved = _generated(transaction, Identity(old.corpus, old.method, old.request, old.key))
+        moved = _generated(transaction, old.corpus, old.method, old.key)
         runs.rename_run(transaction, old, moved)
-        cause = "corpus, pool or version" if old.request == run.request else "settings"
+        cause = "corpus, pool, version or code" if old.request == run.request else "settings"
         _log.warning(
             "The name '%s' moves to this run, which differs in its %s. The old run is now '%s'.",
             *(name, cause, moved),
         )
-    return name or _generated(transaction, run)
+    return name or _generated(transaction, run.corpus, run.method, run.key)
 
 
-def _generated(transaction: Transaction, run: Identity) -> str:
-    stem = f"{run.corpus}-{run.method}-{run.key[:6]}"
+def _generated(transaction: Transaction, corpus: str, method: str, key: str) -> str:
+    stem = f"{corpus}-{method}-{key[:6]}"
     names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     return next(name for name in names if runs.lookup_run(transaction, name) is None)

@@ -3,10 +3,9 @@
 import logging
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import msgspec
 import numpy as np
 
 from whosehand.corpus.trials import Pool, Trial
@@ -17,33 +16,13 @@ from whosehand.results import StoredText
 from whosehand.store import corpora, problems
 from whosehand.store.database import Transaction
 from whosehand.store.problems import StoredProblem
+from whosehand.verifiers.base import Verifier
+from whosehand.verifiers.chance import chance_trials
+from whosehand.workspace.runs.options import RunOptions
 
 _log = logging.getLogger(__name__)
 
-POOL_SIZE = 1000
-_LARGEST_POOL = 20_000
 _STRAY_SHARE = 0.01
-
-
-class RunOptions(msgspec.Struct, frozen=True, kw_only=True):
-    """All that shapes a run's scores besides the method. `Workspace.run` describes each."""
-
-    impostors: str | None = None
-    train: str | None = None
-    cross_validate: int | None = None
-    groups: tuple[str, ...] = ()
-    pool_size: int = POOL_SIZE
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if self.train and self.cross_validate is not None:
-            raise UsageError("Give `train` or `cross_validate`, not both.")
-        if self.cross_validate is not None and not 2 <= self.cross_validate <= 1000:
-            raise UsageError("`cross_validate` needs from 2 to 1,000 folds.")
-        if not 0 <= self.seed < 2**32:
-            raise UsageError("`seed` must be from 0 to 4,294,967,295.")
-        if not 1 <= self.pool_size <= _LARGEST_POOL:
-            raise UsageError(f"`pool_size` must be from 1 to {_LARGEST_POOL:,}.")
 
 
 @dataclass(frozen=True)
@@ -62,6 +41,7 @@ class Group:
     training: "Group | None" = None
     stray: bool = False
     refusal: WhosehandError | None = None
+    _chance: dict[int, dict[str, Trial]] = field(default_factory=dict, init=False)
 
     @cached_property
     def keys(self) -> list[str]:
@@ -70,6 +50,23 @@ class Group:
     @cached_property
     def trials(self) -> dict[str, Trial]:
         return {each.trial: Trial.of(each.texts, each.known_author) for each in self.problems}
+
+    @cached_property
+    def characters(self) -> dict[str, int]:
+        """Of each text, in the problems or in the pool."""
+        own = (zip(each.texts, each.characters, strict=True) for each in self.problems)
+        return {**self.pool_characters, **dict(pair for pairs in own for pair in pairs)}
+
+    def chance(self, verifier: Verifier, options: RunOptions) -> dict[str, Trial]:
+        """The trials that centre its scores. With a named pool, no other problem has a say."""
+        if (number := verifier.chance_pairs) not in self._chance:
+            own = () if options.impostors not in (None, self.corpus) else self.trials.values()
+            self._chance[number] = {
+                trial.key: trial
+                for trial in chance_trials(self.pool, own, number, options.seed)
+                if sum(self.characters[text] for text in trial.texts) <= verifier.most_characters
+            }
+        return self._chance[number]
 
     @cached_property
     def labelled(self) -> Flags:
@@ -85,7 +82,7 @@ class Group:
         return fingerprint([(each.id, each.trial) for each in self.problems], self.pool)
 
     @cached_property
-    def lesson(self) -> str:
+    def training_key(self) -> str:
         """Stands for all that can be learnt from this group."""
         truths = ((each.trial, each.truth) for each in self.problems if each.truth is not None)
         return fingerprint(sorted(truths), self.pool)
@@ -119,8 +116,10 @@ def plan(transaction: Transaction, corpus: str, options: RunOptions, pooled: boo
         stray = len(members) < _STRAY_SHARE * sum(map(len, chosen.values()))
         try:
             train = options.train
-            taught_by = group(train, _teachers(train, training, members)) if train else None
-            groups.append(replace(group(corpus, members), training=taught_by, stray=stray))
+            fitted_on = (
+                group(train, _training_problems(train, training, members)) if train else None
+            )
+            groups.append(replace(group(corpus, members), training=fitted_on, stray=stray))
         except WhosehandError as refusal:
             if not stray:
                 raise
@@ -152,26 +151,26 @@ def _candidates(source: str, texts: Sequence[StoredText], like: StoredProblem) -
     return found
 
 
-def _teachers(
-    corpus: str, by_group: Mapping[str, list[StoredProblem]], taught: Sequence[StoredProblem]
+def _training_problems(
+    corpus: str, by_group: Mapping[str, list[StoredProblem]], tested: Sequence[StoredProblem]
 ) -> list[StoredProblem]:
     """The training corpus's problems of the same group, that have truth."""
-    name = taught[0].group
+    name = tested[0].group
     if name not in by_group:
         raise WhosehandError(
             f"The training corpus '{corpus}' has no group {name}, only "
             f"{', '.join(sorted(by_group))}. Pick groups with `groups`, or train on another corpus."
         )
-    teachers = [problem for problem in by_group[name] if problem.truth is not None]
-    if len({problem.truth for problem in teachers}) < 2:
+    labelled = [problem for problem in by_group[name] if problem.truth is not None]
+    if len({problem.truth for problem in labelled}) < 2:
         raise WhosehandError(
             f"Training needs both same-author and different-author problems, and {name} in "
             f"'{corpus}' lacks them. Add truth with `ingest_truth()`."
         )
-    if shared := {each.trial for each in teachers} & {each.trial for each in taught}:
+    if shared := {each.trial for each in labelled} & {each.trial for each in tested}:
         _log.warning(
             "%d problems of %s are in the training corpus too, so its figures will flatter.",
             len(shared),
             name,
         )
-    return teachers
+    return labelled

@@ -1,23 +1,30 @@
 """Raw scores for trials: from the store where it has them, else in batches, each kept at once."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from whosehand.calibration.maps import Scores
 from whosehand.corpus.copies import SHINGLES
-from whosehand.corpus.trials import Exclusions, Pool, Trial, distinct_texts
+from whosehand.corpus.trials import Pool, Trial, distinct_texts
+from whosehand.errors import WhosehandError
+from whosehand.features.digests import fingerprint
 from whosehand.store import documents, scores
 from whosehand.store.engines import Access
 from whosehand.store.scores import RawScore
 from whosehand.store.statements import slices
 from whosehand.verifiers.base import Verifier
+from whosehand.verifiers.code import code_fingerprint
+from whosehand.verifiers.scoring import exclusions_of
 from whosehand.workspace.context import Context
 from whosehand.workspace.runs.batches import Done, Fit, Task, score_task
 from whosehand.workspace.runs.executors import results
+from whosehand.workspace.runs.pool_library import SECONDS_BETWEEN_SAVES, PoolLibrary
 
 _BATCH_TEXTS = 1024
+_BATCH_TRIALS = 4096
 _BATCH_CHARACTERS = 8_000_000
 _FITS_AT_ONCE = 8  # a fit to a pool holds tens of megabytes
 
@@ -36,16 +43,21 @@ class Workload:
     names: Mapping[str, str]
 
 
-@dataclass
 class Scoring:
     """One command's scores, and how much work they took."""
 
-    context: Context
-    seed: int
-    found: dict[str, dict[str, RawScore]] = field(default_factory=dict)
-    fresh: set[tuple[str, str]] = field(default_factory=set)  # scorer and trial keys
-    counted: set[str] = field(default_factory=set)
-    _scorers: dict[str, tuple[str, Pool]] = field(default_factory=dict)  # method and pool, by key
+    def __init__(self, context: Context, seed: int) -> None:
+        self.context, self.seed = context, seed
+        self.code = cache(code_fingerprint)  # a plug-in may be edited between commands
+        self.fresh: set[tuple[str, str]] = set()  # scorer and trial keys
+        self.counted: set[str] = set()
+        self._found: dict[str, dict[str, RawScore]] = {}
+        self._scorers: dict[str, tuple[str, Pool]] = {}  # method and pool, by key
+        self._refusals: dict[str, WhosehandError] = {}
+        self._speed = 0.0
+
+    def key(self, verifier: Verifier, pool: Pool) -> str:
+        return fingerprint(verifier.scorer_key(pool, self.seed), self.code(type(verifier)))
 
     def run(self, workloads: Sequence[Workload], jobs: int, scheduler: str | None) -> None:
         missing = [self._missing(workload) for workload in workloads]
@@ -60,27 +72,29 @@ class Scoring:
         for done in results(score_task, tasks, jobs, scheduler):
             self._save(done)
             self.counted |= done.new_counts.documents
+            self._speed = max(self._speed, done.speed)
             for scorer, by_trial in done.scores.items():
-                self.found[scorer].update(by_trial)
+                self._found[scorer].update(by_trial)
                 finished += len(by_trial)
             self.context.progress("Scoring", finished, total)
 
     def scores(self, verifier: Verifier, pool: Pool, trials: Sequence[str]) -> Scores:
-        by_trial = self.found[verifier.scorer_key(pool, self.seed)]
-        found = [by_trial[trial] for trial in trials]
-        width = max(len(each.details) for each in found) // 8
+        if (key := self.key(verifier, pool)) in self._refusals:
+            raise self._refusals[key]
+        found = [self._found[key][trial] for trial in trials]
+        width = max((len(each.details) for each in found), default=0) // 8
         absent = np.full(width, np.nan, "<f8").tobytes()
         details = np.frombuffer(b"".join(each.details or absent for each in found), "<f8")
         return Scores(np.array([each.raw for each in found]), details.reshape(len(found), width))
 
     def _missing(self, workload: Workload) -> dict[str, list[str]]:
         """The trials that each scorer lacks, and that no earlier workload will score."""
-        keys = {verifier.scorer_key(workload.pool, self.seed) for verifier in workload.verifiers}
+        keys = {self.key(verifier, workload.pool) for verifier in workload.verifiers}
         with self.context.database.reading() as transaction:
             stored = scores.cached_scores(transaction, keys, workload.trials)
         missing = {}
         for key in keys:
-            self.found.setdefault(key, {}).update(stored[key])
+            self._found.setdefault(key, {}).update(stored[key])
             absent = (trial for trial in workload.trials if trial not in stored[key])
             if lacking := [trial for trial in absent if (key, trial) not in self.fresh]:
                 missing[key] = lacking
@@ -90,34 +104,61 @@ class Scoring:
     def _tasks(
         self, workload: Workload, missing: Mapping[str, list[str]]
     ) -> Iterator[tuple[Fit, Task]]:
-        by_key = {each.scorer_key(workload.pool, self.seed): each for each in workload.verifiers}
+        by_key = {self.key(each, workload.pool): each for each in workload.verifiers}
         verifiers = {key: verifier for key, verifier in by_key.items() if key in missing}
         if not verifiers:
             return
         pooled = any(verifier.uses_pool for verifier in verifiers.values())
         pool = workload.pool if pooled else Pool()
-        shared = self.context.library(pool.texts)
-        exclusions = None
+        shared = PoolLibrary(self.context, pool.texts, self.counted)
         for keys in slices(verifiers, _FITS_AT_ONCE if pooled else len(verifiers)):
-            scorers = {key: verifiers[key].fit(pool, shared, self.seed) for key in keys}
+            try:
+                scorers = {key: verifiers[key].fit(pool, shared, self.seed) for key in keys}
+            except WhosehandError as refusal:
+                if workload.names:
+                    raise
+                self._refusals |= dict.fromkeys(keys, refusal)
+                continue
             # After the fits, which may count its shingles while they have the texts tokenised.
-            exclusions = exclusions or (Exclusions(pool, shared) if pooled else None)
-            fit = Fit(scorers, exclusions)
-            self.counted |= self.context.keep(shared)
+            fit = Fit(scorers, exclusions_of(pool, shared))
+            shared.save()
             self._scorers |= {key: (verifiers[key].name, pool) for key in keys}
             lacking = {key: set(missing[key]) for key in keys}
-            most_texts = min(_BATCH_TEXTS, *(each.most_texts for each in fit.scorers.values()))
-            for trials in _batches(workload, set[str]().union(*lacking.values()), most_texts):
+            for trials in self._batches(workload, set[str]().union(*lacking.values()), fit):
                 texts = distinct_texts(trials.values())
                 at_hand = {digest: shared.texts[digest] for digest in texts.keys() & shared.texts}
                 library = shared.branch(at_hand | self.context.texts(texts - at_hand.keys()))
                 wanted = {key: [each for each in trials if each in lacking[key]] for key in keys}
                 for key, scorer in fit.scorers.items():
                     scorer.fetch([trials[each] for each in wanted[key]], library)
-                if exclusions:
+                if fit.exclusions:
                     library.fetch(SHINGLES, texts)
                 names = {key: workload.names[key] for key in trials if key in workload.names}
                 yield fit, Task(wanted, trials, names, library)
+
+    def _batches(self, workload: Workload, keys: set[str], fit: Fit) -> Iterator[dict[str, Trial]]:
+        """As many trials at once as memory allows, and as take a few seconds."""
+        most_texts = min(_BATCH_TEXTS, *(each.most_texts for each in fit.scorers.values()))
+        first_batch = min(each.first_batch for each in fit.scorers.values())
+        batch: dict[str, Trial] = {}
+        texts: set[str] = set()
+        held = work = 0  # the characters of the distinct texts, and of all the trials
+        for key, trial in workload.trials.items():
+            if key not in keys:
+                continue
+            new = set(trial.texts) - texts
+            if (
+                (new and (len(texts) >= most_texts or held >= _BATCH_CHARACTERS))
+                or work >= max(first_batch, self._speed * SECONDS_BETWEEN_SAVES)
+                or len(batch) >= _BATCH_TRIALS
+            ):
+                yield batch
+                batch, texts, held, work, new = {}, set(), 0, 0, set(trial.texts)
+            batch[key] = trial
+            texts |= new
+            held += sum(workload.characters[digest] for digest in new)
+            work += sum(workload.characters[digest] for digest in trial.texts)
+        yield batch
 
     def _save(self, done: Done) -> None:
         # Scorers and pools go in with every batch, since another user may prune them meanwhile.
@@ -132,21 +173,3 @@ class Scoring:
             for key, (method, pool) in sorted(scorers.items()):
                 drawn_from = pool.fingerprint if pool else None
                 scores.add_scores(transaction, key, method, drawn_from, done.scores[key])
-
-
-def _batches(workload: Workload, keys: set[str], most_texts: int) -> Iterator[dict[str, Trial]]:
-    """As many trials at once as memory allows, since a text is then worked on only once."""
-    batch: dict[str, Trial] = {}
-    texts: set[str] = set()
-    characters = 0
-    for key, trial in workload.trials.items():
-        if key not in keys:
-            continue
-        new = set(trial.texts) - texts
-        if new and (len(texts) >= most_texts or characters >= _BATCH_CHARACTERS):
-            yield batch
-            batch, texts, characters, new = {}, set(), 0, set(trial.texts)
-        batch[key] = trial
-        texts |= new
-        characters += sum(workload.characters[digest] for digest in new)
-    yield batch

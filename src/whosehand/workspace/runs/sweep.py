@@ -16,8 +16,9 @@ from whosehand.store import corpora, problems, runs
 from whosehand.tabular import Record, Table, Tabular, flat
 from whosehand.verifiers.base import Verifier
 from whosehand.workspace.context import Context
-from whosehand.workspace.runs.planning import POOL_SIZE, RunOptions
-from whosehand.workspace.runs.run import Cell, RunSummary, grid_of, group_names, run_cells
+from whosehand.workspace.runs.naming import Cell
+from whosehand.workspace.runs.options import RunOptions
+from whosehand.workspace.runs.run import RunSummary, grid_of, run_cells
 from whosehand.workspace.score_matrix import (
     ScoreMatrix,
     measure_name,
@@ -73,19 +74,14 @@ class Sweep(Tabular):
 def sweep(
     context: Context,
     corpus: str,
-    method: str,
+    method: str | Verifier,
     grid: Mapping[str, Sequence[object]],
     settings: Mapping[str, object] | None = None,
     *,
     measure: str = "final",
-    impostors: str | None = None,
-    train: str | None = None,
-    cross_validate: int | None = None,
-    groups: Sequence[str] = (),
-    pool_size: int = POOL_SIZE,
-    seed: int = 0,
     jobs: int = 1,
     scheduler: str | None = None,
+    **options: Any,
 ) -> Sweep:
     """Run every combination of the grid's values, and choose the best by `measure`.
 
@@ -93,22 +89,15 @@ def sweep(
     """
     measure, settings = measure_name(measure), settings or {}
     if not grid:
-        raise UsageError("A sweep needs a grid. Give `grid` a setting and its values.")
+        raise UsageError("A sweep needs a grid. Give `grid` some values of a setting.")
     for key in grid.keys() & settings.keys():
         raise UsageError(f"The setting {key} is both fixed and in the grid. Give it once.")
-    options = RunOptions(
-        impostors=impostors,
-        train=train,
-        cross_validate=cross_validate,
-        groups=group_names(groups),
-        pool_size=pool_size,
-        seed=seed,
-    )
-    verifiers = grid_of(method, settings, grid)
-    summaries, answers = run_labelled(context, corpus, verifiers, options, jobs, scheduler)
+    verifiers, shared = grid_of(method, settings, grid), RunOptions(**options)
+    summaries, answers = run_labelled(context, corpus, verifiers, shared, jobs, scheduler)
     varied = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     scopes = answers.scopes
-    fold, texts_recur = _folds_within_groups(scopes, ties_among(context, answers.problems), seed)
+    ties = ties_among(context, answers.problems)
+    fold, texts_recur = _folds_within_groups(scopes, ties, shared.seed)
     selection = select(scopes, answers.scores, measure, fold)
     cells = [
         SweepCell(run.run, own, run.scored, dict(zip(scopes.names, map(defined, row), strict=True)))
