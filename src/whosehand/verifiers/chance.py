@@ -12,8 +12,8 @@ _FEWEST_CROSSED = 50
 def chance_trials(pool: Pool, own: Collection[Trial], number: int, seed: int) -> list[Trial]:
     """Up to `number` trials. `own` are the problems whose texts make up the pool, if any do.
 
-    Crossed problems resemble the real ones in length, genre and number of known texts, and share
-    no more works than they do. Random pairs of pool texts serve where there are too few.
+    Crossed problems resemble the real ones in length, genre and number of known texts.
+    Random pairs of pool texts serve where there are too few.
     """
     crossed = list(dict.fromkeys(_crossed(sorted(set(own)), 4 * number, seed)))
     if len(crossed) < min(number, _FEWEST_CROSSED):

@@ -26,6 +26,10 @@ from whosehand import __version__
 _BOOKKEEPING = {"__dict__", "__weakref__", "__builtins__", "__spec__", "__loader__", "__cached__"}
 _BOOKKEEPING |= {"__annotations__", "__slotnames__", "__firstlineno__", "__warningregistry__"}
 _BOOKKEEPING |= {"_abc_impl", "__dataclass_fields__", "__dataclass_params__", "__msgspec_cache__"}
+_GLOBAL_READS = "LOAD_GLOBAL", "LOAD_NAME"
+
+# Each package's files when this process first met them. It may still hold what it read then.
+_first_seen: dict[str, tuple[object, ...]] = {}
 
 
 def code_fingerprint(verifier: type) -> str | None:
@@ -104,11 +108,16 @@ class _Walk:
             yield library, function.__qualname__
             return
         yield function.__code__, function.__defaults__, function.__kwdefaults__, vars(function)
-        for step in _instructions(function.__code__):
-            if step.opname == "LOAD_GLOBAL":
-                yield function.__globals__.get(step.argval)
-            elif step.opname == "IMPORT_NAME":
-                yield from _imported(step.argval, function.__globals__.get("__package__"))
+        steps = list(_instructions(function.__code__))
+        package, module = function.__globals__.get("__package__"), ""
+        imported: list[ModuleType] = []  # all at once, since importing one adds it to its package
+        for step in steps:
+            if step.opname == "IMPORT_NAME":
+                imported += _imported(module := step.argval, package)
+            elif step.opname == "IMPORT_FROM":
+                imported += _imported(f"{module}.{step.argval}".lstrip("."), package)
+        yield imported
+        yield [function.__globals__.get(s.argval) for s in steps if s.opname in _GLOBAL_READS]
 
     def _library(self, module: str) -> tuple[str, ...]:
         """A library's name and version. Other code gives nothing, but has its files added."""
@@ -123,9 +132,8 @@ class _Walk:
                 return module, str(version)
         if name not in self._packages and name != "__main__":
             self._packages.add(name)
-            for path in _files([*getattr(package, "__path__", [place] if place.name else [])]):
-                with path.open("rb") as file:
-                    self.add((path.name, file_digest(file, "sha256").digest()))
+            files = _hashes(getattr(package, "__path__", [place] if place.name else []))
+            self.add((_first_seen.setdefault(name, files), files))
         return ()
 
 
@@ -151,10 +159,13 @@ def _imported(name: str, package: str | None) -> Iterator[ModuleType]:
             yield import_module(candidate)
 
 
-def _files(places: Iterable[str | Path]) -> Iterator[Path]:
-    for place in map(Path, places):
+def _hashes(places: Iterable[str | Path]) -> tuple[object, ...]:
+    found: list[object] = []
+    for place in sorted(map(Path, places)):
         if place.is_file():
-            yield place
+            with place.open("rb") as file:
+                found += place.name, file_digest(file, "sha256").digest()
         elif place.is_dir():
-            inside = sorted(place.iterdir())
-            yield from _files(p for p in inside if not p.name.startswith((".", "__pycache__")))
+            inside = (p for p in place.iterdir() if not p.name.startswith((".", "__pycache__")))
+            found += place.name, _hashes(inside)
+    return tuple(found)

@@ -28,6 +28,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """cloudpickle sends such classes whole, but loses a Struct's fields on the way."""
 
     def reducer_override(self, thing: Any) -> Any:
+        if isinstance(thing, msgspec.Meta):
+            return msgspec.Meta, ()  # it cannot be pickled, and a worker checks no settings
         if not isinstance(thing, type) or not issubclass(thing, msgspec.Struct):
             return super().reducer_override(thing)
         module = None if thing.__module__ == "__main__" else sys.modules.get(thing.__module__)

@@ -12,7 +12,7 @@ from whosehand.store.engines import Access
 from whosehand.tabular import Record
 from whosehand.verifiers.base import Verifier
 from whosehand.verifiers.registry import DEFAULT_METHOD, make_verifier
-from whosehand.workspace.context import Context, check_name
+from whosehand.workspace.context import Context, check_name, check_numbers
 from whosehand.workspace.runs.calibrating import Calibrating, is_centred, workloads
 from whosehand.workspace.runs.naming import Cell, Identity, finished_as, store
 from whosehand.workspace.runs.options import RunOptions
@@ -119,7 +119,10 @@ def grid_of(
     if not 0 < prod(map(len, grid.values())) <= _LARGEST_GRID:
         raise UsageError(f"A grid needs from 1 to {_LARGEST_GRID:,} combinations.")
     combinations = (dict(zip(grid, values, strict=True)) for values in product(*grid.values()))
-    return [make_verifier(method, {**settings, **varied}) for varied in combinations]
+    verifiers = [make_verifier(method, {**settings, **varied}) for varied in combinations]
+    for verifier in verifiers:
+        check_numbers(verifier.settings)
+    return verifiers
 
 
 def _freshly_scored(cell: Cell, groups: Sequence[Group], scoring: Scoring) -> int:
