@@ -163,6 +163,16 @@ def test_a_passing_error_of_a_wiki_is_tried_again(site, fetcher, code):
     assert len(site.visits) == 6
 
 
+@pytest.mark.parametrize("kind", ["text/plain", "text/html"])
+def test_a_page_is_read_in_the_charset_that_its_server_names(site, fetcher, kind):
+    """Nothing but the header tells this Polish letter from the ³ of Windows-1252."""
+    text = "The harbour dues came to forty zł for each vessel, and the captain paid them all."
+    page = text if kind == "text/plain" else f"<html><body><article><p>{text}</p></article></html>"
+    headers = {"Content-Type": f'{kind}; Charset="ISO-8859-2"'}
+    site.routes["/a"] = Reply(page.encode("iso-8859-2"), headers=headers)
+    assert main_text(fetcher.page(f"{site.address}/a")).strip() == text.strip()
+
+
 def test_queries_hold_common_words_of_one_text_each():
     texts = ["Anna paid 4000 pounds when those letters came from Leeds", "deze brief kwam gisteren"]
     first, second = make_queries(texts, 2, 3, seed=0)

@@ -91,7 +91,9 @@ def test_a_run_keeps_its_pool_until_it_goes_too(workspace, database, tmp_path):
 def test_a_replaced_problem(workspace, database):
     def problem(questioned, author):
         known = Document(prose(1, 1), f"{author}.txt", "0" * 64, author)
-        return Problem("P1", Document(questioned, "q.txt", "0" * 64), (known,), "english", None, None)
+        return Problem(
+            "P1", Document(questioned, "q.txt", "0" * 64), (known,), "english", None, None
+        )
 
     workspace.add_problems([problem(f"{prose(1, 0)} A secretword.", "secretauthor")], "pan")
     analyse(database)

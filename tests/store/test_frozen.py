@@ -8,6 +8,7 @@ import json
 import lzma
 import tempfile
 from contextlib import chdir
+from operator import attrgetter
 from pathlib import Path
 
 import msgspec
@@ -22,6 +23,7 @@ FROZEN = Path(__file__).parent / "frozen"
 
 def contents(workspace):
     """All that a user stored, as plain data."""
+    answer = attrgetter("problem", "group", "truth", "raw", "score", "decision", "details")
     corpora = {
         corpus.name: {
             "texts": sorted(
@@ -35,7 +37,7 @@ def contents(workspace):
         run.name: [
             run.settings,
             workspace.run_record(run.name).pool_sizes,
-            workspace.results(run.name),
+            [answer(result) for result in workspace.results(run.name)],
         ]
         for run in workspace.runs()
     }

@@ -9,6 +9,11 @@ import whosehand
 from whosehand import WhosehandError
 
 
+def ids(workspace):
+    with workspace.context.database.reading() as transaction:
+        return set(transaction.exec_driver_sql("SELECT id FROM problems").scalars())
+
+
 def swapping(database, tmp_path, clear):
     """A progress hook that, as scoring begins, ingests the corpus again with one more in front."""
 
@@ -26,10 +31,10 @@ def test_scores_never_land_on_other_problems(database, tmp_path):
     swap = swapping(database, tmp_path, lambda other: other.remove("corpus", "pan"))
     with whosehand.open(database, progress=swap) as workspace:
         workspace.ingest_pan(write_pan(tmp_path / "pan", range(1, 6)), "pan")
-        first = {problem.id for problem in workspace.problems("pan")}
+        first = ids(workspace)
         with pytest.raises(WhosehandError, match="removed or replaced while it ran"):
             workspace.run("pan", "vebav")
-        assert first.isdisjoint(problem.id for problem in workspace.problems("pan"))
+        assert first.isdisjoint(ids(workspace))
         assert workspace.runs() == [] and workspace.check() == []
 
 

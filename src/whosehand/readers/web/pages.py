@@ -3,7 +3,7 @@
 import warnings
 
 from whosehand.readers.decoding import decode
-from whosehand.readers.formats.markup import without_typesetting
+from whosehand.readers.formats.markup import declared_charset, without_typesetting
 from whosehand.readers.web.fetcher import Reply
 
 with warnings.catch_warnings():
@@ -23,11 +23,10 @@ def main_text(page: Reply) -> str:
     kind = page.headers.get("content-type", "text/html").partition(";")[0].strip().lower()
     if kind not in ("text/html", "application/xhtml+xml", "text/plain"):
         return ""
-    text = decode(page.content, "The page")
     if kind == "text/plain":
-        return text
+        return decode(page.content, "The page", page.charset)
     main = trafilatura.extract(
-        text,
+        decode(page.content, "The page", page.charset or declared_charset(page.content)),
         favor_precision=True,
         include_comments=False,
         include_tables=False,
