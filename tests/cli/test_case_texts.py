@@ -128,5 +128,5 @@ def test_several_questioned_texts_are_weighed_together_and_the_roles_come_first(
     assert verify("notes", "known")["verdict"] == "same"
     out = " ".join(cli("verify", "notes", "known", "--reference", "others").out.split())
     assert out.startswith(f"Questioned: {number + 1} texts (notes/0.txt")
-    assert f"{len(LETTER.split())} words. Left out: {6 * (number + 1)} words of quoted mail." in out
+    assert f"{len(LETTER.split())} words. Left out: {6 * (number + 1)} words of quotations." in out
     assert out.index("Known: ") < out.index("Reference: ") < out.index("Verdict: ")

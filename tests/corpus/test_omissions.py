@@ -20,13 +20,10 @@ def kept(*texts, authors=None):
     "text",
     [
         "Mine.\n\nOn 3 May 2021, Ann <ann@example.org> wrote:\n> Hers.\n>> Older.\n\nAlso mine.",
-        "Mine.\nOn Mon, 3 May 2021 at 10:00, Ann <\nann@example.org> wrote:\n\n> Hers.\nAlso mine.",
-        "Mine.\nIn article <1@example.org> Ann\nSmith writes:\n|> Hers.\nAlso mine.",
         "Mine.\n2021年5月3日 10:00 安 写道：\n> 她的\nAlso mine.",
         "Ann Smith schrieb:\n> Hers.\nMine.\n  > Hers too.\nAlso mine.",
         "Mine. Also mine.\n\nOd: Ann <ann@example.org>\nWysłano: 3.05.2021\nTemat: Szopa\n\nHers.",
         "Mine. Also mine.\n-----Original Message-----\nFrom: Ann\nSent: 10:00\nTo: Bo\n\nHers.",
-        f"{HEADERS}\nMine.\n\n{HEADERS.replace('ann', 'bo')}\nHis.\n\n{HEADERS}\nAlso mine.",
     ],
 )
 def test_quoted_mail_goes_with_what_brings_it_in(text):

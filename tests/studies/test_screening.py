@@ -93,7 +93,7 @@ def test_each_missing_reference_author_has_a_reason():
     assert screened([LETTER], reference=OTHERS + more).absent == {
         "Ann": "the candidate's texts",
         "alias": "texts that may be the candidate's",
-        "fwd": "quoted mail",
+        "fwd": "quotations",
         "luc": "texts in another language",
     }
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from whosehand.corpus.formulas import NO_FORMULAS, Formulas, find_formulas
 from whosehand.corpus.gutenberg import gutenberg_matter
-from whosehand.corpus.quotations import quotations
 from whosehand.features.words import count_words
+from whosehand.readers.quotations import quoted_spans
 
 FORMULAS = "recurring formulas"
 
@@ -36,7 +36,7 @@ def own_words_and_formulas(
     texts: Sequence[str], authors: Sequence[Hashable], known: Formulas = NO_FORMULAS
 ) -> tuple[list[OwnWords], Formulas]:
     """Formulas that are `known` from other texts are left out too."""
-    marked = [_apart([*gutenberg_matter(text), *quotations(text)]) for text in texts]
+    marked = [_apart([*gutenberg_matter(text), *quoted_spans(text)]) for text in texts]
     blanked = list(map(_blanked, texts, marked))
     recurring, formulas = find_formulas(blanked, authors, known)
     for at, spans in recurring.items():

@@ -23,6 +23,7 @@ from whosehand.studies.cases.records import Account, Exhibit
 REPEATED = "copies of other texts"
 
 _FEWEST_WORDS_FOR_LANGUAGE = 25
+_GLANCE = 300  # characters
 _SHORTEST_REPEAT = 12  # people do send the same few words twice
 _MESSAGE = re.compile(r"#\d+$")
 
@@ -67,6 +68,14 @@ class CaseWork(Work):
         if declared := next(filter(None, (part.exhibit.language for part in self.parts)), None):
             return language_name(declared)
         return detect_language(self.text) if self.used >= _FEWEST_WORDS_FOR_LANGUAGE else UNKNOWN
+
+    def is_in(self, language: str) -> bool:
+        """Or may be. For most of a large reference, a few lines from the middle settle it."""
+        first, middle = self.parts[0].exhibit, len(self.text) // 2
+        may_glance = first.role == "reference" and not first.language and middle > _GLANCE
+        if may_glance and detect_language(self.text[middle : middle + _GLANCE]) == language:
+            return True
+        return UNKNOWN in (language, self.language) or language == self.language
 
     def cut(self, spans: Sequence[tuple[int, int]], reason: str) -> "CaseWork":
         """Without these spans of its text, which are in order."""

@@ -43,11 +43,12 @@ class Notes:
         why: str | None = None,
     ) -> list[CaseWork]:
         """The works that are fit. `reason` is for the accounts, and `why` for a warning."""
-        dropped = [part for work in filter(unfit, works) for part in work.parts]
+        gone = dict.fromkeys(filter(unfit, works))
+        dropped = [part for work in gone for part in work.parts]
         self.record(part.dropped(reason) for part in dropped)
         if dropped and why:
             self._say_dropped(dropped, why)
-        return [work for work in works if not unfit(work)]
+        return [work for work in works if work not in gone]
 
     def _say_dropped(self, parts: Sequence[Part], why: str) -> None:
         role = ROLES[parts[0].exhibit.role]

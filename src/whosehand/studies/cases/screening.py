@@ -141,7 +141,7 @@ def _languages(works: Iterable[CaseWork]) -> Counter[str]:
 def _in_language(works: Sequence[CaseWork], language: str, notes: Notes) -> list[CaseWork]:
     return notes.drop(
         works,
-        lambda work: UNKNOWN != language != work.language != UNKNOWN,
+        lambda work: not work.is_in(language),
         "texts in another language",
         f"not in {language.title()}, the language of the case",
     )
