@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from whosehand.cli.options import Corpus, Db, Format
+from whosehand.cli.options import AuthorColumn, Corpus, Db, Format, TextColumn
 from whosehand.cli.session import opened
 from whosehand.errors import NoDatabaseError, WhosehandError, nearest
 from whosehand.reports.cells import Row
@@ -121,10 +121,20 @@ def results(
 
 
 @showing.command()
-def text(name: TextName, db: Db = None) -> None:
-    """Print exactly the text that is analysed."""
+def text(
+    name: TextName,
+    left_out: Annotated[
+        bool, Option("--left-out", help="Mark what was left out, and why.")
+    ] = False,
+    text_column: TextColumn = None,
+    author_column: AuthorColumn = None,
+    db: Db = None,
+) -> None:
+    """Print exactly the text that is analysed; of several, each under its label."""
     with opened(db) as workspace:
-        analysed = workspace.text(name)
+        analysed = workspace.text(
+            name, left_out=left_out, text_column=text_column, author_column=author_column
+        )
     sys.stdout.write(printable(analysed, keep="\n\t"))
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from whosehand.cli.options import Db, Format
+from whosehand.cli.options import AuthorColumn, Db, Format, TextColumn
 from whosehand.cli.session import opened
 from whosehand.reports.tables import show_one
 
@@ -14,7 +14,10 @@ app.add_typer(ingest, name="ingest")
 
 Name = Annotated[str, Option("--name", metavar="NAME", help="What to call it. It may exist.")]
 Sources = Annotated[
-    list[str], Argument(metavar="SOURCE...", help="Files, folders, zips or their addresses.")
+    list[str],
+    Argument(
+        metavar="SOURCE...", help="Files, folders, zips, mailboxes, chats, tables or addresses."
+    ),
 ]
 Language = Annotated[str | None, Option(metavar="L", help="A name or ISO code; else detected.")]
 Genre = Annotated[str | None, Option(metavar="G", help="Puts the texts in the group L-G.")]
@@ -47,6 +50,8 @@ def texts(
     metadata: Annotated[
         str | None, Option(metavar="FILE.csv", help="A table of files, authors and more.")
     ] = None,
+    text_column: TextColumn = None,
+    author_column: AuthorColumn = None,
     language: Language = None,
     genre: Genre = None,
     replace: Replace = False,
@@ -60,6 +65,8 @@ def texts(
             name,
             authors=authors,
             metadata=metadata,
+            text_column=text_column,
+            author_column=author_column,
             language=language,
             genre=genre,
             replace=replace,
@@ -71,6 +78,8 @@ def texts(
 def impostors(
     sources: Sources,
     name: Name,
+    text_column: TextColumn = None,
+    author_column: AuthorColumn = None,
     language: Language = None,
     genre: Genre = None,
     replace: Replace = False,
@@ -80,7 +89,13 @@ def impostors(
     """Store texts by other authors, as a pool for runs."""
     with opened(db) as workspace:
         ingested = workspace.ingest_impostors(
-            sources, name, language=language, genre=genre, replace=replace
+            sources,
+            name,
+            text_column=text_column,
+            author_column=author_column,
+            language=language,
+            genre=genre,
+            replace=replace,
         )
     show_one(ingested, format, title="Impostors")
 

@@ -1,13 +1,18 @@
 """Languages, by their lower-case English names."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from whosehand.readers.records import Document
+
 UNKNOWN = "unknown"
 
+_TELLING = 200  # characters
 _STRETCHES = 3
 _WORDS_A_STRETCH = 120
 _CHARACTERS = 4000  # bounds the sample in scripts without spaces
@@ -33,6 +38,26 @@ def detect_language(text: str) -> str:
         return UNKNOWN
     (label,), _ = _model().predict(sample.lower())  # capitals would pass for German
     return language_name(label.removeprefix("__label__"))
+
+
+def detect_languages(documents: Sequence[Document]) -> list[str]:
+    """A short message tells little, so it takes the language of its writer's short messages
+    together or, if those are short too, that of all the short messages."""
+    found: dict[int, str] = {}
+    writers = defaultdict(list)
+    for at, document in enumerate(documents):
+        if len(document.text) < _TELLING and (document.aliases or "#" in document.path):
+            writers[document.author].append(at)
+        else:
+            found[at] = detect_language(document.text)
+    pooled = {
+        author: "\n".join(documents[at].text for at in own) for author, own in writers.items()
+    }
+    common = detect_language("\n".join(pooled.values()))
+    for author, text in pooled.items():
+        language = detect_language(text) if len(text) >= _TELLING else common
+        found |= dict.fromkeys(writers[author], language)
+    return [found[at] for at in range(len(documents))]
 
 
 @cache

@@ -1,13 +1,12 @@
 """Looking at what is stored: corpora, runs, texts and their features."""
 
-import re
 from itertools import groupby
 from pathlib import Path
 from typing import cast, get_args
 
 import numpy as np
 
-from whosehand.errors import UsageError, WhosehandError, nearest
+from whosehand.errors import UsageError, nearest
 from whosehand.features.counts import LONGEST_NGRAM
 from whosehand.features.named import FeatureName, named_features
 from whosehand.features.text import Text
@@ -22,11 +21,10 @@ from whosehand.results import (
     RunRecord,
     StoredText,
 )
-from whosehand.store import cases, corpora, documents, problems, runs
+from whosehand.store import cases, corpora, problems, runs
 from whosehand.tabular import Table
 from whosehand.workspace.context import Context
-
-_DIGEST_PREFIX = re.compile(r"[0-9a-f]{6,64}")
+from whosehand.workspace.display import analysed
 
 
 def list_corpora(context: Context) -> Table[CorpusSummary]:
@@ -82,24 +80,6 @@ def list_problems(context: Context, corpus: str) -> Table[CorpusProblem]:
     return Table(map(CorpusProblem.of, stored))
 
 
-def show_text(context: Context, text: str | Path | Document) -> str:
-    """Exactly what is analysed of a file, or of a stored document named by its digest."""
-    if isinstance(text, Document):
-        return text.text
-    if _DIGEST_PREFIX.fullmatch(str(text)) and not Path(text).exists():
-        with context.database.reading() as transaction:
-            found = documents.digests_starting(transaction, str(text))
-        if len(found) != 1:
-            how_many = "More than one" if found else "No file and no"
-            raise WhosehandError(f"{how_many} stored document goes by '{text}'.")
-        return context.texts(found)[found[0]]
-    from whosehand.readers.files import open_file
-    from whosehand.readers.sources import read_document
-
-    with open_file(text) as file:
-        return read_document(file).text
-
-
 def list_features(
     context: Context,
     text: str | Path | Document,
@@ -114,7 +94,7 @@ def list_features(
         raise UsageError(f"No feature set '{features}'. {nearest(name, get_args(FeatureName))}")
     if top < 1 or k < 1 or not 1 <= n <= LONGEST_NGRAM:
         raise UsageError(f"`top` and `k` must be at least 1, and `n` from 1 to {LONGEST_NGRAM}.")
-    read, found = Text(show_text(context, text)), []
+    read, found = Text("\n\n".join(each.text for each in analysed(context, text))), []
     for part, declared in named_features(cast(FeatureName, name), n, k).items():
         counts = declared.count(read)
         best = np.argsort(-counts.values.astype(int), kind="stable")[:top]

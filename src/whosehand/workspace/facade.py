@@ -7,7 +7,15 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from whosehand.progress import Progress
 from whosehand.store.database import Database
-from whosehand.workspace import catalogue, evaluation, experiments, exploration, ingest, maintenance
+from whosehand.workspace import (
+    catalogue,
+    display,
+    evaluation,
+    experiments,
+    exploration,
+    ingest,
+    maintenance,
+)
 from whosehand.workspace.audit import audit
 from whosehand.workspace.cases import casework
 from whosehand.workspace.classification import classify
@@ -95,7 +103,7 @@ class Workspace:
     problems = _method(catalogue.list_problems)
     runs = _method(catalogue.list_runs)
     cases = _method(catalogue.list_cases)
-    text = _method(catalogue.show_text)
+    text = _method(display.show_text)
     features = _method(catalogue.list_features)
     run_record = _method(catalogue.run_record)
 

@@ -64,6 +64,8 @@ def ingest_texts(
     *,
     authors: Literal["auto", "folder", "prefix", "none"] = "auto",
     metadata: Location | None = None,
+    text_column: str | None = None,
+    author_column: str | None = None,
     language: str | None = None,
     genre: str | None = None,
     kind: Literal["texts", "impostors"] = "texts",
@@ -72,7 +74,9 @@ def ingest_texts(
     """Ingest loose texts. With `replace` they take the place of all that the name held."""
     from whosehand.readers.texts import read_texts
 
-    texts = read_texts(several(sources), authors, metadata)
+    texts = read_texts(
+        several(sources), authors, metadata, text_column=text_column, author_column=author_column
+    )
     return add_texts(context, texts, name, kind, language=language, genre=genre, replace=replace)
 
 
@@ -81,13 +85,23 @@ def ingest_impostors(
     sources: Source | Sequence[Source],
     name: str,
     *,
+    text_column: str | None = None,
+    author_column: str | None = None,
     language: str | None = None,
     genre: str | None = None,
     replace: bool = False,
 ) -> Ingested:
     """Ingest texts by other authors, as a pool for `run`."""
     return ingest_texts(
-        context, sources, name, language=language, genre=genre, kind="impostors", replace=replace
+        context,
+        sources,
+        name,
+        text_column=text_column,
+        author_column=author_column,
+        language=language,
+        genre=genre,
+        kind="impostors",
+        replace=replace,
     )
 
 
@@ -138,12 +152,17 @@ def add_texts(
     replace: bool = False,
 ) -> Ingested:
     """Store texts that are already in memory, or that a generator yields."""
-    from whosehand.readers.languages import detect_language, language_name
+    from whosehand.readers.languages import detect_languages, language_name
 
-    def source(document: Document) -> NewSource:
-        named = language or document.metadata.get("language")
-        spoken = language_name(named) if named else detect_language(document.text)
-        return _source(document, spoken, genre or document.metadata.get("genre"))
+    def with_sources(batch: Sequence[Document]) -> list[tuple[Document, NewSource]]:
+        named = [language or each.metadata.get("language") for each in batch]
+        unnamed = [each for each, given in zip(batch, named, strict=True) if not given]
+        detected = iter(detect_languages(unnamed))
+        spoken = (language_name(given) if given else next(detected) for given in named)
+        return [
+            (each, _source(each, its_language, genre or each.metadata.get("genre")))
+            for each, its_language in zip(batch, spoken, strict=True)
+        ]
 
     check_name(name)
     language = language and language_name(language)
@@ -154,7 +173,7 @@ def add_texts(
             corpora.clear_sources(transaction, corpus)
         before = corpora.count_sources(transaction, corpus)
         for batch in batches:
-            _store_texts(transaction, corpus, [(each, source(each)) for each in batch])
+            _store_texts(transaction, corpus, with_sources(batch))
             seen += len(batch)
             context.progress("Ingesting texts", seen, None)
         added = corpora.count_sources(transaction, corpus) - before

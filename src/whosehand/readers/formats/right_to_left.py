@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect
 from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\ufb1d-\ufdf
 
 # Letters that end a word and never start one.
 _FINAL = "ךםןףץةى"
-_SPACE, _COLUMN = 0.15, 3.0  # gaps, as shares of a line's height
+_SPACE, _COLUMN = 0.19, 3.0  # gaps, as shares of a line's height
 _MIRRORED = str.maketrans("()[]{}«»<>", ")(][}{»«><")
 
 
@@ -31,11 +32,14 @@ def ordered_lines(page: Any, path: str) -> list[str]:
         if not rows or rows[-1][0].baseline - glyph.baseline > glyph.height / 2:
             rows.append([])
         rows[-1].append(glyph)
-    rows = [sorted(row, key=lambda glyph: glyph.left + glyph.right) for row in rows]
-    parted = sum(any(_gap(a, b) > _COLUMN for a, b in pairwise(row)) for row in rows)
+    rows = [_with_marks(row) for row in rows]
+    parted = sum(max(_gaps(row), default=0) > _COLUMN for row in rows)
     lines = [_reading_order(row) for row in rows]
     text = " ".join(lines)
-    starts, ends = len(re.findall(rf"\b[{_FINAL}]\B", text)), len(re.findall(rf"\B[{_FINAL}]\b", text))
+    starts, ends = (
+        len(re.findall(rf"\b[{_FINAL}]\B", text)),
+        len(re.findall(rf"\B[{_FINAL}]\b", text)),
+    )
     words = text.split()
     is_scattered = len(words) > 5 and median(map(len, words)) < 2
     if parted > max(2, len(rows) / 4) or starts > ends / 4 or is_scattered:
@@ -43,7 +47,9 @@ def ordered_lines(page: Any, path: str) -> list[str]:
             f"{path} has right-to-left text that comes out reversed, scattered or in columns, and "
             "cannot be put in order. Use the original file, or run OCR on it."
         )
-    return lines
+    # Some programs name a bracket by its shape, which is the mirror of its meaning.
+    closing, opening = (len(re.findall(rf"(?<!\S){each}\w", text)) for each in (r"[)\]]", r"[(\[]"))
+    return [line.translate(_MIRRORED) for line in lines] if closing > opening else lines
 
 
 def _glyphs(page: Any) -> list[_Glyph]:
@@ -52,37 +58,46 @@ def _glyphs(page: Any) -> list[_Glyph]:
     glyphs: list[_Glyph] = []
     for index in range(page.count_chars()):
         text = chr(raw.FPDFText_GetUnicode(page, index))
-        if text.isspace():
-            continue
         left, bottom, right, top = page.get_charbox(index, loose=True)
+        if text.isspace() and (right == left or raw.FPDFText_IsGenerated(page, index)):
+            continue
         if glyphs and (left, right, bottom) == glyphs[-1][:3]:  # the letters of one ligature
             text = glyphs.pop().text + text
         glyphs.append(_Glyph(left, right, bottom, max(top - bottom, 1), text))
     return glyphs
 
 
-def _gap(first: _Glyph, second: _Glyph) -> float:
-    return (second.left - first.right) / max(first.height, second.height)
+def _gaps(row: list[_Glyph]) -> list[float]:
+    height = max(glyph.height for glyph in row)
+    return [(second.left - first.right) / height for first, second in pairwise(row)]
+
+
+def _with_marks(row: list[_Glyph]) -> list[_Glyph]:
+    """From the left, with each vowel mark joined to the letter that it is on or follows."""
+    letters = [glyph for glyph in row if not unicodedata.combining(glyph.text[0])] or row[:1]
+    letters.sort(key=lambda glyph: glyph.left + glyph.right)
+    rights = [letter.right for letter in letters]
+    for mark in (glyph for glyph in row if unicodedata.combining(glyph.text[0])):
+        at = min(bisect(rights, (mark.left + mark.right) / 2), len(letters) - 1)
+        left, right, baseline, height, text = letters[at]
+        letters[at] = _Glyph(
+            min(left, mark.left), max(right, mark.right), baseline, height, text + mark.text
+        )
+    return letters
 
 
 def _reading_order(row: list[_Glyph]) -> str:
     """From the right, with numbers and Latin words from their left."""
-    letters = [glyph for glyph in row if not unicodedata.combining(glyph.text[0])]
-    marks: dict[_Glyph, str] = {}
-    for mark in (glyph for glyph in row if letters and unicodedata.combining(glyph.text[0])):
-        base = min(letters, key=lambda each: abs(each.left + each.right - mark.left - mark.right))
-        marks[base] = marks.get(base, "") + mark.text
     units = []
-    for glyph, following in pairwise([*letters, *letters[-1:]]):
-        units.append(_plain(glyph.text) + marks.get(glyph, ""))
-        units += [" "] if _gap(glyph, following) > _SPACE else []
+    for glyph, gap in zip(row, [*_gaps(row), 0], strict=True):
+        units += [_plain(glyph.text), " "] if gap > _SPACE else [_plain(glyph.text)]
     kinds = "".join(map(_direction, units))
     if "R" not in kinds:
         return "".join(units)
     # Reverse the stretches that run from the left, and then the whole.
     for run in re.finditer(r"L([ LN.]*[LN])?|N(\.?N)*", kinds):
         units[run.start() : run.end()] = units[run.start() : run.end()][::-1]
-    return "".join(reversed(units))
+    return " ".join("".join(reversed(units)).split())
 
 
 def _plain(text: str) -> str:
