@@ -14,7 +14,7 @@ from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats, Integers
 from whosehand.features.library import Library
 from whosehand.studies.attribution.samples import Sample, sample
-from whosehand.studies.attribution.views import SHARES, outlines
+from whosehand.studies.attribution.views import SHARES, outlines, without_subjects
 from whosehand.style.model import Placed, StyleModel
 from whosehand.style.views import cosines
 
@@ -22,6 +22,7 @@ _MOST_CANDIDATES = 1000
 # A large corpus gets longer pieces, and then a sample of them. Many works get more pieces.
 _PIECE_WORDS = 200, 1000
 _PIECES = 1000, 2000
+_FEW_WORKS = 20
 _BATCH = 256
 # A piece's cosine with itself holds all its sampling noise, which acts as too large a ridge.
 # So this share of the median eigenvalue is taken back, down to a floor.
@@ -55,7 +56,12 @@ class Classifier:
         pieces, self._work_of = sample(works, authors, size, most)
         library = Library()
         digests = [library.add(piece) for piece in pieces]
-        self._model, self._placed = StyleModel.fit(digests, library, outlines)
+        # Among few works, or with one an author, a subject cannot be told from a hand.
+        strength = (len(works) - authors.max() - 1) / (len(works) + _FEW_WORKS)
+        self._model = without_subjects(
+            *StyleModel.fit(digests, library, outlines), self._work_of, strength
+        )
+        self._placed = self._model.place(digests, library)
         self._inverse = _inverse(_kernel(self._placed, self._placed))
         self._names = np.eye(authors.max() + 1)[authors[self._work_of]]
         self._weights = self._inverse @ self._names

@@ -1,15 +1,20 @@
 """The views of style that attribution reads, and each one's share of the say."""
 
+from dataclasses import replace
+from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
 
+from whosehand.features.arrays import Integers
+from whosehand.features.counts import run_starts
 from whosehand.features.masks import Masked, Respaced, topical
 from whosehand.features.sets import FeatureSet
 from whosehand.features.spans import Spans
 from whosehand.features.streams import Stream, Symbols, Tokens
 from whosehand.features.text import DIGIT, LETTER, UPPER, Text
 from whosehand.features.vocabulary import Vocabulary
+from whosehand.style.model import Placed, StyleModel
 from whosehand.style.views import Outline
 
 SHARES = {
@@ -34,6 +39,25 @@ def outlines(kept: Vocabulary) -> dict[str, Outline]:
         (FeatureSet(Pointing(), 1, 5, folded=True), 3_000),
     ]
     return {name: Outline(*view, _FAVOUR) for name, view in zip(SHARES, in_order, strict=True)}
+
+
+def without_subjects(
+    model: StyleModel, placed: Placed, works: Integers, strength: float
+) -> StyleModel:
+    """The model with less weight on features that cluster in single works, as a subject does.
+
+    `works` numbers the placed pieces, in order. No author's name is used, so trials stay fair.
+    """
+    edges = run_starts(works.astype(np.uint64))
+    sizes = np.diff(edges)
+    pairs, views = max(sizes @ (sizes - 1), 1), {}
+    for (name, view), pieces in zip(model.views.items(), placed, strict=True):
+        squares = np.einsum("pf,pf->f", pieces, pieces)
+        together = sum(np.square(pieces[start:stop].sum(axis=0)) for start, stop in pairwise(edges))
+        correlations = (together - squares) / pairs / np.maximum(squares / len(pieces), 1e-12)
+        factors = 1 - strength * correlations.clip(0, 1)
+        views[name] = replace(view, weights=(view.weights * factors).astype(np.float32))
+    return StyleModel(views)
 
 
 class Nameless(Stream, frozen=True):
