@@ -155,10 +155,12 @@ def test_tracing(case, grams):
 @few
 @given(cases, st.integers(2, 16))
 def test_coav(case, order):
-    known, questioned, together = (
-        len(pyppmd.compress(" ".join(texts), max_order=order))
-        for texts in (case.known, [case.questioned], [*case.known, case.questioned])
-    )
+    def length(texts):
+        encoder = pyppmd.Ppmd8Encoder(order, 2**24)
+        return len(encoder.encode(" ".join(texts).encode()) + encoder.flush(endmark=False))
+
+    sides = case.known, [case.questioned], [*case.known, case.questioned]
+    known, questioned, together = map(length, sides)
     expected = (known + questioned - together) / sqrt(known * questioned)
     assert case.score("coav", order=order).raw[0] == pytest.approx(expected)
 
@@ -206,7 +208,7 @@ sentences = st.lists(
 )
 
 
-@given(sentences, sentences, st.integers(1, 12), st.floats(0.01, 1), st.sampled_from([6, 40_000]))
+@given(sentences, sentences, st.integers(1, 12), st.floats(0.01, 1), st.sampled_from([6, 400_000]))
 def test_kneser_ney(training, text, order, discount, alphabet):
     samples = np.random.default_rng(order).integers(len(training), size=(3, 5))
     query = Query(packed(text), order, alphabet)

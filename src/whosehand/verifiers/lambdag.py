@@ -8,7 +8,8 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from whosehand.calibration.maps import Scores
+from whosehand.calibration.centring import AtZero
+from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.trials import Batch, Pool, Trial
 from whosehand.features.arrays import Flags, Integers
 from whosehand.features.digests import fingerprint
@@ -21,13 +22,14 @@ from whosehand.verifiers.kernels.kneser_ney import FIRST_TOKEN, Query, Sentences
 
 _FULL_STOPS = [ord(mark) for mark in ".!?。！？؟۔।॥։።"]
 _LONGEST_SENTENCE = 100  # else a text without full stops would count as one sentence
-_SYMBOLS_AT_ONCE = 50_000  # keeps the models' working arrays in the processor's cache
+_SYMBOLS_AT_ONCE = 100_000  # keeps the models' working arrays in the processor's cache
 
 
 class LambdaG(Verifier, frozen=True):
     """How much likelier the questioned text's grammar is for the known author than for others."""
 
     name = "lambdag"
+    most_characters = 10_000_000
     order: Order = 10
     discount: Annotated[float, Meta(ge=0.01, le=1, description="Kneser-Ney discount")] = 0.75
     repetitions: Annotated[int, Meta(ge=1, le=10_000, description="Reference models")] = 30
@@ -41,9 +43,11 @@ class LambdaG(Verifier, frozen=True):
     def fit(self, pool: Pool, library: Library, seed: int) -> "GrammarScorer":
         mask = Masked(kept_words(self.function_words, self.kept, pool, library))
         alphabet: dict[int, int] = {}
-        texts = [sentences_of(library.texts[text], mask, alphabet) for text in pool.texts]
-        sizes = np.array([text.number for text in texts])
-        return GrammarScorer(self, mask, alphabet, Sentences.join(texts), sizes, seed)
+        texts = {text: sentences_of(library.texts[text], mask, alphabet) for text in pool.texts}
+        return GrammarScorer(self, mask, alphabet, texts, seed)
+
+    def untrained(self) -> Calibration:
+        return AtZero()
 
 
 @dataclass
@@ -51,13 +55,20 @@ class GrammarScorer(Scorer):
     settings: LambdaG
     mask: Masked
     alphabet: dict[int, int]
-    reference: Sentences
-    sentences_per_text: Integers
+    pool: dict[str, Sentences]
     seed: int
+
+    def __post_init__(self) -> None:
+        self.reference = Sentences.join(list(self.pool.values()))
+        self.sentences_per_text = np.array([text.number for text in self.pool.values()])
 
     def score(self, batch: Batch) -> Scores:
         alphabet = dict(self.alphabet)
-        texts = {t: sentences_of(batch.library.texts[t], self.mask, alphabet) for t in batch.texts}
+        texts = {
+            text: self.pool.get(text)
+            or sentences_of(batch.library.texts[text], self.mask, alphabet)
+            for text in batch.texts
+        }
         raw = np.full(len(batch.trials), nan)
         by_questioned = np.argsort(batch.questioned).tolist()
         for text, rows in groupby(by_questioned, lambda row: batch.trials[row].questioned):

@@ -59,14 +59,17 @@ def calibrated(calibration: Calibration, scores: Scores) -> Floats:
     return answers
 
 
-def centred(chance: Scores, pool_name: str = "The pool") -> Centred:
-    """The calibration of a method with no threshold of its own, from random pairs' scores."""
+def centred(chance: Scores, own: Scores | None = None, pool_name: str = "The pool") -> Centred:
+    """The calibration of a method with no threshold of its own, from chance trials' scores.
+
+    `own` are the scores of the problems whose texts make up the pool, if any do.
+    """
     if np.isnan(chance.raw).all():
         raise WhosehandError(
             f"{pool_name} is too small to show what chance looks like. "
             "Give it more texts by several authors, or use `train`."
         )
-    return Centred.fit(chance.raw[~np.isnan(chance.raw)])
+    return Centred.fit(chance.raw[~np.isnan(chance.raw)], own and own.raw[~np.isnan(own.raw)])
 
 
 def answer(

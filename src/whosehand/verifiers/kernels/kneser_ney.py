@@ -15,6 +15,8 @@ from whosehand.features.vocabulary import Vocabulary
 
 START, END, FIRST_TOKEN = 0, 1, 2
 
+_LARGEST_TABLE = 2**22
+
 
 class Sentences(NamedTuple):
     """Sentences end to end, each as START, its tokens and END. `edges` bound them in `symbols`."""
@@ -50,18 +52,32 @@ class Sentences(NamedTuple):
 
 
 class _Numbering:
-    """Numbers the distinct values of an array, so that others can be looked up among them."""
+    """Numbers the distinct values of an array, so that others can be looked up among them.
 
-    def __init__(self, values: Integers) -> None:
-        keys, self.numbers = np.unique(unigram_keys(values.view(np.uint64)), return_inverse=True)
-        self._vocabulary = Vocabulary(keys)
-        self.size = len(keys)
+    It borrows `table`, all zeros and longer than any value. Too long a text has none, and hashes.
+    """
+
+    def __init__(self, values: Integers, table: Integers | None) -> None:
+        self._table = table
+        self._keys, self.numbers = np.unique(self._keyed(values), return_inverse=True)
+        self._vocabulary = Vocabulary(self._keys)
+        self.size = len(self._keys)
 
     def find(self, values: Integers) -> tuple[Integers, Integers]:
         """Which values are there, and their numbers."""
-        numbers, found = self._vocabulary.find(unigram_keys(values.view(np.uint64)))
+        if self._table is None:
+            numbers, found = self._vocabulary.find(self._keyed(values))
+        else:
+            self._table[self._keys] = np.arange(-self.size, 0)
+            numbers = self._table.take(values)
+            self._table[self._keys] = 0
+            found = numbers < 0
+            numbers += self.size
         which = found.nonzero()[0]
         return which, numbers.take(which).astype(np.int64)
+
+    def _keyed(self, values: Integers) -> np.ndarray:
+        return unigram_keys(values.view(np.uint64)) if self._table is None else values
 
 
 class Query:
@@ -74,9 +90,11 @@ class Query:
         self.length = len(tokens)
         self._orders: list[tuple[_Numbering, _Numbering]] = []
         longer = np.zeros(len(places), np.int64)
+        bound = self.length * alphabet
+        table = np.zeros(bound, np.int32) if bound <= _LARGEST_TABLE else None
         for _ in range(order):
-            contexts = _Numbering(longer)
-            self._orders.append((contexts, _Numbering(contexts.numbers * alphabet + tokens)))
+            contexts = _Numbering(longer, table)
+            self._orders.append((contexts, _Numbering(contexts.numbers * alphabet + tokens, table)))
             places -= text.symbols[places] != START
             longer = contexts.numbers * alphabet + text.symbols[places]
 
@@ -137,4 +155,4 @@ def _count(
     if before is not None:
         keys = keys.take(run_starts(keys)[:-1]) // alphabet
     starts = run_starts(keys)
-    return keys.take(starts[:-1]).astype(np.int64), np.diff(starts)
+    return keys.take(starts[:-1]).astype(np.int64), starts[1:] - starts[:-1]

@@ -56,7 +56,7 @@ def workloads(group: Group, verifiers: Sequence[Verifier], options: RunOptions) 
                 )
         for centring in (True, False):
             if alike := [v for v in verifiers if is_centred(v, options) == centring]:
-                trials = each.trials | (each.chance(method, options) if centring else {})
+                trials = each.trials | (each.chance(method, options.seed) if centring else {})
                 required = {} if group.stray else names
                 needed.append(Workload(alike, each.pool, trials, each.characters, required))
     return needed
@@ -86,7 +86,7 @@ class Calibrating:
         if self.options.cross_validate:
             fitted_on, parts = self._out_of_fold(verifier, group, scores)
         else:
-            fitted_on, calibration = self._calibration(verifier, group)
+            fitted_on, calibration = self._calibration(verifier, group, scores)
             parts = [(np.ones(len(scores.raw), bool), calibration)]
         final = np.full(len(scores.raw), 0.5)
         details: list[Mapping[str, Any] | None] = [None] * len(scores.raw)
@@ -101,16 +101,18 @@ class Calibrating:
         parameters = [msgspec.to_builtins(calibration) for _, calibration in parts]
         return Answers(found.raw, final, details, fitted_on, parameters)
 
-    def _calibration(self, verifier: Verifier, group: Group) -> tuple[str, Calibration]:
+    def _calibration(
+        self, verifier: Verifier, group: Group, own: Scores
+    ) -> tuple[str, Calibration]:
         if training := group.training:
             scores = verifier.graded(self.scoring.scores(verifier, training.pool, training.keys))
             trained = _train(verifier, scores, training, training.labelled)
             return f"fitted on '{training.corpus}'", trained
-        if (own := verifier.untrained()) is not None:
-            return own.label, own
-        trials = list(group.chance(verifier, self.options))
+        if (fixed := verifier.untrained()) is not None:
+            return fixed.label, fixed
+        trials = list(group.chance(verifier, self.options.seed))
         chance = verifier.graded(self.scoring.scores(verifier, group.pool, trials))
-        calibration = centred(chance, f"The pool of {group.name}")
+        calibration = centred(chance, own if group.own_pool else None, f"The pool of {group.name}")
         return calibration.label, calibration
 
     def _out_of_fold(

@@ -38,6 +38,7 @@ class Group:
     problems: Sequence[StoredProblem]
     pool: Pool
     pool_characters: Mapping[str, int]
+    own_pool: bool = True
     training: "Group | None" = None
     stray: bool = False
     refusal: WhosehandError | None = None
@@ -57,13 +58,13 @@ class Group:
         own = (zip(each.texts, each.characters, strict=True) for each in self.problems)
         return {**self.pool_characters, **dict(pair for pairs in own for pair in pairs)}
 
-    def chance(self, verifier: Verifier, options: RunOptions) -> dict[str, Trial]:
+    def chance(self, verifier: Verifier, seed: int) -> dict[str, Trial]:
         """The trials that centre its scores. With a named pool, no other problem has a say."""
         if (number := verifier.chance_pairs) not in self._chance:
-            own = () if options.impostors not in (None, self.corpus) else self.trials.values()
+            own = self.trials.values() if self.own_pool else ()
             self._chance[number] = {
                 trial.key: trial
-                for trial in chance_trials(self.pool, own, number, options.seed)
+                for trial in chance_trials(self.pool, own, number, seed)
                 if sum(self.characters[text] for text in trial.texts) <= verifier.most_characters
             }
         return self._chance[number]
@@ -109,7 +110,7 @@ def plan(transaction: Transaction, corpus: str, options: RunOptions, pooled: boo
         candidates = _candidates(source, texts[source], members[0]) if pooled else []
         pool = Pool.sample(((t.wording, t.digest, t.author) for t in candidates), options.pool_size)
         characters = {text.digest: text.characters for text in candidates}
-        return Group(of, members[0].group, members, pool, characters)
+        return Group(of, members[0].group, members, pool, characters, source == of)
 
     groups, chosen = [], {name: by_group[name] for name in sorted(options.groups or by_group)}
     for name, members in chosen.items():
