@@ -51,17 +51,26 @@ class Ranker:
         self._passage_words = int(np.clip(typical, *_PASSAGE_WORDS))
         self._tested: dict[int, tuple[Scale, RankValidation] | None] = {}
 
-    def rank(self, texts: Sequence[Work]) -> Ranking:
-        """For texts by one hand."""
-        whole, words = " ".join(text.text for text in texts), sum(text.words for text in texts)
-        cut = passages(whole, self._passage_words, _MOST_PASSAGES)
-        scores = self._classifier.scores(cut).mean(axis=0)
+    def rank(self, questioned: Sequence[Sequence[Work]]) -> list[Ranking]:
+        """A ranking for each group of works by one hand."""
+        wholes = (" ".join(work.text for work in works) for works in questioned)
+        cut = [passages(whole, self._passage_words, _MOST_PASSAGES) for whole in wholes]
+        scores = self._classifier.scores([passage for each in cut for passage in each])
+        parts = np.split(scores, np.cumsum([len(each) for each in cut[:-1]], dtype=int))
+        return list(map(self._ranking, questioned, parts))
+
+    def follow(self, windows: Sequence[str]) -> Floats:
+        """Windows by candidates, each row around 0."""
+        return self._evened(self._classifier.scores(windows))
+
+    def _ranking(self, texts: Sequence[Work], by_passage: Floats) -> Ranking:
+        scores, words = by_passage.mean(axis=0), sum(text.words for text in texts)
         if (tested := self._test(min(words, self._passage_words))) is None:
             return Ranking(self._by_name(evened := self._evened(scores), evened))
         scale, validation = tested
         evened = scale.evened(scores)
         # Different works even out each other's accidents, which are about half of the errors.
-        works = min(len(texts), len(cut))
+        works = min(len(texts), len(by_passage))
         behind = scale.log10_ratios(evened * (0.5 + 0.5 / works) ** -0.5)
         return Ranking(
             self._by_name(evened, evened),
@@ -70,10 +79,6 @@ class Ranker:
             float(evened.max() / scale.noise) if scale.slope else 0.0,
             validation,
         )
-
-    def follow(self, windows: Sequence[str]) -> Floats:
-        """Windows by candidates, each row around 0."""
-        return self._evened(self._classifier.scores(windows))
 
     def _evened(self, scores: Floats) -> Floats:
         shares = self._classifier.shares

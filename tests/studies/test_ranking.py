@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import prose
+
+from whosehand.corpus.passages import Work
+from whosehand.errors import WhosehandError
+from whosehand.features.function_words import listed_words
+from whosehand.features.text import Text
+from whosehand.studies.attribution.classifier import Classifier
+from whosehand.studies.attribution.ranking import NAMING, Ranker
+from whosehand.studies.attribution.samples import _shares, sample
+from whosehand.studies.attribution.views import Nameless, Pointing
+
+
+def works(author, number, words=400):
+    return [Work(str(author), str(seed), prose(author, seed, words)) for seed in range(number)]
+
+
+def asked(author, seed="asked", words=400):
+    return [Work("", "", prose(author, seed, words))]
+
+
+def rank(ranker, *text, **size):
+    return ranker.rank([asked(*text, **size)])[0]
+
+
+@pytest.fixture(scope="module")
+def ranker():
+    return Ranker({name: works(name, 4) for name in "abcdef"})
+
+
+def test_the_writer_comes_first_with_a_bounded_ratio(ranker):
+    ranking = rank(ranker, "c")
+    assert next(iter(ranking.scores)) == "c"
+    first, second, *_, last = ranking.behind.values()
+    assert first == 0 and NAMING <= ranking.over_rest <= second <= last <= ranking.validation.bound
+    assert (ranking.validation.works, ranking.validation.accuracy) == (24, 1)
+
+
+def test_a_stranger_stands_lower_than_a_candidate(ranker):
+    strangers = [rank(ranker, f"stranger {number}").standing for number in range(10)]
+    assert max(strangers) < min(rank(ranker, name).standing for name in "abcdef")
+
+
+def test_a_ranking_ignores_the_other_texts(ranker):
+    assert ranker.rank([asked("a", words=90), asked("b")])[1] == rank(
+        Ranker({n: works(n, 4) for n in "abcdef"}), "b"
+    )
+
+
+def test_leaving_a_work_out_equals_solving_without_it():
+    classifier = Classifier.of({name: works(name, 3) for name in "abc"})
+    passages = sample(classifier.works, classifier.authors, 400, 100)
+    trials = classifier.trials(passages)
+    kernel = np.linalg.inv(classifier._inverse)
+    for row, likeness in enumerate(classifier._likeness(passages.texts)):
+        kept = classifier._work_of != passages.works[row]
+        names = classifier._names[kept]
+        plain = likeness[kept] @ np.linalg.solve(kernel[np.ix_(kept, kept)], names)
+        assert trials.scores[row] == pytest.approx(plain - names.mean(axis=0), abs=1e-8)
+
+
+def test_one_writer_under_two_names_is_not_told_apart():
+    named = 0
+    for writer in range(8):
+        own = works(writer, 12)
+        ranker = Ranker({"one": own[:6], "other": own[6:]})
+        named += sum(rank(ranker, writer, -1 - n).over_rest >= NAMING for n in range(5))
+    assert named <= 1
+
+
+def test_the_candidate_with_most_text_is_not_favoured():
+    ranker = Ranker({"much": works("much", 24), "little": works("little", 3)})
+    rankings = (rank(ranker, "little", -1 - seed, words=100) for seed in range(10))
+    assert {next(iter(ranking.scores)) for ranking in rankings} == {"little"}
+
+
+def test_a_single_work_each_ranks_but_gives_no_ratio():
+    ranking = rank(Ranker({name: works(name, 1, words=3000) for name in "ab"}), "b")
+    assert list(ranking.scores) == ["b", "a"]
+    assert ranking.behind is ranking.validation is None
+
+
+def test_four_notes_cannot_support_a_verdict():
+    ranking = rank(Ranker({name: works(name, 2, words=200) for name in "ab"}), "a")
+    assert ranking.behind["b"] <= 0.7 < NAMING
+
+
+def test_too_many_candidates_are_refused():
+    with pytest.raises(WhosehandError, match="at most 1,000"):
+        Ranker({str(number): [Work("", "", "text")] for number in range(1001)})
+
+
+@given(st.lists(st.integers(0, 50), min_size=1, max_size=12), st.integers(0, 200))
+def test_a_limit_is_shared_fairly(wanted, total):
+    shares = _shares(np.array(wanted), total)
+    assert (shares <= wanted).all() and shares.sum() == min(total, sum(wanted))
+    assert all(share >= shares.max() - 1 for share in shares[shares < wanted])
+
+
+def test_names_are_hidden_and_apostrophes_are_not_quotes():
+    def read(stream, text):
+        return stream.read(Text(text)).ids.tolist()
+
+    nameless = Nameless(listed_words(["the"]))
+    assert read(nameless, "The cat saw Harriet.") == read(nameless, "The cat saw  Tom .")
+    assert read(nameless, "The cat") != read(nameless, "Tom cat")
+    assert read(Pointing(), "do n't") != read(Pointing(), "do n 't")
+    assert read(Pointing(), "yes, Tom") == read(Pointing(), "no ,Harriet")
