@@ -57,12 +57,12 @@ from .studies.exploration.records import (
 )
 from .studies.papers.tables import PaperTable as PaperTable
 from .tabular import Record as Record, Table as Table
+from .workspace.additions import Ingested as Ingested
 from .workspace.evaluation import Evaluation as Evaluation
 from .workspace.exploration import ReadingOptions as ReadingOptions, WordOptions as WordOptions
 from .workspace.facade import Workspace as Workspace, open as open
 from .workspace.maintenance import DatabaseInfo as DatabaseInfo, Removal as Removal
 from .workspace.impostors.sets import Collected as Collected, HarvestOptions as HarvestOptions
-from .workspace.ingest import Ingested as Ingested
 from .workspace.problems import Made as Made
 from .workspace.runs.run import RunSummary as RunSummary
 from .workspace.runs.sweep import Choice as Choice, Sweep as Sweep, SweepCell as SweepCell

@@ -18,7 +18,7 @@ from support import need, write_pan
 
 import whosehand
 from whosehand.errors import NoDatabaseError, WhosehandError
-from whosehand.workspace import ingest
+from whosehand.workspace import additions
 from whosehand.workspace.runs import scoring
 
 KILLS = int(os.environ.get("WHOSEHAND_TEST_KILLS", "10"))
@@ -31,9 +31,9 @@ children.set_forkserver_preload(
 
 JOB = """
 import whosehand
-from whosehand.workspace import ingest
+from whosehand.workspace import additions
 from whosehand.workspace.runs import scoring
-ingest._CHARACTERS_AT_ONCE, scoring._BATCH_TEXTS = 10_000, 12
+additions._CHARACTERS_AT_ONCE, scoring._BATCH_TEXTS = 10_000, 12
 with whosehand.open(database) as workspace:
     if steps > 0:
         workspace.upgrade()
@@ -224,7 +224,7 @@ def test_another_user_may_prune_in_mid_run(workspace, database, pan, monkeypatch
 
 
 def test_bad_input_after_good_batches_stores_nothing(workspace, tmp_path, monkeypatch):
-    monkeypatch.setattr(ingest, "_CHARACTERS_AT_ONCE", 2000)
+    monkeypatch.setattr(additions, "_CHARACTERS_AT_ONCE", 2000)
     (write_pan(tmp_path / "bad", range(9)) / "P008/unknown.txt").write_bytes(b"\0\1\2\0")
     with pytest.raises(WhosehandError, match="P008"):
         workspace.ingest_pan(tmp_path / "bad", "bad")

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, insert, select, update
 
 from whosehand.errors import WhosehandError, nearest
 from whosehand.results import GroupCalibration
+from whosehand.results import Result as Answer
 from whosehand.store.database import Transaction
 from whosehand.store.models import Calibration, ImpostorSet, Problem, Result, Run
 from whosehand.store.problems import StoredProblem, problems_where, require_problems
@@ -36,18 +37,6 @@ class NewResult(NamedTuple):
     problem: StoredProblem
     raw: float | None
     score: float
-    details: Mapping[str, Any] | None
-
-
-class StoredResult(NamedTuple):
-    """One problem's answer, beside its truth as it stands now."""
-
-    problem: str
-    group: str
-    truth: bool | None
-    raw: float | None
-    score: float
-    decision: str
     details: Mapping[str, Any] | None
 
 
@@ -92,14 +81,20 @@ def add_run(
     add(transaction, Result, rows)
 
 
-def results_of(transaction: Transaction, run: StoredRun) -> list[StoredResult]:
+def results_of(transaction: Transaction, run: StoredRun) -> list[Answer]:
     query = (
         select(Problem.name, Problem.group_name, Problem.truth)
         .add_columns(Result.raw, Result.score, Result.decision, Result.details)
         .join_from(Result, Problem)
         .where(Result.run_id == run.id)
     )
-    return [StoredResult(*row) for row in transaction.execute(query)]
+    return [Answer(*row) for row in transaction.execute(query)]
+
+
+def scores_of(transaction: Transaction, run: StoredRun) -> dict[str, float]:
+    """By the problem's name."""
+    query = select(Problem.name, Result.score).join_from(Result, Problem)
+    return dict(transaction.execute(query.where(Result.run_id == run.id)).all())
 
 
 def problems_of(transaction: Transaction, run: StoredRun) -> list[StoredProblem]:

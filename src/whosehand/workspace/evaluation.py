@@ -45,7 +45,7 @@ def results(context: Context, run: str) -> Table[Result]:
 
     with context.database.reading() as transaction:
         results = runs.results_of(transaction, runs.find_run(transaction, run))
-    return Table(map(Result.of, sorted(results, key=lambda result: natural(result.problem))))
+    return Table(sorted(results, key=lambda result: natural(result.problem)))
 
 
 def evaluate(context: Context, *names: str, intervals: bool = False) -> Table[Evaluation]:

@@ -8,6 +8,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from whosehand.progress import Progress
 from whosehand.store.database import Database
 from whosehand.workspace import (
+    additions,
     catalogue,
     display,
     evaluation,
@@ -67,8 +68,8 @@ class Workspace:
     ingest_texts = _method(ingest.ingest_texts)
     ingest_impostors = _method(ingest.ingest_impostors)
     ingest_truth = _method(ingest.ingest_truth)
-    add_problems = _method(ingest.add_problems)
-    add_texts = _method(ingest.add_texts)
+    add_problems = _method(additions.add_problems)
+    add_texts = _method(additions.add_texts)
 
     make_problems = _method(make_problems)
     select_impostors = _method(selection.select_impostors)

@@ -8,9 +8,9 @@ from whosehand.errors import UsageError, WhosehandError
 from whosehand.features.digests import text_digest
 from whosehand.store import corpora, problems
 from whosehand.tabular import Record, Table
+from whosehand.workspace.additions import add_problems
 from whosehand.workspace.catalogue import list_texts
 from whosehand.workspace.context import Context, check_name
-from whosehand.workspace.ingest import add_problems
 
 
 class Made(Record):

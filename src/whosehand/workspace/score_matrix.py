@@ -63,8 +63,7 @@ def of_same_problems(
     """The scores of runs that are known to have answered all these problems."""
     scores = np.empty((len(names), len(problems)))
     for row, name in zip(scores, names, strict=True):
-        results = runs.results_of(transaction, runs.find_run(transaction, name))
-        score_of = {result.problem: result.score for result in results}
+        score_of = runs.scores_of(transaction, runs.find_run(transaction, name))
         row[:] = [score_of[problem.name] for problem in problems]
     return ScoreMatrix(problems, scores)
 

@@ -10,6 +10,7 @@ from typing import Literal
 from whosehand.errors import UsageError, WhosehandError, nearest
 from whosehand.studies.impostors import CopyFilter
 from whosehand.tabular import Table
+from whosehand.workspace.additions import add_texts
 from whosehand.workspace.catalogue import list_texts
 from whosehand.workspace.context import Context
 from whosehand.workspace.impostors.sets import (
@@ -22,7 +23,6 @@ from whosehand.workspace.impostors.sets import (
     placed,
     shingles_of,
 )
-from whosehand.workspace.ingest import add_texts
 
 _log = logging.getLogger(__name__)
 

@@ -12,6 +12,7 @@ from whosehand.readers.records import Document
 from whosehand.results import StoredText
 from whosehand.studies.impostors import TOKENS, CopyFilter, Likeness
 from whosehand.tabular import Table
+from whosehand.workspace.additions import add_texts
 from whosehand.workspace.catalogue import list_texts
 from whosehand.workspace.context import Context
 from whosehand.workspace.impostors.sets import (
@@ -23,7 +24,6 @@ from whosehand.workspace.impostors.sets import (
     placed,
     shingles_of,
 )
-from whosehand.workspace.ingest import add_texts
 
 
 def select_impostors(
