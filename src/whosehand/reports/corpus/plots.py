@@ -16,7 +16,7 @@ from whosehand.studies.exploration.linkage import grow
 from whosehand.studies.exploration.records import Clusters, Contrast, Distances, Map, Tree
 
 _NAMED_ROWS = 60
-_MOST_CELLS = 700  # across; beyond this a cell is smaller than a pixel
+_MOST_CELLS = 350  # across; beyond this, a cell is the mean of several pairs
 _MOST_BARS = 40
 
 
@@ -58,11 +58,13 @@ def heatmap(distances: Distances, tree: Tree) -> Plot:
     def draw(figure: Figure) -> None:
         heading(figure, distances.method)
         cells = distances.matrix[np.ix_(order, order)].astype(np.float32)
+        block = -(-len(order) // _MOST_CELLS)
+        across = len(order) // block
+        cells = cells[: across * block, : across * block].reshape(across, block, across, block)
+        cells = cells.mean(axis=(1, 3))
         np.fill_diagonal(cells, np.nan)
         # A few extreme pairs would leave all the others one colour.
-        low, high = np.nanpercentile(cells, [min(25 / len(order), 1), 90])
-        starts = np.arange(0, len(order), -(-len(order) // _MOST_CELLS))
-        cells = np.fmin.reduceat(np.fmin.reduceat(cells, starts, axis=0), starts, axis=1)
+        low, high = np.nanpercentile(cells, [1, 80])
         left = (WIDTH - side - room - 1.2) / 2 + room
         axes = panel(figure, left, WIDTH - left - side, 0.5, room)
         image = axes.imshow(cells, "Blues_r", vmin=low, vmax=high, interpolation="none")

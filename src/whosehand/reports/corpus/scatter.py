@@ -68,7 +68,7 @@ def map_plot(chart: Map, groups: Sequence[int] = (), linked: bool = False) -> Pl
 def _draw_points(
     axes: Axes, points: Floats, marked: Sequence[Mark], linked: bool
 ) -> dict[Mark, PathCollection]:
-    drawn, size = {}, 36 if len(points) <= 100 else 20 if len(points) <= 600 else 9
+    drawn, size = {}, 36 if len(points) <= 100 else 24 if len(points) <= 600 else 9
     for mark in sorted(set(marked), key=lambda mark: (mark != OTHER, mark)):
         rows = [at for at, each in enumerate(marked) if each == mark]
         x, y = points[rows].T
@@ -136,11 +136,13 @@ def _label(axes: Axes, points: Floats, labels: Sequence[str], dots: Floats | Non
         outside = ((centres - half < low) | (centres + half > high)).any(axis=1)
         best = (clashes.sum(axis=1) + 100 * outside).argmin()
         taken.append((*centres[best], *half))
-        centre, anchor = to_inches.inverted().transform([centres[best], anchors[best]])
-        text = axes.text(
-            centre[0], centre[1], label, size=_SIZE, ha="center", va="center", color=INK
-        )
+        # A label is set by its end next to the point, since its width is only a guess.
+        side = int(((centres[best] - anchors[best])[0] / half[0]).round())
+        end = centres[best] - (side * half[0], 0)
+        (x, y), anchor = to_inches.inverted().transform([end, anchors[best]])
+        text = axes.text(x, y, label, size=_SIZE, va="center", color=INK)
+        text.set(ha=("center", "left", "right")[side])
         if dots is None:
-            text.set_bbox({"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.6})
-        if best > len(turns):
+            text.set_bbox({"facecolor": "white", "alpha": 0.65, "linewidth": 0, "pad": 0.6})
+        if best >= len(turns) + (dots is None):
             axes.plot(*zip(point, anchor, strict=True), color=QUIET, linewidth=0.4)

@@ -147,14 +147,16 @@ def _labels(bundles: Sequence[Sequence[Document]], by: Unit) -> list[str]:
     """A title, or else a path without the folders that all share. The author's name leads."""
     paths = [bundle[0].path for bundle in bundles]
     shared = re.sub(r"[^/\\#]*\Z", "", os.path.commonprefix(paths))  # noqa: RUF071
-    labels = []
+    labels, works = [], Counter(bundle[0].work for bundle in bundles)
     for bundle, path in zip(bundles, paths, strict=True):
         first, name = bundle[0], _name(bundle, by)
         if name.startswith(path):
             rest = path[len(shared) - shared.endswith("#") :]
             title = first.metadata.get("title") if len(bundle) == 1 else None
             stem = rest if "#" in rest else rest.removesuffix(PurePath(rest).suffix)
-            name = title or (f"{first.work} {stem}" if first.work and "#" in rest else stem)
+            if first.work and "#" in rest:
+                stem = first.work if works[first.work] == 1 else f"{first.work} {stem}"
+            name = title or stem
             name += f" +{len(bundle) - 1}" * (len(bundle) > 1)
         if first.author and first.author.casefold() not in name.casefold():
             name = f"{first.author}: {name}"

@@ -29,18 +29,21 @@ def explored(collection: Collection, progress: Progress) -> Exploration:
     sides = [each.author for each in collection.entries]
     if len(set(sides) - {None}) < 2:
         sides = [f"Group {group}" for group in clusters.groups]
+    copies = _copies(collection)
     return Exploration(
         clusters,
         principal_components(collection, WordList()),
-        placements(distances, words),
-        _copies(collection),
+        placements(distances, words, copies),
+        copies,
         _contrasts(collection, sides, words, progress),
         collection.notes,
     )
 
 
-def placements(distances: Distances, words: Sequence[int]) -> list[Placement]:
-    """Parts of one work are alike for their story, so they are not each other's neighbours.
+def placements(
+    distances: Distances, words: Sequence[int], copies: Sequence[tuple[int, int]]
+) -> list[Placement]:
+    """Copies and the parts of one work are alike for their content, so they are no neighbours.
 
     Nor is a text of no named author any sign that another is misplaced.
     """
@@ -48,10 +51,13 @@ def placements(distances: Distances, words: Sequence[int]) -> list[Placement]:
     named = np.array([bool(each.author) for each in texts])
     authors = np.unique([each.author or "" for each in texts], return_inverse=True)[1]
     works = np.array([numbers.setdefault((e.author, e.work or n), n) for n, e in enumerate(texts)])
+    eligible = (works[:, None] != works) & (named | ~named.any())
+    for one, other in copies:
+        eligible[one, other] = eligible[other, one] = False
     placed = []
     for at, row in enumerate(distances.matrix):
         others = row.argsort(kind="stable")
-        others = others[(works[others] != works[at]) & (named[others] | ~named.any())]
+        others = others[eligible[at, others]]
         own = np.flatnonzero(authors[others] == authors[at])
         rank = int(own[0]) + 1 if named[at] and len(own) else None
         placed.append(Placement(words[at], int(others[0]) if len(others) else None, rank))
