@@ -4,6 +4,8 @@ import zipfile
 import pytest
 from site_server import serve
 
+from whosehand.readers.texts import read_texts
+
 
 @pytest.fixture
 def tree(tmp_path):
@@ -37,3 +39,22 @@ def zipped():
 def site():
     with serve() as running:
         yield running
+
+
+@pytest.fixture
+def documents(tree):
+    """All that is read of one file with this name and content."""
+    return lambda name, content, **options: list(
+        read_texts([tree({name: content}) / name], **options)
+    )
+
+
+@pytest.fixture
+def read(documents):
+    """The text of a file that holds one."""
+
+    def text(name, content):
+        (document,) = documents(name, content)
+        return document.text
+
+    return text

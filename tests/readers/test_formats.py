@@ -27,11 +27,6 @@ ROUNDS = 100
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 
-@pytest.fixture
-def read(tree):
-    return lambda name, content: next(read_texts([tree({name: content}) / name])).text
-
-
 def word_file(paragraphs=(), markup=()):
     document = docx.Document()
     for paragraph in paragraphs:
@@ -141,6 +136,33 @@ def test_pdf_hyphens(read):
 def test_a_pdf_printed_by_a_browser(read):
     page = "Dear Ann,\nNo.\nBob\n1/2/27, 3:09 AM Letter\nfile:///letter.html 1/1"
     assert read("a.pdf", pdf_file(page)) == "Dear Ann,\nNo.\nBob"
+
+
+def placed_letters(letters):
+    """A PDF that shows these letters from the left, but prints them in any order."""
+    paper = FPDF(unit="pt")
+    paper.add_font("sans", fname=Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"))
+    paper.set_font("sans", size=10)
+    paper.add_page()
+    x, places = 50, []
+    for letter in letters:
+        places.append((x, letter))
+        x += paper.get_string_width(letter)
+    for x, letter in random.Random(0).sample(places, len(places)):
+        if letter != " ":
+            paper.text(x, 100, letter)
+    return bytes(paper.output())
+
+
+def test_right_to_left_text_is_put_in_order_or_refused(read):
+    from_the_left = ".Ann 2024 רפס ארקו ,ךלה דליה"
+    assert read("a.pdf", placed_letters(from_the_left)) == ("הילד הלך, וקרא ספר Ann 2024.")
+    with pytest.raises(WhosehandError, match="right-to-left text that comes out reversed"):
+        read("a.pdf", placed_letters("הילד הלך עם החברים"))
+
+
+def test_a_typed_accent_stays_beside_its_letter(read):
+    assert read("a.pdf", pdf_file("It´s x^a or `a`.")) == "It´s x^a or `a`."
 
 
 def test_a_scanned_page_is_named(read, caplog):

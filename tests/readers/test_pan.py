@@ -165,3 +165,11 @@ def test_a_line_has_a_limit(tree, monkeypatch):
     monkeypatch.setattr(limits, "LINE_CHARACTERS", 100)
     with pytest.raises(WhosehandError, match="line 1, is past the limit of 100 characters"):
         list(read_problems(tree({"pairs.jsonl": pairs(("a", "x" * 100, "y"))})))
+
+
+def test_pan_2022s_tags_are_line_breaks_and_nothing_else_changes(tree):
+    chat = "26/12/2024, 14:54 - Sam: One\n> Two\n"
+    pair = '{"id": "a", "pair": ["One<nl>two<new>three <addr1_FN>", "b"]}'
+    source = tree({"pairs.jsonl": pair, "P/known1.txt": chat, "P/unknown.txt": "b"})
+    texts = [problem.known[0].text for problem in read_problems(source)]
+    assert texts == [chat, "One\ntwo\nthree <addr1_FN>"]

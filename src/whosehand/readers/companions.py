@@ -1,9 +1,9 @@
 """The files that lie among texts without being any: indexes, a chat's pictures, our own output."""
 
 import re
+from pathlib import Path
 
-from whosehand.errors import WhosehandError
-from whosehand.output import is_own_content
+from whosehand.output import is_own, is_own_content
 from whosehand.readers.files import File
 from whosehand.readers.kinds import kind_of
 from whosehand.readers.lines import file_encoding, lines
@@ -23,12 +23,8 @@ _MEDIA = re.compile(
 def without_companions(files: list[File]) -> list[File]:
     """The files of one source that may hold texts."""
     if len(files) == 1 and len(files[0].parts) == 1:
-        if _is_ours(files[0]):
-            raise WhosehandError(
-                f"{files[0].path} is a database or report of whosehand's own. Name a text instead."
-            )
         return files
-    ours = {file.path for file in files if _is_ours(file)}
+    ours = {file.path for file in files if is_ours(file)}
     paths = {file.path for file in files}
     maildirs = {file.parts[:-2] for file in files if _is_in_maildir(file)}
     kept = [
@@ -46,7 +42,10 @@ def without_companions(files: list[File]) -> list[File]:
     return kept
 
 
-def _is_ours(file: File) -> bool:
+def is_ours(file: File) -> bool:
+    """Whether it is a database or a report that whosehand wrote."""
+    if _JOURNAL.search(file.name):
+        return is_own(Path(_JOURNAL.sub("", file.path)))
     with file.open() as stream:
         return is_own_content(stream)
 

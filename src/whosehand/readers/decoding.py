@@ -8,6 +8,9 @@ from contextlib import suppress
 from whosehand.errors import WhosehandError
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# WHATWG decodes these with a wider table than Python does, and refuses the "replacement" ones.
+_WIDER = {"gbk": "gb18030", "iso-2022-jp": "iso2022_jp_ext", "replacement": "none"}
+_OLD_CHARSET = re.compile(r"utf-7|(cp|ibm)\d+", re.IGNORECASE)  # known to mail but not to the web
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
@@ -72,11 +75,10 @@ def _declared(data: bytes, label: str) -> str | None:
     import webencodings
 
     found = webencodings.lookup(label)
-    if found is None or found.name == "replacement" or data.startswith(_UTF16_MARKS):
+    name = found.name if found else label
+    if data.startswith(_UTF16_MARKS) or not (found or _OLD_CHARSET.fullmatch(label)):
         return None
-    # WHATWG decodes GBK as GB18030, and ISO-2022-JP with half-width kana.
-    name = {"gbk": "gb18030", "iso-2022-jp": "iso2022_jp_ext"}.get(found.name)
-    name = name or str(found.codec_info.name)
+    name = _WIDER.get(name) or (found.codec_info.name if found else label)
     for encoding in (name,) if data.isascii() else ("utf-8", name):
         with suppress(UnicodeError, LookupError):
             data.decode(encoding)

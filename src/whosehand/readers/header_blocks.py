@@ -6,8 +6,10 @@ from typing import NamedTuple
 ADDRESS = re.compile(r"[\w+-]@[\w-]+\.\w")
 TIME = re.compile(r"(?<![\d.])\d\d?(?::| ?h ?|\.(?=\d\d(?![\d.])))[0-5]\d(?!\d)")
 DATE = re.compile(
-    r"(?<!\d)(?:\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}(?![\d-])|\d{4} ?[年년]"
-    r"|\d\d?\.?(?:[ ,-]+[^\W\d][^\d\s]*){1,3}[ ,-]+\d{4}(?!\d)|[^\W\d]{3}\.? \d\d?\w{0,2},? \d{4}(?!\d))"
+    r"(?<!\d)(?:\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}(?![\d-])|\d{4} ?[年년]"  # 3/5/2024, 2024年
+    r"|\d\d?\.?(?:[ ,-]++[^\W\d][^\d\s]*+){1,3}[ ,-]+\d{4}(?!\d)"  # 3 de mayo de 2024
+    r"|\d\d?\w{0,2},? \d{4}(?!\d)(?<![\d ]{7})"  # May 3rd, 2024
+    r"|\d{4}\.? [^\W\d]{3,12}\.? \d\d?\.)"  # 2024. május 3.
 )
 
 _FIELD = re.compile(r"\**([^\W\d_][^\s:：*,]*(?: [^\s:：*,]+){0,2})\s*\**[:：](?!//)\**\s*(.*)")
@@ -68,7 +70,7 @@ def header_block(lines: list[str], start: int, above: str, thread: Thread | None
         is_header = signs >= 3 and is_dated and len(values) > 3 and (as_outlook or same_subject)
     # Within one firm, Outlook and Notes show no addresses, and may show no date.
     in_english = labels[:2] in (["from", "sent"], ["from", "to"], ["from", "date"], ["to", "cc"])
-    is_memo = not above and not same_subject and labels[1] != "sent"
+    is_memo = not above and thread is not None and not same_subject and labels[1] != "sent"
     return stop if is_header or (in_english and "subject" in labels and not is_memo) else None
 
 

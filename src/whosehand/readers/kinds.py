@@ -4,12 +4,15 @@ import io
 import re
 import zipfile
 from contextlib import suppress
+from itertools import islice, pairwise
 
 from whosehand.errors import WhosehandError
 from whosehand.readers import limits
 from whosehand.readers.decoding import head_text
 from whosehand.readers.files import File
+from whosehand.readers.formats.rows import Columns
 from whosehand.readers.formats.whatsapp import chat_style
+from whosehand.readers.tables import SEPARATORS, TITLE_LINES, column_positions
 
 HEAD_BYTES = 1 << 14
 
@@ -43,7 +46,10 @@ _SUBTITLES = frozenset({".srt", ".vtt", ".ass", ".ssa", ".sbv", ".sub", ".ttml"}
 _PACKAGES = {"word/": "docx", "xl/": "workbook", "META-INF/container": "epub", "content.xml": "odt"}
 
 _PROLOGUE = r"(?:\s*+(?:<\?[^>]*>|<!--.*?-->|<!DOCTYPE(?! html)[^>\[]*(?:\[.*?\]\s*)?>))*+\s*+"
-_HTML_START = "!doctype html|html|head|body|meta|title|style|div|p|h[1-6]|table|article|section"
+_HTML_START = (
+    "!doctype html|html|head|body|meta|link|title|style|script|div|p|h[1-6]|table|article|section"
+    "|main|header|center|ul|ol|pre|blockquote|span|font|b|i|em|strong|a|br"
+)
 _BY_START = {
     kind: re.compile(pattern, re.DOTALL | re.IGNORECASE)
     for kind, pattern in {
@@ -52,9 +58,10 @@ _BY_START = {
         "odt": rf"{_PROLOGUE}<office:document\b",
         "Telegram's export as HTML": r"\s*<!doctype html.*<div class=\"message default clearfix",
         "html": rf"{_PROLOGUE}<({_HTML_START})(\s[^<>]*)?>",
-        "xml": r"\s*(<\?xml\s|<!DOCTYPE\s|<(\w+)[^<>]*>\s*<\w+[^<>]*>.*</\w+>)",
-        "mailbox": r"\s*From \S[^\n]*\n([!-9;-~]+:[^\n]*\n([ \t][^\n]*\n)*)*?(From|Received):",
-        "a file of subtitles": r"\s*(WEBVTT\b|\[Script Info\]|(\d+\s+)?[\d:]+[,.]\d+( +--> |,\d+:\d))",
+        "xml": r"\s*(<\?xml\s|<!DOCTYPE\s|<\w+[^<>]*>\s*<\w+[^<>]*>.*</\w+>)",
+        "mailbox": r"\s*From (\S*|[^\n]*\d:\d\d[^\n]*) *\n[!-9;-~]+:",
+        "a file of subtitles": r"\s*(WEBVTT\b|\[Script Info\]|{\d+}{\d+}"
+        r"|(\d+\s+)?\d+:[\d:]+([,.]\d+)?( *--> *|,)\d+:\d[^\n]*\n)",
         "LaTeX": r"(\s*%[^\n]*\n)*+\s*\\documentclass\b",
         "a calendar or an address card": r"\s*BEGIN:V(CALENDAR|CARD)\b",
         "PostScript": "%!PS",
@@ -63,29 +70,33 @@ _BY_START = {
 }
 _HEADERS = re.compile(r"\s*(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2,}")
 _SENT = re.compile(
-    r"(?mi)^(From:.*@|Received: (from|by)|Message-ID: *<|Return-Path:|MIME-Version:)"
+    r"(?mi)^(Received: (from|by)|Message-ID: *<|Return-Path:|MIME-Version:|Content-Type:)"
 )
-_TABLE = re.compile(
-    r'(?i)\A\s*(?=.*\bauthor\b)(?=.*\btext\b)(?:"?[\w ]{0,30}"?(?:[\t;,|]|\n)){2,}?(?<=\n)'
-)
-_READ = {*_BY_SUFFIX.values(), "tei"}
+_WHOLE = {
+    "html": re.compile(r"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b"),
+    "rtf": _BY_START["rtf"],
+}
+_READ = {*_BY_SUFFIX.values(), "tei", "chat"}
 
 
-def kind_of(file: File, *, by_content: bool = True) -> str:
+def kind_of(file: File, columns: Columns | None = None, *, by_content: bool = True) -> str:
     """The name of a reader, or "plain". A file that none can read rightly is refused.
 
     Without `by_content`, plain text is taken for nothing else but a whole web page or Rich Text.
     """
     with file.open() as stream:
         head = stream.read(HEAD_BYTES)
-    named = _BY_SUFFIX.get(file.suffix)
-    kind = _binary_kind(file, head, named) or _text_kind(head_text(head), named, by_content)
+    named, text = _BY_SUFFIX.get(file.suffix), head_text(head)
+    if by_content:
+        kind = _binary_kind(file, head, named) or _text_kind(
+            file, text, named, columns or Columns()
+        )
+    else:
+        kind = named or next((k for k, start in _WHOLE.items() if start.match(text)), None)
     if kind is None and file.suffix in _NOT_READ | _SUBTITLES:
         kind = "a file of subtitles" if file.suffix in _SUBTITLES else f"a {file.suffix} file"
-    if kind and kind not in _READ | {"chat", "plain"}:
-        remedy = (
-            "Export it as JSON" if "Telegram" in kind else "Save its words as plain text or .docx"
-        )
+    if kind and kind not in _READ:
+        remedy = "Export it as JSON" if "Telegram" in kind else "Save its words as plain text"
         raise WhosehandError(
             f"{file.path} is {kind}, which is not read as a text. {remedy}, or move it away."
         )
@@ -109,19 +120,30 @@ def _binary_kind(file: File, head: bytes, named: str | None) -> str | None:
     return None
 
 
-def _text_kind(head: str, named: str | None, by_content: bool) -> str | None:
-    if not by_content:
-        is_page = re.match(r"(?i)\s*<(!doctype html|html)\b", head)
-        return (
-            None if named else "html" if is_page else "rtf" if head.startswith("{\\rtf") else None
-        )
+def _text_kind(file: File, head: str, named: str | None, columns: Columns) -> str | None:
     if named in ("mail", "json lines", "json"):
         return "mailbox" if named == "mail" and _BY_START["mailbox"].match(head) else None
-    for kind, start in _BY_START.items():
+    for kind, start in (_BY_START | _WHOLE if named == "xml" else _BY_START).items():
         if start.match(head):  # Markdown may start with HTML, and HTML with anything
             return None if named in ("markdown", "html") and kind in ("html", "xml") else kind
-    if (headers := _HEADERS.match(head)) and _SENT.search(headers[0]) and named != "separated":
-        return "a web archive" if "Snapshot-Content-Location:" in headers[0] else "mail"
-    if named in (None, "markdown") and chat_style(head.split("\n")):
-        return "chat"
-    return "separated" if named is None and _TABLE.match(head) else None
+    if named not in (None, "markdown", "outlook"):
+        return None
+    if (headers := _HEADERS.match(head)) and file.suffix not in _NOT_READ:
+        # A few headers at the top of a .txt were typed or pasted, and it stays plain text.
+        has_sender = file.suffix != ".txt" and re.search("(?mi)^From:.*@", headers[0])
+        if has_sender or _SENT.search(headers[0]):
+            return "mail"
+    lines = head.split("\n")
+    return "chat" if chat_style(lines) else "separated" if _is_table(lines, columns) else None
+
+
+def _is_table(lines: list[str], columns: Columns) -> bool:
+    """Whether a first line names the texts' column and their authors', as Excel's .txt does."""
+    filled = list(islice(filter(str.strip, lines), TITLE_LINES))
+    for line, following in pairwise(filled):
+        if len(line) < 500 and (columns.text or "text").lower() in line.lower():
+            for separator in (each for each in SEPARATORS if each in line and each in following):
+                found = column_positions(line.replace('"', "").split(separator), columns.headings)
+                if "text" in found and (columns.text or "author" in found):
+                    return True
+    return False

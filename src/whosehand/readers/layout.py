@@ -40,21 +40,19 @@ def layout_authors(groups: list[list[File]], authors: Authors) -> dict[str, str]
     return labels | in_folders if len(set(in_folders.values())) > 1 else labels
 
 
-def named_by_layout(
-    groups: list[list[File]], layout: dict[str, str], senders: dict[str, str | None]
-) -> set[str]:
+def named_by_layout(layout: dict[str, str], senders: dict[File, str | None]) -> set[str]:
     """The messages whose author is their folder or prefix: all those of `senders`, or none.
 
     Folders such as Inbox hold several senders, and one sender has prefixes such as Re and Fwd.
     """
-    files = [file for group in groups for file in group if file.path in senders]
-    pairs = {(layout[path], sender) for path, sender in senders.items() if sender}
-    by_folder = all(layout[file.path] in file.parts[:-1] for file in files)
-    if any(file.parts[-2:-1] in (("cur",), ("new",)) for file in files):  # a Maildir
+    if any(file.parts[-2:-1] in (("cur",), ("new",)) for file in senders):  # a Maildir
         return set()
+    pairs = {(layout[file.path], sender) for file, sender in senders.items() if sender}
+    by_folder = all(layout[file.path] in file.parts[:-1] for file in senders)
     one_sender_each = len({label for label, _ in pairs}) == len(pairs)
     one_label_each = len({sender for _, sender in pairs}) == len(pairs) > 1
-    return set(senders) if one_sender_each and (by_folder or one_label_each) else set()
+    agrees = one_sender_each and (by_folder or one_label_each)
+    return {file.path for file in senders if agrees}
 
 
 def _wrapping_folders(files: list[File]) -> int:

@@ -21,6 +21,7 @@ from whosehand.readers.lines import blocks, file_encoding, lines
 from whosehand.readers.records import Document
 
 MESSAGES = ("mail", "outlook")
+_PASTED_INTO = ("docx", "odt", "rtf", "pdf")  # as a chat often is
 _WITH_PICTURES = ("docx", "odt", "epub", "rtf", "pdf")
 
 
@@ -56,7 +57,12 @@ def read_file(file: File, kind: str, columns: rows.Columns) -> Iterator[Document
         case _:
             data = file.read(limits.DOCUMENT_BYTES if kind in _WITH_PICTURES else limits.TEXT_BYTES)
             reading = _reading(data, kind, file.path, file.charset) if data else Reading("")
-            yield _document(reading, file.path, digest(data))
+            if kind in _PASTED_INTO and (
+                style := whatsapp.chat_style(reading.text[:HEAD_BYTES].split("\n"))
+            ):
+                yield from whatsapp.read_chat(io.StringIO(reading.text), style, file.path)
+            else:
+                yield _document(reading, file.path, digest(data))
 
 
 def read_document(file: File) -> Document:

@@ -1,14 +1,14 @@
 """Every text of some sources, each with its author where anything names one."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 from whosehand.errors import UsageError, WhosehandError, first_few, nearest
-from whosehand.readers.companions import without_companions
+from whosehand.readers.companions import is_ours, without_companions
 from whosehand.readers.files import File, natural, open_file, open_source
 from whosehand.readers.formats.rows import Columns
 from whosehand.readers.kinds import kind_of
@@ -50,32 +50,34 @@ def read_texts(
     paths = sorted({str(each) for each in sources if not isinstance(each, Document)}, key=natural)
     with ExitStack() as stack:
         groups, tables = _list_files(stack, paths, metadata)
-        rows = read_metadata(tables, [file for group in groups for file in group], author_column)
-        kinds = {file.path: kind_of(file) for group in groups for file in group}
+        files = [file for group in groups.values() for file in group]
         columns = Columns(text_column, author_column)
-        layout = layout_authors(groups, authors)
+        kinds = {file.path: kind_of(file, columns) for file in files}
+        layout = layout_authors(list(groups.values()), authors)
         # Whether folders name the authors of single messages depends on all their senders.
         messages = {
-            file.path: list(read_file(file, kinds[file.path], columns))
-            for group in groups
-            for file in group
+            file: next(read_file(file, kinds[file.path], columns))
+            for file in files
             if kinds[file.path] in MESSAGES and file.path in layout and authors == "auto"
         }
-        senders = {path: message.author for path, (message,) in messages.items()}
-        naming = _Naming(authors, layout, rows, named_by_layout(groups, layout, senders))
-        for path, files in zip(paths, groups, strict=True):
-            has_words = False
-            for file in files:
-                for document in messages.get(file.path) or read_file(
-                    file, kinds[file.path], columns
-                ):
-                    has_words = has_words or bool(document.text)
-                    if document.text or keep_empty:
-                        yield naming.apply(document, file)
-            if not has_words:
-                raise WhosehandError(
-                    f"{describe(path)} has no words of its sender's own, or no text. Remove it."
-                )
+        filed = named_by_layout(layout, {file: each.author for file, each in messages.items()})
+        naming = _Naming(authors, layout, read_metadata(tables, files, author_column), filed)
+
+        def read(file: File) -> Iterable[Document]:
+            if file in messages:
+                return [messages.pop(file)]
+            return read_file(file, kinds[file.path], columns)
+
+        yield from _with_words(
+            (
+                (path, naming.apply(each, file))
+                for path in groups
+                for file in groups[path]
+                for each in read(file)
+            ),
+            list(groups),
+            keep_empty,
+        )
         naming.report()
     for document in given:
         if not document.text.strip():
@@ -83,22 +85,45 @@ def read_texts(
         yield document
 
 
+def _with_words(
+    found: Iterable[tuple[str, Document]], paths: list[str], keep_empty: bool
+) -> Iterator[Document]:
+    """A message may be all quotation, but every source must have some words."""
+    wordless = dict.fromkeys(paths, "holds no texts")
+    for path, document in found:
+        if document.text:
+            wordless.pop(path, None)
+        elif path in wordless:
+            wordless[path] = "has no words of its sender's own"
+        if document.text or keep_empty:
+            yield document
+    for path, fault in wordless.items():
+        raise WhosehandError(f"{describe(path)} {fault}. Check it, or remove it.")
+
+
 def _list_files(
     stack: ExitStack, paths: list[str], metadata: str | Path | None
-) -> tuple[list[list[File]], list[File]]:
+) -> tuple[dict[str, list[File]], list[File]]:
     """Each source's files of texts, and the metadata tables."""
     table = stack.enter_context(open_file(metadata)) if metadata else None
-    groups, tables = [], [table] if table else []
+    groups, tables = {}, [table] if table else []
     for path in paths:
         texts = []
-        for file in without_companions(stack.enter_context(open_source(path))):
+        files = stack.enter_context(open_source(path))
+        if len(files) == 1 and len(files[0].parts) == 1 and is_ours(files[0]):
+            continue  # as when a shell has expanded *
+        for file in without_companions(files):
             if table is None and file.name.lower() in _TABLE_NAMES:
                 tables.append(file)
             elif not (file.name.lower() in _TABLE_NAMES or (table and file.name == table.name)):
                 texts.append(file)
         if not texts:
             raise WhosehandError(f"{describe(path)} holds no texts. Check the path.")
-        groups.append(texts)
+        groups[path] = texts
+    if paths and not groups:
+        raise WhosehandError(
+            f"{describe(paths[0])} is a database or report of whosehand's own. Name a text instead."
+        )
     return groups, tables
 
 
@@ -116,9 +141,12 @@ class _Naming:
         self.nameless: list[str] = []
 
     def apply(self, document: Document, file: File) -> Document:
-        own = document.author if self.way == "auto" else None
-        own = None if file.path in self.filed and self.layout else own
-        author = self.listed.get(file.path) or own or self.layout.get(file.path)
+        own, guess = document.author, self.layout.get(file.path)
+        if self.way != "auto" or (guess and file.path in self.filed):
+            own = None
+        elif document.path != file.path and guess not in file.parts[:-1]:
+            guess = None  # the name of a table or a mailbox is not Author_Title
+        author = self.listed.get(file.path) or own or guess
         if author:  # names that differ only in case are one author, who is not their own impostor
             author = self.spellings.setdefault(author.casefold(), author)
         elif self.way in ("folder", "prefix"):

@@ -120,6 +120,7 @@ def _sender(sender: str, reply_to: str) -> tuple[str, ...]:
 def _people(header: str) -> tuple[str, ...]:
     """Each person's address, if any, and name, if any."""
     header = " ".join(header[:2000].split())
+    header = re.sub(r"^(\S+) at (\S+\.\S+) \(", r"\1@\2 (", header)  # as lists' archives hide it
     if alone := re.fullmatch(r"([^<>@]*)<([^<>]*)>", header):  # a name's comma may lack its quotes
         pairs = [(email.utils.unquote(alone[1].strip()), alone[2].strip())]
     elif "@" in header:

@@ -3,24 +3,27 @@
 import re
 from collections.abc import Iterator
 
+from whosehand.errors import WhosehandError
 from whosehand.readers import limits
 from whosehand.readers.files import File
 from whosehand.readers.formats.mail import read_mail
 from whosehand.readers.records import Document
 
 # Not every program escapes a sender's "From here on", so the line must look like a postmark.
-POSTMARK = rb"From (?:\S*|[^\r\n]{0,200}?\d:\d\d[^\r\n]{0,40}) *\r?\n(?=[!-9;-~]+:)"
-_NEXT = re.compile(b"\n" + POSTMARK)
-_FIRST = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*" + POSTMARK)
+_POSTMARK = rb"(?:\S*|[^\r\n]{0,200}?\d:\d\d[^\r\n]{0,40}) *(?:\r\n?|\n)(?=[!-9;-~]+:)"
+_NEXT = re.compile(rb"From (?<=[\r\n]From )" + _POSTMARK)
+_FIRST = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*From " + _POSTMARK)
 _BLOCK = 1 << 22
 _OVERLAP = 1000
 # Thunderbird keeps a deleted message until it compacts the folder; some servers keep a dummy.
-_NOT_MAIL = re.compile(rb"X-Mozilla-Status: \w{3}[89a-fA-F]\b|Subject: DON'T DELETE THIS MESSAGE")
+_NOT_MAIL = re.compile(
+    rb"(?m)^(X-Mozilla-Status: \w{3}[89a-fA-F]\b|Subject: DON'T DELETE THIS MESSAGE)"
+)
 
 
 def read_mailbox(file: File) -> Iterator[Document]:
     for number, message in enumerate(_messages(file), 1):
-        if not _NOT_MAIL.search(message[:1000].partition(b"\n\n")[0]):
+        if not _NOT_MAIL.search(message, 0, 1000):
             yield read_mail(message, f"{file.path}#{number}")
 
 
@@ -28,11 +31,13 @@ def _messages(file: File) -> Iterator[bytes]:
     """The standard library's mailbox needs a file on disk, and reads it twice."""
     with file.open() as stream:
         held, searched = bytearray(_FIRST.sub(b"", stream.read(_BLOCK))), 0
+        if b"\0" in held[:4]:
+            raise WhosehandError(f"{file.path} is a mailbox in UTF-16. Export it again.")
         while True:
             start = 0
-            for start_of_next in [postmark.span() for postmark in _NEXT.finditer(held, searched)]:
-                yield bytes(held[start : start_of_next[0]])
-                start = start_of_next[1]
+            for stop, following in [postmark.span() for postmark in _NEXT.finditer(held, searched)]:
+                yield bytes(held[start:stop])
+                start = following
             del held[:start]
             limits.check(file.path, "bytes in one message", len(held), limits.DOCUMENT_BYTES)
             searched = max(0, len(held) - _OVERLAP)

@@ -13,6 +13,7 @@ from whosehand.readers.formats.markup import (
     assemble,
     placed,
     walk,
+    without_typesetting,
 )
 from whosehand.readers.header_blocks import Thread
 from whosehand.readers.quotations import quoted_spans
@@ -31,7 +32,9 @@ _ADDED = re.compile(
     rf"(?P<signatures>^(?=(?:{_SENT_FROM})[^,\n]{{0,70}}$).*(?:{_DEVICES}).*"
     r"|^-----BEGIN PGP (?:SIGNED MESSAGE-----(?:\n.+)*|[A-Z]+-----[^-]*-----END PGP [A-Z]+-----))"
     # What a mail program writes for a picture or a link when it makes plain text of HTML.
-    r"|\[(?:cid:|image: )[^\[\]\n]*\]|\ufffc|<mailto:[^<>\s]*>|(?<=[^\s:(])<(?:https?|tel):[^<>\s]*>",
+    r"|\[(?:cid:|image: )[^\[\]\n]*\]|\ufffc|<mailto:[^<>\s]*>"
+    r"|(?<=[^\s:(])<(?:https?|tel):[^<>\s]*>"
+    r"|^begin [0-7]{3} .*(?:\n[ -`]*+)+?\nend$",  # a uuencoded file
     re.MULTILINE,
 )
 _QUOTING_CLASSES = frozenset({"yahoo_quoted", "protonmail_quote"})
@@ -49,6 +52,7 @@ class Body(NamedTuple):
 
 def plain_body(text: str, *, flowed: bool = False, deletes_space: bool = False) -> Body:
     """A mailbox's ">From " is undone, and flowed lines are rejoined as RFC 3676 has it."""
+    text = without_typesetting(text, "")
     if ">From " in text:
         text = re.sub(r"(?m)(^>.*\n)?^>(From .*)(?=(\n>)?)", _unescaped, text)
     if not flowed:
@@ -140,7 +144,7 @@ def _spans(text: str, quotations: list[Span]) -> Iterator[Span]:
 
 
 def _signs(delimiter: re.Match[str], stop: int) -> bool:
-    """Two dashes and a space open a signature. Without the space they may be a rule, so a name must follow."""
+    """Without its space, the delimiter may be a rule, so what follows must look like a name."""
     if delimiter[0] != "--":
         return True
     rest = delimiter.string[delimiter.end() + 1 : min(stop, delimiter.end() + 400)]

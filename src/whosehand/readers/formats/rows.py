@@ -60,6 +60,8 @@ def separated_texts(file: File, columns: Columns) -> Iterator[Document]:
     separator, (start, header) = max(
         tops, key=lambda top: columns.rank(top[1][1]), default=("", (0, []))
     )
+    if not tops:
+        raise WhosehandError(f"{file.path} is empty: it has no rows. Add them, or remove it.")
     if not any(columns.rank(header)):
         firsts = [cells for _, (number, cells) in tops if number == tops[0][1][0]]
         raise _no_text_column(file.path, max(firsts, key=len, default=[]), columns)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from striprtf.striprtf import rtf_to_text
+from striprtf.striprtf import font_table_group, rtf_to_text
 
 from whosehand.readers.formats.markup import Reading, assemble
 from whosehand.readers.formats.package import damaged
@@ -13,14 +13,17 @@ _TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTAL
 _CONCEALING = {"v": "hidden text", "deleted": "deleted words"}
 _PARAGRAPH_ENDS = frozenset({"par", "cell", "nestcell"})
 _GENERATED = frozenset({"listtext", "pntext", "xe", "tc"})  # list numbers and index entries
+_PAGES = {None: "mac_roman", "10000": "mac_roman", "0": "cp1252", "1200": "cp1252"}
 _EDGE = "\ufdd1"  # a noncharacter at each change between shown and concealed text
 
 
 def read_rtf(data: bytes, path: str) -> Reading:
     with damaged(path, "Rich Text file"):
         source = data[data.index(b"{\\rtf") :].decode("latin-1")
-        page = "mac_roman" if re.match(r"{\\rtf1?\\mac\b", source) else "cp1252"
-        text = rtf_to_text("".join(_tokens(source)), page, errors="replace")  # type: ignore[no-untyped-call]
+        source = _explicit_fonts("".join(_tokens(source)))
+        named = re.search(r"\\ansicpg(\d+)|\\mac\b", source[:200])
+        page = "cp1252" if not named else _PAGES.get(named[1], f"cp{named[1]}")
+        text = rtf_to_text(re.sub(r"\\ansicpg\d+", r"\\ansi", source), page, errors="replace")
     # An emoji is written as its two surrogates.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
     reasons = {control[0]: reason for control, reason in _CONCEALING.items()}
@@ -55,10 +58,17 @@ def _tokens(source: str) -> Iterator[str]:
         raise ValueError("cut short")
 
 
+def _explicit_fonts(source: str) -> str:
+    """striprtf gives a font without a charset that of the next, and keeps a font past \\plain."""
+    table = font_table_group(source)
+    named = re.sub(r"(\\f\d++)(?![^;]*\\fcharset)", r"\1\\fcharset1", table)
+    default = re.search(r"\\deff(\d+)", source)
+    plain = rf"\\plain\\f{default[1] if default else 0}"
+    return re.sub(r"(?<!\\)\\plain\b", plain, source.replace(table, named, 1))
+
+
 def _plain(text: str) -> str:
     if len(text) > 200 and re.fullmatch(r"[0-9a-fA-F\r\n]+", text.strip()):
         return ""  # a picture
-    text = (
-        text.replace("HYPERLINK", "LINK") if "HYPERLINK " in text[:12] else text
-    )  # or its address is added
+    text = re.sub(r'^\s*HYPERLINK(?= ")', "", text)  # or striprtf would add the link's address
     return re.sub("[\x80-\xff]", lambda byte: f"\\'{ord(byte[0]):x}", text)

@@ -94,7 +94,7 @@ class _Edition:
             return gap, _omission(_REASONS[name], element)
         if name in _SOURCES and (parent == "cit" or (parent == "epigraph" and name != "ref")):
             return (_omission("citations' sources", element),)
-        if gap:
+        if gap or (name == "supplied" and _is_editors(element)):
             return gap, _omission("editors' words", element)
         if name in ("choice", "app", "rdgGrp"):
             return _one_reading(element)
@@ -122,6 +122,16 @@ class _Edition:
         if join:
             left, right = left or join in ("left", "both"), right or join in ("right", "both")
         return _GLUE if left else self.space, *content(element), _GLUE if right else ""
+
+
+def _is_editors(supplied: Node) -> bool:
+    """Whole words that were never there, as against letters that were lost or skipped."""
+    before = supplied.getprevious()
+    text = supplied.getparent().text if before is None else before.tail
+    is_in_word = (text or " ")[-1].isalpha() or (supplied.tail or " ")[0].isalpha()
+    return not is_in_word and not re.search(
+        "lost|damage|illegible|faded", supplied.get("reason", "")
+    )
 
 
 def _break(element: Node, name: str) -> Pieces:

@@ -25,7 +25,9 @@ def read_telegram(messages: Iterable[Any], path: str) -> Iterator[Document]:
         row = tidy({key: str(message.get(key) or "") for key in ("from", "from_id", "date")})
         sender, name = row["from_id"] or row["from"], row["from"]
         if sender not in names:  # two people may go by one name
-            names[sender] = f"{name} ({sender})" if name.casefold() in taken else name or sender
+            names[sender] = (
+                f"{name} ({sender})" if name and name.casefold() in taken else name or sender
+            )
             taken.add(names[sender].casefold())
         kept, omissions = [""], []
         for words, reason in stretches:

@@ -34,10 +34,11 @@ _NOTICES = """null|This message was deleted|You deleted this message|Missed (voi
 |Questo messaggio è stato eliminato|Hai eliminato questo messaggio
 |Dit bericht is verwijderd|(U hebt|Je hebt) dit bericht verwijderd
 |Данное сообщение удалено|Вы удалили данное сообщение|\\S+( \\S+)? הושמט[הו]?""".replace("\n", "")
+_FILES = "jpe?g|png|gif|webp|mp[34]|3gp|opus|ogg|aac|m4a|vcf|pdf|docx?|xlsx?|pptx?|txt|zip|apk|was"
 _PLACEHOLDER = re.compile(
     rf"^(?:{_NOTICES})\.?$"
     r"|^<[^\W\d][^<>\n]{2,200}>$| <[^\W\d][^<>\s]*(?: [^<>\s]+){1,6}>$"  # <Media omitted>
-    r"|^[^\n]{1,200}\.[a-z]\w{1,3} \([^\d()\n]{4,30}\)$"  # IMG-1.jpg (file attached)
+    rf"|^[^\n]{{1,200}}\.(?:{_FILES}) \([^\d()\n]{{4,30}}\)$"  # IMG-1.jpg (file attached)
     r"|^[^\s:]{1,20}: https://maps\.google\.com/\S+$"
     r"|\A[^\W\d]{2,15} ?:\n(?:.*\n){1,3}(?:.*: .* \(\d+ \w+\)\n?)+",  # a poll, with its votes
     re.MULTILINE,
@@ -54,15 +55,20 @@ def chat_style(lines: list[str]) -> re.Pattern[str] | None:
         bodies = [line[stamp.end() :] for line in lines if (stamp := style.match(line))]
         # A diary has stamps too, but no senders.
         sent = sum(_sender(body) is not None for body in bodies)
-        is_alone = len(bodies) == 1 and not style.match(top[0])
-        return style if 3 * sent >= len(bodies) and not is_alone else None
+        # A letter may quote a few lines of a chat.
+        is_quoted = not style.match(top[0]) and (len(bodies) < 2 or len(top[0]) > 80)
+        return style if 3 * sent >= len(bodies) and not is_quoted else None
     return None
 
 
 def read_chat(lines: Iterable[str], style: re.Pattern[str], path: str) -> Iterator[Document]:
     stamp, held, size, number = None, list[str](), 0, 0
     for line in lines:
-        if following := style.match(line):
+        following = style.match(line)
+        # A sender's own "27/12 10:00 - dentist" has no name, and is not in the form of the stamps.
+        if following and stamp and not _sender(line[following.end() :]):
+            following = following if _form(following) == _form(stamp) else None
+        if following:
             if stamp or "".join(held).strip():
                 yield _message(stamp, "".join(held), style, f"{path}#{(number := number + 1)}")
             stamp, held, size = following, [], 0
@@ -70,6 +76,10 @@ def read_chat(lines: Iterable[str], style: re.Pattern[str], path: str) -> Iterat
         size += len(line)
         limits.check(path, "characters in one message", size, limits.TEXT_BYTES)
     yield _message(stamp, "".join(held), style, f"{path}#{number + 1}")
+
+
+def _form(stamp: re.Match[str]) -> str:
+    return re.sub(r"\d+", "0", re.sub(r"[^\d/,:-]", "", stamp["when"]))
 
 
 def _sender(body: str) -> re.Match[str] | None:
@@ -110,7 +120,7 @@ def _stretches(body: str, is_marked: bool) -> Iterator[tuple[str, str]]:
         text, _, added = body.partition("\u200e")
         if attachment := re.match(r"<[^<>\n]*>", added):  # its caption may follow
             text, added = text + added[attachment.end() :], attachment[0]
-        if text.endswith("• ") or re.fullmatch(r"[^\n]*\.[a-z]\w{1,3} ", text):  # a file's name
+        if text.endswith("• ") or re.fullmatch(rf".*\.({_FILES}) ", text):  # a file's name
             text, added = "", body
     text, added = _MARK.sub("", text), _MARK.sub("", added)
     if _FORWARDED.match(text):

@@ -1,0 +1,97 @@
+"""The lines that bring in quoted mail: "On 3 May 2020, Ann wrote:", or a banner."""
+
+import re
+
+from whosehand.readers.header_blocks import ADDRESS, DATE, TIME, Thread, is_banner, is_rule
+
+LONGEST_LINE = 250
+COLONS = (":", "：")
+
+_SENDER_AND_COLON = re.compile(r"< ?[^<>@]+@[^<>]+>[^.<>]{0,30}[:：]$")
+# Where a line has no address or full date, only its words can tell. These are the commonest.
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
+_DAY = re.compile(rf"^On .*(?:\d {_MONTH}|{_MONTH} \d).* wrote:")
+_WROTE = re.compile(
+    r"(?!(?:I|We|You|He|She|They) )(?:[A-Z][^\s,]* ){1,4}"
+    r"(?:wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev|napisał\S*)\s?:"
+)
+_FORWARDED = re.compile(
+    "forwarded|weitergeleit|transféré|réexpédi|inoltrat|reenviad|encaminhad|doorgestuurd|vidarebef"
+    "|videresend|przekaz|пересыл|переадрес|转发|轉寄|転送"
+)
+_ORIGINAL = re.compile("origin|ursprüng|oorspronk|oryginal|исходн|原始")
+_MESSAGE = re.compile(
+    "messag|mensa|nachricht|bericht|meddel|melding|wiadom|сообщ|邮件|郵件|メッセージ"
+)
+
+
+def attribution(lines: list[str], quoted: list[bool], start: int, thread: Thread | None) -> int:
+    """Where the attribution of the quoted lines at `start` begins; else `start`."""
+    stop = above(lines, start)
+    if not stop or quoted[stop - 1] or len(last := lines[stop - 1]) > LONGEST_LINE:
+        return start
+    if not last.endswith((*COLONS, ">")):
+        return start
+    first, found = stop - 1, _clues(last)
+    # It may have been wrapped. A line above belongs to it if it adds what is missing.
+    for at in (stop - 2, stop - 3):
+        if at < 0 or quoted[at] or not 30 < len(lines[at]) < 100 or lines[at][-1] in ".?!。":
+            break
+        if "date" not in found and (more := _clues(lines[at]) - found):
+            first, found = at, found | more
+    if last.endswith(">"):
+        return first if {"address", "date"} <= found else start
+    readers = thread.readers if thread and len(last.split()) <= 6 else ()
+    is_named = last.lower().startswith(tuple(f"{name} " for name in readers)) or _WROTE.fullmatch(
+        last
+    )
+    return first if found or is_named or _announces(last) else start
+
+
+def opening(lines: list[str], at: int) -> int | None:
+    """Where a banner or a full attribution stops that needs no ">" after it, if one starts here."""
+    line = lines[at]
+    if is_banner(line):
+        clues = len(_clues(line)) + bool(_FORWARDED.search(line.lower()))
+        return at + 1 if clues > 1 or _announces(line) else None
+    if line == "Begin forwarded message:":
+        return at + 1
+    if not TIME.search(line) or line[-1] in ".?!。":
+        return None
+    wrapped = not line.endswith(COLONS) and not TIME.search("".join(lines[at + 1 : at + 2]))
+    stop = at + 1 + wrapped
+    whole = " ".join(lines[at:stop])[: 2 * LONGEST_LINE]
+    return stop if DATE.search(whole) and _SENDER_AND_COLON.search(whole) else None
+
+
+def introduction(lines: list[str], start: int) -> int:
+    """Back over the rules, banners and announcements that stand above a header at `start`."""
+    # Lotus Notes has the sender and the time above its labels.
+    stamp = lines[start - 1] if start > 1 and lines[start].startswith("To:") else ""
+    if len(stamp) < 80 and DATE.search(stamp) and TIME.search(stamp):
+        start -= 1 + (stamp[0].isdigit() and 0 < len(lines[start - 2].split()) < 7)
+    while stop := above(lines, start):
+        line = lines[stop - 1][:LONGEST_LINE]
+        if not (is_rule(line) or is_banner(line) or (line.endswith(COLONS) and _announces(line))):
+            break
+        start = stop - 1
+    return start
+
+
+def above(lines: list[str], at: int) -> int:
+    """Just past the last line above `at` that is not blank."""
+    while at and not lines[at - 1]:
+        at -= 1
+    return at
+
+
+def _clues(line: str) -> set[str]:
+    has_date = DATE.search(line) or TIME.search(line) or _DAY.search(line)
+    return {clue for clue, seen in (("address", ADDRESS.search(line)), ("date", has_date)) if seen}
+
+
+def _announces(line: str) -> bool:
+    """Whether a short line says "forwarded message", or a banner "original message"."""
+    line = line.lower()
+    says_so = _FORWARDED.search(line) or (is_banner(line) and _ORIGINAL.search(line))
+    return len(line.split()) <= 6 and bool(says_so and _MESSAGE.search(line))

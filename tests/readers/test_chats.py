@@ -1,0 +1,172 @@
+import json
+
+import pytest
+
+from whosehand.errors import WhosehandError
+from whosehand.readers.texts import read_texts
+
+STAMPS = [
+    "26/12/2024, 14:54 - ",
+    "12/26/24, 2:54\u202fPM - ",
+    "26.12.24, 14:54 - ",
+    "26.12.24, 2:54 nachm. - ",
+    "26-12-2024 14:54 - ",
+    "2024-12-26, 2:54 p.m. - ",
+    "26/12/24, 2:54 p.\xa0m. - ",
+    "26/12/2024 à 14:54 - ",
+    "2024-12-26 14 h 54 - ",
+    "26/12/2024 2:54 da tarde - ",
+    "26.12.2024 klo 14.54 - ",
+    "26/12/24 14.54 - ",
+    "2024. 12. 26. 오후 2:54 - ",
+    "2024/12/26 下午2:54 - ",
+    "2024年12月26日 14:54 - ",
+    "26.12.24 г., 14:54 ч. - ",
+    "26/12/2024, 2:54 μ.μ. - ",
+    "26/12/24, दोपहर 2:54 - ",
+    "\u200f٢٦\u200f/١٢\u200f/٢٠٢٤، ٢:٥٤ م - ",
+    "۱۴۰۳/۱۰/۶،\u200f ۱۴:۵۴ - ",
+    "14:54, 26/12/2024 - ",
+    "Dec 26, 2024, 2:54 PM - ",
+    "[26/12/2024, 14:54:07] ",
+    "[12/26/24, 2:54:07\u202fPM] ",
+    "[26.12.2024 klo 14.54.07] ",
+    "[2024/12/26 午後2:54:07] ",
+    "[26/12/2567 BE, 14:54:07] ",
+    "[14:54, 26/12/2024] ",
+    "[26/12, 14:54] ",
+    "26/12/24, 14:54:07: ",
+]
+
+
+def said(documents):
+    return [(document.author, document.text) for document in documents]
+
+
+@pytest.mark.parametrize("stamp", STAMPS)
+def test_every_locales_stamp(documents, stamp):
+    lines = [
+        "Messages are end-to-end encrypted.",
+        'Sam changed the subject to "Trip: June"',
+        "Sam: One: two.\n\nAt 14:54 - or later.",
+        "\u202a+44\xa07700\xa0900123\u202c: <3 you",
+        "~\u202fZoë: Three",
+    ]
+    chat = "".join(f"{stamp}{line}\n" for line in lines)
+    found = documents("chat.txt", chat)
+    assert said(found) == [
+        ("Sam", "One: two.\n\nAt 14:54 - or later."),
+        ("+44 7700 900123", "<3 you"),
+        ("Zoë", "Three"),
+    ]
+    assert found[1].is_by("+447700900123")
+    assert said(documents("chat", chat.replace("\n", "\r\n").encode("utf-16"))) == said(found)
+
+
+@pytest.mark.parametrize(
+    ("body", "own"),
+    [
+        ("<Media omitted>", ""),
+        ("<Без медиафайлов>", ""),
+        ("<省略多媒體檔案>\nA caption", "A caption"),
+        ("\u200eIMG-20241226-WA0001.jpg (Datei angehängt)\nA caption", "A caption"),
+        ("Mine <Se editó este mensaje.>", "Mine"),
+        ("This message was deleted", ""),
+        ("null", ""),
+        ("location: https://maps.google.com/?q=53.8,-1.5", ""),
+        ("POLL:\nLunch?\nOPTION: Yes (2 votes)\nOPTION: No (0 votes)", ""),
+        ("[Forwarded] Theirs", ""),
+        ("See this\n[25/12, 09:00] Bo: Theirs\nand more", "See this"),
+        ("Plan:\n27/12 10:00 - dentist", "Plan:\n27/12 10:00 - dentist"),
+        ("Oh great <sarcasm>", "Oh great <sarcasm>"),
+        ("Look at example.org (it is good)", "Look at example.org (it is good)"),
+    ],
+)
+def test_what_android_adds(documents, body, own):
+    chat = f"26/12/2024, 14:54 - Sam: {body}\n26/12/2024, 14:55 - Bo: Hi\n"
+    first, _ = documents("chat.txt", chat, keep_empty=True)
+    assert first.text == own
+    assert len(first.left_out) == 1 + (own != body)
+
+
+@pytest.mark.parametrize(
+    ("body", "own"),
+    [
+        ("\u200eNachrichten und Anrufe sind Ende-zu-Ende-verschlüsselt.", ""),
+        ("\u200ekuva jätetty pois", ""),
+        ("A caption \u200e<attached: 00000012-PHOTO.jpg>", "A caption"),
+        ("Plans.pdf • \u200e3 pages \u200edocument omitted", ""),
+        ("Mine\nand more \u200e<This message was edited>", "Mine\nand more"),
+        ("Hi @\u2068Bo\u2069", "Hi @Bo"),
+    ],
+)
+def test_what_ios_adds(documents, body, own):
+    chat = f"\u200e[26/12/2024, 14:54:07] Sam: {body}\n[26/12/2024, 14:55:00] Bo: Hi\n"
+    assert documents("_chat.txt", chat, keep_empty=True)[0].text == own
+
+
+def test_a_chat_pasted_into_a_document(documents):
+    pasted = r"{\rtf1 [26/12/2024, 14:54:07] Sam: One\par [26/12/2024, 14:55:00] Bo: Two\par}"
+    assert said(documents("a.rtf", pasted)) == [("Sam", "One"), ("Bo", "Two")]
+
+
+def test_a_diary_is_no_chat(read):
+    diary = "26/12/2024, 14:54 - Went to market.\n27/12/2024, 09:00 - Rain.\n"
+    assert read("diary.txt", diary) == diary
+
+
+def test_an_export_with_its_media(tree, zipped):
+    chat = (
+        "[26/12/2024, 14:54:07] Sam: \u200e<attached: 01-Plans.txt>\n[26/12/2024, 14:55:00] Sam: Hi"
+    )
+    files = {"_chat.txt": chat, "01-Plans.txt": "Not Sam's.", "02-PHOTO.jpg": b"\xff\xd8\0"}
+    assert said(read_texts([tree({"a.zip": zipped(files)})])) == [("Sam", "Hi")]
+
+
+def message(text, name="Sam", user=1, **more):
+    return {
+        "id": 1,
+        "type": "message",
+        "from": name,
+        "from_id": f"user{user}",
+        "text": text,
+        **more,
+    }
+
+
+MESSAGES = [
+    {"id": 0, "type": "service", "actor": "Sam", "action": "create_group", "text": ""},
+    message(["One ", {"type": "bold", "text": "two"}, {"type": "blockquote", "text": "Theirs"}]),
+    message("Theirs", forwarded_from=None),
+    message("A result", via_bot="@gif"),
+    message("", photo="photos/1.jpg"),
+    message("Three", user=2),
+    message("Four", name=None, user=3),
+    message("Five", name="Samuel"),
+]
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        {"name": "Trip", "type": "private_group", "id": 7, "messages": MESSAGES},
+        {
+            "about": "Your data",
+            "chats": {"list": [{"messages": MESSAGES[:3]}, {"messages": MESSAGES[3:6]}]},
+            "left_chats": {"list": [{"messages": MESSAGES[6:]}]},
+        },
+    ],
+)
+def test_telegram(tree, documents, export):
+    folder = tree({"result.json": json.dumps(export), "photos/1.jpg": b"\xff\xd8\0"}, "export")
+    found = list(read_texts([folder]))
+    assert said(found) == [
+        ("Sam", "One two"), ("Sam (user2)", "Three"), ("user3", "Four"), ("Sam", "Five")
+    ]  # fmt: skip
+    assert found[3].is_by("Samuel")
+    everything = documents("a.txt", json.dumps(export).encode("utf-8-sig"), keep_empty=True)
+    assert [each.reason for d in everything for each in d.left_out] == [
+        "quotations", "forwarded messages", "messages made by bots"
+    ]  # fmt: skip
+    with pytest.raises(WhosehandError, match="not valid JSON"):
+        documents("result.json", json.dumps(export)[:-20])
