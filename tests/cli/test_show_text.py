@@ -8,7 +8,11 @@ from whosehand.features.folding import fold
 from whosehand.features.words import count_words
 from whosehand.readers.texts import read_texts
 
-CHAT = "26/12/2024, 14:54 - Sam: ok\n26/12/2024, 14:55 - Bo: <Media omitted>\n26/12/2024, 14:56 - Bo: Two\n"
+CHAT = """\
+26/12/2024, 14:54 - Sam: ok
+26/12/2024, 14:55 - Bo: <Media omitted>
+26/12/2024, 14:56 - Bo: Two
+"""
 
 
 @pytest.fixture

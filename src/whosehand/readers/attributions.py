@@ -56,7 +56,7 @@ def opening(lines: list[str], at: int) -> int | None:
         return at + 1 if clues > 1 or _announces(line) else None
     if line == "Begin forwarded message:":
         return at + 1
-    if not TIME.search(line) or line[-1] in ".?!。":
+    if "<" not in "".join(lines[at : at + 2]) or line[-1] in ".?!。" or not TIME.search(line):
         return None
     wrapped = not line.endswith(COLONS) and not TIME.search("".join(lines[at + 1 : at + 2]))
     stop = at + 1 + wrapped

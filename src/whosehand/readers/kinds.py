@@ -63,7 +63,7 @@ _BY_START = {
         "a file of subtitles": r"\s*(WEBVTT\b|\[Script Info\]|{\d+}{\d+}"
         r"|(\d+\s+)?\d+:[\d:]+([,.]\d+)?( *--> *|,)\d+:\d[^\n]*\n)",
         "LaTeX": r"(\s*%[^\n]*\n)*+\s*\\documentclass\b",
-        "a calendar or an address card": r"\s*BEGIN:V(CALENDAR|CARD)\b",
+        "a calendar or an address card": r"\s*BEGIN:V(CALENDAR|CARD)\n",
         "PostScript": "%!PS",
         "json": r'\s*(\[\s*)?{\s*"[^"\n]*"\s*:',
     }.items()

@@ -55,7 +55,7 @@ def _runs(values: list[T]) -> Iterator[tuple[int, int, T]]:
 def _prefixed(lines: list[str], quoted: list[bool], thread: Thread | None) -> list[tuple[int, int]]:
     """Runs of lines that start with ">". A lone ">word" counts only beside a clear quotation."""
     sure: list[tuple[int, int]] = []
-    doubtful = []
+    doubtful: list[tuple[int, int]] = []
     for start, stop, _ in _runs(quoted):
         first = attribution(lines, quoted, start, thread)
         if first == start and all(map(_NO_QUOTATION.match, lines[start:stop])):

@@ -72,7 +72,7 @@ def _stored(context: Context, prefix: str) -> str:
 
 
 def _marked(document: Document) -> str:
-    pieces, at = [], 0
+    pieces, at = list[str](), 0
     for reason, words, place in document.left_out:
         edge = "\n" if "\n" in words.strip() else ""
         pieces += document.text[at:place], f"{edge}⟦left out, {reason}: {words.strip()}⟧{edge}"

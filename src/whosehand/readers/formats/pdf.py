@@ -21,9 +21,8 @@ _PAGE_NUMBER = re.compile(r"\W*(page )?0( ?(of|/) ?0)?\W*", re.IGNORECASE)
 # What a browser adds when it prints: the date, time and title; the address and the page.
 _BROWSER_MARGIN = re.compile(r"0[/.-]0[/.-]0, 0:0\b.*|\w+://\S+ 0/0")
 _MARGIN_LINES = 2
-_ACCENTS = dict(
-    zip("`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
-)
+_COMBINING = "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c"
+_ACCENTS = dict(zip("`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛", _COMBINING + "\u0327\u0328", strict=True))
 _LETTER = r"[^\W\dˆˇ_]"
 _LOOSE_ACCENT = re.compile(
     rf"(?P<before>{_LETTER})?(?P<mark>[{''.join(_ACCENTS)}])(?: ?(?P<after>{_LETTER}))?"

@@ -21,7 +21,7 @@ from whosehand.readers.records import Omission
 
 Span = tuple[int, int, str]
 
-_DELIMITER = re.compile(r"^--[ \xa0]*$", re.MULTILINE)
+_DELIMITER = re.compile(r"--(?<![^\n]--) *$", re.MULTILINE)
 _SENT_FROM = (
     "Sent (?:from|via|with)|Get Outlook|Envoyé (?:de|depuis)|Von meinem|Gesendet von|Inviato d"
     "|Enviado d|Verstuurd van|Verzonden van|Skickat från|Sendt fra|Lähetetty|Wysłane z"
@@ -29,12 +29,13 @@ _SENT_FROM = (
 )
 _DEVICES = "iP(?:hone|ad)|Android|BlackBerry|Samsung|Galaxy|Outlook|Mail|Windows|[Pp]hone|mobile"
 _ADDED = re.compile(
+    r"(?:^|(?=[\[<\ufffc]))(?:"  # which lets the search pass quickly over all else
     rf"(?P<signatures>^(?=(?:{_SENT_FROM})[^,\n]{{0,70}}$).*(?:{_DEVICES}).*"
     r"|^-----BEGIN PGP (?:SIGNED MESSAGE-----(?:\n.+)*|[A-Z]+-----[^-]*-----END PGP [A-Z]+-----))"
     # What a mail program writes for a picture or a link when it makes plain text of HTML.
     r"|\[(?:cid:|image: )[^\[\]\n]*\]|\ufffc|<mailto:[^<>\s]*>"
     r"|(?<=[^\s:(])<(?:https?|tel):[^<>\s]*>"
-    r"|^begin [0-7]{3} .*(?:\n[ -`]*+)+?\nend$",  # a uuencoded file
+    r"|^begin [0-7]{3} .*(?:\n[ -`]*+)+?\nend$)",  # a uuencoded file
     re.MULTILINE,
 )
 _QUOTING_CLASSES = frozenset({"yahoo_quoted", "protonmail_quote"})

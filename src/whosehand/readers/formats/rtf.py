@@ -23,7 +23,7 @@ def read_rtf(data: bytes, path: str) -> Reading:
         source = _explicit_fonts("".join(_tokens(source)))
         named = re.search(r"\\ansicpg(\d+)|\\mac\b", source[:200])
         page = "cp1252" if not named else _PAGES.get(named[1], f"cp{named[1]}")
-        text = rtf_to_text(re.sub(r"\\ansicpg\d+", r"\\ansi", source), page, errors="replace")
+        text = rtf_to_text(re.sub(r"\\ansicpg\d+", r"\\ansi", source), page, errors="replace")  # type: ignore[no-untyped-call]
     # An emoji is written as its two surrogates.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
     reasons = {control[0]: reason for control, reason in _CONCEALING.items()}
@@ -60,7 +60,7 @@ def _tokens(source: str) -> Iterator[str]:
 
 def _explicit_fonts(source: str) -> str:
     """striprtf gives a font without a charset that of the next, and keeps a font past \\plain."""
-    table = font_table_group(source)
+    table = font_table_group(source)  # type: ignore[no-untyped-call]
     named = re.sub(r"(\\f\d++)(?![^;]*\\fcharset)", r"\1\\fcharset1", table)
     default = re.search(r"\\deff(\d+)", source)
     plain = rf"\\plain\\f{default[1] if default else 0}"

@@ -36,11 +36,12 @@ _NOTICES = """null|This message was deleted|You deleted this message|Missed (voi
 |Данное сообщение удалено|Вы удалили данное сообщение|\\S+( \\S+)? הושמט[הו]?""".replace("\n", "")
 _FILES = "jpe?g|png|gif|webp|mp[34]|3gp|opus|ogg|aac|m4a|vcf|pdf|docx?|xlsx?|pptx?|txt|zip|apk|was"
 _PLACEHOLDER = re.compile(
-    rf"^(?:{_NOTICES})\.?$"
-    r"|^<[^\W\d][^<>\n]{2,200}>$| <[^\W\d][^<>\s]*(?: [^<>\s]+){1,6}>$"  # <Media omitted>
-    rf"|^[^\n]{{1,200}}\.(?:{_FILES}) \([^\d()\n]{{4,30}}\)$"  # IMG-1.jpg (file attached)
-    r"|^[^\s:]{1,20}: https://maps\.google\.com/\S+$"
-    r"|\A[^\W\d]{2,15} ?:\n(?:.*\n){1,3}(?:.*: .* \(\d+ \w+\)\n?)+",  # a poll, with its votes
+    rf"^(?:(?:{_NOTICES})\.?$"
+    r"|<[^\W\d][^<>\n]{2,200}>$"  # <Media omitted>
+    rf"|[^\n]{{1,200}}\.(?:{_FILES}) \([^\d()\n]{{4,30}}\)$"  # IMG-1.jpg (file attached)
+    r"|[^\s:]{1,20}: https://maps\.google\.com/\S+$"
+    r"|\A[^\W\d]{2,15} ?:\n(?:.*\n){1,3}(?:[^:\n]+: .* \(\d+ \w+\)\n?)+)"  # a poll and its votes
+    r"| <[^\W\d][^<>\s]*(?: [^<>\s]+){1,6}>$",  # <This message was edited>
     re.MULTILINE,
 )
 _FORWARDED = re.compile(r"\[Forwarded[^\]\n]*\]|Forwarded( many times)?\n")
