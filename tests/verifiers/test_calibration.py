@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
 from whosehand.calibration.centring import Centred
-from whosehand.calibration.maps import Logistic, Offset, Scores, fit_logistic
+from whosehand.calibration.logistic import fit_logistic
+from whosehand.calibration.maps import Logistic, Offset, Scores
 from whosehand.errors import UsageError
 from whosehand.verifiers.registry import make_verifier
 

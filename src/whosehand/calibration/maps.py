@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple, Self
 import msgspec
 import numpy as np
 
+from whosehand.calibration.logistic import fit_logistic, sigmoid
 from whosehand.features.arrays import Flags, Floats
 
 
@@ -70,37 +71,3 @@ class Logistic(Calibration, frozen=True):
 
     def map(self, scores: Scores) -> Floats:
         return sigmoid(self.slope * scores.raw + self.intercept)
-
-
-def sigmoid(logits: Floats) -> Floats:
-    # Past 30, a double could no longer tell the score from 1.
-    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
-
-
-def fit_logistic(
-    inputs: Floats,
-    truth: Flags,
-    *,
-    prior: Floats | float = 0.0,
-    shrinkage: float = 0.5,
-    least: float = 0.0,
-) -> tuple[Floats, float]:
-    """Weights of at least `least`, shrunk toward `prior`, and an intercept.
-
-    `inputs` is trials by inputs. Both classes weigh the same, whatever their sizes.
-    """
-    from scipy.optimize import minimize
-
-    design = np.column_stack([inputs, np.ones(len(inputs))]) * np.where(truth, 1, -1)[:, None]
-    balance = len(truth) / (2 * np.where(truth, truth.sum(), (~truth).sum()))
-    start = np.append(np.broadcast_to(prior, inputs.shape[1]), 0.0)
-    penalty = np.append(np.full(inputs.shape[1], shrinkage), 0.0)
-
-    def loss(parameters: Floats) -> tuple[float, Floats]:
-        margins, strays = (design * parameters).sum(axis=1), parameters - start
-        value = (balance * np.logaddexp(0, -margins)).sum() + (penalty * strays**2).sum() / 2
-        return value, penalty * strays - (design.T * balance * sigmoid(-margins)).sum(axis=1)
-
-    bounds = [(least, None)] * inputs.shape[1] + [(None, None)]
-    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
-    return fitted[:-1], float(fitted[-1])

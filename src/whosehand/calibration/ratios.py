@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from whosehand.calibration.maps import sigmoid
+from whosehand.calibration.logistic import sigmoid
 from whosehand.features.arrays import Flags, Floats, Integers
 
 INTERVAL = 0.9

@@ -57,7 +57,7 @@ class FeatureSet(msgspec.Struct, frozen=True, cache_hash=True):
         if self.at_least > 1 or self.within is not None:
             by_order = list(self._pruned_keys(ids))
         else:
-            by_order = list(self._keys(ids))
+            by_order = list(self.keys(ids))
         keys = by_order[0] if len(by_order) == 1 else np.concatenate(by_order)
         if self.one_in > 1:
             keys = keys[keys < (1 << KEY_BITS) // self.one_in]
@@ -70,12 +70,13 @@ class FeatureSet(msgspec.Struct, frozen=True, cache_hash=True):
     def occurrences(self, text: Text) -> "Occurrences":
         """Every n-gram with its place: the way back from keys to what people can read."""
         symbols = self.read(text)
-        by_order = list(self._keys(symbols.ids))
+        by_order = list(self.keys(symbols.ids))
         firsts = np.concatenate([np.arange(len(keys)) for keys in by_order])
         shown = text.folded if self.folded else text
         return Occurrences(np.concatenate(by_order), firsts, shown, symbols, self.stream.separator)
 
-    def _keys(self, ids: Keys) -> Iterator[Keys]:
+    def keys(self, ids: Keys) -> Iterator[Keys]:
+        """For each order, the key of the n-gram that starts at each symbol."""
         hashes = extend(np.uint64(0), ids)
         for order in range(1, self.longest + 1):
             if order > 1:

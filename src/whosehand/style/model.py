@@ -10,6 +10,7 @@ from whosehand.features.arrays import Floats
 from whosehand.features.function_words import widespread_words
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
+from whosehand.features.tables import CountTable
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.style.views import KEPT_WORDS, Outline, View, cosines, outlines
 
@@ -28,11 +29,13 @@ class StyleModel:
         """The model of some texts, given by digest, and their own places in it."""
         declared = declare(widespread_words(texts, library, KEPT_WORDS))
         library.prepare([outline.features for outline in declared.values()], texts)
-        fitted = [
-            View.fit(each, library.counts(each.features, texts)) for each in declared.values()
-        ]
-        views, placed = zip(*fitted, strict=True)
-        return cls(dict(zip(declared, views, strict=True))), list(placed)
+        views, placed = {}, []
+        for name, outline in declared.items():
+            counts = library.counts(outline.features, texts)
+            vocabulary = Vocabulary.most_widespread(counts, outline.size)
+            views[name], own = View.fit(outline, vocabulary, CountTable.of(vocabulary, counts))
+            placed.append(own)
+        return cls(views), placed
 
     @property
     def feature_sets(self) -> list[FeatureSet]:

@@ -1,7 +1,8 @@
 """Views of style: texts as directions, so that a product of two is their cosine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from whosehand.features.counts import Counts
 from whosehand.features.masks import Masked, Respaced, Skeleton
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Tokens
+from whosehand.features.tables import CountTable
 from whosehand.features.vocabulary import Vocabulary
 
 VIEW_NAMES = "character 4-grams", "words and pairs", "common words", "masked phrases", "punctuation"
@@ -21,6 +23,7 @@ WORDS = FeatureSet(Tokens(), folded=True)
 # fits a float32 exactly, so a cosine does not depend on how BLAS divides the work.
 _STEP = 2.0**-12
 _STEPS_LONG = 4000
+_ROUNDER = np.float32(1.5 * 2**23 * _STEP)
 _NOISE = 1e-6  # a spread this small is the rounding of a feature that never varies
 
 
@@ -59,46 +62,59 @@ class View:
     weights: Floats
 
     @classmethod
-    def fit(cls, outline: Outline, texts: Sequence[Counts]) -> tuple[Self, Floats]:
-        """The view, and the texts' own directions in it."""
-        vocabulary = Vocabulary.most_widespread(texts, outline.size)
-        matrix = vocabulary.matrix(texts, shares=False)
-        rates = matrix.sum(axis=0) / max(sum(text.length for text in texts), 1)
-        holders = np.count_nonzero(matrix, axis=0)
-        _to_excess(matrix, texts, rates)
-        mean = matrix.mean(axis=0)
-        matrix -= mean
-        spread = np.sqrt(np.einsum("tf,tf->f", matrix, matrix) / len(matrix))
+    def fit(
+        cls, outline: Outline, vocabulary: Vocabulary, table: CountTable
+    ) -> tuple[Self, Floats]:
+        """The view, and the texts' own directions in it, which take the place of their counts."""
+        rates = table.counts.sum(axis=0) / max(int(table.lengths.sum()), 1)
+        holders, nothing = np.count_nonzero(table.counts, axis=0), np.zeros_like(rates)
+        view = cls(outline.features, vocabulary, holders, rates, nothing, nothing)
+        excess = view.excess(table)
+        mean = excess.mean(axis=0)
+        excess -= mean
+        spread = np.sqrt(np.einsum("tf,tf->f", excess, excess) / len(excess))
         # A feature of one text alone says nothing about any two.
-        favour = (holders - 1).astype(np.float32) ** outline.favour
+        favour = (holders - 1).clip(min=0).astype(np.float32) ** outline.favour
         weights = np.divide(favour, spread, np.zeros_like(spread), where=spread > _NOISE)
-        view = cls(outline.features, vocabulary, holders, rates, mean, weights)
-        return view, _to_directions(matrix, weights)
+        to_directions(excess, weights)
+        return replace(view, mean=mean, weights=weights), excess
 
     def place(self, texts: Sequence[Counts]) -> Floats:
         """Texts by features."""
-        matrix = self.vocabulary.matrix(texts, shares=False)
-        _to_excess(matrix, texts, self.rates)
-        matrix -= self.mean
-        return _to_directions(matrix, self.weights)
+        return self.directions(CountTable.of(self.vocabulary, texts))[0]
+
+    def directions(self, table: CountTable) -> tuple[Floats, Floats]:
+        """In the place of the counts; and how far out each text lay."""
+        excess = self.excess(table)
+        return excess, to_directions(excess, self.weights)
+
+    def excess(self, table: CountTable) -> Floats:
+        """In the place of the counts. Plain root frequencies would make all short texts alike."""
+        rates, rate_of = self._distinct_rates
+        expected = expected_root(np.outer(table.lengths, rates).astype(np.float32))
+        for row, usual, length in zip(table.counts, expected, table.lengths, strict=True):
+            np.sqrt(row, out=row)
+            row -= usual.take(rate_of, mode="wrap")
+            row *= np.float32(max(length, 1) ** -0.5)
+            row -= self.mean
+        return table.counts
+
+    @cached_property
+    def _distinct_rates(self) -> tuple[Floats, Integers]:
+        return np.unique(self.rates, return_inverse=True)
 
 
-def _to_excess(matrix: Floats, texts: Sequence[Counts], rates: Floats) -> None:
-    """Plain root frequencies would make all short texts alike: they lack the same features."""
-    distinct, rate_of = np.unique(rates, return_inverse=True)
-    for row, text in zip(matrix, texts, strict=True):
-        np.sqrt(row, out=row)
-        row -= expected_root(distinct * text.length).take(rate_of)
-        row /= max(text.length, 1) ** 0.5
-
-
-def _to_directions(matrix: Floats, weights: Floats) -> Floats:
-    for row in matrix:
+def to_directions(matrix: Floats, weights: Floats | float = 1.0) -> Floats:
+    """Weigh each row and scale it, in place, to a length of about 1. Gives the lengths it had."""
+    sizes = np.empty(len(matrix))
+    for at, row in enumerate(matrix):
         row *= weights
-        row *= _STEPS_LONG / (np.sqrt(np.square(row).sum()) or 1)
-        np.rint(row, out=row)
-        row *= _STEP
-    return matrix
+        sizes[at] = size = np.sqrt(np.einsum("f,f", row, row))
+        row *= np.float32(_STEPS_LONG * _STEP / (size or 1))
+        # Adding this rounds a float32 to a whole number of steps.
+        row += _ROUNDER
+        row -= _ROUNDER
+    return sizes
 
 
 def cosines(some: Floats, others: Floats) -> Floats:

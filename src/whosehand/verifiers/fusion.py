@@ -1,7 +1,7 @@
 """Fusion, the default: five views of style, each read in two ways against the pool, combined."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Annotated, ClassVar, Self
@@ -9,16 +9,18 @@ from typing import Annotated, ClassVar, Self
 import msgspec
 import numpy as np
 
-from whosehand.calibration.maps import Calibration, Scores, fit_logistic, sigmoid
+from whosehand.calibration.logistic import fit_logistic, sigmoid
+from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.copies import SHINGLES
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.errors import UsageError
 from whosehand.features.arrays import Flags, Floats
 from whosehand.features.function_words import LOWER_CASE_WORDS
 from whosehand.features.library import Library
+from whosehand.features.tables import CountTable
 from whosehand.style.cohort import LARGEST_POOL, Cohort
 from whosehand.style.model import Placed, StyleModel, compare
-from whosehand.style.novelty import Strangeness
+from whosehand.style.novelty import Novelty
 from whosehand.style.views import VIEW_NAMES, WORDS, cosines
 from whosehand.verifiers.base import Scorer, Verifier
 
@@ -30,8 +32,9 @@ _SHRINKAGE = 1.25
 # Past these, a reading counts less and less: a shared quotation should not settle a case.
 _KNEES = np.array([3.0, 0.5])
 _HALF_TRUSTED_TOKENS = 100
-_FADING = 0.5  # this far past a strangeness of 1, likeness keeps about a third of its weight
+_FADING = 0.5  # this far past a novelty of 1, likeness keeps about a third of its weight
 NARROW_BAND = 0.05
+_PHRASES = "words and pairs"
 
 Band = Annotated[float, msgspec.Meta(ge=0, lt=0.5)]
 
@@ -102,7 +105,7 @@ class Fusion(Verifier, frozen=True):
     """Five views of style, each weighed against the pool, in one calibrated score."""
 
     name = "fusion"
-    version = 5
+    version = 6
     uses_seed = False
     calibration_settings = ("band",)
     band: Annotated[
@@ -116,8 +119,8 @@ class Fusion(Verifier, frozen=True):
         # The bar on copies needs the shingles next, and so shares this reading of the pool.
         library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
         model, placed = StyleModel.fit(pool.texts, library)
-        strangeness = Strangeness(model.views["words and pairs"], pool, library)
-        return FusionScorer(model, pool, placed, strangeness)
+        novelty = Novelty.fit(model.views[_PHRASES], _phrases(model, pool.texts, library))
+        return FusionScorer(model, pool, placed, novelty)
 
     def untrained(self) -> Weights:
         return self._banded(built_in())
@@ -135,10 +138,8 @@ class Fusion(Verifier, frozen=True):
 
 
 class FusionScorer(Scorer):
-    def __init__(
-        self, model: StyleModel, pool: Pool, placed: Placed, strangeness: Strangeness
-    ) -> None:
-        self.model, self._strangeness, self.feature_sets = model, strangeness, model.feature_sets
+    def __init__(self, model: StyleModel, pool: Pool, placed: Placed, novelty: Novelty) -> None:
+        self.model, self._novelty, self.feature_sets = model, novelty, model.feature_sets
         self._pool, self._row_of = placed, {text: row for row, text in enumerate(pool.texts)}
         self._among_pool = compare(placed, placed)
         self._cohort = Cohort(self._among_pool)
@@ -146,8 +147,14 @@ class FusionScorer(Scorer):
     def score(self, batch: Batch) -> Scores:
         readings = _KNEES * np.arcsinh(self._read(batch) / _KNEES)
         flat = readings.reshape(len(readings), -1)
-        details = np.column_stack([flat, _confidence(batch), self._strangeness(batch)])
+        details = np.column_stack([flat, _confidence(batch), self._most_novel(batch)])
         return Scores((readings * _EVEN_WEIGHTS).sum(axis=2).sum(axis=1), details)
+
+    def _most_novel(self, batch: Batch) -> Floats:
+        """With the milder side, a text would lose by growing more like a strange partner."""
+        by_text = self._novelty(_phrases(self.model, batch.texts, batch.library))
+        known = batch.mean_over_known(by_text[batch.pair_known])
+        return np.asarray(np.maximum(by_text[batch.questioned], known))
 
     def _read(self, batch: Batch) -> Floats:
         """Trials by views by readings."""
@@ -173,6 +180,11 @@ class FusionScorer(Scorer):
         to_pool = np.hstack([self._among_pool, compare(placed, self._pool)])
         vectors = [[*old, *new] for old, new in zip(self._pool, placed, strict=True)]
         return [[view[row] for row in rows] for view in vectors], to_pool[:, rows]
+
+
+def _phrases(model: StyleModel, texts: Sequence[str], library: Library) -> CountTable:
+    view = model.views[_PHRASES]
+    return CountTable.of(view.vocabulary, library.counts(view.features, texts))
 
 
 def unpack(scores: Scores) -> tuple[Floats, Floats]:

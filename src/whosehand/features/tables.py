@@ -1,0 +1,79 @@
+"""Texts as rows of counts, and a way to count many short texts in one pass."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from whosehand.features.arrays import Floats, Integers, Keys
+from whosehand.features.counts import KEY_BITS, Counts, run_starts
+from whosehand.features.sets import FeatureSet
+from whosehand.features.text import Text
+from whosehand.features.vocabulary import Vocabulary
+
+_SPARE_BITS = np.uint64(64 - KEY_BITS)
+
+
+class CountTable(NamedTuple):
+    """`counts` is texts by features. `lengths` has each text's number of symbols."""
+
+    counts: Floats
+    lengths: Integers
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, texts: Sequence[Counts]) -> Self:
+        lengths = np.array([text.length for text in texts], int)
+        return cls(vocabulary.matrix(texts, shares=False), lengths)
+
+
+class Ngrams(NamedTuple):
+    """Every n-gram of some texts: its key, and the number of the text that it is in."""
+
+    keys: Keys
+    texts: Integers
+    lengths: Integers
+
+    def holders(self, owners: Integers | None = None) -> Counts:
+        """For each key, how many texts have it; or how many of the texts' `owners` (to 65,535)."""
+        packed = self.keys << _SPARE_BITS
+        packed |= (self.texts if owners is None else owners.take(self.texts)).astype(np.uint64)
+        packed.sort()
+        keys = packed[run_starts(packed)[:-1]] >> _SPARE_BITS
+        starts = run_starts(keys)
+        return Counts(keys[starts[:-1]], np.diff(starts), len(self.lengths))
+
+    def table(self, vocabulary: Vocabulary) -> CountTable:
+        columns, found = vocabulary.find(self.keys)
+        counts = np.zeros((len(self.lengths), len(vocabulary)), np.float32)
+        cells = (self.texts * len(vocabulary) + columns).compress(found)
+        np.add.at(counts.ravel(), cells, np.float32(1))
+        return CountTable(counts, self.lengths)
+
+
+class Bundle:
+    """Texts that are folded already, read as one: far quicker than each by itself."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
+
+    def ngrams(self, features: FeatureSet) -> Ngrams:
+        """No n-gram runs from one text into the next."""
+        symbols = features.stream.read(self._text)
+        edges = symbols.spans.starts.searchsorted(self._edges)
+        texts = np.repeat(np.arange(len(self._texts)), np.diff(edges))
+        keys, owners = [], []
+        for order, found in enumerate(features.keys(symbols.ids), features.shortest):
+            first = texts[: len(found)]
+            inside = first == texts[order - 1 :]
+            keys.append(found.compress(inside))
+            owners.append(first.compress(inside))
+        return Ngrams(np.concatenate(keys), np.concatenate(owners), np.diff(edges))
+
+    @cached_property
+    def _text(self) -> Text:
+        return Text("".join(f"{text} " for text in self._texts))
+
+    @cached_property
+    def _edges(self) -> Integers:
+        return np.cumsum([0, *(len(text) + 1 for text in self._texts)])
