@@ -15,7 +15,9 @@ import whosehand
 from whosehand.features.words import word_edges
 from whosehand.reports.tables import show
 
-CORPORA = "polish-novels english-novels spanish-novels portuguese-novels arabic-books japanese-prose"
+CORPORA = (
+    "polish-novels english-novels spanish-novels portuguese-novels arabic-books japanese-prose"
+)
 WORDS = 3000
 MOST_BOOKS = 3  # by one author
 DELTA_WORDS = 100, 300, 1000, 3000

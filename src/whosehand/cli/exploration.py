@@ -106,6 +106,9 @@ def cluster(
         (newick, exports.NEWICK, exports.write_newick),
         (edges, exports.EDGES, exports.write_edges),
     ]
+    named = [path.absolute() for path in (plot, newick, edges) if path]
+    if twice := [path for path in named if named.count(path) > 1]:
+        raise UsageError(f"{twice[0].name} is named twice. Give each file a name of its own.")
     for path, kind, _ in files:
         if path:
             kind.check(path)
