@@ -15,9 +15,8 @@ import whosehand
 from whosehand.features.words import word_edges
 from whosehand.reports.tables import show
 
-CORPORA = (
-    "polish-novels english-novels spanish-novels portuguese-novels arabic-books japanese-prose"
-)
+CORPORA = "polish-novels", "english-novels", "spanish-novels", "portuguese-novels"
+CORPORA += "arabic-books", "japanese-prose"
 WORDS = 3000
 MOST_BOOKS = 3  # by one author
 DELTA_WORDS = 100, 300, 1000, 3000
@@ -58,4 +57,4 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="the folder that holds authors/")
     folder = parser.parse_args().corpora / "authors"
-    show([measure(folder / f"{name}.jsonl.xz") for name in CORPORA.split()], "markdown")
+    show([measure(folder / f"{name}.jsonl.xz") for name in CORPORA], "markdown")

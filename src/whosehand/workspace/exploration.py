@@ -7,6 +7,7 @@ from typing import Any, TypedDict, Unpack, get_args
 from whosehand.errors import UsageError, nearest
 from whosehand.features.counts import LONGEST_NGRAM
 from whosehand.features.library import Library
+from whosehand.readers.files import natural
 from whosehand.readers.layout import Authors
 from whosehand.studies.exploration.collection import Collection, collect
 from whosehand.studies.exploration.contrast import Sides
@@ -35,7 +36,6 @@ _RANGES = {
     "culling": (0, 100),
     "characters": (1, LONGEST_NGRAM),
     "word_ngrams": (1, LONGEST_NGRAM),
-    "groups": (1, 1_000_000),
     "segment": (10, 1_000_000),
     "top": (1, 1000),
     "seed": (0, 2**31),
@@ -95,7 +95,7 @@ def cluster(
     from whosehand.studies.exploration.measures import measured
     from whosehand.studies.exploration.trees import clustered, with_consensus
 
-    _check(measure=measure, groups=groups, linkage=linkage, seed=seed, **options)
+    _check(measure=measure, linkage=linkage, seed=seed, **options)
     wanted = _word_list(options, measure, _CONSENSUS_WORDS if consensus else USUAL_WORDS)
     linkage = linkage or ("average" if measure == "style" else "ward")
     with _collection(context, texts, options) as collection:
@@ -166,6 +166,8 @@ def _collection(context: Context, texts: Texts, options: Mapping[str, Any]) -> I
     by = reading.pop("by", "auto")
     documents = read_documents(context, texts, **reading)
     stored = all(map(is_corpus_name, listed(texts)))
+    if stored:
+        documents.sort(key=lambda document: natural(document.path))
     library = Library(cache=context.cached if stored else None)
     yield collect(documents, library, by)
     if stored:

@@ -29,8 +29,10 @@ _NAMES = {"ward": "Ward's linkage (ward.D)", "ward2": "Ward's linkage (ward.D2)"
 
 def clustered(distances: Distances, linkage: Linkage, groups: int | None) -> Clusters:
     matrix = distances.matrix
-    if groups is not None and groups > len(matrix):
-        raise UsageError(f"{len(matrix)} texts cannot make {groups} groups. Lower `groups`.")
+    if groups is not None and not 1 <= groups <= len(matrix):
+        raise UsageError(
+            f"There cannot be {groups:,} groups. Ask for 1 to {len(matrix):,}, the number of texts."
+        )
     tree = grow(matrix, linkage)
     flat = cut(tree, groups or _best_number(tree, matrix)).tolist()
     return Clusters(
@@ -102,7 +104,7 @@ def silhouette(matrix: Floats, groups: Integers) -> float:
 
 def _best_number(tree: Tree, matrix: Floats) -> int:
     # Unbounded, a large corpus would fall into pairs of texts on one subject.
-    most = min(tree.leaves - 1, int(4 * tree.leaves**0.5))
+    most = min(tree.leaves - 1, int(5 * tree.leaves**0.5))
     tried = np.unique(np.geomspace(2, most, _CUTS_TRIED).round().astype(int))
     return int(max(tried, key=lambda number: silhouette(matrix, cut(tree, number))))
 
