@@ -1,3 +1,4 @@
+import gzip
 import html
 import io
 import random
@@ -295,6 +296,16 @@ def test_damaged_files_give_storable_text_or_a_message(tree, samples, zipped):
     corpus = {"P/unknown.txt": "q", "P/known1.txt": "k", "truth.txt": "P Y"}
     cases = [(name, content, texts) for name, content in samples.items()] + [
         ("a.zip", zipped({"inner.zip": zipped(corpus)}), problems),
+        ("Inbox", (b"From - Fri May  3 10:15:00 2024\n" + samples["a.eml"]) * 2, texts),
+        ("chat.txt", "[26/12/2024, 14:54:07] Zoë: Hi \u200e<attached: a>\n".encode() * 3, texts),
+        (
+            "a.json",
+            b'{"messages": [{"id": 1, "type": "message", "from": "A", "text": ["a"]}]}',
+            texts,
+        ),
+        ("a.csv", b'author;text\nAnn;"One; two"\nBo;Three\n', texts),
+        ("a.jsonl.gz", gzip.compress(b'{"author": "Ann", "text": "One"}\n' * 2), texts),
+        ("a.rtf", rb"{\rtf1\ansi{\fonttbl{\f0 A;}}caf\'e9 {\v no} \u233?\par}", texts),
         ("pairs.jsonl", b'{"id": "a\\u00e9", "pair": ["x \\ud83d\\ude00", "y"]}\n' * 2, problems),
         ("t.json", b'{"problems": [{"name": "a", "answer": "Y"}]}', lambda p: read_truth([p])),
         ("t.txt", b"Answers\nEN01 Y 0.9\nEN02;0,25\nEN03 -\n", read_answers),

@@ -54,6 +54,8 @@ FILES = {
     "a.ndjson.bz2": bz2.compress(LINES),
     "a.json": json.dumps(OBJECTS, indent=1),
     "lines.json": LINES,
+    "list.jsonl": json.dumps(OBJECTS),
+    "pasted.csv": separated(TABLE).replace(" ", "\xa0"),
 }
 
 

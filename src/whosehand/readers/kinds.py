@@ -121,6 +121,8 @@ def _binary_kind(file: File, head: bytes, named: str | None) -> str | None:
 
 
 def _text_kind(file: File, head: str, named: str | None, columns: Columns) -> str | None:
+    if named == "json lines" and head.lstrip().startswith("["):
+        return "json"
     if named in ("mail", "json lines", "json"):
         return "mailbox" if named == "mail" and _BY_START["mailbox"].match(head) else None
     for kind, start in (_BY_START | _WHOLE if named == "xml" else _BY_START).items():

@@ -183,7 +183,8 @@ def _documents(rows: Iterable[tuple[int, Row]], path: str) -> Iterator[Document]
             log.warning("%s, row %d, may have been cut short by a spreadsheet.", path, line)
         row = tidy(row)
         author = row.pop("author", None) or None
-        yield Document(text, f"{path}#{count}", "", author, row, (author,) if author else ())
+        aliases = (author,) if author else ()
+        yield Document(text.replace("\xa0", " "), f"{path}#{count}", "", author, row, aliases)
 
 
 def _no_text_column(path: str, header: list[str], columns: Columns) -> WhosehandError:

@@ -32,7 +32,7 @@ def read_telegram(messages: Iterable[Any], path: str) -> Iterator[Document]:
         kept, omissions = [""], []
         for words, reason in stretches:
             if not reason:
-                kept[-1] += words
+                kept[-1] += words.replace("\xa0", " ")
             elif words:
                 omissions.append(Omission(reason, words))
                 kept.append("")
@@ -45,7 +45,7 @@ def read_telegram(messages: Iterable[Any], path: str) -> Iterator[Document]:
 
 def _stretches(message: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
     reason = None
-    if message.get("type", "message") != "message":
+    if message.get("type") == "service":
         reason = "system lines"
     elif "forwarded_from" in message:  # which is null if the account was deleted
         reason = "forwarded messages"

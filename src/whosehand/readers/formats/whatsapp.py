@@ -49,11 +49,15 @@ _FORWARDED = re.compile(r"\[Forwarded[^\]\n]*\]|Forwarded( many times)?\n")
 
 def chat_style(lines: list[str]) -> re.Pattern[str] | None:
     """The stamp that starts a message, if these first lines are those of a chat."""
-    top = list(islice(filter(str.strip, lines), _TITLE_LINES + 1))
+    top = list(map(_plainly_spaced, islice(filter(str.strip, lines), _TITLE_LINES + 1)))
     for style in (
         style for line in top for style in (_IOS, _ANDROID, _OLD_IOS) if style.match(line)
     ):
-        bodies = [line[stamp.end() :] for line in lines if (stamp := style.match(line))]
+        bodies = [
+            line[stamp.end() :]
+            for line in map(_plainly_spaced, lines)
+            if (stamp := style.match(line))
+        ]
         # A diary has stamps too, but no senders.
         sent = sum(_sender(body) is not None for body in bodies)
         # A letter may quote a few lines of a chat.
@@ -64,7 +68,7 @@ def chat_style(lines: list[str]) -> re.Pattern[str] | None:
 
 def read_chat(lines: Iterable[str], style: re.Pattern[str], path: str) -> Iterator[Document]:
     stamp, held, size, number = None, list[str](), 0, 0
-    for line in lines:
+    for line in map(_plainly_spaced, lines):
         following = style.match(line)
         # A sender's own "27/12 10:00 - dentist" has no name, and is not in the form of the stamps.
         if following and stamp and not _sender(line[following.end() :]):
@@ -77,6 +81,10 @@ def read_chat(lines: Iterable[str], style: re.Pattern[str], path: str) -> Iterat
         size += len(line)
         limits.check(path, "characters in one message", size, limits.TEXT_BYTES)
     yield _message(stamp, "".join(held), style, f"{path}#{number + 1}")
+
+
+def _plainly_spaced(line: str) -> str:
+    return line.replace("\xa0", " ").rstrip() + "\n"
 
 
 def _form(stamp: re.Match[str]) -> str:
