@@ -45,7 +45,7 @@ def _four_grams(essays: Path) -> list[Row]:
         counts = count()
         return Vocabulary.most_frequent(counts, 10_000).matrix(counts, shares=False)
 
-    theirs = "CountVectorizer", seconds(lambda: vectorizer.fit_transform(texts), 3)
+    theirs = "CountVectorizer", seconds(lambda: vectorizer.fit_transform(texts), 2)
     return [
         row("Count the essays' character 4-grams", seconds(count, 5), *theirs),
         row("The same, with the top 10,000 as a matrix", seconds(tabulate, 5), *theirs),
@@ -58,7 +58,7 @@ def _vebav(pan14: Path) -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
         grid, times = Path(folder, "grid.db"), []
         command(grid, "ingest", "pan", pan14, "--name", "pan14")
-        for _ in range(5):
+        for _ in range(3):
             one = shutil.copy(grid, Path(folder, "one.db"))
             times.append(command(one, "run", "pan14", "--method", "vebav", "--name", "F12"))
         alone = statistics.median(times)

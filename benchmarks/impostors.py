@@ -14,7 +14,8 @@ from whosehand.features.streams import WeightedCharacters
 from whosehand.readers.pan import read_problems
 from whosehand.verifiers.gi import GeneralImpostors, ImpostorScorer
 from whosehand.verifiers.kernels.resampling import Resampler
-from whosehand.verifiers.kernels.space import Space
+from whosehand.verifiers.kernels.space import Row as SparseRow
+from whosehand.verifiers.kernels.space import ScaledSpace
 
 BITIG = "bitig's GI on the essays"
 
@@ -34,10 +35,15 @@ def _one_sided(essays: Path, folder: Path, peer_python: Path) -> list[Row]:
     places = distinct_texts(trials)
     pool = Pool(tuple(places), ((),) * len(places))
     batch = Batch(trials, library, Exclusions(pool, library).allowed(trials, library))
-    space, vectors = Space.fit(FeatureSet(WeightedCharacters(), 4, 4), 10_000, pool, library)
+    space = ScaledSpace(FeatureSet(WeightedCharacters(), 4, 4), 10_000, pool, library)
+    vectors = space.vectors(pool.texts, library)
 
     def from_vectors() -> np.ndarray:
-        scorer = ImpostorScorer(space, Resampler(vectors, 100, 30, 0.5, seed=0), two_sided=False)
+        columns = [np.flatnonzero(vector > 0) for vector in vectors]
+        space.pool = dict(
+            zip(pool.texts, map(SparseRow, columns, map(np.take, vectors, columns)), strict=True)
+        )
+        scorer = ImpostorScorer(space, Resampler(space, 100, 30, 0.5, seed=0), two_sided=False)
         return scorer.score_vectors(batch, vectors).raw
 
     def from_counts() -> np.ndarray:
@@ -69,10 +75,10 @@ def _whole_jobs(pan14: Path, folder: Path, bitig: float) -> list[Row]:
     with whosehand.open(database) as workspace:
         about = workspace.info()
         texts = sum(len(workspace.text(each.digest).encode()) for each in workspace.texts("pan14"))
-    unchanged = min(command(database, *five[2]) for _ in range(7))
+    unchanged = min(command(database, *five[2]) for _ in range(5))
     essays = "run", "pan14", "--method", "gi", "--group", "english-essays", "--seed"
-    new_seed = min(command(database, *essays, seed) for seed in (1, 2, 3))
-    new_seed -= min(command(database, *essays, 1) for _ in range(3))
+    new_seed = min(command(database, *essays, seed) for seed in range(1, 6))
+    new_seed -= min(command(database, *essays, 1) for _ in range(5))
     default = command(folder / "default.db", *ingest) + command(
         folder / "default.db", "run", "pan14"
     )

@@ -23,7 +23,7 @@ from whosehand.readers.pan import read_problems
 from whosehand.verifiers.kernels.kneser_ney import FIRST_TOKEN, Query, Sentences
 from whosehand.verifiers.lambdag import GrammarScorer, LambdaG, sentences_of
 
-PROBLEMS = 3
+PROBLEMS = 2
 CHECKED_REFERENCES = 3
 TOLERANCE = 1e-9
 

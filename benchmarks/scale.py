@@ -1,7 +1,8 @@
-"""100,000 texts, a second job, and PostgreSQL: each beside the smaller or plainer case."""
+"""Many texts, a second job, and PostgreSQL: each beside the smaller or plainer case."""
 
 import json
 import random
+import shutil
 import sys
 import tempfile
 from collections import defaultdict
@@ -17,23 +18,19 @@ from postgres import Server, find_binaries
 PASSAGE = 2000  # characters
 
 
-def compare(corpora: Path, peer_python: Path) -> list[Row]:
+def compare(corpora: Path, peer_python: Path, texts: int = 100_000) -> list[Row]:
     works = defaultdict(list)
     for novel in read_texts([corpora / "british-fiction"]):
         works[novel.author].append(novel.text)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        authors = list(works.values())
+        sizes = {"many": texts // 2, "a tenth": texts // 20, "more": 100, "pool": 500}
         pairs = {
-            number: write_pairs(folder / str(number), list(works.values()), first, number)
-            for first, number in [(0, 5000), (0, 10_000), (0, 50_000), (50_000, 100), (60_000, 500)]
+            name: write_pairs(folder / name, authors, place * texts, number)
+            for place, (name, number) in enumerate(sizes.items())
         }
-        pool = "ingest", "pan", pairs[500], "--name", "pool"
-        return [
-            *_growth(folder, pairs),
-            _more_problems(folder / "more.db", pairs, pool),
-            _second_job(folder, pairs[10_000]),
-            _server(folder, corpora / "pan14-train"),
-        ]
+        return [*_scale(folder, pairs, texts), _server(folder, corpora / "pan14-train")]
 
 
 def write_pairs(folder: Path, authors: list[list[str]], first: int, number: int) -> Path:
@@ -51,34 +48,28 @@ def write_pairs(folder: Path, authors: list[list[str]], first: int, number: int)
     return folder
 
 
-def _growth(folder: Path, pairs: dict[int, Path]) -> list[Row]:
-    totals = {}
-    for number in (5000, 50_000):
-        database = folder / f"{number}.db"
-        lines = ("ingest", "pan", pairs[number], "--name", "pairs"), ("run", "pairs")
-        times, peaks = zip(*(command_with_memory(database, *line) for line in lines), strict=True)
-        totals[number] = sum(times), max(peaks)
-        database.unlink()
-    job = f"Ingest, run and evaluate 100,000 texts ({totals[50_000][1]:.0f} MB)"
-    return [row(job, totals[50_000][0], "10,000 texts", totals[5000][0])]
+def _scale(folder: Path, pairs: dict[str, Path], texts: int) -> list[Row]:
+    """Every run is of fusion with one named pool, so that the long one serves two rows."""
+    run = "run", "pairs", "--impostors", "pool", "--name", "run"
 
+    def filled(database: Path, part: str) -> tuple[float, float]:
+        command(database, "ingest", "pan", pairs["pool"], "--name", "pool")
+        return command_with_memory(database, "ingest", "pan", pairs[part], "--name", "pairs")
 
-def _more_problems(database: Path, pairs: dict[int, Path], pool: tuple[object, ...]) -> Row:
-    command(database, *pool)
-    times = []
-    for number in (50_000, 100):
-        command(database, "ingest", "pan", pairs[number], "--name", "pairs")
-        times.append(command(database, "run", "pairs", "--impostors", "pool", "--name", "run"))
-    database.unlink()
-    return row("100 more problems, with a named pool", times[1], "the first 50,000", times[0])
-
-
-def _second_job(folder: Path, pairs: Path) -> Row:
-    times = []
-    for jobs, limit in [(1, on_one_core), (2, None)]:
-        command(database := folder / f"jobs-{jobs}.db", "ingest", "pan", pairs, "--name", "pairs")
-        times.append(command(database, "run", "pairs", "--jobs", jobs, preexec_fn=limit))
-    return row("Fusion on 20,000 texts, two jobs", times[1], "one job on one core", times[0])
+    ingest_few, _ = filled(small := folder / "small.db", "a tenth")
+    one_job, two_jobs = (shutil.copy(small, folder / f"{jobs}.db") for jobs in (1, 2))
+    few = command(small, *run)
+    alone = command(one_job, *run, preexec_fn=on_one_core)
+    together = command(two_jobs, *run, "--jobs", 2)
+    ingest_many, ingest_peak = filled(large := folder / "large.db", "many")
+    many, peak = command_with_memory(large, *run)
+    command(large, "ingest", "pan", pairs["more"], "--name", "pairs")
+    job = f"Ingest, run and evaluate {texts:,} texts ({max(ingest_peak, peak):.0f} MB)"
+    return [
+        row(job, ingest_many + many, f"{texts // 10:,} texts", ingest_few + few),
+        row("100 more problems", command(large, *run), f"the first {texts // 2:,}", many),
+        row(f"Fusion on {texts // 10:,} texts, two jobs", together, "one job on one core", alone),
+    ]
 
 
 def _server(folder: Path, pan14: Path) -> Row:

@@ -38,13 +38,15 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, help="the folder that holds pan14-train and the rest")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--peers", type=Path, default=ROOT / "build/peers")
+    parser.add_argument("--texts", type=int, default=100_000, help="how many the part scale runs")
     arguments = parser.parse_args()
     corpora, python = arguments.corpora.absolute(), peers_python(arguments.peers.absolute())
     os.environ.pop("WHOSEHAND_DB", None)
     compileall.compile_dir(Path(whosehand.__file__).parent, quiet=1)
     rows = []
     for part in arguments.only:
-        for row in importlib.import_module(part).compare(corpora, python):
+        size = {"texts": arguments.texts} if part == "scale" else {}
+        for row in importlib.import_module(part).compare(corpora, python, **size):
             ours, theirs = row["ours"], row["theirs"]
             ratio = f"1/{figure(theirs / ours)}" if theirs > 2 * ours else figure(ours / theirs)
             rows.append(

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +55,7 @@ def command_with_memory(database: Path | str, *arguments: object) -> tuple[float
     return time.perf_counter() - started, float(peak)
 
 
+@cache
 def python(code: str) -> float:
     return seconds(lambda: call(sys.executable, "-c", code), 7)
 

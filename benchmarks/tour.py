@@ -41,7 +41,14 @@ STEPS: dict[str, Callable[[Workspace], object]] = {
     "verify letter.txt known --reference others": lambda w: w.verify(
         "letter.txt", "known", reference="others"
     ),
+    "verify letter.txt known": lambda w: w.verify("letter.txt", "known"),
     "attribute letter.txt --candidates others": lambda w: w.attribute("letter.txt", "others"),
+    "classify others": lambda w: w.classify("others"),
+    "distances others": lambda w: w.distances("others"),
+    "cluster others": lambda w: w.cluster("others"),
+    "map others": lambda w: w.map("others"),
+    "contrast others first": lambda w: w.contrast("others", "first"),
+    "explore others --report corpus.html": lambda w: w.explore("others"),
     "features letter.txt": lambda w: w.features("letter.txt"),
     "db check": lambda w: w.check(),
     "db copy copy.db": lambda w: w.copy("api-copy.db"),
@@ -61,6 +68,7 @@ def table(corpora: Path) -> list[Row]:
     for size, lay_out in [("small", _small), ("large", _large)]:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             lay_out(corpora)
+            min(Path("others").iterdir()).rename("others/first")
             with whosehand.open("api.db") as workspace:
                 for line, step in STEPS.items():
                     rows[line][f"{size}, command"] = command("cli.db", *shlex.split(line)) / unit
@@ -70,6 +78,8 @@ def table(corpora: Path) -> list[Row]:
 
 def _label(line: str) -> str:
     first, second, *rest = line.split()
+    if first == "verify":
+        return "verify, with a reference" if "--reference" in rest else "verify"
     if first == "run":
         return f"run {rest[1]}"
     return f"{first} {second}" if first in ("ingest", "db", "problems", "impostors") else first

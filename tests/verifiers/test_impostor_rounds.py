@@ -37,9 +37,15 @@ def space_of(pool):
     return SimpleNamespace(pool=rows, width=pool.shape[1])
 
 
-@given(st.integers(0, 10**6), st.integers(1, 12), st.integers(1, 150), st.integers(1, 8))
+@given(
+    st.integers(0, 10**6),
+    st.integers(1, 12),
+    st.integers(1, 150),
+    st.integers(1, 8),
+    st.integers(1, 10),
+)
 @settings(max_examples=30)
-def test_the_kernel_finds_the_nearest_drawn_impostor(seed, pool_size, texts, impostors):
+def test_the_kernel_finds_the_nearest_drawn_impostor(seed, pool_size, texts, impostors, rounds):
     random = np.random.default_rng(seed)
     pool, vectors = (
         (random.random((rows, 40)) * (random.random((rows, 40)) < 0.4)).astype(np.float32)
@@ -47,7 +53,8 @@ def test_the_kernel_finds_the_nearest_drawn_impostor(seed, pool_size, texts, imp
     )
     allowed = random.random((texts, pool_size)) < 0.7
     allowed[:, 0] = True
-    resampler = Resampler(space_of(pool), 4, impostors, 0.5, seed)
+    pool[0, 0] = 1 + 99 * (seed % 2)  # an outlier rules out narrow numbers
+    resampler = Resampler(space_of(pool), rounds, impostors, 0.5, seed)
     (compared,) = resampler.compare(vectors)
     found = compared.nearest_and_mean(np.arange(texts), compared.draw(allowed))
     similarities = [
@@ -55,8 +62,8 @@ def test_the_kernel_finds_the_nearest_drawn_impostor(seed, pool_size, texts, imp
         for x, may in zip(vectors, allowed, strict=True)
     ]
     expected = [[np.max(each, axis=1), np.mean(each, axis=1)] for each in similarities]
-    assert compared.block.features.sum(axis=1).tolist() == [20] * 4
-    np.testing.assert_allclose(found.T, expected, atol=1e-5)
+    assert compared.block.features.sum(axis=1).tolist() == [20] * rounds
+    np.testing.assert_allclose(found.T, expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -113,7 +120,7 @@ def test_threads_and_tiles_change_no_bit(monkeypatch):
 
     with threadpool_limits(1):
         alone = similarities()
-    monkeypatch.setattr(minima, "_CACHED_VALUES", 20_000)
+    monkeypatch.setattr(minima, "_CACHED_BYTES", 20_000)
     with threadpool_limits(3):
         np.testing.assert_array_equal(similarities(), alone)
 

@@ -50,7 +50,7 @@ class Verifier(msgspec.Struct, frozen=True, kw_only=True):
     uses_pool: ClassVar[bool] = True
     uses_seed: ClassVar[bool] = True
     # The trials that centre its scores. Fewer will do where each is costly.
-    chance_pairs: ClassVar[int] = 500
+    chance_pairs: ClassVar[int] = 300
     most_characters: ClassVar[int] = sys.maxsize  # in one problem
     # Settings that only act after the raw score, and so can share it.
     calibration_settings: ClassVar[tuple[str, ...]] = ()

@@ -1,8 +1,11 @@
-"""The inner loop of minmax: sums of minima between many texts and each impostor."""
+"""The inner loop of minmax: sums of minima between many texts and each impostor.
+
+Only an impostor's own features can give a minimum above 0, so only those are touched. Features
+that are drawn in the same rounds are first added up in bundles, in 16 bits where they fit.
+"""
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,40 +13,66 @@ import numpy as np
 from whosehand.features.arrays import Flags, Floats, Integers
 from whosehand.features.threads import in_threads
 
-_CACHED_VALUES = 300_000  # what one step works on, so that it stays in the processor's cache
-_FEW_MASKS = 8
+_BUNDLE = 8
+NARROW = 2**16 // _BUNDLE - 1  # the largest value of which a bundle fits in 16 bits
+_FEW_ROUNDS = 7  # with more, too few features are drawn in just the same ones
+_CACHED_BYTES = 2**20  # what one step works on, so that it stays in the processor's cache
 
 
 class Impostor(NamedTuple):
-    """Its features' ascending columns and their values; `masks` is rounds by those features."""
+    """`columns` and `values` are places in a bundle by bundles; `masks` is rounds by bundles."""
 
     columns: Integers
     values: Floats
-    masks: Flags
+    masks: Floats
+
+    @classmethod
+    def of(cls, columns: Integers, values: Floats, drawn: Flags) -> "Impostor":
+        """From its features' columns and whole values. `drawn` is its rounds by those features."""
+        if len(drawn) > _FEW_ROUNDS:
+            return cls(columns[None], values[None], drawn.astype(np.float32))
+        bits = 1 << np.arange(len(drawn), dtype=np.uint8)[:, None]
+        patterns = (drawn * bits).sum(axis=0, dtype=np.uint8)
+        sizes = np.bincount(patterns, minlength=1)
+        order = patterns.argsort(kind="stable")[sizes[0] :]
+        sizes[0] = 0  # drawn in none of the rounds
+        bundles, padding = -(-sizes // _BUNDLE), -sizes % _BUNDLE
+        places = np.arange(len(order)) + (padding.cumsum() - padding).repeat(sizes)
+        padded = np.zeros(bundles.sum() * _BUNDLE, np.intp), np.zeros(bundles.sum() * _BUNDLE, "f4")
+        padded[0][places], padded[1][places] = columns.take(order), values.take(order)
+        masks = (np.arange(len(sizes)).repeat(bundles) & bits).astype(bool).astype(np.float32)
+        return cls(*(each.reshape(-1, _BUNDLE).T.copy() for each in padded), masks)
+
+    @property
+    def sums(self) -> Floats:
+        """By round."""
+        return self.masks @ self.values.sum(axis=0)
 
 
-def summed_minima(vectors: Floats, texts: Integers, impostors: Sequence[Impostor]) -> Floats:
+def summed_minima(
+    vectors: Floats, texts: Integers, impostors: Sequence[Impostor], narrow: bool
+) -> Floats:
     """Each impostor's rounds, end to end, by `texts` (rows of `vectors`).
 
-    Only an impostor's own features can give a minimum above 0, so only those are touched.
+    `narrow` promises that no impostor has a value above NARROW.
     """
+    kind = np.dtype(np.uint16 if narrow else np.float32)
     rounds = np.cumsum([len(each.masks) for each in impostors])
-    minima = np.zeros((rounds[-1], len(texts)), np.float32)
-    values = np.mean([len(each.columns) for each in impostors]) * len(texts)
-    edges = np.linspace(0, vectors.shape[1], int(values // _CACHED_VALUES) + 2).astype(int)
-    work = list(zip(impostors, np.split(minima, rounds[:-1]), strict=True))
-    for start, stop in pairwise(edges.tolist()):
-        tile = np.ascontiguousarray(vectors[texts, start:stop].T)
-        in_threads(partial(_add_minima, tile, start), work)
+    minima = np.empty((rounds[-1], len(texts)), np.float32)
+    size = np.mean([each.columns.size for each in impostors]) * len(texts) * kind.itemsize
+    tiles = min(size // _CACHED_BYTES, len(texts) // 64) + 1
+    for part in np.array_split(np.arange(len(texts)), tiles):
+        rows = vectors[texts[part]]
+        tile = (np.minimum(rows, NARROW, out=rows) if narrow else rows).astype(kind).T.copy()
+        sums = np.split(minima[:, part[0] : part[-1] + 1], rounds[:-1])
+        in_threads(partial(_fill, tile), list(zip(impostors, sums, strict=True)))
     return minima
 
 
-def _add_minima(tile: Floats, start: int, work: tuple[Impostor, Floats]) -> None:
-    """`tile` is features, from column `start` on, by texts."""
+def _fill(tile: np.ndarray, work: tuple[Impostor, Floats]) -> None:
+    """`tile` is features by texts."""
     (columns, values, masks), sums = work
-    own = slice(*columns.searchsorted((start, start + len(tile))))
-    shared = tile.take(columns[own] - start, axis=0)
-    np.minimum(shared, values[own, None], out=shared)
-    weights = masks[:, own].astype(np.float32)
-    # For a few masks, one at a time is faster: BLAS then skips its repacking.
-    sums += (weights[:, None] @ shared)[:, 0] if len(masks) <= _FEW_MASKS else weights @ shared
+    shared = tile.take(columns, axis=0)
+    np.minimum(shared, values.astype(tile.dtype)[..., None], out=shared)
+    bundles = np.add.reduce(shared, dtype=tile.dtype) if len(shared) > 1 else shared[0]
+    sums[:] = masks @ bundles.astype(np.float32, copy=False)

@@ -4,19 +4,20 @@ Vectors are rounded to whole numbers small enough that every float32 sum is exac
 add in any order, and a similarity is the same in every batch, with any number of threads.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from whosehand.features.arrays import Flags, Floats, Integers
 from whosehand.features.threads import in_threads
-from whosehand.verifiers.kernels.minima import Impostor, summed_minima
+from whosehand.verifiers.kernels.minima import NARROW, Impostor, summed_minima
 from whosehand.verifiers.kernels.space import Row, Space
 
 ABSENT = -1.0  # below every similarity
 
 _EXACT = 2**24 * 0.98  # float32 holds whole numbers to 2**24; the rest is room for rounding up
+_FEWEST_STEPS = 250  # in the median value: rounding then moves a similarity by about 0.0001
 _VALUES_AT_ONCE = 2**22
 # A block has at most so many rounds, rounds times features, and rounds times slots.
 _BLOCK_ROUNDS, _BLOCK_FEATURES, _BLOCK_SLOTS = 100, 2**26, 2**13
@@ -42,8 +43,7 @@ class Resampler:
         self.rounds, self.impostors, self._seed = rounds, impostors, seed
         self.pool, self._width = list(space.pool.values()), space.width
         self._drawn = max(round(share * space.width), 1)
-        largest = max(row.values.sum(dtype=float) for row in self.pool)
-        self.scale = np.float32(_EXACT / (largest or 1))
+        self.scale, self.narrow = _scale(self.pool)
         slots = min(impostors * max(len(self.pool) // (among or len(self.pool)), 1), len(self.pool))
         self._step = min(_BLOCK_ROUNDS, _BLOCK_FEATURES // space.width, _BLOCK_SLOTS // slots) or 1
 
@@ -132,19 +132,17 @@ class Comparison:
         slots, rounds = slots[by_impostor], rounds[by_impostor]
         met, firsts = np.unique(self.block.order[slots, rounds], return_index=True)
         rows = (self._resampler.pool[text] for text in met)
-        impostors = list(map(self._seen, rows, np.split(rounds, firsts[1:])))
-        own_sums = np.concatenate([each.masks @ each.values for each in impostors])
+        impostors = list(map(self._impostor, rows, np.split(rounds, firsts[1:])))
+        own_sums = np.concatenate([each.sums for each in impostors])
         totals = self._sums[:, texts][rounds] + own_sums[:, None]
         similarities = np.zeros((*needed.shape, len(texts)), np.float32)
-        similarities[slots, rounds] = _minmax(summed_minima(self._whole, texts, impostors), totals)
+        minima = summed_minima(self._whole, texts, impostors, self._resampler.narrow)
+        similarities[slots, rounds] = _minmax(minima, totals)
         return similarities
 
-    def _seen(self, text: Row, rounds: Integers) -> Impostor:
-        """A pool text as far as the rounds that drew it can see it."""
-        masks = self.block.features[rounds].take(text.columns, axis=1)
-        seen = np.flatnonzero(masks.any(axis=0))
-        whole = np.rint(text.values.take(seen) * self._resampler.scale)
-        return Impostor(text.columns.take(seen), whole, masks.take(seen, axis=1))
+    def _impostor(self, text: Row, rounds: Integers) -> Impostor:
+        drawn = self.block.features[rounds].take(text.columns, axis=1)
+        return Impostor.of(text.columns, np.rint(text.values * self._resampler.scale), drawn)
 
     def _drawn_sums(self, whole: Floats, outsize: Integers) -> Floats:
         """Rounds by rows."""
@@ -152,6 +150,16 @@ class Comparison:
         if len(outsize):
             sums[:, outsize] = self._masks @ whole[outsize].T.astype(float)
         return sums
+
+
+def _scale(pool: Sequence[Row]) -> tuple[np.float32, bool]:
+    """What makes values whole numbers, and whether the pool's are then narrow, which is faster."""
+    finest = _EXACT / (max(row.values.sum(dtype=float) for row in pool) or 1)
+    sample = np.sort(np.concatenate([row.values[:: len(row.values) // 64 + 1] for row in pool]))
+    narrow = min(NARROW / (max(row.values.max(initial=0) for row in pool) or 1), finest)
+    if len(sample) and narrow * sample[len(sample) // 2] >= _FEWEST_STEPS:
+        return np.float32(narrow), True
+    return np.float32(finest), False
 
 
 def _minmax(minima: Floats, totals: Floats) -> Floats:
