@@ -7,7 +7,7 @@ from typer import Argument, Context, Option, Typer
 
 from whosehand.cli.options import AuthorColumn, Db, Format, Seed, TextColumn
 from whosehand.cli.session import opened
-from whosehand.errors import UsageError
+from whosehand.errors import UsageError, first_few
 from whosehand.output import PLOT, REPORT
 from whosehand.readers.layout import Authors
 from whosehand.readers.wordlists import read_word_list
@@ -19,7 +19,7 @@ from whosehand.workspace.exploration import WordOptions
 app = Typer()
 
 Texts = Annotated[
-    str, Argument(metavar="TEXTS", help="A folder, zip, table or mailbox, or a stored corpus.")
+    list[str], Argument(metavar="TEXTS...", help="Folders, zips, tables, mail or stored corpora.")
 ]
 Measured = Annotated[Measure, Option(help="The style model, one of three Deltas, or minmax.")]
 Words = Annotated[int | None, Option(metavar="N", help="Count the N most frequent words (100).")]
@@ -167,7 +167,7 @@ def map_texts(
 @app.command()
 def contrast(
     context: Context,
-    texts: Texts,
+    texts: Annotated[str, Argument(metavar="TEXTS", help="A folder, table or stored corpus.")],
     first: Annotated[str, Argument(metavar="AUTHOR", help="One side; A+B joins authors.")],
     second: Annotated[
         str | None, Argument(metavar="[AUTHOR]", help="The other side; else all the other texts.")
@@ -217,7 +217,7 @@ def explore(
     if report:
         from whosehand.reports.corpus.page import write_page
 
-        write_page(result, report, Path(texts).name or texts)
+        write_page(result, report, first_few([Path(each).name or each for each in texts]))
     printed.show_exploration(result, format, report)
 
 

@@ -1,5 +1,6 @@
 """A map: the texts as points, with labels wherever they fit, and the loadings beneath."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import ceil
 
@@ -19,6 +20,7 @@ from whosehand.studies.exploration.records import Map
 LINK = "#text-{}"  # the page turns each point's link into its tooltip
 
 _LABELLED = 50  # with more texts than this, the authors are labelled instead
+_CENTRED = 12
 _LOADINGS = 60
 _HEIGHT, _LOADINGS_HEIGHT, _KEY_LINE = 6.4, 4.4, 0.2  # inches
 _SIZE = 8  # points
@@ -83,10 +85,10 @@ def _draw_points(
 def _label_points(
     axes: Axes, chart: Map, names: Sequence[str | None], listed: Sequence[str]
 ) -> None:
-    """Each text, or in a large corpus the middle of each author's texts."""
+    """Each text, or in a large corpus the middle of each of the largest authors."""
     if len(names) <= _LABELLED:
         _label(axes, chart.points, [text.label for text in chart.texts], chart.points)
-    elif centred := [name for name in listed if name in names]:
+    elif centred := [n for n, _ in Counter(names).most_common() if n and n in listed][:_CENTRED]:
         labels = np.array([name or "" for name in names])
         centres = [np.median(chart.points[labels == name], axis=0) for name in centred]
         _label(axes, np.array(centres), centred)

@@ -86,16 +86,21 @@ class StyleDistance:
 
 def _samples(collection: Collection, size: int) -> tuple[list[str], bool]:
     """Each text's own words, folded, and whether any text was too long to be read whole."""
-    samples, sampled = [], False
-    for number in range(len(collection.entries)):
+    samples, sampled, cleaned = [], False, []
+    for number, parts in enumerate(collection.parts):
         text = collection.text(number)
+        # Quoted mail and stock formulas are no measurable part of a book.
+        if len(text) <= _SAMPLE or len(parts) > 1:
+            cleaned.append(number)
         if len(text) > size:
             spans = passage_spans(len(text), _STRETCH, size // _STRETCH)
             text, sampled = "\n\n".join(whole_words(text, spans)), True
         samples.append(text)
-    # Of two editions of one book nothing would be left.
-    pairs = zip(own_words(samples), samples, strict=True)
-    return [fold(own.text if 4 * len(own.text) > len(raw) else raw) for own, raw in pairs], sampled
+    for number, own in zip(cleaned, own_words([samples[at] for at in cleaned]), strict=True):
+        # Of two editions of one text nothing would be left.
+        if 4 * len(own.text) > len(samples[number]):
+            samples[number] = own.text
+    return list(map(fold, samples)), sampled
 
 
 def _cut(text: str, number: int) -> list[str]:
