@@ -13,6 +13,7 @@ from whosehand.corpus.passages import Work
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats, Integers
 from whosehand.features.library import Library
+from whosehand.features.tables import Bundle
 from whosehand.studies.attribution.samples import Sample, sample
 from whosehand.studies.attribution.views import SHARES, outlines, without_subjects
 from whosehand.style.model import Placed, StyleModel
@@ -23,7 +24,7 @@ _MOST_CANDIDATES = 1000
 _PIECE_WORDS = 200, 1000
 _PIECES = 1000, 2000
 _FEW_WORKS = 20
-_BATCH = 256
+_BATCH = 64
 # A piece's cosine with itself holds all its sampling noise, which acts as too large a ridge.
 # So this share of the median eigenvalue is taken back, down to a floor.
 _TAKEN_BACK = 0.35
@@ -58,10 +59,11 @@ class Classifier:
         digests = [library.add(piece) for piece in pieces]
         # Among few works, or with one an author, a subject cannot be told from a hand.
         strength = (len(works) - authors.max() - 1) / (len(works) + _FEW_WORKS)
-        self._model = without_subjects(
-            *StyleModel.fit(digests, library, outlines), self._work_of, strength
-        )
-        self._placed = self._model.place(digests, library)
+        model, self._placed = StyleModel.fit(digests, library, outlines)
+        self._views = [
+            without_subjects(view, placed, self._work_of, strength)
+            for view, placed in zip(model.views.values(), self._placed, strict=True)
+        ]
         self._inverse = _inverse(_kernel(self._placed, self._placed))
         self._names = np.eye(authors.max() + 1)[authors[self._work_of]]
         self._weights = self._inverse @ self._names
@@ -78,7 +80,7 @@ class Classifier:
         return cls([work for works in known.values() for work in works], authors)
 
     def scores(self, texts: Sequence[str]) -> Floats:
-        """Texts by candidates. Each row is summed alone, so that it ignores the batch."""
+        """Folded texts by candidates. Each row is summed alone, so that it ignores the batch."""
         return np.array([row @ self._weights for row in self._likeness(texts)]) - self.shares
 
     def trials(self, passages: Sample) -> Trials:
@@ -96,9 +98,12 @@ class Classifier:
 
     def _likeness(self, texts: Sequence[str]) -> Iterator[Floats]:
         for start in range(0, len(texts), _BATCH):
-            library = Library()
-            digests = [library.add(text) for text in texts[start : start + _BATCH]]
-            yield from _kernel(self._model.place(digests, library), self._placed)
+            bundle = Bundle(texts[start : start + _BATCH])
+            placed = [
+                view.directions(bundle.ngrams(view.features).table(view.vocabulary))[0]
+                for view in self._views
+            ]
+            yield from _kernel(placed, self._placed)
 
 
 def _kernel(some: Placed, others: Placed) -> Floats:

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from whosehand.features.arrays import Integers
+from whosehand.features.arrays import Floats, Integers
 from whosehand.features.counts import run_starts
 from whosehand.features.masks import Masked, Respaced, topical
 from whosehand.features.sets import FeatureSet
@@ -14,8 +14,7 @@ from whosehand.features.spans import Spans
 from whosehand.features.streams import Stream, Symbols, Tokens
 from whosehand.features.text import DIGIT, LETTER, UPPER, Text
 from whosehand.features.vocabulary import Vocabulary
-from whosehand.style.model import Placed, StyleModel
-from whosehand.style.views import Outline
+from whosehand.style.views import Outline, View, to_directions
 
 SHARES = {
     "character 4-grams without names": 0.25,
@@ -41,23 +40,20 @@ def outlines(kept: Vocabulary) -> dict[str, Outline]:
     return {name: Outline(*view, _FAVOUR) for name, view in zip(SHARES, in_order, strict=True)}
 
 
-def without_subjects(
-    model: StyleModel, placed: Placed, works: Integers, strength: float
-) -> StyleModel:
-    """The model with less weight on features that cluster in single works, as a subject does.
+def without_subjects(view: View, pieces: Floats, works: Integers, strength: float) -> View:
+    """The view with less weight on features that cluster in single works, as a subject does.
 
-    `works` numbers the placed pieces, in order. No author's name is used, so trials stay fair.
+    `pieces` are moved to their places in it. `works` numbers them, in order. No author's name is
+    used, so that trials stay fair.
     """
     edges = run_starts(works.astype(np.uint64))
-    sizes = np.diff(edges)
-    pairs, views = max(sizes @ (sizes - 1), 1), {}
-    for (name, view), pieces in zip(model.views.items(), placed, strict=True):
-        squares = np.einsum("pf,pf->f", pieces, pieces)
-        together = sum(np.square(pieces[start:stop].sum(axis=0)) for start, stop in pairwise(edges))
-        correlations = (together - squares) / pairs / np.maximum(squares / len(pieces), 1e-12)
-        factors = 1 - strength * correlations.clip(0, 1)
-        views[name] = replace(view, weights=(view.weights * factors).astype(np.float32))
-    return StyleModel(views)
+    sizes, squares = np.diff(edges), np.einsum("pf,pf->f", pieces, pieces)
+    together = sum(np.square(pieces[start:stop].sum(axis=0)) for start, stop in pairwise(edges))
+    covariances = (together - squares) / max(sizes @ (sizes - 1), 1)
+    correlations = covariances / np.maximum(squares / len(pieces), 1e-12)
+    factors = (1 - strength * correlations.clip(0, 1)).astype(np.float32)
+    to_directions(pieces, factors)
+    return replace(view, weights=view.weights * factors)
 
 
 class Nameless(Stream, frozen=True):
