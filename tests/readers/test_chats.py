@@ -48,6 +48,7 @@ def test_every_locales_stamp(documents, stamp):
     lines = [
         "Messages are end-to-end encrypted.",
         'Sam changed the subject to "Trip: June"',
+        "Sam changed the group description: June",
         "Sam: One: two.\n\nAt 14:54 - or later.",
         "\u202a+44\xa07700\xa0900123\u202c: <3 you",
         "~\u202fZoë: Three",
@@ -72,6 +73,7 @@ def test_every_locales_stamp(documents, stamp):
         ("\u200eIMG-20241226-WA0001.jpg (Datei angehängt)\nA caption", "A caption"),
         ("Mine <Se editó este mensaje.>", "Mine"),
         ("This message was deleted", ""),
+        ("好 <此消息已编辑>", "好"),
         ("null", ""),
         ("location: https://maps.google.com/?q=53.8,-1.5", ""),
         ("POLL:\nLunch?\nOPTION: Yes (2 votes)\nOPTION: No (0 votes)", ""),

@@ -53,6 +53,7 @@ def tei(body, header=""):
             "gonna go now, so bye",
         ),
         ("<w>我们</w>\n<w>走</w>\n<pc>。</pc>", "我们走。"),
+        ("<div type='commentary'>No</div><div type='letter'>Yes</div>", "Yes"),
         ("<s>One.</s><s>Two.</s><!-- no --><?pi no?>", "One. Two."),
         ("&thorn;&yogh; &agr;&OHgr; &lt;&amp;mdash;", "þȝ αΩ <&mdash;"),
     ],
@@ -110,6 +111,7 @@ def test_text_that_lies_elsewhere_is_refused(read, body):
         ('<?xml version="1.0"?><html><head><title/><script src="a"/></head><p>One<br/>two', "One two"),
         ('Hi <span style="font-family:Wingdings">J</span>', "Hi ☺"),
         ('<section class="pg-boilerplate">No</section>won<span class="pagenum">[2]</span>der', "wonder"),
+        ('<span style="display:block">Hi</span><img alt="😊"><img alt="A photo">', "Hi 😊"),
         ('<body style="display:none">One', "One"),
     ],
 )  # fmt: skip

@@ -162,6 +162,29 @@ def test_right_to_left_text_is_put_in_order_or_refused(read):
         read("a.pdf", placed_letters("הילד הלך עם החברים"))
 
 
+@pytest.mark.parametrize(
+    "printed",
+    [
+        rb"[(caf) -55 (\264) 388 (e Ecole)] TJ",
+        rb"[(cafe) 388 (\264) -55 ( Ecole)] TJ",
+        rb"(caf) Tj 16.6 3 Td (\264) Tj -0.6 -3 Td (e Ecole) Tj",
+    ],
+)
+def test_an_accent_printed_over_a_letter(read, printed):
+    font = (
+        b"<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Times-Roman/Encoding/WinAnsiEncoding>>>>>>"
+    )
+    stream = b"BT /F 12 Tf 72 700 Td " + printed + b" ET"
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources%s>>" % font,
+        b"<</Length %d>>stream\n%s\nendstream" % (len(stream), stream),
+    ]
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % each for each in enumerate(objects, 1))
+    assert read("a.pdf", b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>") == "café Ecole"
+
+
 def test_a_typed_accent_stays_beside_its_letter(read):
     assert read("a.pdf", pdf_file("It´s x^a or `a`.")) == "It´s x^a or `a`."
 

@@ -125,7 +125,8 @@ def _embedded(path: str, data: bytes, name: str) -> str:
     path = f"{path}/{name}"
     limits.check(path, "documents inside one another", path.count("/word/"), limits.ARCHIVE_DEPTH)
     file = File(path, (name,), len(data), partial(io.BytesIO, data))
-    return PARAGRAPH.join(each.text for each in read_file(file, kind_of(file), rows.Columns()))
+    kind = "mail" if file.suffix == ".mht" else kind_of(file)  # which is a page in MIME
+    return PARAGRAPH.join(each.text for each in read_file(file, kind, rows.Columns()))
 
 
 def _mail_bytes(file: File) -> bytes:

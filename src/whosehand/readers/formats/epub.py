@@ -18,6 +18,7 @@ from whosehand.readers.formats.package import open_markup, resolve
 from whosehand.readers.formats.xml import parse
 from whosehand.readers.records import Omission
 
+_PAGE_CHARACTERS = 5000
 _ENTRIES = frozenset({"p", "li", "tr", "div"})
 _PUBLISHERS_PAGE = re.compile(
     r"(?:.*[/_-])?(cover|title-?page|toc|contents|(un)?copyright|licen[cs]e|colophon|imprint)"
@@ -64,11 +65,13 @@ def _pieces(member: Callable[[str], bytes | None], path: str) -> Iterator[str | 
         if (markup := member(name)) is None:
             raise WhosehandError(f"{path} lacks its chapter {name}. Get a fresh copy.")
         source = decode(markup, path, declared_charset(markup) or "utf-8")
-        pieces = _Chapter(source, css.decode(errors="replace")).pieces()
+        pieces = list(_Chapter(source, css.decode(errors="replace")).pieces())
         reason = "contents" if "nav" in item.get("properties", "").split() else guide.get(name)
         if entry.get("linear") == "no" or _PUBLISHERS_PAGE.fullmatch(name):
             reason = reason or "front and back matter"
-        if reason and len(spine) > 1:
+        # The file with the title page or the contents may go on into the first chapter.
+        is_long = sum(len(each) for each in pieces if isinstance(each, str)) > _PAGE_CHARACTERS
+        if reason and len(spine) > 1 and (not is_long or re.search("licen|copyr", name.lower())):
             yield Omission(reason, "".join(p if isinstance(p, str) else p.text for p in pieces))
         else:
             yield from pieces

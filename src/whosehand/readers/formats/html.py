@@ -37,6 +37,8 @@ REASONS = {
 _EVERYDAY_CLASSES = frozenset({"cover", "index", "pagebreak", "lot", "contributors", "titlepage"})
 
 _HIDDEN = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_SHOWN_AS_BLOCK = re.compile(r"display\s*:\s*(block|flex|grid|list-item|table)", re.IGNORECASE)
+_EMOJI = re.compile("[\u200d\u2600-\u27bf\u2b50\ufe0f\U0001f000-\U0001faff]+")
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*(pre|break-spaces)", re.IGNORECASE)
 _SYMBOL_FONT = re.compile(r"font-family\s*:\s*['\"]?(wingdings|symbol)\b", re.IGNORECASE)
 _CSS_TOKEN = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->|([{};])", re.DOTALL)
@@ -68,9 +70,11 @@ class Page:
     def expand(self, node: Node) -> Pieces:
         name, attributes = node.tag, node.attributes
         style = attributes.get("style") or ""
-        edge = PARAGRAPH if name in _BLOCKS else ""
+        edge = PARAGRAPH if name in _BLOCKS or _SHOWN_AS_BLOCK.search(style) else ""
         if name == "br":
             yield "\n"
+        elif name == "img":  # many sites draw an emoji as a picture
+            yield alt if _EMOJI.fullmatch(alt := attributes.get("alt") or "") else ""
         elif name in _NOT_SHOWN or (name == "dialog" and "open" not in attributes):
             return
         elif name != "body" and self._is_hidden(node, attributes, style):

@@ -13,6 +13,7 @@ from whosehand.readers.formats.telegram import read_telegram
 from whosehand.readers.lines import blocks, json_encoding
 from whosehand.readers.records import Document
 
+_TELEGRAM = {"from", "from_id", "actor", "action", "date_unixtime"}
 _ACCOUNT = ("chats.list.item.messages.item", "left_chats.list.item.messages.item")
 
 
@@ -23,7 +24,7 @@ def read_json(file: File, columns: Columns) -> Iterator[Document]:
             yield from read_telegram(chain(*(_items(file, each) for each in _ACCOUNT)), file.path)
             return
         first = next(_items(file, place), None)
-        if place == "messages.item" and isinstance(first, dict) and {"id", "type"} <= first.keys():
+        if place == "messages.item" and isinstance(first, dict) and _TELEGRAM & first.keys():
             yield from read_telegram(_items(file, place), file.path)
         else:
             yield from object_texts(_objects(file, place), file.path, columns)

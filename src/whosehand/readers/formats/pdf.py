@@ -25,7 +25,7 @@ _COMBINING = "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0306\u0307\u0308\u030a
 _ACCENTS = dict(zip("`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛", _COMBINING + "\u0327\u0328", strict=True))
 _LETTER = r"[^\W\dˆˇ_]"
 _LOOSE_ACCENT = re.compile(
-    rf"(?P<before>{_LETTER})?(?P<mark>[{''.join(_ACCENTS)}])(?: ?(?P<after>{_LETTER}))?"
+    rf"(?P<before>{_LETTER})?(?P<mark>[{''.join(_ACCENTS)}])(?:(?P<space>\s{{1,2}})?(?P<after>{_LETTER}))?"
 )
 
 
@@ -86,7 +86,8 @@ def _accented(page: Any, accent: re.Match[str]) -> str:
             if start < (left + right) / 2 < stop:
                 letters = {"before": accent["before"] or "", "after": accent["after"] or ""}
                 letters[name] = letters[name].replace("ı", "i") + _ACCENTS[accent["mark"]]
-                return letters["before"] + letters["after"]
+                space = accent["space"] if name == "before" else ""
+                return letters["before"] + (space or "") + letters["after"]
     return accent[0]
 
 

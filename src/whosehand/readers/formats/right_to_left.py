@@ -102,6 +102,7 @@ def _reading_order(row: list[_Glyph]) -> str:
 
 def _plain(text: str) -> str:
     """A letter, where a font has named one of its shapes."""
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # an emoji's halves
     return unicodedata.normalize("NFKC", text) if "\ufb1d" <= text[0] <= "\ufefc" else text
 
 

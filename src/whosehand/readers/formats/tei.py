@@ -44,6 +44,9 @@ _REASONS = {
 _NOT_TEXT = frozenset({"teiHeader", "facsimile", "standOff", "binaryObject", "TEI", "TEI.2"})
 _GAPS = frozenset({"gap", "space", "pause", "shift", "vocal", "kinesic", "incident", "speaker"})
 _SOURCES = frozenset({"bibl", "biblStruct", "biblFull", "ref"})
+_EDITORS_DIVISIONS = frozenset(
+    {"apparatus", "bibliography", "commentary", "contents", "editorial", "index", "notes", "toc"}
+)
 _EDITORIAL = frozenset({"corr", "reg", "expan", "ex", "supplied"})
 
 # Noncharacters: no space here; a line's end; a line's end that is said to be inside a word.
@@ -92,6 +95,8 @@ class _Edition:
             return _break(element, name)
         if name in _REASONS and not (name == "del" and parent == "restore"):
             return gap, _omission(_REASONS[name], element)
+        if name.startswith("div") and element.get("type", "").lower() in _EDITORS_DIVISIONS:
+            return PARAGRAPH, _omission("editors' words", element)
         if name in _SOURCES and (parent == "cit" or (parent == "epigraph" and name != "ref")):
             return (_omission("citations' sources", element),)
         if gap or (name == "supplied" and _is_editors(element)):

@@ -41,7 +41,7 @@ _PLACEHOLDER = re.compile(
     rf"|[^\n]{{1,200}}\.(?:{_FILES}) \([^\d()\n]{{4,30}}\)$"  # IMG-1.jpg (file attached)
     r"|[^\s:]{1,20}: https://maps\.google\.com/\S+$"
     r"|\A[^\W\d]{2,15} ?:\n(?:.*\n){1,3}(?:[^:\n]+: .* \(\d+ \w+\)\n?)+)"  # a poll and its votes
-    r"| <[^\W\d][^<>\s]*(?: [^<>\s]+){1,6}>$",  # <This message was edited>
+    r"| <(?:[^\W\d][^<>\s]*(?: [^<>\s]+){1,6}|[\u0e00-\u9fff]{4,30})>$",  # "edited"
     re.MULTILINE,
 )
 _FORWARDED = re.compile(r"\[Forwarded[^\]\n]*\]|Forwarded( many times)?\n")
@@ -94,7 +94,7 @@ def _form(stamp: re.Match[str]) -> str:
 def _sender(body: str) -> re.Match[str] | None:
     """A notice may hold a colon too: Ann changed the subject to "Trip: June"."""
     found = _SENDER.match(body)
-    if found is None or len(found[1].split()) > 7:
+    if found is None or len(words := found[1].split()) > 7 or sum(map(str.islower, words)) > 3:
         return None
     return None if len(re.findall('["“”„«»]', found[1])) % 2 else found
 
