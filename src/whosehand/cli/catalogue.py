@@ -132,10 +132,9 @@ def text(
 ) -> None:
     """Print exactly the text that is analysed; of several, each under its label."""
     with opened(db) as workspace:
-        analysed = workspace.text(
-            name, left_out=left_out, text_column=text_column, author_column=author_column
-        )
-    sys.stdout.write(printable(analysed, keep="\n\t"))
+        columns = {"text_column": text_column, "author_column": author_column}
+        for part in workspace.text_parts(name, left_out=left_out, **columns):
+            sys.stdout.write(printable(part, keep="\n\t"))
 
 
 @app.command()

@@ -39,7 +39,7 @@ def add_problems(
     """Store problems that are already in memory, or that a generator yields."""
     check_name(name)
     outcomes: Counter[str] = Counter()
-    batches = _batches(
+    batches = in_batches(
         _each(new, Problem), lambda p: sum(len(d.text) for d in (p.questioned, *p.known))
     )
     with _storing(context, replace) as transaction:
@@ -75,7 +75,7 @@ def add_texts(
 
     check_name(name)
     language = language and language_name(language)
-    batches, seen = _batches(_each(new, Document), lambda document: len(document.text)), 0
+    batches, seen = in_batches(_each(new, Document), lambda document: len(document.text)), 0
     with _storing(context, replace) as transaction:
         corpus = corpora.ensure_corpus(transaction, name, kind)
         if replace:
@@ -177,7 +177,7 @@ def _each(given: T | Iterable[T], kind: type[T]) -> Iterator[T]:
         yield item
 
 
-def _batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+def in_batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
     """The first batch is read at once, so that most bad input fails before the store is touched."""
 
     def fill() -> Iterator[list[T]]:

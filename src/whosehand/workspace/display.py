@@ -2,12 +2,15 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 from whosehand.errors import WhosehandError
 from whosehand.readers.records import Document
 from whosehand.store import documents
+from whosehand.workspace.additions import in_batches
 from whosehand.workspace.context import Context
 
 _DIGEST_PREFIX = re.compile(r"[0-9a-f]{6,64}")
@@ -25,14 +28,28 @@ def show_text(
 
     Several texts come each under its label. `left_out` marks what was dropped, and why.
     """
+    columns = {"text_column": text_column, "author_column": author_column}
+    return "".join(text_parts(context, text, left_out=left_out, **columns))
+
+
+def text_parts(
+    context: Context,
+    text: str | Path | Document,
+    *,
+    left_out: bool = False,
+    text_column: str | None = None,
+    author_column: str | None = None,
+) -> Iterator[str]:
+    """The same as `text`, a text at a time, for a source that is too large to hold."""
     found = analysed(context, text, left_out, text_column, author_column)
-    shown = [_marked(each) if left_out else each.text for each in found]
-    if len(found) == 1:
-        return shown[0]
-    labels = (f"{each.path} ({each.author})" if each.author else each.path for each in found)
-    return "\n".join(
-        f"=== {label} ===\n{words.rstrip()}\n" for label, words in zip(labels, shown, strict=True)
-    )
+    first = list(islice(found, 2))
+    for number, each in enumerate(chain(first, found)):
+        words = _marked(each) if left_out else each.text
+        if len(first) == 1:
+            yield words
+        else:
+            label = f"{each.path} ({each.author})" if each.author else each.path
+            yield "\n" * bool(number) + f"=== {label} ===\n{words.rstrip()}\n"
 
 
 def analysed(
@@ -41,25 +58,23 @@ def analysed(
     left_out: bool = False,
     text_column: str | None = None,
     author_column: str | None = None,
-) -> list[Document]:
+) -> Iterator[Document]:
     """As a case takes them. A stored document stays whole, as runs score it, unless `left_out`."""
     from whosehand.corpus.omissions import own_words
     from whosehand.readers.texts import read_texts
 
     if isinstance(text, str) and _DIGEST_PREFIX.fullmatch(text) and not os.path.lexists(text):
-        found = [Document(_stored(context, text), text)]
+        text = Document(_stored(context, text), text)
         if not left_out:
-            return found
-    else:
-        read = read_texts(
-            [text], text_column=text_column, author_column=author_column, keep_empty=left_out
-        )
-        found = [each if left_out else replace(each, left_out=()) for each in read]
-    own = own_words([each.text for each in found], [each.author for each in found])
-    return [
-        each.without(words.omissions) if left_out else replace(each, text=words.text)
-        for each, words in zip(found, own, strict=True)
-    ]
+            yield text
+            return
+    read = read_texts(
+        [text], text_column=text_column, author_column=author_column, keep_empty=left_out
+    )
+    for batch in in_batches(read, lambda each: len(each.text)):
+        own = own_words([each.text for each in batch], [each.author for each in batch])
+        for each, words in zip(batch, own, strict=True):
+            yield each.without(words.omissions) if left_out else replace(each, text=words.text)
 
 
 def _stored(context: Context, prefix: str) -> str:

@@ -105,6 +105,7 @@ class Workspace:
     runs = _method(catalogue.list_runs)
     cases = _method(catalogue.list_cases)
     text = _method(display.show_text)
+    text_parts = _method(display.text_parts)
     features = _method(catalogue.list_features)
     run_record = _method(catalogue.run_record)
 
