@@ -44,7 +44,7 @@ def _one_sided(essays: Path, folder: Path, peer_python: Path) -> list[Row]:
             zip(pool.texts, map(SparseRow, columns, map(np.take, vectors, columns)), strict=True)
         )
         scorer = ImpostorScorer(space, Resampler(space, 100, 30, 0.5, seed=0), two_sided=False)
-        return scorer.score_vectors(batch, vectors).raw
+        return scorer.score_vectors(batch, vectors.copy()).raw
 
     def from_counts() -> np.ndarray:
         cold = Batch(trials, library.branch(library.texts), batch.allowed)

@@ -40,7 +40,7 @@ def space_of(pool):
 @given(
     st.integers(0, 10**6),
     st.integers(1, 12),
-    st.integers(1, 150),
+    st.integers(1, 70),
     st.integers(1, 8),
     st.integers(1, 10),
 )
@@ -48,21 +48,21 @@ def space_of(pool):
 def test_the_kernel_finds_the_nearest_drawn_impostor(seed, pool_size, texts, impostors, rounds):
     random = np.random.default_rng(seed)
     pool, vectors = (
-        (random.random((rows, 40)) * (random.random((rows, 40)) < 0.4)).astype(np.float32)
+        (random.random((rows, 400)) * (random.random((rows, 400)) < 0.4)).astype(np.float32)
         for rows in (pool_size, texts)
     )
     allowed = random.random((texts, pool_size)) < 0.7
     allowed[:, 0] = True
     pool[0, 0] = 1 + 99 * (seed % 2)  # an outlier rules out narrow numbers
     resampler = Resampler(space_of(pool), rounds, impostors, 0.5, seed)
-    (compared,) = resampler.compare(vectors)
+    (compared,) = resampler.compare(vectors.copy())
     found = compared.nearest_and_mean(np.arange(texts), compared.draw(allowed))
     similarities = [
         [[minmax(x[f], pool[i][f]) for i in drawn] for f, drawn in rounds_of(resampler, may)]
         for x, may in zip(vectors, allowed, strict=True)
     ]
     expected = [[np.max(each, axis=1), np.mean(each, axis=1)] for each in similarities]
-    assert compared.block.features.sum(axis=1).tolist() == [20] * rounds
+    assert compared.block.features.sum(axis=1).tolist() == [200] * rounds
     np.testing.assert_allclose(found.T, expected, atol=1e-4)
 
 
@@ -114,7 +114,7 @@ def test_threads_and_tiles_change_no_bit(monkeypatch):
     resampler, rows = Resampler(space_of(vectors), 20, 10, 0.5, 0), np.arange(150)
 
     def similarities():
-        (texts,) = resampler.compare(vectors)
+        (texts,) = resampler.compare(vectors.copy())
         rivals = texts.nearest_and_mean(rows, texts.draw(~np.eye(150, dtype=bool)))
         return [*rivals.swapaxes(0, 1), texts.between(rows, rows[::-1])]
 

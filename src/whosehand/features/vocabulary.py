@@ -34,12 +34,16 @@ class Vocabulary:
     def most_frequent(cls, texts: Sequence[Counts], size: int) -> Self:
         """The features with the most occurrences, of which one text gives at most 65,535."""
         # With the count in a key's spare bits, one plain sort groups both.
-        packed = np.concatenate([text.keys for text in texts]) << _SPARE_BITS
-        packed |= np.concatenate([text.values for text in texts], dtype=np.uint64).clip(max=_SPARE)
+        packed = np.empty(sum(len(text.keys) for text in texts), np.uint64)
+        ends = np.cumsum([len(text.keys) for text in texts])
+        for part, text in zip(np.split(packed, ends[:-1]), texts, strict=True):
+            np.left_shift(text.keys, _SPARE_BITS, out=part)
+            part |= np.minimum(text.values, int(_SPARE)).astype(np.uint64)
         packed.sort()
-        keys = packed >> _SPARE_BITS
-        starts = run_starts(keys)[:-1]
-        return cls(_top(keys[starts], np.add.reduceat(packed & _SPARE, starts), size))
+        values = packed.astype(np.uint16)
+        packed >>= _SPARE_BITS
+        starts = run_starts(packed)[:-1]
+        return cls(_top(packed[starts], np.add.reduceat(values, starts, dtype=np.int64), size))
 
     def __len__(self) -> int:
         return len(self.keys)

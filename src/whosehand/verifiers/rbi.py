@@ -58,7 +58,7 @@ class _Scorer(SpaceScorer):
         allowed = batch.allowed[batch.pair_trial]
         if allowed.shape[1] <= self.nearest:
             return allowed
-        (texts,) = self.survey.compare(vectors)
+        (texts,) = self.survey.compare(vectors.copy())
         everyone = np.ones((allowed.shape[1], 1, 1), bool)
         by_slot = np.vstack([*texts.to_impostors(batch.pair_known, everyone)])
         similarities = np.where(allowed, by_slot[texts.block.order[:, 0].argsort()].T, ABSENT)

@@ -15,7 +15,6 @@ from whosehand.features.threads import in_threads
 
 _BUNDLE = 8
 NARROW = 2**16 // _BUNDLE - 1  # the largest value of which a bundle fits in 16 bits
-_FEW_ROUNDS = 7  # with more, too few features are drawn in just the same ones
 _CACHED_BYTES = 2**20  # what one step works on, so that it stays in the processor's cache
 
 
@@ -29,10 +28,11 @@ class Impostor(NamedTuple):
     @classmethod
     def of(cls, columns: Integers, values: Floats, drawn: Flags) -> "Impostor":
         """From its features' columns and whole values. `drawn` is its rounds by those features."""
-        if len(drawn) > _FEW_ROUNDS:
+        # Each pattern of rounds wastes half a bundle, so with many rounds bundles do not pay.
+        if 2 ** len(drawn) > min(2 * len(columns) // _BUNDLE, 2**15):
             return cls(columns[None], values[None], drawn.astype(np.float32))
-        bits = 1 << np.arange(len(drawn), dtype=np.uint8)[:, None]
-        patterns = (drawn * bits).sum(axis=0, dtype=np.uint8)
+        bits = 1 << np.arange(len(drawn), dtype=np.uint16)[:, None]
+        patterns = (drawn * bits).sum(axis=0, dtype=np.uint16)
         sizes = np.bincount(patterns, minlength=1)
         order = patterns.argsort(kind="stable")[sizes[0] :]
         sizes[0] = 0  # drawn in none of the rounds

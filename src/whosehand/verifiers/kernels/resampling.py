@@ -57,9 +57,8 @@ class Resampler:
             yield Block(features, random.permuted(texts, axis=1).T)
 
     def compare(self, vectors: Floats) -> Iterator["Comparison"]:
-        """Block by block. `vectors` is texts by features, in the pool's space."""
-        whole = vectors * self.scale
-        np.rint(whole, out=whole)
+        """Block by block. `vectors` is texts by features, and is overwritten."""
+        whole = np.rint(np.multiply(vectors, self.scale, out=vectors), out=vectors)
         return (Comparison(self, block, whole) for block in self.blocks())
 
     def mean(self, vectors: Floats, measure: Callable[["Comparison"], Floats]) -> Floats:

@@ -109,9 +109,10 @@ class SpaceScorer(Scorer):
     def score(self, batch: Batch) -> Scores:
         """No score where the questioned text has none of the features."""
         vectors = self.space.vectors(batch.texts, batch.library)
+        able = np.asarray(vectors.max(axis=1) > 0)[batch.questioned]
         raw, details = self.score_vectors(batch, vectors)
-        return Scores(np.where(vectors.any(axis=1)[batch.questioned], raw, np.nan), details)
+        return Scores(np.where(able, raw, np.nan), details)
 
     def score_vectors(self, batch: Batch, vectors: Floats) -> Scores:
-        """`vectors` is the batch's texts by features."""
+        """`vectors` is the batch's texts by features, and may be overwritten."""
         raise NotImplementedError
