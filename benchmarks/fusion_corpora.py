@@ -10,9 +10,9 @@ from whosehand.calibration.maps import Scores
 from whosehand.readers.texts import read_texts
 from whosehand.verifiers.fusion import Fusion
 from whosehand.workspace.facade import Workspace
-from whosehand.workspace.runs.calibrating import workloads
+from whosehand.workspace.runs.answers import workloads
+from whosehand.workspace.runs.groups import Group, plan
 from whosehand.workspace.runs.options import RunOptions
-from whosehand.workspace.runs.planning import Group, plan
 from whosehand.workspace.runs.scoring import Scoring
 
 # These authors took no part in any choice or fit. Keep it so.

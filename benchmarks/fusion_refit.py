@@ -11,7 +11,7 @@ from fusion_corpora import CROSS_GENRE, PAN, UNSEEN, ingested, scored
 from whosehand.calibration.maps import Scores
 from whosehand.verifiers.fusion import NARROW_BAND, PARAMETERS, BuiltIn, Weights, unpack
 from whosehand.workspace.facade import Workspace
-from whosehand.workspace.runs.planning import Group
+from whosehand.workspace.runs.groups import Group
 
 # Questioned words, known words, known texts.
 LENGTHS = (1000, 3000, 3), (1000, 2000, 1), (400, 1200, 3), (400, 400, 1)

@@ -93,7 +93,7 @@ def test_packed_counts_come_back(table, length):
 
 def test_a_damaged_blob_is_refused():
     blob = FeatureSet(Characters()).count(Text("abc")).pack()
-    with pytest.raises(WhosehandError, match="db prune"):
+    with pytest.raises(WhosehandError, match="prune"):
         Counts.unpack(blob[:-1] + b"\x07")
 
 

@@ -2,7 +2,8 @@
 
     python tests/verifiers/pins.py [METHOD]...
 
-When a score is meant to change, raise the method's `version`, say why in CHANGELOG.md, and run this.
+When a score is meant to change, raise the method's `version`, say why in CHANGELOG.md,
+and run this.
 """
 
 import json
@@ -11,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import whosehand
+from whosehand.verifiers.registry import VERIFIERS
 
 ROOT = Path(__file__).parents[2]
 PINS = Path(__file__).with_name("pins.json")
@@ -33,7 +35,7 @@ def rewrite(methods):
     with TemporaryDirectory() as folder, whosehand.open(Path(folder, "pins.db")) as workspace:
         for corpus, path in CORPORA.items():
             workspace.ingest_pan(path, corpus)
-            for method in methods or sorted({name.split()[0] for name in pins}):
+            for method in methods or VERIFIERS:
                 pins[f"{method} {corpus}"] = measured(workspace, corpus, method)
     lines = (f'"{name}": {json.dumps(pins[name], separators=(",", ":"))}' for name in sorted(pins))
     PINS.write_text("{\n" + ",\n".join(lines) + "\n}\n")

@@ -46,5 +46,6 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 def _struct(name: str, bases: tuple[type, ...], fields: Any, options: dict[str, Any]) -> type:
-    declared = [(f, Any, msgspec.field(default=d, default_factory=make)) for f, d, make in fields]
+    field: Any = msgspec.field  # its overloads allow one argument, though both may be NODEFAULT
+    declared = [(f, Any, field(default=d, default_factory=make)) for f, d, make in fields]
     return msgspec.defstruct(name, declared, bases=bases, **options)

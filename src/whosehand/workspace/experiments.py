@@ -14,8 +14,8 @@ from whosehand.verifiers.asgalf import PAPER_OFFSETS
 from whosehand.verifiers.registry import make_verifier
 from whosehand.workspace.context import Context
 from whosehand.workspace.evaluation import results
+from whosehand.workspace.runs.groups import Group, plan
 from whosehand.workspace.runs.options import RunOptions
-from whosehand.workspace.runs.planning import Group, plan
 from whosehand.workspace.runs.sweep import run_labelled
 from whosehand.workspace.score_matrix import ScoreMatrix, require_truth
 

@@ -38,15 +38,19 @@ class Impostor(NamedTuple):
         sizes[0] = 0  # drawn in none of the rounds
         bundles, padding = -(-sizes // _BUNDLE), -sizes % _BUNDLE
         places = np.arange(len(order)) + (padding.cumsum() - padding).repeat(sizes)
-        padded = np.zeros(bundles.sum() * _BUNDLE, np.intp), np.zeros(bundles.sum() * _BUNDLE, "f4")
-        padded[0][places], padded[1][places] = columns.take(order), values.take(order)
-        masks = (np.arange(len(sizes)).repeat(bundles) & bits).astype(bool).astype(np.float32)
-        return cls(*(each.reshape(-1, _BUNDLE).T.copy() for each in padded), masks)
+
+        def bundled(features: np.ndarray) -> np.ndarray:
+            padded = np.zeros(bundles.sum() * _BUNDLE, features.dtype)
+            padded[places] = features.take(order)
+            return padded.reshape(-1, _BUNDLE).T.copy()
+
+        masks = (np.arange(len(sizes)).repeat(bundles) & bits).astype(bool)
+        return cls(bundled(columns), bundled(values), masks.astype(np.float32))
 
     @property
     def sums(self) -> Floats:
         """By round."""
-        return self.masks @ self.values.sum(axis=0)
+        return np.asarray(self.masks @ self.values.sum(axis=0))
 
 
 def summed_minima(

@@ -65,7 +65,7 @@ class Resampler:
         """The mean over rounds, which are the first axis of what `measure` gives."""
         # Round by round: NumPy's mean would add in an order that depends on the batch.
         total = sum(each for texts in self.compare(vectors) for each in measure(texts))
-        return np.asarray(total) / self.rounds
+        return np.asarray(total / self.rounds)
 
 
 class Comparison:

@@ -44,8 +44,8 @@ def score_task(fit: Fit, task: Task) -> Done:
     @cache
     def batch_of(*keys: str) -> Batch:
         batch = Batch.of([task.trials[key] for key in keys], task.library, fit.exclusions)
-        for key, possible in zip(keys, batch.allowed.any(axis=1), strict=True):
-            if fit.exclusions and key in task.names and not possible:
+        for key, allowed in zip(keys, batch.allowed, strict=True):
+            if fit.exclusions and key in task.names and not allowed.any():
                 raise WhosehandError(
                     f"Nothing is left in the pool for {task.names[key]} without its own texts, "
                     "their copies and its author's. Ingest texts by others, and name them with "

@@ -13,10 +13,10 @@ from whosehand.tabular import Record
 from whosehand.verifiers.base import Verifier
 from whosehand.verifiers.registry import DEFAULT_METHOD, make_verifier
 from whosehand.workspace.context import Context, check_name, check_numbers
-from whosehand.workspace.runs.calibrating import Calibrating, is_centred, workloads
-from whosehand.workspace.runs.naming import Cell, Identity, finished_as, store
+from whosehand.workspace.runs.answers import Calibrator, is_centred, workloads
+from whosehand.workspace.runs.groups import Group, plan
 from whosehand.workspace.runs.options import RunOptions
-from whosehand.workspace.runs.planning import Group, plan
+from whosehand.workspace.runs.records import Cell, Identity, finished_as, store
 from whosehand.workspace.runs.scoring import Scoring
 
 _LARGEST_GRID = 10_000
@@ -90,8 +90,8 @@ def run_cells(
     if members:
         needed = [load for group in groups for load in workloads(group, members, options)]
         scoring.run(needed, jobs, scheduler)
-        calibrating = Calibrating(scoring, options)
-        answers = {m: [calibrating.answers(m, group) for group in groups] for m in members}
+        calibrator = Calibrator(scoring, options)
+        answers = {m: [calibrator.answers(m, group) for group in groups] for m in members}
         seconds = (time.perf_counter() - started) / len(unfinished)
         with context.database.writing(Access.NAME) as transaction:
             for index in unfinished:

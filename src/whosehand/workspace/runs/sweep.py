@@ -16,8 +16,8 @@ from whosehand.store import corpora, problems, runs
 from whosehand.tabular import Record, Table, Tabular, flat
 from whosehand.verifiers.base import Verifier
 from whosehand.workspace.context import Context
-from whosehand.workspace.runs.naming import Cell
 from whosehand.workspace.runs.options import RunOptions
+from whosehand.workspace.runs.records import Cell
 from whosehand.workspace.runs.run import RunSummary, grid_of, run_cells
 from whosehand.workspace.score_matrix import (
     ScoreMatrix,

@@ -18,9 +18,9 @@ from whosehand.store.database import Transaction
 from whosehand.store.runs import NewResult
 from whosehand.verifiers.base import Verifier
 from whosehand.workspace.context import versions
-from whosehand.workspace.runs.calibrating import Answers
+from whosehand.workspace.runs.answers import Answers
+from whosehand.workspace.runs.groups import Group
 from whosehand.workspace.runs.options import RunOptions
-from whosehand.workspace.runs.planning import Group
 
 _log = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ from whosehand.features.arrays import Flags, Floats
 from whosehand.metrics.clusters import Folds, folds
 from whosehand.verifiers.base import Verifier
 from whosehand.verifiers.scoring import calibrated, centred
+from whosehand.workspace.runs.groups import Group
 from whosehand.workspace.runs.options import RunOptions
-from whosehand.workspace.runs.planning import Group
 from whosehand.workspace.runs.scoring import Scoring, Workload
 from whosehand.workspace.ties import ties_among
 
@@ -63,7 +63,7 @@ def workloads(group: Group, verifiers: Sequence[Verifier], options: RunOptions) 
 
 
 @dataclass
-class Calibrating:
+class Calibrator:
     scoring: Scoring
     options: RunOptions
     _folds: dict[str, Folds] = field(default_factory=dict)
