@@ -160,6 +160,9 @@ def test_markup_under_a_wrong_name_is_read(read, word):
         "<sigh> Well. </sigh>",
         "From: Leeds\nTo: York\n\nHello.",
         "{a} b",
+        "From Ann\nP.S.: hello.",
+        "From 10:00 to 11:00\nPlace: the hall\n",
+        "10:30,11:00 and noon\nare fine.",
         "text, author\tand I",
     ):
         assert read("a.txt", prose) == prose

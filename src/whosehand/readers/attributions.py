@@ -56,12 +56,12 @@ def opening(lines: list[str], at: int) -> int | None:
         return at + 1 if clues > 1 or _announces(line) else None
     if line == "Begin forwarded message:":
         return at + 1
-    if "<" not in "".join(lines[at : at + 2]) or line[-1] in ".?!。" or not TIME.search(line):
+    if "<" not in "".join(lines[at : at + 2]) or line[-1] in ".?!。" or not DATE.search(line):
         return None
-    wrapped = not line.endswith(COLONS) and not TIME.search("".join(lines[at + 1 : at + 2]))
+    wrapped = not line.endswith(COLONS) and not DATE.search("".join(lines[at + 1 : at + 2]))
     stop = at + 1 + wrapped
     whole = " ".join(lines[at:stop])[: 2 * LONGEST_LINE]
-    return stop if DATE.search(whole) and _SENDER_AND_COLON.search(whole) else None
+    return stop if _SENDER_AND_COLON.search(whole) else None
 
 
 def introduction(lines: list[str], start: int) -> int:

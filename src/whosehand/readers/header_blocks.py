@@ -11,9 +11,18 @@ DATE = re.compile(
     r"|\d\d?\w{0,2},? \d{4}(?!\d)(?<![\d ]{7})"  # May 3rd, 2024
     r"|\d{4}\.? [^\W\d]{3,12}\.? \d\d?\.)"  # 2024. május 3.
 )
+# What follows "From " above a mailbox's message: a sender or a full date, and then a header.
+POSTMARK = (
+    r"(?:-|MAILER-DAEMON|\S+@\S+|(?=[^\r\n]{0,200}\d{4})[^\r\n]{1,200}? \d\d?:\d\d[^\r\n]{0,40})"
+    r" *(?:\r\n?|\n)(?=[!-9;-~]+:)"
+)
 
 _FIELD = re.compile(r"\**([^\W\d_][^\s:：*,]*(?: [^\s:：*,]+){0,2})\s*\**[:：](?!//)\**\s*(.*)")
 _NAMED_ADDRESS = re.compile(r"[^\s<\[(]\s*[<\[(] ?(?:mailto:)?[^\s<>@]+@")
+_CONTACT = re.compile(
+    r".*(mail|rsvp|[ck]onta[ck]t|correo|courriel|почта|邮箱|メール)\w*( address)?"
+)
+_NUMBER_OR_SITE = re.compile(r"\+?[\d ()]{7,}[\d ()-]*|(https?://|www\.)\S+")
 _REPLY_PREFIXES = re.compile(r"^(\s*(\w{1,6} ?[:：]|\[[^\]]*\]))*\s*")
 _RULE = re.compile(r"[_=–—-]{5,}")
 _BANNER = re.compile(r"[_=–—-]{2,}+ ?[^\W\d_].*[^_=–—-][_=–—-]{2,}")
@@ -48,30 +57,39 @@ def header_block(lines: list[str], start: int, above: str, thread: Thread | None
     labels, values, stop = _fields(lines, start)
     if len(labels) < 2 or not values[0]:
         return None
-    addresses = [bool(ADDRESS.search(value)) for value in values]
+    # A list of the writer's contact details calls an address an address. A header does not.
+    addresses = [
+        _names_someone(value) and not _CONTACT.fullmatch(label)
+        for label, value in zip(labels, values, strict=True)
+    ]
     is_dated = any(map(DATE.search, values))
     # Outlook's order: who, then exactly when, to whom, and about what.
     as_outlook = len(values) >= 4 and bool(DATE.search(values[1]) and TIME.search(values[1]))
     same_subject = bool(thread and thread.subject in filter(None, map(bare_subject, values[1:])))
-    # A directory of addresses or a notice of a meeting shows one or two of these signs.
-    signs = (
-        addresses[0]
-        + any(map(_NAMED_ADDRESS.search, values))
-        + (sum(addresses) > 1)
-        + is_dated
-        + (is_dated and addresses[0] and len(values) > 2)
-        + bool(thread and any(name in values[0].lower() for name in thread.readers))
-        + is_rule(above)
-        + 2 * (as_outlook + same_subject + is_banner(above))
-    )
-    if any(addresses):
-        is_header = signs >= 3 and (is_dated or same_subject or len(values) > 2 or is_banner(above))
-    else:
-        is_header = signs >= 3 and is_dated and len(values) > 3 and (as_outlook or same_subject)
+    is_list = any(map(_NUMBER_OR_SITE.fullmatch, values)) or all(addresses)
+    is_list = is_list or len(set(labels)) < len(labels)  # as in a dialogue
+    if not any(addresses):
+        signs = as_outlook + same_subject + (is_banner(above) or is_rule(above))
+        is_header = is_dated and len(values) > 3 and (signs > 1 or same_subject)
+    elif as_outlook or same_subject or is_banner(above):
+        is_header = True
+    elif addresses[0]:
+        is_named = bool(_NAMED_ADDRESS.search(values[0]))
+        is_header = (is_dated or is_named or len(values) > 2) and not is_list
+    else:  # the sender has only a name, but a reader has an address, and the subject follows
+        is_header = addresses.index(True) in range(2, len(values) - 1) and not is_list
     # Within one firm, Outlook and Notes show no addresses, and may show no date.
     in_english = labels[:2] in (["from", "sent"], ["from", "to"], ["from", "date"], ["to", "cc"])
     is_memo = not above and thread is not None and not same_subject and labels[1] != "sent"
     return stop if is_header or (in_english and "subject" in labels and not is_memo) else None
+
+
+def _names_someone(value: str) -> bool:
+    """An address with at most a name, as against a sentence that mentions one."""
+    if not (address := ADDRESS.search(value)):
+        return False
+    before = value[: address.start() + 1].split()[:-1]
+    return bool(_NAMED_ADDRESS.search(value)) or not any(map(str.islower, before))
 
 
 def _fields(lines: list[str], start: int) -> tuple[list[str], list[str], int]:

@@ -12,6 +12,7 @@ from whosehand.readers.decoding import head_text
 from whosehand.readers.files import File
 from whosehand.readers.formats.rows import Columns
 from whosehand.readers.formats.whatsapp import chat_style
+from whosehand.readers.header_blocks import POSTMARK
 from whosehand.readers.tables import SEPARATORS, TITLE_LINES, column_positions
 
 HEAD_BYTES = 1 << 14
@@ -59,9 +60,9 @@ _BY_START = {
         "Telegram's export as HTML": r"\s*<!doctype html.*<div class=\"message default clearfix",
         "html": rf"{_PROLOGUE}<({_HTML_START})(\s[^<>]*)?>",
         "xml": r"\s*(<\?xml\s|<!DOCTYPE\s|<\w+[^<>]*>\s*<\w+[^<>]*>.*</\w+>)",
-        "mailbox": r"\s*From (\S*|[^\n]*\d:\d\d[^\n]*) *\n[!-9;-~]+:",
+        "mailbox": rf"\s*From {POSTMARK}",
         "a file of subtitles": r"\s*(WEBVTT\b|\[Script Info\]|{\d+}{\d+}"
-        r"|(\d+\s+)?\d+:[\d:]+([,.]\d+)?( *--> *|,)\d+:\d[^\n]*\n)",
+        r"|(\d+\s+)?\d+:[\d:]+([,.]\d+)?( *--> *|(?<=\.\d{3}),)\d+:\d[^\n]*\n)",
         "LaTeX": r"(\s*%[^\n]*\n)*+\s*\\documentclass\b",
         "a calendar or an address card": r"\s*BEGIN:V(CALENDAR|CARD)\n",
         "PostScript": "%!PS",

@@ -11,11 +11,11 @@ from whosehand.readers.header_blocks import Thread, header_block
 T = TypeVar("T")
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_QUOTED = re.compile(r"[|A-Z]{0,3}>")  # some programs put a bar or initials first
+_QUOTED = re.compile(r"[|A-Z]{0,3}>|\|(?!.*\|$)")  # some programs use initials, or a bar
 _TWO_LABELS = re.compile(r"\n[^\n:：]{1,30}+[:：].*+\n\s*+[^\n:：]{1,30}+[:：]")
-_BANNER_OR_QUOTATION = re.compile(r"\n[^\S\n]*+\W{0,2}(?:[|A-Z]{0,3}>|[_=–—-]{2}|Begin forw)")
-# A face or a comparison: >_<  >:(  >50%  > 5 kg
-_NO_QUOTATION = re.compile(r">+(?:[_.;-]*[<()]|[=:]| ?[$£€]?\d++(?![.)/:]|$)(?!.{40}))|>\d")
+_BANNER_OR_QUOTATION = re.compile(r"\n[^\S\n]*+\W{0,2}(?:[A-Z]{0,3}>|\||[_=–—-]{2}|Begin forw)")
+# Unless an attribution says otherwise: a bar, a face such as >_<, a comparison such as >50%.
+_NO_QUOTATION = re.compile(r"\|(?!>)|>+(?:[_.;-]*[<()]|[=:]| ?[$£€]?\d++(?![.)/:]|$)(?!.{40}))|>\d")
 _END_OF_FORWARD = re.compile(r"-{2,} ?End (of )?(forwarded|original) message", re.IGNORECASE)
 
 
@@ -31,9 +31,7 @@ def quoted_spans(
     if not ("@" in text or _BANNER_OR_QUOTATION.search(lined) or _TWO_LABELS.search(lined)):
         return []
     lines = [line.strip() for line in _DIRECTION_MARKS.sub("", text).split("\n")]
-    quoted = [
-        ">" in line and bool(_QUOTED.match(line)) and n not in own for n, line in enumerate(lines)
-    ]
+    quoted = [bool(_QUOTED.match(line)) and n not in own for n, line in enumerate(lines)]
     reasons = [""] * len(lines)
     for start, stop in _prefixed(lines, quoted, thread):
         reasons[start:stop] = ["quoted mail" if thread else "quotations"] * (stop - start)

@@ -7,12 +7,12 @@ from whosehand.errors import WhosehandError
 from whosehand.readers import limits
 from whosehand.readers.files import File
 from whosehand.readers.formats.mail import read_mail
+from whosehand.readers.header_blocks import POSTMARK
 from whosehand.readers.records import Document
 
 # Not every program escapes a sender's "From here on", so the line must look like a postmark.
-_POSTMARK = rb"(?:\S*|[^\r\n]{0,200}?\d:\d\d[^\r\n]{0,40}) *(?:\r\n?|\n)(?=[!-9;-~]+:)"
-_NEXT = re.compile(rb"From (?<=[\r\n]From )" + _POSTMARK)
-_FIRST = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*From " + _POSTMARK)
+_NEXT = re.compile(rb"From (?<=[\r\n]From )" + POSTMARK.encode())
+_FIRST = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*From " + POSTMARK.encode())
 _BLOCK = 1 << 22
 _OVERLAP = 1000
 # Thunderbird keeps a deleted message until it compacts the folder; some servers keep a dummy.

@@ -100,11 +100,9 @@ class _Message(Page):
     def expand(self, node: Node) -> Pieces:
         attributes = node.attributes
         classes = (attributes.get("class") or "").split()
-        # Gmail's button for indenting makes a block quotation without a border.
-        is_indent = re.search(r"border: ?none", attributes.get("style") or "") and not classes
         if self.quoting:
             yield from super().expand(node)
-        elif (node.tag == "blockquote" and not is_indent) or _QUOTING_CLASSES.intersection(classes):
+        elif _is_quotation(node, classes):
             self.quoting = True
             quotation = assemble(walk([node], self.expand), "").text
             self.quoting = False
@@ -113,12 +111,26 @@ class _Message(Page):
             yield from ("\n\n-----Original Message-----\n", *super().expand(node))
         elif _SIGNATURE_CLASSES.intersection(classes):
             yield from ("\n\n--\n", *super().expand(node))
-        elif node.tag == "tr":  # a header's label and value may be cells
+        elif node.tag == "tr" and (cell := next(node.iter(), None)) and _is_label(cell):
             for cell in node.iter():
                 yield from (" ", *self.children(cell))
             yield "\n"
         else:
             yield from super().expand(node)
+
+
+def _is_quotation(node: Node, classes: list[str]) -> bool:
+    if node.tag == "blockquote":  # Gmail's button for indenting makes one without a border
+        return bool(classes) or not re.search("border: ?none", node.attrs.get("style") or "")
+    if "gmail_quote" in classes:  # between its block quotations, the sender may have answered
+        return node.css_first("blockquote") is None
+    if "gmail_attr" in classes or "moz-cite-prefix" in classes:
+        return _is_label(node) and len(node.text(separator=" ").split()) < 8
+    return bool(_QUOTING_CLASSES.intersection(classes))
+
+
+def _is_label(node: Node) -> bool:
+    return bool(node.text().rstrip().endswith((":", "：")))
 
 
 def _unescaped(match: re.Match[str]) -> str:
