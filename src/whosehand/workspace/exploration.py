@@ -74,7 +74,7 @@ def distances(
     _check(measure=measure, **options)
     wanted = _word_list(options, measure)
     with _collection(context, texts, options) as collection:
-        return measured(collection, measure, wanted, context.progress)[0]
+        return measured(collection, measure, wanted)[0]
 
 
 def cluster(
@@ -99,7 +99,7 @@ def cluster(
     wanted = _word_list(options, measure, _CONSENSUS_WORDS if consensus else USUAL_WORDS)
     linkage = linkage or ("average" if measure == "style" else "ward")
     with _collection(context, texts, options) as collection:
-        measures, variants = measured(collection, measure, wanted, context.progress, seed)
+        measures, variants = measured(collection, measure, wanted, seed)
     clusters = clustered(measures, linkage, groups)
     return with_consensus(clusters, variants, linkage, context.progress) if consensus else clusters
 
@@ -157,7 +157,7 @@ def explore(context: Context, texts: Texts, **options: Unpack[ReadingOptions]) -
 
     _check(**options)
     with _collection(context, texts, options) as collection:
-        return explored(collection, context.progress)
+        return explored(collection)
 
 
 @contextmanager
@@ -169,7 +169,7 @@ def _collection(context: Context, texts: Texts, options: Mapping[str, Any]) -> I
     if stored:
         documents.sort(key=lambda document: natural(document.path))
     library = Library(cache=context.cached if stored else None)
-    yield collect(documents, library, by)
+    yield collect(documents, library, context.progress, by)
     if stored:
         context.keep(library)
 

@@ -13,6 +13,8 @@ from whosehand.corpus.works import SHORTEST_WORK, group_works
 from whosehand.errors import WhosehandError, first_few
 from whosehand.features.library import Library
 from whosehand.features.words import count_words
+from whosehand.features.sets import FeatureSet
+from whosehand.progress import Progress
 from whosehand.readers.records import Document
 from whosehand.studies.exploration.records import Entry, Unit
 
@@ -20,6 +22,7 @@ log = logging.getLogger(__name__)
 
 MOST_TEXTS = 5000  # the distances grow with the square of this, and their time with its cube
 
+_AT_ONCE = 50  # texts that are counted between two reports of progress
 _MESSAGES = 10  # fewer short texts than this are an author's poems or notes, and stay apart
 _SURELY_LONG = 50 * SHORTEST_WORK  # characters
 _LETTER = re.compile(r"[^\W\d_]")
@@ -33,6 +36,7 @@ class Collection:
     """
 
     library: Library
+    progress: Progress
     entries: list[Entry] = field(default_factory=list)
     parts: list[list[str]] = field(default_factory=list)
     sources: list[list[str]] = field(default_factory=list)
@@ -41,6 +45,19 @@ class Collection:
 
     def text(self, number: int) -> str:
         return "\n".join(self.library.texts[part] for part in self.parts[number])
+
+    @property
+    def all_parts(self) -> list[str]:
+        return [part for parts in self.parts for part in parts]
+
+    def count(self, feature_sets: Sequence[FeatureSet], digests: Sequence[str]) -> None:
+        """Have the library count these texts, with progress."""
+        for features in feature_sets:
+            self.library.fetch(features, digests)
+        for done in range(0, len(digests), _AT_ONCE):
+            self.progress("Counting", done, len(digests))
+            self.library.prepare(feature_sets, digests[done : done + _AT_ONCE])
+        self.progress("Counting", len(digests), len(digests))
 
     def note(self, note: str) -> None:
         self.notes.append(note)
@@ -65,8 +82,10 @@ class Collection:
             )
 
 
-def collect(documents: Sequence[Document], library: Library, by: Unit = "auto") -> Collection:
-    collection = Collection(library)
+def collect(
+    documents: Sequence[Document], library: Library, progress: Progress, by: Unit
+) -> Collection:
+    collection = Collection(library, progress)
     if wordless := [each.path for each in documents if not _LETTER.search(each.text)]:
         collection.note(f"Left out for having no words: {first_few(wordless)}.")
         documents = [each for each in documents if _LETTER.search(each.text)]

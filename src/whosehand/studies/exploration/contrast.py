@@ -85,6 +85,7 @@ class Sides:
 
     def _kind(self, name: str, features: FeatureSet) -> _Kind:
         library = self._collection.library
+        self._collection.count([features], [p for parts in self._parts.values() for p in parts])
         totals = [summed(library.counts(features, parts)) for parts in self._parts.values()]
         vocabulary = Vocabulary.most_frequent(totals, _FEATURES)
         rows = vocabulary.matrix(

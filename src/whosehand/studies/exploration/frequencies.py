@@ -55,6 +55,7 @@ class Frequencies(NamedTuple):
 
 def frequencies(collection: Collection, wanted: WordList) -> Frequencies:
     features, library = wanted.features, collection.library
+    collection.count([features], texts := collection.all_parts)
     counts = [summed(library.counts(features, parts)) for parts in collection.parts]
     totals = summed(counts)
     holders = Counts.tally(np.concatenate([text.keys for text in counts]), 0).values
@@ -72,7 +73,6 @@ def frequencies(collection: Collection, wanted: WordList) -> Frequencies:
     # Equally frequent features go alphabetically, so only they need to be spelt.
     _, kind, alike = np.unique(times, return_inverse=True, return_counts=True)
     tied = keys[alike[kind] > 1]
-    texts = [part for parts in collection.parts for part in parts]
     spelling = dict(zip(tied.tolist(), spell(tied, features, texts, library), strict=True))
     ranks = sorted(range(len(keys)), key=lambda at: (-times[at], spelling.get(int(keys[at]), "")))
     chosen = ranks[:number]

@@ -20,8 +20,7 @@ def principal_components(collection: Collection, wanted: WordList) -> Map:
     else:
         axes, explained = _leading(scores.T @ scores)
     axes = _upright(axes / np.linalg.norm(axes, axis=0).clip(min=1e-9))
-    texts = [part for parts in collection.parts for part in parts]
-    words = spell(table.keys, wanted.features, texts, collection.library)
+    words = spell(table.keys, wanted.features, collection.all_parts, collection.library)
     loadings = Table(map(Loading, words, *axes.T.tolist()))
     method = f"Principal components of {wanted.describe(len(words))}"
     return Map(collection.entries, scores @ axes, explained, loadings, method)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whosehand.features.arrays import Floats
-from whosehand.progress import Progress
 from whosehand.studies.exploration.collection import Collection
 from whosehand.studies.exploration.deltas import DELTAS
 from whosehand.studies.exploration.frequencies import WordList, frequencies
@@ -24,7 +23,7 @@ class Variants(NamedTuple):
 
 
 def measured(
-    collection: Collection, measure: Measure, wanted: WordList, progress: Progress, seed: int = 0
+    collection: Collection, measure: Measure, wanted: WordList, seed: int = 0
 ) -> tuple[Distances, Variants]:
     collection.check_size()
     texts = collection.entries
@@ -34,7 +33,7 @@ def measured(
             "Add more of the same kind."
         )
     if measure == "style":
-        style = StyleDistance(collection, progress)
+        style = StyleDistance(collection)
         rounds = 100 if len(texts) <= 500 else 20
         method = f"{rounds} trees of the style distance on resampled features"
         variants = Variants(style.resampled(rounds, seed), rounds, method)

@@ -7,7 +7,6 @@ import numpy as np
 
 from whosehand.corpus.copies import SHINGLES, near_copies
 from whosehand.features.words import count_words
-from whosehand.progress import Progress
 from whosehand.studies.exploration.collection import Collection
 from whosehand.studies.exploration.contrast import Sides
 from whosehand.studies.exploration.frequencies import WordList
@@ -22,9 +21,11 @@ _MARKERS = 6
 _FEWEST_WORDS = 500  # on a side of a contrast
 
 
-def explored(collection: Collection, progress: Progress) -> Exploration:
-    distances, variants = measured(collection, "style", WordList(), progress)
-    clusters = with_consensus(clustered(distances, "average", None), variants, "average", progress)
+def explored(collection: Collection) -> Exploration:
+    distances, variants = measured(collection, "style", WordList())
+    clusters = with_consensus(
+        clustered(distances, "average", None), variants, "average", collection.progress
+    )
     words = [count_words(collection.text(at)) for at in range(len(collection.entries))]
     sides = [each.author for each in collection.entries]
     if len(set(sides) - {None}) < 2:
@@ -35,7 +36,7 @@ def explored(collection: Collection, progress: Progress) -> Exploration:
         principal_components(collection, WordList()),
         placements(distances, words, copies),
         copies,
-        _contrasts(collection, sides, words, progress),
+        _contrasts(collection, sides, words),
         collection.notes,
     )
 
@@ -66,12 +67,13 @@ def placements(
 
 def _copies(collection: Collection) -> list[tuple[int, int]]:
     owners = [at for at, parts in enumerate(collection.parts) if len(parts) == 1]
-    shingles = collection.library.counts(SHINGLES, [collection.parts[at][0] for at in owners])
+    collection.count([SHINGLES], texts := [collection.parts[at][0] for at in owners])
+    shingles = collection.library.counts(SHINGLES, texts)
     return [(owners[one], owners[other]) for one, other in near_copies(shingles)]
 
 
 def _contrasts(
-    collection: Collection, sides: Sequence[str | None], words: Sequence[int], progress: Progress
+    collection: Collection, sides: Sequence[str | None], words: Sequence[int]
 ) -> list[Contrast]:
     """The sides with the most texts, each against all the other texts."""
     sizes, members = Counter[str | None](), defaultdict(list)
@@ -88,5 +90,5 @@ def _contrasts(
     counted, contrasts = Sides(collection, members), []
     for done, side in enumerate(chosen, 1):
         contrasts.append(counted.against_the_rest(side, THE_OTHERS, _MARKERS))
-        progress("Contrasting", done, len(chosen))
+        collection.progress("Contrasting", done, len(chosen))
     return contrasts

@@ -20,7 +20,6 @@ from whosehand.features.masks import Masked, Respaced, Skeleton
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Tokens
 from whosehand.features.vocabulary import Vocabulary
-from whosehand.progress import Progress
 from whosehand.studies.exploration.collection import Collection, whole_words
 from whosehand.style.model import StyleModel
 from whosehand.style.views import Outline
@@ -49,20 +48,26 @@ def _outlines(kept: Vocabulary) -> dict[str, Outline]:
 
 
 class StyleDistance:
-    def __init__(self, collection: Collection, progress: Progress) -> None:
+    def __init__(self, collection: Collection) -> None:
         library, sources = collection.library, collection.sources
         size = min(_SAMPLE, _ALL_SAMPLES // len(sources))
         samples, sampled = _samples(collection, size)
         self.method = "Style distance"
         self.method += f", on {size:,} characters spread through each longer text" * sampled
         wholes = list(map(library.excerpt, samples, sources))
-        model, self._placed = StyleModel.fit(wholes, library, _outlines)
+
+        def counted(kept: Vocabulary) -> dict[str, Outline]:
+            outlines = _outlines(kept)
+            collection.count([outline.features for outline in outlines.values()], wholes)
+            return outlines
+
+        model, self._placed = StyleModel.fit(wholes, library, counted)
         each = min(max(_MOST_PARTS // len(wholes), 2), _PARTS)
         divided = sorted(range(len(wholes)), key=wholes.__getitem__)[: _MOST_PARTS // each]
         parts = [library.excerpt(p, sources[at]) for at in divided for p in _cut(samples[at], each)]
-        library.prepare(model.feature_sets, parts)
+        collection.count(model.feature_sets, parts)
         for done, (view, share) in enumerate(zip(model.views.values(), _SHARES, strict=True)):
-            progress("Comparing styles", done, len(_SHARES))
+            collection.progress("Comparing styles", done + 1, len(_SHARES))
             placed = view.place(library.counts(view.features, parts))
             _damp(self._placed[done], placed.reshape(len(divided), each, placed.shape[1]))
             self._placed[done] *= share**0.5
