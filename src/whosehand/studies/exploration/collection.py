@@ -12,8 +12,8 @@ from whosehand.corpus.gutenberg import gutenberg_matter
 from whosehand.corpus.works import SHORTEST_WORK, group_works
 from whosehand.errors import WhosehandError, first_few
 from whosehand.features.library import Library
-from whosehand.features.words import count_words
 from whosehand.features.sets import FeatureSet
+from whosehand.features.words import count_words
 from whosehand.progress import Progress
 from whosehand.readers.records import Document
 from whosehand.studies.exploration.records import Entry, Unit
