@@ -21,6 +21,7 @@ import whosehand
 from whosehand import Document, Problem, UsageError, Workspace
 from whosehand.cli.app import COMMANDS, app
 from whosehand.cli.flags import with_flags
+from whosehand.workspace.runs.options import RunOptions
 
 CALLS = {name: call for name, call in inspect.getmembers(Workspace) if name[0] != "_"}
 HOSTILE = '<script>alert("$x$")</script>'
@@ -56,7 +57,11 @@ def test_every_exported_name_loads():
     [
         ("from whosehand.cli import main; main(['--help'])", {"numpy", "sqlalchemy", "rich"}),
         ("from whosehand import Document", {"numpy", "sqlalchemy"}),
-        ("import whosehand; whosehand.open()", {"scipy", "matplotlib", "httpx", "jinja2", "lxml"}),
+        ("import whosehand; whosehand.Workspace().distances", {"sqlalchemy"}),
+        (
+            "import whosehand; whosehand.open().run",
+            {"scipy", "matplotlib", "httpx", "jinja2", "lxml"},
+        ),
     ],
 )
 def test_heavy_libraries_wait_until_they_are_needed(program, unneeded):
@@ -200,8 +205,9 @@ def commands(group, names, above="whosehand"):
 def test_messages_name_real_arguments_and_calls_that_have_real_flags_and_commands():
     typed = dict(commands(typer.main.get_group(app), COMMANDS))
     flags = {flag for command in typed.values() for each in command.params for flag in each.opts}
-    takers = [*CALLS.values(), whosehand.open, whosehand.HarvestOptions]
+    takers = [*CALLS.values(), whosehand.open, whosehand.HarvestOptions, RunOptions]
     arguments = {name for call in takers for name in inspect.signature(call).parameters}
+    arguments |= set(typing.get_type_hints(whosehand.WordOptions))
     text = "\n".join(messages())
     assert not re.findall(r".*(?:(?<![^\s(])--[a-z]|'whosehand [a-z]).*", text)
     named = set(re.findall(r"`([a-z_]+)(?:=[^`]+)?`", text))

@@ -27,6 +27,7 @@ from .studies.attribution.records import (
 )
 from .studies.audit import Fault as Fault
 from .studies.cases.records import (
+    Account as Account,
     Case as Case,
     Evidence as Evidence,
     Exhibit as Exhibit,
@@ -57,6 +58,7 @@ from .studies.exploration.records import (
 )
 from .studies.papers.tables import PaperTable as PaperTable
 from .tabular import Record as Record, Table as Table
+from .verifiers.base import Scorer as Scorer, Verifier as Verifier
 from .workspace.additions import Ingested as Ingested
 from .workspace.evaluation import Evaluation as Evaluation
 from .workspace.exploration import ReadingOptions as ReadingOptions, WordOptions as WordOptions

@@ -88,6 +88,7 @@ def score(
 ) -> None:
     """Measure any system's answers. No database is needed."""
     from whosehand.reports.evaluation import show_measures
-    from whosehand.workspace.facade import Workspace
 
-    show_measures(Workspace.score(answers, truth), format)
+    with opened(db) as workspace:
+        measures = workspace.score(answers, truth)
+    show_measures(measures, format)

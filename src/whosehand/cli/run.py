@@ -46,11 +46,13 @@ def run(
             **shared,
         )
         evaluated = format != "json" and summary.with_truth
-        evaluation = workspace.evaluate(summary.run) if evaluated else None
+        evaluation = (
+            workspace.evaluate(summary.run, cllr_min=format != "table") if evaluated else None
+        )
     if evaluation is None:
         show_one(summary, format)
         return
-    show_evaluation(evaluation, format)
+    show_evaluation(evaluation, format, without="cllr_min")
     tell([f"Run {summary.run}: {summary.scored} problems scored, {summary.reused} reused."])
 
 

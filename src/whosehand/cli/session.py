@@ -39,7 +39,7 @@ def opened(db: str | None) -> Iterator["Workspace"]:
     """The workspace, with progress bars on a terminal. Print results after leaving it."""
     with ExitStack() as stack:
         progress = _Bars(stack) if sys.stderr.isatty() else None
-        yield stack.enter_context(whosehand.open(db or _leading_db.get(), progress=progress))
+        yield stack.enter_context(whosehand.Workspace(db or _leading_db.get(), progress=progress))
 
 
 class _Warnings(logging.Handler):

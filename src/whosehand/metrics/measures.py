@@ -41,13 +41,13 @@ class Measures(Record):
     cllr_min: float | None
 
 
-def measure(truth: Bools, scores: Floats) -> Measures:
-    """All measures of `scores` against `truth`."""
+def measure(truth: Bools, scores: Floats, minimum: bool = True) -> Measures:
+    """All measures of `scores` against `truth`, or all but the `minimum` of Cllr."""
     truth, scores = np.asarray(truth, dtype=bool), np.asarray(scores, dtype=np.float64)
     return Measures(
         problems=len(scores),
         unanswered=int(np.sum(scores == UNANSWERED)),
-        cllr_min=defined(cllr_min(truth, scores)),
+        cllr_min=defined(cllr_min(truth, scores)) if minimum else None,
         **{name: defined(function(truth, scores, None)) for name, function in MEASURES.items()},
     )
 

@@ -31,7 +31,8 @@ def show_measures(measures: Measures, format: str) -> None:
     show_one(_headed(measures) if format == "table" else measures, format)
 
 
-def show_evaluation(evaluation: Sequence[Evaluation], format: str) -> None:
+def show_evaluation(evaluation: Sequence[Evaluation], format: str, without: str = "") -> None:
+    """`without` is a measure to leave out of the table format."""
     calibrations = {row.run: row.calibration for row in evaluation}
     notes = [f"Scores of {run}: {calibration}." for run, calibration in calibrations.items()]
     if any(row.support and row.support.too_few for row in evaluation):
@@ -49,7 +50,7 @@ def show_evaluation(evaluation: Sequence[Evaluation], format: str) -> None:
     ]
     if evaluation[0].intervals:
         notes.append(f"In brackets: {CONFIDENCE:.0%} intervals, from resampling clusters.")
-    show(rows, format, notes=notes)
+    show(rows, format, columns=[c for c in rows[0] if c != heading(without)], notes=notes)
 
 
 def show_comparison(differences: Sequence[Difference], format: str) -> None:

@@ -1,9 +1,12 @@
 """What every call of the workspace is given: the database, its cached counts, and progress."""
 
+import os
 import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,10 +16,9 @@ from whosehand.features.counts import Counts
 from whosehand.features.library import Library, Recipe
 from whosehand.features.sets import FeatureSet
 from whosehand.progress import Progress
-from whosehand.store import documents
-from whosehand.store.database import Database, ReadOnlyError
-from whosehand.store.engines import Access
-from whosehand.store.statements import slices
+
+if TYPE_CHECKING:
+    from whosehand.store.database import Database
 
 DEFAULT_DATABASE = "whosehand.db"
 TEXTS_AT_ONCE = 500
@@ -26,13 +28,27 @@ _LARGEST_NUMBER = 2**32 - 1
 
 @dataclass
 class Context:
-    """`named` says that the caller named the database, rather than the environment."""
+    """`location` is empty unless the caller named the database, rather than the environment.
 
-    database: Database
+    The store is imported on first use, so that a look at some files does not wait for it.
+    """
+
+    location: str
     progress: Progress
-    named: bool = True
+
+    @cached_property
+    def database(self) -> "Database":
+        from whosehand.store.database import Database
+
+        return Database(self.location or os.environ.get("WHOSEHAND_DB") or DEFAULT_DATABASE)
+
+    def close(self) -> None:
+        if "database" in vars(self):
+            self.database.close()
 
     def texts(self, digests: Collection[str]) -> dict[str, str]:
+        from whosehand.store import documents
+
         with self.database.reading() as transaction:
             return documents.texts_of(transaction, digests)
 
@@ -42,18 +58,25 @@ class Context:
 
     def counts(self, features: FeatureSet, digests: Sequence[str]) -> Iterator[list[Counts]]:
         """Of stored texts, in batches, so that a large corpus is never in memory as a whole."""
-        for batch in slices(digests, TEXTS_AT_ONCE):
+        for start in range(0, len(digests), TEXTS_AT_ONCE):
+            batch = digests[start : start + TEXTS_AT_ONCE]
             library = self.library(batch)
             counts = library.counts(features, batch)
             self.keep(library)
             yield counts
 
     def cached(self, recipe: Recipe, digests: Sequence[str]) -> Mapping[str, bytes]:
+        from whosehand.store import documents
+
         with self.database.reading() as transaction:
             return documents.cached(transaction, recipe, digests)
 
     def keep(self, library: Library) -> set[str]:
         """Store what a library of stored texts has newly counted. Gives those texts' digests."""
+        from whosehand.store import documents
+        from whosehand.store.database import ReadOnlyError
+        from whosehand.store.engines import Access
+
         new_counts = library.take_new()
         if new_counts.blobs:
             # Reading must work for those who may only read.

@@ -48,10 +48,17 @@ def results(context: Context, run: str) -> Table[Result]:
     return Table(sorted(results, key=lambda result: natural(result.problem)))
 
 
-def evaluate(context: Context, *names: str, intervals: bool = False) -> Table[Evaluation]:
-    """For each run: one row per group, then macro and micro. Problems need truth to count."""
+def evaluate(
+    context: Context, *names: str, intervals: bool = False, cllr_min: bool = True
+) -> Table[Evaluation]:
+    """For each run: one row per group, then macro and micro. Problems need truth to count.
+
+    Without `cllr_min` that measure is None, and SciPy's isotonic regression need not be loaded.
+    """
     return Table(
-        row for name in dict.fromkeys(names) for row in _evaluate(context, name, intervals)
+        row
+        for name in dict.fromkeys(names)
+        for row in _evaluate(context, name, intervals, cllr_min)
     )
 
 
@@ -71,7 +78,7 @@ def compare(
     return Table(_bootstrap(context, answers).compare(scores, chosen))
 
 
-def score(answers: str | Path, truth: str | Path) -> Measures:
+def score(context: Context, answers: str | Path, truth: str | Path) -> Measures:
     """Measure any system's answers file against a truth file. The database plays no part."""
     from whosehand.readers.answers import read_answers, read_truth
     from whosehand.readers.locations import describe
@@ -90,13 +97,13 @@ def score(answers: str | Path, truth: str | Path) -> Measures:
     return measure(np.array([*same.values()]), np.array(scores))
 
 
-def _evaluate(context: Context, name: str, intervals: bool) -> list[Evaluation]:
+def _evaluate(context: Context, name: str, intervals: bool, minimum: bool) -> list[Evaluation]:
     with context.database.reading() as transaction:
         answers = common_scores(transaction, [name])
         calibration = runs.find_run(transaction, name).calibration
     truth, scores, scopes = answers.truth, answers.scores[0], answers.scopes
-    groups = [measure(truth[rows], scores[rows]) for rows in scopes.members]
-    columns: list[Sequence[Any]] = [[*groups, macro(groups), measure(truth, scores)]]
+    groups = [measure(truth[rows], scores[rows], minimum) for rows in scopes.members]
+    columns: list[Sequence[Any]] = [[*groups, macro(groups), measure(truth, scores, minimum)]]
     if intervals:
         bootstrap = _bootstrap(context, answers)
         columns += [bootstrap.intervals(scores), bootstrap.support]

@@ -3,44 +3,34 @@
 import os
 from collections.abc import Callable
 from functools import wraps
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import Concatenate, Generic, ParamSpec, Self, TypeVar, cast
 
+import whosehand.workspace as calls
 from whosehand.progress import Progress
-from whosehand.store.database import Database
-from whosehand.workspace import (
-    additions,
-    catalogue,
-    display,
-    evaluation,
-    experiments,
-    exploration,
-    ingest,
-    maintenance,
-)
-from whosehand.workspace.audit import audit
-from whosehand.workspace.cases import casework
-from whosehand.workspace.classification import classify
-from whosehand.workspace.context import DEFAULT_DATABASE, Context, check_numbers
-from whosehand.workspace.impostors import harvest, selection
-from whosehand.workspace.problems import make_problems
-from whosehand.workspace.runs.run import run
-from whosehand.workspace.runs.sweep import sweep
+from whosehand.workspace.context import Context, check_numbers
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
-def _method(
-    function: Callable[Concatenate[Context, P], R],
-) -> Callable[Concatenate["Workspace", P], R]:
-    """The function as a method that passes the workspace's context. Its signature carries over."""
+class _Call(Generic[P, R]):
+    """A method that passes the workspace's context to a function, whose signature it takes.
 
-    @wraps(function)
-    def method(self: "Workspace", /, *args: P.args, **kwargs: P.kwargs) -> R:
-        check_numbers(kwargs)
-        return function(self.context, *args, **kwargs)
+    The function is found on first use, so that a command imports only what it needs.
+    """
 
-    return method
+    def __init__(self, find: Callable[[], Callable[Concatenate[Context, P], R]]) -> None:
+        self._find = find
+
+    def __get__(self, workspace: "Workspace | None", owner: type) -> Callable[P, R]:
+        function = self._find()
+
+        @wraps(function)
+        def method(self: "Workspace", /, *args: P.args, **kwargs: P.kwargs) -> R:
+            check_numbers(kwargs)
+            return function(self.context, *args, **kwargs)
+
+        return cast(Callable[P, R], method.__get__(workspace, owner))
 
 
 class Workspace:
@@ -49,10 +39,7 @@ class Workspace:
     def __init__(
         self, location: str | os.PathLike[str] | None = None, *, progress: Progress | None = None
     ) -> None:
-        database = Database(
-            os.fspath(location or os.environ.get("WHOSEHAND_DB") or DEFAULT_DATABASE)
-        )
-        self.context = Context(database, progress or (lambda *_: None), named=bool(location))
+        self.context = Context(os.fspath(location or ""), progress or (lambda *_: None))
 
     def __enter__(self) -> Self:
         return self
@@ -62,59 +49,59 @@ class Workspace:
 
     def close(self) -> None:
         """Let go of the database. Leaving a `with` block does this."""
-        self.context.database.close()
+        self.context.close()
 
-    ingest_pan = _method(ingest.ingest_pan)
-    ingest_texts = _method(ingest.ingest_texts)
-    ingest_impostors = _method(ingest.ingest_impostors)
-    ingest_truth = _method(ingest.ingest_truth)
-    add_problems = _method(additions.add_problems)
-    add_texts = _method(additions.add_texts)
+    ingest_pan = _Call(lambda: calls.ingest.ingest_pan)
+    ingest_texts = _Call(lambda: calls.ingest.ingest_texts)
+    ingest_impostors = _Call(lambda: calls.ingest.ingest_impostors)
+    ingest_truth = _Call(lambda: calls.ingest.ingest_truth)
+    add_problems = _Call(lambda: calls.additions.add_problems)
+    add_texts = _Call(lambda: calls.additions.add_texts)
 
-    make_problems = _method(make_problems)
-    select_impostors = _method(selection.select_impostors)
-    harvest_queries = _method(harvest.harvest_queries)
-    harvest_impostors = _method(harvest.harvest_impostors)
-    audit = _method(audit)
+    make_problems = _Call(lambda: calls.problems.make_problems)
+    select_impostors = _Call(lambda: calls.select_impostors)
+    harvest_queries = _Call(lambda: calls.harvest_queries)
+    harvest_impostors = _Call(lambda: calls.harvest_impostors)
+    audit = _Call(lambda: calls.audit.audit)
 
-    run = _method(run)
-    sweep = _method(sweep)
-    reproduce_vebav = _method(experiments.reproduce_vebav)
-    reproduce_asgalf = _method(experiments.reproduce_asgalf)
+    run = _Call(lambda: calls.run)
+    sweep = _Call(lambda: calls.sweep)
+    reproduce_vebav = _Call(lambda: calls.experiments.reproduce_vebav)
+    reproduce_asgalf = _Call(lambda: calls.experiments.reproduce_asgalf)
 
-    results = _method(evaluation.results)
-    evaluate = _method(evaluation.evaluate)
-    compare = _method(evaluation.compare)
-    score = staticmethod(evaluation.score)
+    results = _Call(lambda: calls.evaluation.results)
+    evaluate = _Call(lambda: calls.evaluation.evaluate)
+    compare = _Call(lambda: calls.evaluation.compare)
+    score = _Call(lambda: calls.evaluation.score)
 
-    verify = _method(casework.verify)
-    attribute = _method(casework.attribute)
-    replay = _method(casework.replay)
-    classify = _method(classify)
+    verify = _Call(lambda: calls.verify)
+    attribute = _Call(lambda: calls.attribute)
+    replay = _Call(lambda: calls.replay)
+    classify = _Call(lambda: calls.classification.classify)
 
-    distances = _method(exploration.distances)
-    cluster = _method(exploration.cluster)
-    map = _method(exploration.map_texts)
-    contrast = _method(exploration.contrast)
-    explore = _method(exploration.explore)
+    distances = _Call(lambda: calls.exploration.distances)
+    cluster = _Call(lambda: calls.exploration.cluster)
+    map = _Call(lambda: calls.exploration.map_texts)
+    contrast = _Call(lambda: calls.exploration.contrast)
+    explore = _Call(lambda: calls.exploration.explore)
 
-    corpora = _method(catalogue.list_corpora)
-    groups = _method(catalogue.list_groups)
-    texts = _method(catalogue.list_texts)
-    problems = _method(catalogue.list_problems)
-    runs = _method(catalogue.list_runs)
-    cases = _method(catalogue.list_cases)
-    text = _method(display.show_text)
-    text_parts = _method(display.text_parts)
-    features = _method(catalogue.list_features)
-    run_record = _method(catalogue.run_record)
+    corpora = _Call(lambda: calls.catalogue.list_corpora)
+    groups = _Call(lambda: calls.catalogue.list_groups)
+    texts = _Call(lambda: calls.catalogue.list_texts)
+    problems = _Call(lambda: calls.catalogue.list_problems)
+    runs = _Call(lambda: calls.catalogue.list_runs)
+    cases = _Call(lambda: calls.catalogue.list_cases)
+    text = _Call(lambda: calls.display.show_text)
+    text_parts = _Call(lambda: calls.display.text_parts)
+    features = _Call(lambda: calls.catalogue.list_features)
+    run_record = _Call(lambda: calls.catalogue.run_record)
 
-    remove = _method(maintenance.remove)
-    info = _method(maintenance.info)
-    check = _method(maintenance.check)
-    prune = _method(maintenance.prune)
-    copy = _method(maintenance.copy)
-    upgrade = _method(maintenance.upgrade)
+    remove = _Call(lambda: calls.maintenance.remove)
+    info = _Call(lambda: calls.maintenance.info)
+    check = _Call(lambda: calls.maintenance.check)
+    prune = _Call(lambda: calls.maintenance.prune)
+    copy = _Call(lambda: calls.maintenance.copy)
+    upgrade = _Call(lambda: calls.maintenance.upgrade)
 
 
 def open(
@@ -125,4 +112,6 @@ def open(
     Nothing is created until the first write, and ":memory:" touches no disk. `progress` is called
     during long work with what is being done, how much is done, and of how much, if that is known.
     """
-    return Workspace(location, progress=progress)
+    workspace = Workspace(location, progress=progress)
+    _ = workspace.context.database  # fixes the place now, whatever folder the caller moves to
+    return workspace

@@ -11,7 +11,6 @@ from whosehand.features.digests import fingerprint
 from whosehand.features.library import Library
 from whosehand.store import cases, documents
 from whosehand.store.cases import StoredCase
-from whosehand.store.database import Database
 from whosehand.store.engines import Access
 from whosehand.studies.cases.examining import examine
 from whosehand.studies.cases.records import METHOD_VERSION, Case, Exhibit, Replay, Request
@@ -79,11 +78,11 @@ def _home(context: Context) -> Iterator[Context]:
     A server that only the environment names may lend a corpus. It is told nothing of the case,
     not even a hash, so its cache goes unused too.
     """
-    if context.named or not context.database.backend.is_server:
+    if context.location or not context.database.backend.is_server:
         yield context
     else:
-        with closing(Database(DEFAULT_DATABASE)) as local:
-            yield Context(local, context.progress)
+        with closing(Context(DEFAULT_DATABASE, context.progress)) as local:
+            yield local
 
 
 def _examine(

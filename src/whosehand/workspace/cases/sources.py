@@ -9,7 +9,6 @@ from whosehand.output import expanded
 from whosehand.readers.layout import Authors
 from whosehand.readers.locations import describe, is_address
 from whosehand.readers.records import Document
-from whosehand.store import corpora, documents, erasure
 from whosehand.workspace.context import Context
 
 Source = str | os.PathLike[str] | Document
@@ -68,6 +67,8 @@ def is_corpus_name(source: str | Document) -> bool:
 
 def _corpus(context: Context, name: str) -> list[Document]:
     """The name is looked for here, so that a server does not learn of a mistyped file."""
+    from whosehand.store import corpora, documents, erasure
+
     missing = f"There is no folder, file or stored corpus '{name}'."
     try:
         with context.database.reading() as transaction:

@@ -36,6 +36,7 @@ class RunSummary(Record):
 
 def run(
     context: Context,
+    /,
     corpus: str,
     method: str | Verifier = DEFAULT_METHOD,
     settings: Mapping[str, object] | None = None,

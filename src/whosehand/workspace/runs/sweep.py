@@ -73,6 +73,7 @@ class Sweep(Tabular):
 
 def sweep(
     context: Context,
+    /,
     corpus: str,
     method: str | Verifier,
     grid: Mapping[str, Sequence[object]],

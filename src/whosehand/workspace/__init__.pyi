@@ -1,0 +1,21 @@
+from . import (
+    additions as additions,
+    audit as audit,
+    catalogue as catalogue,
+    classification as classification,
+    display as display,
+    evaluation as evaluation,
+    experiments as experiments,
+    exploration as exploration,
+    ingest as ingest,
+    maintenance as maintenance,
+    problems as problems,
+)
+from .cases.casework import attribute as attribute, replay as replay, verify as verify
+from .impostors.harvest import (
+    harvest_impostors as harvest_impostors,
+    harvest_queries as harvest_queries,
+)
+from .impostors.selection import select_impostors as select_impostors
+from .runs.run import run as run
+from .runs.sweep import sweep as sweep
