@@ -1,5 +1,6 @@
 """Bytes to canonical text."""
 
+import io
 import json
 import re
 import unicodedata
@@ -58,11 +59,16 @@ def canonical(text: str, path: str) -> str:
     """Without byte-order marks, with LF line ends, in NFC, and fit for any database."""
     if "\0" in text:
         raise WhosehandError(f"{path} holds NUL bytes. Save it again as UTF-8 text, or remove it.")
-    return well_formed(text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"))
+    text = text.replace("\ufeff", "")
+    if "\r" in text:
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    return well_formed(text)
 
 
 def well_formed(text: str) -> str:
     """In NFC, with U+FFFD for the lone surrogates that JSON and file names can carry."""
+    if text.isascii():
+        return text
     try:
         text.encode()  # many times faster than searching
     except UnicodeEncodeError:
