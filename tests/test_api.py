@@ -113,6 +113,10 @@ TABLES = {
         "texts", "made", questioned_words=100, known_words=200, known_texts=1
     ),
     "impostors added": lambda w: w.select_impostors("pan", "texts", "chosen"),
+    "text other distance": lambda w: w.distances("texts"),
+    "text author cluster": lambda w: w.cluster("texts"),
+    "text x y": lambda w: w.map("texts"),
+    "work predicted": lambda w: w.classify("texts"),
     "table rows": lambda w: w.info().tables,
     "questioned author log10_lr interval_low verdict": case,
 }
@@ -126,7 +130,7 @@ def test_a_result_is_flat_in_pandas_and_a_table_in_a_notebook(study, columns):
     assert all(map(pd.api.types.is_scalar, frame.to_numpy().ravel()))
     page = lxml.html.fromstring(result._repr_html_())
     assert page.xpath("//th/text()") == list(frame) and len(page.xpath("//tr")) == len(frame) + 1
-    assert pickle.loads(pickle.dumps(result)) == result
+    assert pd.DataFrame(pickle.loads(pickle.dumps(result))).equals(frame)
 
 
 def test_rows_keep_their_nested_fields(study):

@@ -147,3 +147,11 @@ def test_odd_names_survive_export_and_score(cli, tmp_path, form):
     if form:
         assert {json.loads(line)["id"] for line in exported.splitlines()} == set(names)
         assert json.loads(exported.splitlines()[0]).keys() == {"id", "value"}
+
+
+def test_only_the_table_of_a_run_leaves_out_cllr_min(cli, tmp_path):
+    cli("ingest", "pan", write_pan(tmp_path / "few", range(8)), "--name", "few")
+    run = "run", "few", "--method", "vebav", "--name", "few"
+    assert "Cllr" in cli(*run).out and "Cllr-min" not in cli(*run).out
+    assert "Cllr-min" in cli("evaluate", "few").out
+    assert cli(*run, "--format", "csv").out == cli("evaluate", "few", "--format", "csv").out
