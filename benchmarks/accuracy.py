@@ -1,13 +1,11 @@
-"""Every method on the PAN 2014 and 2015 training corpora, by group, with time, as Markdown.
+"""Every method on the PAN 2014 and 2015 training corpora, by group, as Markdown.
 
     python benchmarks/accuracy.py CORPORA [METHOD]...
 
-A figure is AUC times c@1 of out-of-fold scores from five folds, at default settings. Seconds are
-those of the whole corpus's run in one process, on a database that holds the texts and no counts.
+A figure is AUC times c@1 of out-of-fold scores from five folds, at default settings.
 """
 
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,7 +20,7 @@ FOLDS = 5
 
 
 def table(corpora: Path, methods: Sequence[str]) -> list[dict[str, object]]:
-    """A row for each corpus's groups, their mean and the time; a column for each method."""
+    """A row for each corpus's groups and their mean; a column for each method."""
     rows: dict[tuple[str, str], dict[str, object]] = {}
     for corpus, year in CORPORA.items():
         for method in methods:
@@ -35,12 +33,9 @@ def table(corpora: Path, methods: Sequence[str]) -> list[dict[str, object]]:
 def _column(corpus: Path, method: str) -> dict[str, Figure]:
     with TemporaryDirectory() as folder, whosehand.open(Path(folder, "cold.db")) as workspace:
         workspace.ingest_pan(corpus, corpus.name)
-        started = time.perf_counter()
         run = workspace.run(corpus.name, method, cross_validate=FOLDS).run
-        seconds = time.perf_counter() - started
         rows = [row for row in workspace.evaluate(run) if row.group != "micro"]
-    column = {row.group: Figure(f"{row.measures.final:.3f}") for row in rows}
-    return column | {"seconds": Figure(f"{seconds:.1f}")}
+    return {row.group: Figure(f"{row.measures.final:.3f}") for row in rows}
 
 
 if __name__ == "__main__":
