@@ -2,11 +2,12 @@
 
 import json
 import os
-import random
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+
+from whosehand.verifiers.contract.samples import prose
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
@@ -28,25 +29,6 @@ class Outcome(NamedTuple):
     def json(self):
         assert self.status == 0, self.err
         return json.loads(self.out)
-
-
-def prose(author, seed, words=250):
-    """Random sentences in which each author has habits of their own."""
-    habits, chance = random.Random(f"author {author}"), random.Random(f"text {author} {seed}")
-    common = """the of and to in that it was for with but as on not by at from which when there
-    however because while upon very quite rather so then also would could this they we had"""
-    topics = """house river market letter garden window morning road winter table paper engine
-    harbour school forest candle bridge dinner walked opened carried noticed waited green old"""
-    vocabulary = common.split() + topics.split()
-    weights = [habits.lognormvariate(0, 0.8) for _ in vocabulary]
-    commas, length = habits.uniform(0.02, 0.2), habits.randint(7, 20)
-    sentences = []
-    while words > 0:
-        drawn = chance.choices(vocabulary, weights, k=max(3, int(chance.gauss(length, 3))))
-        body = [word + "," * (chance.random() < commas) for word in drawn[:-1]]
-        sentences.append(" ".join([*body, drawn[-1]]).capitalize() + ".")
-        words -= len(drawn)
-    return " ".join(sentences)
 
 
 def write_pan(folder, numbers=range(24), *, truth=True, genre="essays", words=250):

@@ -70,3 +70,4 @@ from .workspace.runs.run import RunSummary as RunSummary
 from .workspace.runs.sweep import Choice as Choice, Sweep as Sweep, SweepCell as SweepCell
 
 __version__: str
+from .workspace.runs.options import RunOptions as RunOptions
