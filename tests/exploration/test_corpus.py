@@ -52,10 +52,12 @@ def test_a_long_text_is_sampled_from_end_to_end(memory):
     assert clusters.distances.matrix[-1, :-1].argmin() in (2, 3)
 
 
-def test_a_gutenberg_licence_is_not_counted(memory):
+@pytest.mark.parametrize("times", [1, 100])
+def test_a_gutenberg_licence_is_not_counted(memory, times):
+    book = f"{PIECES[0].text}\n" * times
     licence = f"\n\n*** END OF THE PROJECT GUTENBERG EBOOK X ***\n\n{prose('lawyer', 0)}"
-    wrapped = [Document(PIECES[0].text + licence), *PIECES[1:9]]
-    plain = memory.distances(PIECES[:9], "eder").matrix
+    wrapped = [Document(book + licence), *PIECES[1:9]]
+    plain = memory.distances([Document(book), *PIECES[1:9]], "eder").matrix
     assert memory.distances(wrapped, "eder").matrix == pytest.approx(plain)
 
 

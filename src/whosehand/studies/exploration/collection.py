@@ -25,6 +25,7 @@ MOST_TEXTS = 5000  # the distances grow with the square of this, and their time 
 _AT_ONCE = 50  # texts that are counted between two reports of progress
 _MESSAGES = 10  # fewer short texts than this are an author's poems or notes, and stay apart
 _SURELY_LONG = 50 * SHORTEST_WORK  # characters
+_MATTER = 50_000  # characters; a book with no header or licence this near its ends has none
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -118,6 +119,8 @@ def whole_words(text: str, spans: Sequence[tuple[int, int]]) -> list[str]:
 
 def _body(source: str, library: Library) -> str:
     text = library.texts[source]
+    if len(text) > 2 * _MATTER and not any(gutenberg_matter(text[:_MATTER] + text[-_MATTER:])):
+        return source
     kept, position = [], 0
     for start, stop, _ in sorted(gutenberg_matter(text)):
         kept.append(text[position:start])
