@@ -25,7 +25,7 @@ class Coav(Verifier, frozen=True):
     name = "coav"
     uses_pool = False
     uses_seed = False
-    chance_pairs = 100
+    chance_pairs = 60
     most_characters = 10_000_000
     order: Annotated[int, Meta(ge=2, le=16, description="Bytes of context that PPMd sees")] = 6
 

@@ -15,7 +15,8 @@ from whosehand.features.threads import in_threads
 
 _BUNDLE = 8
 NARROW = 2**16 // _BUNDLE - 1  # the largest value of which a bundle fits in 16 bits
-_CACHED_BYTES = 2**20  # what one step works on, so that it stays in the processor's cache
+_STRIP = 32
+_CACHED_BYTES = 2**21  # what one step works on, so that it stays in the processor's cache
 
 
 class Impostor(NamedTuple):
@@ -66,11 +67,19 @@ def summed_minima(
     size = np.mean([each.columns.size for each in impostors]) * len(texts) * kind.itemsize
     tiles = min(size // _CACHED_BYTES, len(texts) // 64) + 1
     for part in np.array_split(np.arange(len(texts)), tiles):
-        rows = vectors[texts[part]]
-        tile = (np.minimum(rows, NARROW, out=rows) if narrow else rows).astype(kind).T.copy()
+        tile = np.empty((vectors.shape[1], len(part)), kind)
+        in_threads(partial(_lay_out, tile, vectors, texts[part]), range(0, len(part), _STRIP))
         sums = np.split(minima[:, part[0] : part[-1] + 1], rounds[:-1])
         in_threads(partial(_fill, tile), list(zip(impostors, sums, strict=True)))
     return minima
+
+
+def _lay_out(tile: np.ndarray, vectors: Floats, texts: Integers, first: int) -> None:
+    """A strip at a time, which is faster than one transposition."""
+    rows = vectors[texts[first : first + _STRIP]]
+    if tile.dtype == np.uint16:
+        np.minimum(rows, NARROW, out=rows)  # no minimum changes, since no impostor is above it
+    tile[:, first : first + _STRIP] = rows.astype(tile.dtype, copy=False).T
 
 
 def _fill(tile: np.ndarray, work: tuple[Impostor, Floats]) -> None:

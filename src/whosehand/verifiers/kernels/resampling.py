@@ -96,7 +96,7 @@ class Comparison:
 
     def between(self, left: Integers, right: Integers) -> Floats:
         """Rounds by pairs: the similarity of each left text to its right one."""
-        step = min(max(_VALUES_AT_ONCE // self._whole.shape[1], 8), 128)
+        step = min(max(_VALUES_AT_ONCE // self._whole.shape[1], 8), 96)
         parts = [slice(at, at + step) for at in range(0, len(left), step)]
         outsize = np.isin(left, self._outsize) & np.isin(right, self._outsize)
 
@@ -124,20 +124,19 @@ class Comparison:
             total += np.maximum(similarities, 0)
         return np.stack([nearest, total / drawn[:, 0].sum(axis=0)], axis=1)
 
-    def _to_slots(self, texts: Integers, needed: Flags) -> Floats:
-        """Slots by rounds by `texts`, filled where `needed` says."""
+    def _to_slots(self, texts: Integers, needed: Flags) -> Iterator[Floats]:
+        """Slot by slot, rounds by `texts`. Only where `needed` says does a value mean anything."""
         slots, rounds = needed.nonzero()
         by_impostor = np.argsort(self.block.order[slots, rounds], kind="stable")
         slots, rounds = slots[by_impostor], rounds[by_impostor]
         met, firsts = np.unique(self.block.order[slots, rounds], return_index=True)
-        rows = (self._resampler.pool[text] for text in met)
-        impostors = list(map(self._impostor, rows, np.split(rounds, firsts[1:])))
-        own_sums = np.concatenate([each.sums for each in impostors])
-        totals = self._sums[:, texts][rounds] + own_sums[:, None]
-        similarities = np.zeros((*needed.shape, len(texts)), np.float32)
+        pool = (self._resampler.pool[text] for text in met)
+        impostors = list(map(self._impostor, pool, np.split(rounds, firsts[1:])))
         minima = summed_minima(self._whole, texts, impostors, self._resampler.narrow)
-        similarities[slots, rounds] = _minmax(minima, totals)
-        return similarities
+        sums, own_sums = self._sums[:, texts], np.concatenate([each.sums for each in impostors])
+        places = np.zeros(needed.shape, int)
+        places[slots, rounds] = np.arange(len(slots))
+        return (_minmax(minima[rows], sums + own_sums[rows, None]) for rows in places)
 
     def _impostor(self, text: Row, rounds: Integers) -> Impostor:
         drawn = self.block.features[rounds].take(text.columns, axis=1)
@@ -145,10 +144,10 @@ class Comparison:
 
     def _drawn_sums(self, whole: Floats, outsize: Integers) -> Floats:
         """Rounds by rows."""
-        sums = np.asarray(self._masks @ whole.T, float)
+        sums = self._masks @ whole.T
         if len(outsize):
             sums[:, outsize] = self._masks @ whole[outsize].T.astype(float)
-        return sums
+        return np.asarray(sums)
 
 
 def _scale(pool: Sequence[Row]) -> tuple[np.float32, bool]:
@@ -165,4 +164,4 @@ def _minmax(minima: Floats, totals: Floats) -> Floats:
     """sum(min) / sum(max), where sum(max) is the two texts' total less sum(min)."""
     totals -= minima
     np.divide(minima, np.maximum(totals, 1, out=totals), out=totals)
-    return totals.astype(np.float32)
+    return totals
