@@ -74,9 +74,7 @@ class Comparison:
     def __init__(self, resampler: Resampler, block: Block, whole: Floats) -> None:
         self._resampler, self.block, self._whole = resampler, block, whole
         self._masks = block.features.astype(np.float32)
-        # A text unlike any in the pool can outgrow float32's whole numbers.
-        self._outsize = np.flatnonzero(whole @ np.ones(whole.shape[1], np.float32) >= 2**24)
-        self._sums = self._drawn_sums(whole, self._outsize)
+        self._sums = self._drawn_sums(len(whole), lambda part: whole[part])
 
     def draw(self, allowed: Flags) -> Flags:
         """From rows by pool texts to slots by rounds by rows: where a row meets an impostor.
@@ -96,18 +94,15 @@ class Comparison:
 
     def between(self, left: Integers, right: Integers) -> Floats:
         """Rounds by pairs: the similarity of each left text to its right one."""
-        step = min(max(_VALUES_AT_ONCE // self._whole.shape[1], 8), 96)
-        parts = [slice(at, at + step) for at in range(0, len(left), step)]
-        outsize = np.isin(left, self._outsize) & np.isin(right, self._outsize)
 
         def minima(part: slice) -> Floats:
             shared = np.empty((len(left[part]), self._whole.shape[1]), np.float32)
             for row, one, other in zip(shared, left[part], right[part], strict=True):
                 np.minimum(self._whole[one], self._whole[other], out=row)
-            return self._drawn_sums(shared, np.flatnonzero(outsize[part]))
+            return shared
 
         totals = self._sums[:, left] + self._sums[:, right]
-        return _minmax(np.hstack(in_threads(minima, parts)), totals)
+        return _minmax(self._drawn_sums(len(left), minima), totals)
 
     def to_impostors(self, texts: Integers, drawn: Flags) -> Iterator[Floats]:
         """Slot by slot, rounds by `texts`: the similarity to the impostor drawn, or ABSENT."""
@@ -142,12 +137,21 @@ class Comparison:
         drawn = self.block.features[rounds].take(text.columns, axis=1)
         return Impostor.of(text.columns, np.rint(text.values * self._resampler.scale), drawn)
 
-    def _drawn_sums(self, whole: Floats, outsize: Integers) -> Floats:
-        """Rounds by rows."""
-        sums = self._masks @ whole.T
-        if len(outsize):
-            sums[:, outsize] = self._masks @ whole[outsize].T.astype(float)
-        return np.asarray(sums)
+    def _drawn_sums(self, number: int, rows: Callable[[slice], Floats]) -> Floats:
+        """Rounds by `number` rows, which `rows` gives a slice at a time."""
+
+        def summed(part: slice) -> Floats:
+            whole = rows(part)
+            sums: Floats = self._masks @ whole.T
+            # A text unlike any in the pool can outgrow float32's whole numbers.
+            if (outsize := np.flatnonzero(sums.max(axis=0) >= 2**24)).size:
+                sums[:, outsize] = self._masks @ whole[outsize].T.astype(float)
+            return sums
+
+        step = min(max(_VALUES_AT_ONCE // self._whole.shape[1], 8), 96)
+        return np.hstack(
+            in_threads(summed, [slice(at, at + step) for at in range(0, number, step)])
+        )
 
 
 def _scale(pool: Sequence[Row]) -> tuple[np.float32, bool]:
