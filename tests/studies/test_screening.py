@@ -7,7 +7,6 @@ from support import EXAMPLES, prose
 
 from whosehand.features.digests import text_digest
 from whosehand.features.folding import fold
-from whosehand.studies.cases.exclusions import MOST_TEXTS
 from whosehand.studies.cases.records import Exhibit
 from whosehand.studies.cases.screening import screen
 
@@ -107,14 +106,14 @@ def test_a_formula_of_the_reference_goes_from_the_questioned_text():
     assert texts(comparison.questioned) == [fold(LETTER)]
 
 
-def test_thousands_of_messages_take_little_memory_and_are_sampled():
+def test_thousands_of_messages_take_little_memory():
     words, draw = [f"w{number}" for number in range(999)], random.Random(0)
     known, reference = (
-        [(name, " ".join(draw.choices(words, k=9))) for _ in range(2 * MOST_TEXTS)] for name in "ab"
+        [(name, " ".join(draw.choices(words, k=9))) for _ in range(4000)] for name in "ab"
     )
     tracemalloc.start()
     result = screened([LETTER], known, reference, language="english")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 50e6  # a table of all pairs would take 128 MB
-    assert sum(bool(account.used) for account in result.accounts) == 1 + 3 * MOST_TEXTS
+    assert sum(bool(account.used) for account in result.accounts) == 8001

@@ -11,6 +11,7 @@ from whosehand.features.words import count_words
 from whosehand.readers.quotations import quoted_spans
 
 FORMULAS = "recurring formulas"
+BEYOND_SAMPLE = "text beyond a sample"
 
 _OPENING = re.compile(r"(?<!\S)[\W_]*\Z")
 _CLOSING = re.compile(r"[\W_]*\Z|[^\w\s]*")

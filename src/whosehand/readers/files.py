@@ -14,7 +14,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 from typing import IO, Any
@@ -83,6 +83,7 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+@lru_cache(maxsize=256)  # a folder's name is in the path of each of its files
 def natural(name: str) -> tuple[list[str | tuple[int, str]], str]:
     """A sort key that ignores case and puts known2 before known10."""
     pieces = re.split(r"0*([0-9]+)", name.casefold())

@@ -155,9 +155,13 @@ class _Naming:
         elif document.text:
             self.nameless.append(document.path)
         row = self.rows.get(file.path)
-        if author == document.author and not row:
+        aliases = document.aliases
+        if author and file.path in self.listed:
+            aliases = tuple(dict.fromkeys((author, *aliases)))
+        elif author == document.author and not row:
             return document
-        return replace(document, author=author, metadata={**document.metadata, **(row or {})})
+        metadata = {**document.metadata, **(row or {})}
+        return replace(document, author=author, aliases=aliases, metadata=metadata)
 
     def report(self) -> None:
         if self.nameless and self.spellings:

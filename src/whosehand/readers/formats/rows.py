@@ -192,5 +192,5 @@ def _no_text_column(path: str, header: list[str], columns: Columns) -> Whosehand
     found = f"Its first row has: {names}. " if len(header) > 1 else ""
     return WhosehandError(
         f"{path} has no column '{columns.text or 'text'}'. {found}Name the column of texts with "
-        "`text_column`. If the table describes files, call it metadata.csv or use `metadata`."
+        "`text_column`. If the table describes files, call it metadata.csv."
     )

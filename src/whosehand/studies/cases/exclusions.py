@@ -1,6 +1,5 @@
 """What is left out of a case's reference, which has to be writing by other people."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 
@@ -11,26 +10,8 @@ from whosehand.studies.cases.material import REPEATED, CaseWork, Part, by_author
 from whosehand.studies.cases.notes import Notes, paths
 from whosehand.studies.cases.records import Exhibit
 
-# Of one reference author's texts, no more than so many are read.
-MOST_TEXTS = 2_000
-
 # Works by author, and those with no author.
 Split = tuple[Mapping[str, Sequence[CaseWork]], Sequence[CaseWork]]
-
-
-def sampled(parts: Sequence[Part], notes: Notes) -> list[Part]:
-    """The known and reference parts, but of a reference author's thousands only an even sample."""
-    kept, reference = [], defaultdict(list)
-    for part in parts:
-        if part.exhibit.role == "known":
-            kept.append(part)
-        elif part.exhibit.role == "reference":
-            reference[part.exhibit.author].append(part)
-    for own in reference.values():
-        step = -(-len(own) // MOST_TEXTS)
-        kept += own[::step]
-        notes.record(p.dropped("texts beyond a sample") for at, p in enumerate(own) if at % step)
-    return kept
 
 
 def without_namesakes(parts: Sequence[Part], notes: Notes) -> list[Part]:

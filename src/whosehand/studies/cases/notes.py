@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from whosehand.corpus.omissions import BEYOND_SAMPLE
 from whosehand.errors import first_few
 from whosehand.studies.cases.material import REPEATED, CaseWork, Part
-from whosehand.studies.cases.records import Role
+from whosehand.studies.cases.records import Exhibit, Role
 
 ROLES: dict[Role, str] = {
     "questioned": "questioned texts",
@@ -24,6 +25,15 @@ class Notes:
 
     def record(self, parts: Iterable[Part]) -> None:
         self.parts.update((part.place, part) for part in parts)
+
+    def say_sampled(self, exhibits: Iterable[Exhibit]) -> None:
+        """A reference is sampled as a matter of course, which only the accounts tell."""
+        self.warnings += [
+            f"The {ROLES[exhibit.role]} are too many to weigh whole. A sample was drawn, which "
+            f"leaves out {words:,} words."
+            for exhibit in exhibits
+            if (words := exhibit.left_out.get(BEYOND_SAMPLE)) and exhibit.role != "reference"
+        ]
 
     def record_cleaned(self, parts: Sequence[Part]) -> None:
         """Repeats get a warning. Quotations and formulas are only in the accounts."""
@@ -68,6 +78,7 @@ def absent_authors(parts: Iterable[Part]) -> dict[str, str]:
                 present.add(author)
             else:
                 reasons[author].update(part.account.left_out)
+                del reasons[author][BEYOND_SAMPLE]
     return {
         author: max(lost, key=lost.__getitem__, default="no text")
         for author, lost in sorted(reasons.items())

@@ -13,7 +13,6 @@ from whosehand.corpus.formulas import LONG_PHRASES
 from whosehand.readers.languages import UNKNOWN
 from whosehand.studies.cases.exclusions import (
     Reference,
-    sampled,
     without_namesakes,
     without_suspects,
 )
@@ -82,7 +81,9 @@ def screen(exhibits: Sequence[Exhibit], texts: Mapping[str, str], together: bool
     """`texts` are by digest. `together` makes one comparison of all the questioned texts."""
     parts, notes = whole_parts(exhibits, texts), Notes()
     notes.record(parts)
-    cleaned, formulas = own_parts(sampled(without_namesakes(parts, notes), notes))
+    notes.say_sampled(exhibits)
+    others = [part for part in parts if part.exhibit.role != "questioned"]
+    cleaned, formulas = own_parts(without_namesakes(others, notes))
     notes.record_cleaned(cleaned)
     known, reference = (
         works_of(part for part in cleaned if part.exhibit.role == role)

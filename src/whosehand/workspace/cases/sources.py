@@ -1,7 +1,7 @@
 """Turns any argument that stands for texts into documents."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from whosehand.errors import NoDatabaseError, UsageError, WhosehandError, nearest
@@ -9,10 +9,14 @@ from whosehand.output import expanded
 from whosehand.readers.layout import Authors
 from whosehand.readers.locations import describe, is_address
 from whosehand.readers.records import Document
+from whosehand.results import StoredText
 from whosehand.workspace.context import Context
 
 Source = str | os.PathLike[str] | Document
 Texts = Source | Sequence[Source]
+
+MOST_TEXTS = 250_000
+MOST_CHARACTERS = 150_000_000
 
 _CHECK = "Check the path."
 
@@ -24,8 +28,25 @@ def read_documents(
     authors: Authors = "auto",
     text_column: str | None = None,
     author_column: str | None = None,
-    keep_empty: bool = False,
 ) -> list[Document]:
+    """All the documents at once, up to a limit."""
+    documents, characters = [], 0
+    for each in documents_of(context, texts, authors, text_column, author_column):
+        documents.append(replace(each, left_out=()) if each.left_out else each)
+        characters += len(each.text)
+        check_size(len(documents), characters)
+    return documents
+
+
+def documents_of(
+    context: Context,
+    texts: Texts,
+    authors: Authors = "auto",
+    text_column: str | None = None,
+    author_column: str | None = None,
+    *,
+    keep_empty: bool = False,
+) -> Iterator[Document]:
     """The documents of files, folders, mailboxes, tables and stored corpora, and those given.
 
     A file comes before a stored corpus of the same name. The database is only read.
@@ -34,12 +55,21 @@ def read_documents(
 
     sources = listed(texts)
     names = [str(source) for source in sources if is_corpus_name(source)]
-    stored = [document for name in names for document in _corpus(context, name)]
+    stored = [_listing(context, name) for name in names]
     rest = [_signed(s) if isinstance(s, Document) else s for s in sources if s not in names]
-    read = read_texts(
+    yield from read_texts(
         rest, authors, text_column=text_column, author_column=author_column, keep_empty=keep_empty
     )
-    return [*read, *stored]
+    for listing in stored:
+        yield from _stored_documents(context, listing)
+
+
+def check_size(texts: int, characters: int) -> None:
+    if texts > MOST_TEXTS or characters > MOST_CHARACTERS:
+        raise WhosehandError(
+            f"These texts are past the limit of {MOST_TEXTS:,} texts or {MOST_CHARACTERS:,} "
+            "characters that can be studied at once. Give a part of them."
+        )
 
 
 def listed(texts: Texts) -> list[str | Document]:
@@ -65,24 +95,30 @@ def is_corpus_name(source: str | Document) -> bool:
     return is_name and not os.path.lexists(expanded(str(source)))
 
 
-def _corpus(context: Context, name: str) -> list[Document]:
+def _listing(context: Context, name: str) -> list[StoredText]:
     """The name is looked for here, so that a server does not learn of a mistyped file."""
-    from whosehand.store import corpora, documents, erasure
+    from whosehand.store import corpora, erasure
 
     missing = f"There is no folder, file or stored corpus '{name}'."
     try:
         with context.database.reading() as transaction:
             if name not in (names := erasure.names_of(transaction, "corpus")):
                 raise WhosehandError(f"{missing} {nearest(name, names) if names else _CHECK}")
-            stored = corpora.texts_in(transaction, corpora.find_corpus(transaction, name))
-            texts = documents.texts_of(transaction, {text.digest for text in stored})
+            return corpora.texts_in(transaction, corpora.find_corpus(transaction, name))
     except NoDatabaseError:
         raise WhosehandError(f"{missing} {_CHECK}") from None
-    found = []
-    for text in stored:
-        metadata = {**(text.details or {}), "language": text.language}
-        found.append(Document(texts[text.digest], text.path, text.original, text.author, metadata))
-    return list(map(_signed, found))
+
+
+def _stored_documents(context: Context, listing: Sequence[StoredText]) -> Iterator[Document]:
+    from whosehand.store.statements import slices
+
+    for part in slices(listing, 500):
+        texts = context.texts({text.digest for text in part})
+        for text in part:
+            metadata = {**(text.details or {}), "language": text.language}
+            yield _signed(
+                Document(texts[text.digest], text.path, text.original, text.author, metadata)
+            )
 
 
 def _signed(document: Document) -> Document:

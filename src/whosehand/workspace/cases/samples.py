@@ -1,0 +1,150 @@
+"""A bounded sample of each author's texts, drawn while they are read.
+
+Texts are ranked by a hash of their letters, and the first are kept (a bottom-k sample). So neither
+their order, their files' names nor their layout changes the sample.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from heapq import heappop, heappush
+from math import inf
+from typing import NamedTuple
+from zlib import crc32
+
+from whosehand.features.words import count_words
+from whosehand.readers.records import Document
+
+_FEWEST_TEXTS = 3  # however long they are
+_MOST_REPEATS = 3  # enough to be known for a formula
+_LAYOUT = bytes(b for b in range(128) if not chr(b).isalnum()) + "‘’“”–—…\xa0".encode()
+_PHRASE, _STRIDE = 6, 150  # words, characters
+
+
+class Drawn(NamedTuple):
+    """A text, with only a count of the words that its reader left out."""
+
+    rank: int
+    place: int
+    words: int
+    document: Document
+    left_out: dict[str, int]
+
+    @classmethod
+    def of(cls, rank: int, place: int, words: int, document: Document) -> "Drawn":
+        left_out = Counter[str]() if document.left_out else {}
+        for reason, text, _ in document.left_out:
+            left_out[reason] += count_words(text)
+        bare = replace(document, left_out=()) if document.left_out else document
+        return cls(rank, place, words, bare, {why: n for why, n in left_out.items() if n})
+
+    @property
+    def size(self) -> int:
+        """Its words, or more for what takes more room: an empty message, a block of code."""
+        return max(self.words, len(self.document.text) // 20, 5)
+
+
+@dataclass(slots=True)
+class Pile:
+    """One author's texts of a rank up to `bound`. `words` counts those that were let go too."""
+
+    texts: list[Drawn] = field(default_factory=list)
+    echoes: list[tuple[int, Drawn]] = field(default_factory=list)
+    bound: float = inf
+    held: int = 0
+    words: int = 0
+
+    def thin(self, share: int) -> None:
+        """Keep the first texts, up to the one that fills the share."""
+        if self.held <= share and self.bound == inf:
+            return
+        ranked, repeats = sorted(self.texts), Counter[int]()
+        self.texts, self.held = [], 0
+        for text in ranked:
+            repeats[text.rank] += 1
+            if repeats[text.rank] <= _MOST_REPEATS:
+                self.texts.append(text)
+                self.held += text.size
+            if self.held >= share and len(repeats) >= _FEWEST_TEXTS:
+                self.bound = text.rank
+                return
+        self.bound = min(self.bound, 2**32)
+
+    def sample(self, share: int) -> list[Drawn]:
+        self.thin(share)
+        texts = [*self.texts, *(text for _, text in self.echoes)]
+        return list({text.place: text for text in texts}.values())
+
+
+class Sample:
+    """`share` gives the words to hold of each pile, and may only fall as their number grows."""
+
+    def __init__(self, share: Callable[[int], int], most_piles: float = inf) -> None:
+        self.piles: dict[Hashable, Pile] = {}
+        self.words = 0
+        self._share, self._most_piles = share, most_piles
+        self._by_name: list[tuple[int, str]] = []
+        self._phrases: set[int] = set()
+        self._most_echoes = 0
+
+    @property
+    def share(self) -> int:
+        return self._share(len(self.piles))
+
+    def watch_for(self, texts: Iterable[str], most: int) -> None:
+        """Keep too the `most` texts of each pile that have the most wording of these.
+
+        Screening has to see a copy or the source of a quotation, which chance might let go.
+        """
+        self._most_echoes = most
+        for words in map(str.split, texts):
+            self._phrases.update(map(hash, zip(*(words[n:] for n in range(_PHRASE)), strict=False)))
+
+    def add(self, key: Hashable, place: int, document: Document, longest: float = inf) -> None:
+        """Of a text of more than `longest` characters, so many from its middle are held."""
+        text = document.text
+        self.words += (words := count_words(text))
+        if (pile := self.piles.get(key) or self._new_pile(key)) is None:
+            return
+        pile.words += words
+        rank = crc32(text.encode().translate(None, _LAYOUT))
+        if self._phrases and (shared := self._shared(text)) > 1:
+            pile.echoes.append((-shared, Drawn.of(rank, place, words, document)))
+            pile.echoes = sorted(pile.echoes)[: self._most_echoes]
+        if rank <= pile.bound:
+            if len(text) > longest:
+                document = replace(document, text=_middle(text, int(longest)))
+                words = count_words(document.text)
+            pile.texts.append(drawn := Drawn.of(rank, place, words, document))
+            pile.held += drawn.size
+            if pile.held > 1.5 * self.share:
+                pile.thin(self.share)
+
+    def _new_pile(self, key: Hashable) -> Pile | None:
+        """Past the most piles, a hash of their names says which to let go."""
+        self.piles[key] = Pile()
+        if isinstance(key, str) and self._most_piles < inf:
+            heappush(self._by_name, (crc32(key.encode(errors="replace")), key))
+            if len(self._by_name) > self._most_piles:
+                del self.piles[heappop(self._by_name)[1]]
+        return self.piles.get(key)
+
+    def _shared(self, text: str) -> int:
+        stretches = (text[at : at + 80].split() for at in range(0, len(text), _STRIDE))
+        return sum(hash(tuple(words[1 : _PHRASE + 1])) in self._phrases for words in stretches)
+
+
+def even_share(sizes: Iterable[int], total: int) -> int:
+    """The most that any may have, if all have `total` and the large take what the small leave."""
+    ordered = sorted(sizes)
+    for at, size in enumerate(ordered):
+        if size * (len(ordered) - at) > total:
+            return total // (len(ordered) - at)
+        total -= size
+    return total + sum(ordered)
+
+
+def _middle(text: str, length: int) -> str:
+    start = (len(text) - length) // 2
+    start, stop = (max(text.find(" ", at, at + 30), at) for at in (start, start + length))
+    return text[start:stop].strip()
