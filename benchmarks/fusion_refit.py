@@ -1,56 +1,80 @@
 """Refits fusion's built-in parameters: python benchmarks/fusion_refit.py CORPORA_FOLDER"""
 
 import sys
-from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from fusion_corpora import CROSS_GENRE, PAN, UNSEEN, ingested, scored
+from fusion_corpora import DESIGNS, GENRES, PAN, author_groups, joined, pan_groups
 
+from whosehand.calibration.logistic import fit_weighted
 from whosehand.calibration.maps import Scores
-from whosehand.verifiers.fusion import NARROW_BAND, PARAMETERS, BuiltIn, Weights, unpack
-from whosehand.workspace.facade import Workspace
-from whosehand.workspace.runs.groups import Group
+from whosehand.verifiers.fusion_weights import PARAMETERS, BuiltIn, Evidence
 
-# Questioned words, known words, known texts.
-LENGTHS = (1000, 3000, 3), (1000, 2000, 1), (400, 1200, 3), (400, 400, 1)
-# Stronger than for one group: the problems are many, but their authors are few.
-SHRINKAGE = 40
-
-
-def lessons(workspace: Workspace) -> Iterator[tuple[Group, Scores]]:
-    for corpus in PAN:
-        yield from (each for each in scored(workspace, corpus) if each[0].name != CROSS_GENRE)
-    for source in UNSEEN:
-        for seed, (questioned, known, texts) in enumerate(LENGTHS):
-            name = f"{source}-{questioned}-{known}"
-            lengths = {"questioned_words": questioned, "known_words": known, "known_texts": texts}
-            workspace.make_problems(f"{source}-seen", name, seed=seed, **lengths)
-            yield from scored(workspace, name)
-        # Pools of few authors, and pools that hold neither author of any problem.
-        workspace.make_problems(f"{source}-seen", source, splits={"a": 1, "b": 1}, number=60)
-        for corpus in "ab":
-            for pool in "ab":
-                yield from scored(workspace, f"{source}-{corpus}", f"{source}-{pool}")
+BAND = 0.03
+SHRINKAGE = 0.0025
+# Few answers are given across genres, so such problems should not set the weights of the rest.
+CROSS_GENRE = "pan15-train dutch", "speech and narration"
+# How much a group counts. PAN's are whole documents. Strangers picked for their subject are
+# harder than real ones, because no same-author pair was picked for it.
+PAN_WEIGHT, NEAR_WEIGHT = 5, 0.3
+OTHER_AUTHORS, OTHER_GENRE = "pool of other authors", "pool of another genre"
 
 
-def main(corpora: Path) -> None:
-    with ingested(corpora) as workspace:
-        groups, scores = zip(*lessons(workspace), strict=True)
-    everything = Scores(*map(np.concatenate, zip(*scores, strict=True)))
-    truth = np.concatenate([group.truth for group in groups])
-    fitted = Weights.fit(*unpack(everything), truth, SHRINKAGE)
-    sources = (
-        "pan14-train",
-        "pan15-train, without Dutch",
-        *(f"{name}, without {', '.join(sorted(unseen))}" for name, unseen in UNSEEN.items()),
+class Result(NamedTuple):
+    source: str
+    design: str
+    scores: Scores
+    truth: np.ndarray
+
+
+def scored(corpora):
+    """Every group against its own texts; some also against other pools."""
+    for group in pan_groups(corpora):
+        yield Result(group.source, group.design, *group.scored())
+    earlier = None
+    for genre in GENRES:
+        print(genre, file=sys.stderr)
+        groups = author_groups(corpora, genre)
+        for group in groups.values():
+            yield Result(genre, group.design, *group.scored())
+        few, many = groups["few authors"], groups["many authors"].problems
+        yield Result(genre, OTHER_AUTHORS, *few.scored(impostors=many))
+        if earlier and genre.startswith("english"):
+            yield Result(genre, OTHER_GENRE, *few.scored(impostors=earlier))
+        earlier = many
+
+
+def fit(results):
+    left_out = (*CROSS_GENRE, OTHER_GENRE)
+    used = [r for r in results if not (r.source.startswith(left_out) or r.design in left_out)]
+    scores, truth = joined([(each.scores, each.truth) for each in used])
+    weights = np.concatenate([_weights(each) for each in used])
+    rows = ~np.isnan(scores.raw)
+    inputs = BuiltIn.inputs(Evidence.of(scores.where(rows))).sum(axis=1)
+    size = inputs.shape[1]
+    least = np.tile([0.01] * (size // 2 - 1) + [-np.inf], 2)
+    shares = weights[None, rows] / weights.sum()
+    fitted = fit_weighted(
+        inputs, truth[rows], shares, np.zeros(size), SHRINKAGE * np.eye(size), least
     )
-    weights = tuple(map(tuple, np.round(fitted.weights, 3).tolist()))
-    built_in = BuiltIn(weights, round(fitted.intercept, 3), NARROW_BAND, sources)
-    Path(str(PARAMETERS)).write_bytes(msgspec.json.format(msgspec.json.encode(built_in)) + b"\n")
-    print(f"Fitted on {len(truth):,} problems: {PARAMETERS}")
+    without_kin, with_kin = map(tuple, fitted.round(3).reshape(2, -1).tolist())
+    return BuiltIn(
+        BAND, without_kin, with_kin, ("pan14-train", "pan15-train, without Dutch", *GENRES)
+    )
+
+
+def _weights(result):
+    """Both classes of a group count alike."""
+    near = result.design == OTHER_AUTHORS or (
+        result.design in DESIGNS and DESIGNS[result.design].near
+    )
+    weight = PAN_WEIGHT if result.source.startswith(PAN) else NEAR_WEIGHT if near else 1
+    return weight / np.where(result.truth, result.truth.sum(), (~result.truth).sum())
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    built_in = fit(list(scored(Path(sys.argv[1]))))
+    Path(str(PARAMETERS)).write_bytes(msgspec.json.format(msgspec.json.encode(built_in)) + b"\n")
+    print(f"Wrote {PARAMETERS}")

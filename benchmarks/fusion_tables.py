@@ -1,112 +1,113 @@
 """Prints the tables of docs/fusion.md: python benchmarks/fusion_tables.py CORPORA_FOLDER"""
 
+import logging
 import sys
-from collections.abc import Callable, Iterator
+from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
 import msgspec
 import numpy as np
-from fusion_corpora import CROSS_GENRE, PAN, UNSEEN, ingested, scored
+from fusion_corpora import PAN, pan_groups
+from fusion_refit import CROSS_GENRE, fit, scored
 
-from whosehand.calibration.maps import Scores
-from whosehand.features.arrays import Flags, Floats
 from whosehand.metrics.clusters import folds
-from whosehand.metrics.measures import final
-from whosehand.reports.tables import Row, show
+from whosehand.metrics.measures import cllr, final
+from whosehand.reports.tables import show
 from whosehand.style.views import VIEW_NAMES
-from whosehand.verifiers.fusion import Weights, unpack
-from whosehand.workspace.facade import Workspace
-from whosehand.workspace.ties import ties_among
+from whosehand.verifiers.fusion_weights import Evidence, Weights
+from whosehand.verifiers.scoring import calibrated
 
+SIZES = 2, 4, 10
+SAMPLED_PROBLEMS = 1000  # at each size
 DEALS = 5
 
-# From readings, confidence, truth and the rows to fit on, to every row's score.
-Variant = Callable[[Floats, Floats, Flags, Flags], Floats]
+
+def without_source(results, source):
+    return fit([each for each in results if each.source != source])
 
 
-def fusion(readings: Floats, confidence: Floats, truth: Flags, rows: Flags) -> Floats:
-    return Weights.fit(readings[rows], confidence[rows], truth[rows]).answer(readings, confidence)
+def pan_left_out(results, groups):
+    """Untrained, with each group left out of the fit."""
+    for group in groups:
+        built_in = without_source(results, group.source)
+        row = {"group": group.source}
+        for size in SIZES:
+            scores, truth = group.samples(size, SAMPLED_PROBLEMS // size)
+            row[f"Cllr of {size}"] = float(cllr(truth, calibrated(built_in, scores)))
+        scores, truth = group.scored()
+        answers = calibrated(built_in, scores)
+        yield row | {"Cllr": float(cllr(truth, answers)), "final": float(final(truth, answers))}
 
 
-def without(part: object, readings: Floats, *rest: Floats) -> Floats:
-    readings = readings.copy()
+def genres_left_out(results):
+    """Untrained, with each genre left out of the fit."""
+    cut = [each for each in results if not each.source.startswith(PAN)]
+    fits = {source: without_source(results, source) for source in {each.source for each in cut}}
+    by_design = defaultdict(dict)
+    for source, design, scores, truth in cut:
+        by_design[design][source] = float(cllr(truth, calibrated(fits[source], scores)))
+    for design, costs in by_design.items():
+        worst = max(costs, key=costs.get)
+        yield {
+            "design": design,
+            "genres": len(costs),
+            "mean Cllr": float(np.mean(list(costs.values()))),
+            "above 1": sum(cost > 1 for cost in costs.values()),
+            "worst": f"{costs[worst]:.2f}, {worst}",
+        }
+
+
+def trained(evidence, truth, rows, part=np.s_[:0], band=None, **options):
+    """Every row's score after fitting on `rows`, without `part` of the readings."""
+    readings = evidence.readings.copy()
     readings[part] = 0
-    return fusion(readings, *rest)
+    evidence = evidence._replace(readings=readings)
+    weights = Weights.fit(Evidence(*(each[rows] for each in evidence)), truth[rows], **options)
+    return (weights if band is None else msgspec.structs.replace(weights, band=band)).answer(
+        evidence
+    )
 
 
-def unfitted(readings: Floats, confidence: Floats, truth: Flags, rows: Flags) -> Floats:
-    weights = Weights.fit(readings[rows], confidence[rows], truth[rows], shrinkage=1e4)
-    return weights.answer(readings, confidence)
-
-
-def unbanded(readings: Floats, confidence: Floats, truth: Flags, rows: Flags) -> Floats:
-    weights = Weights.fit(readings[rows], confidence[rows], truth[rows])
-    return msgspec.structs.replace(weights, band=0).answer(readings, confidence)
-
-
-def unscaled(readings: Floats, confidence: Floats, truth: Flags, rows: Flags) -> Floats:
-    return fusion(readings, np.ones_like(confidence), truth, rows)
-
-
-VARIANTS: dict[str, Variant] = {
-    "nothing": fusion,
-    "direct reading": partial(without, np.s_[:, :, 0]),
-    "neighbours reading": partial(without, np.s_[:, :, 1]),
-    **{name: partial(without, np.s_[:, view]) for view, name in enumerate(VIEW_NAMES)},
-    "fitted weights": unfitted,
-    "confidence": unscaled,
-    "unanswered band": unbanded,
+VARIANTS = {
+    "nothing": trained,
+    "direct reading and margin": partial(trained, part=np.s_[:, :, ::2]),
+    "neighbours reading": partial(trained, part=np.s_[:, :, 1]),
+    "margin": partial(trained, part=np.s_[:, :, 2]),
+    **{name: partial(trained, part=np.s_[:, view]) for view, name in enumerate(VIEW_NAMES)},
+    "fitted weights": partial(trained, shrinkage=1e4),
+    "unanswered band": partial(trained, band=0),
 }
 
 
-def five_fold_final(variant: Variant, ties: list[list[str]], truth: Flags, scores: Scores) -> float:
+def five_fold_final(variant, ties, scores, truth):
     finals = []
     for seed in range(DEALS):
         dealt = folds(ties, 5, seed).assignment
         answers = np.empty(len(dealt))
         for held_out in (dealt == fold for fold in np.unique(dealt)):
-            answers[held_out] = variant(*unpack(scores), truth, ~held_out)[held_out]
+            answers[held_out] = variant(Evidence.of(scores), truth, ~held_out)[held_out]
         finals.append(final(truth, answers))
-    return float(np.mean(finals))
+    return np.mean(finals)
 
 
-def ablation(workspace: Workspace) -> Iterator[Row]:
-    def groups_of(corpus: str) -> list[tuple[list[list[str]], Flags, Scores]]:
-        return [
-            (ties_among(workspace.context, group.problems), group.truth, scores)
-            for group, scores in scored(workspace, corpus)
-            if group.name != CROSS_GENRE
-        ]
-
-    columns = {corpus: groups_of(corpus) for corpus in PAN}
-    short = {"questioned_words": 400, "known_words": 400, "known_texts": 1}
-    for source in UNSEEN:
-        workspace.make_problems(f"{source}-seen", f"{source}-short", **short)
-        columns[source] = groups_of(f"{source}-short")
+def ablation(groups):
+    columns = defaultdict(list)
+    for group in groups:
+        if not group.source.startswith(CROSS_GENRE):
+            ties = [trial.texts for trial in group.trials(group.problems)]
+            columns[group.source.split()[0]].append((ties, *group.scored()))
     for name, variant in VARIANTS.items():
         yield {"without": name} | {
-            column: float(np.mean([five_fold_final(variant, *each) for each in groups]))
-            for column, groups in columns.items()
+            corpus: float(np.mean([five_fold_final(variant, *each) for each in members]))
+            for corpus, members in columns.items()
         }
 
 
-def unseen_authors(workspace: Workspace) -> Iterator[Row]:
-    for source in UNSEEN:
-        workspace.make_problems(f"{source}-seen", f"{source}-others")
-    for source in UNSEEN:
-        made = workspace.make_problems(f"{source}-unseen", f"{source}-test")[0]
-        genre = (UNSEEN.keys() - {source}).pop()
-        pools = {"own texts": None, "other authors": f"{source}-others"}
-        for pool, impostors in (pools | {"another genre": f"{genre}-others"}).items():
-            run = workspace.run(made.corpus, "fusion", impostors=impostors).run
-            measures = workspace.evaluate(run)[0].measures
-            sizes = {"corpus": source, "authors": made.authors, "problems": made.problems}
-            yield sizes | {"pool": pool, "auc": measures.auc, "cllr": measures.cllr}
-
-
 if __name__ == "__main__":
-    with ingested(Path(sys.argv[1])) as opened:
-        for table in unseen_authors, ablation:
-            show(list(table(opened)), "markdown")
-            print()
+    logging.disable(logging.WARNING)
+    corpora = Path(sys.argv[1])
+    every, pan = list(scored(corpora)), pan_groups(corpora)
+    for table in genres_left_out(every), ablation(pan), pan_left_out(every, pan):
+        show(list(table), "markdown")
+        print()

@@ -9,6 +9,8 @@ LARGEST_POOL = 3000  # a cohort's memory grows with the square of the pool, its 
 _RIDGE = 1.0
 _NEIGHBOURLY = 1.0  # standard deviations above a pool text's usual cosine
 _DOUBT = 2.0  # the weight of "no evidence" beside the neighbours' weights
+_LIKE_LENGTHS = 0.1  # log lengths that spread less than this mark no kinds
+_FLAT = 1e-6
 _GRAIN = 2.0**22  # on this grid, products of cosines and the inverse are exact in a double
 
 
@@ -34,10 +36,10 @@ class Cohort:
         return (to_pool + 1) @ self._inverse
 
     def direct(self, among: Floats, to_pool: Floats, weights: Floats, allowed: Flags) -> Floats:
-        """The partial correlation of Q and a known text given the impostors, standardised.
+        """Views by texts by texts: partial correlations given the impostors, standardised.
 
         Shared topic or genre is largely explained by the impostors, and so drops out.
-        The second axis is the trial's texts, Q first; `among` has their cosines to each other.
+        The second axis is a trial's texts; `among` has their cosines to each other.
         """
         barred = np.flatnonzero(~allowed)
         rows = self._inverse.take(barred, axis=1)
@@ -46,18 +48,19 @@ class Cohort:
         precisions = (self._precisions - (rows * downdate).sum(axis=1)).compress(allowed, axis=1)
         left = among + 1 - weights @ (to_pool.compress(allowed, axis=2) + 1).swapaxes(1, 2)
         variances = _diagonals(left) + _RIDGE
-        together = left[:, 0, 1:] / np.sqrt(variances[:, :1] * variances[:, 1:])
+        together = left / np.sqrt(variances[:, :, None] * variances[:, None, :])
         with_impostors = weights / np.sqrt(variances[..., None] * precisions[:, None] + weights**2)
-        mean, spread = with_impostors.mean(axis=2), with_impostors.std(axis=2)
-        from_questioned = _standardised(together, mean[:, :1], spread[:, :1])
-        from_known = _standardised(together, mean[:, 1:], spread[:, 1:])
-        reading: Floats = (from_questioned + from_known).mean(axis=1) / 2
+        mean, apart = _centred(with_impostors)
+        from_each = _standardised(together, mean, _root_mean_square(apart))
+        reading: Floats = (from_each + from_each.swapaxes(1, 2)) / 2
         return reading
 
-    def neighbours(self, to_pool: Floats, allowed: Flags) -> Floats:
+    def neighbours(self, to_pool: Floats, allowed: Flags) -> tuple[Floats, Floats]:
         """How far the impostors that are unusually near Q or a known text are near both.
 
-        An unlabelled pool may hold more of either author, which steadies a short text.
+        An unlabelled pool may hold more of either author, which steadies a short text. Whether
+        it does shows in the second array, views by views: how one view rates the neighbours
+        that another has picked. The second axis of `to_pool` is a trial's texts, Q first.
         """
         barred, others = self._others.compress(~allowed, axis=1), max(allowed.sum() - 1, 1)
         mean = (self._sums - barred.sum(axis=1))[:, None] / others
@@ -65,13 +68,40 @@ class Cohort:
         spread = np.sqrt(np.maximum(square - mean**2, 0))
         ratings = _standardised(to_pool, mean, spread).compress(allowed, axis=2)
         # Texts outside the pool are nearer to its members than these are to each other.
-        ratings -= ratings.mean(axis=2, keepdims=True)
+        _, ratings = _centred(ratings)
         say = np.maximum(ratings - _NEIGHBOURLY, 0)
         say /= say.sum(axis=2, keepdims=True) + _DOUBT
         # With the lower rating, a text gains nothing by being more typical than its partner.
         vouched = (say[:, :1] + say[:, 1:]) * np.minimum(ratings[:, :1], ratings[:, 1:])
-        reading: Floats = vouched.sum(axis=2).mean(axis=1) / 2
-        return reading
+        known = vouched.shape[1]
+        agreed = say.swapaxes(0, 1) @ ratings.transpose(1, 2, 0)
+        return vouched.sum(axis=(1, 2)) / known / 2, (
+            agreed[0] + agreed[1:].sum(axis=0) / known
+        ) / 2
+
+
+def kind_gap(to_impostors: Floats, own: Floats, impostors: Floats) -> float:
+    """From 0: how far Q and the known texts are of different kinds, such as a note and an essay.
+
+    Kinds show where the longer side resembles the long impostors and the shorter side the short
+    ones. Merely cutting a text short does not do that. `own` and `impostors` are log lengths.
+    """
+    _, lengths = _centred(impostors)
+    _, cosines = _centred(to_impostors)
+    trend = (cosines * lengths).sum(axis=2) / len(lengths)
+    trend /= _root_mean_square(lengths) + _LIKE_LENGTHS
+    leaning = (trend / (_root_mean_square(cosines)[..., 0] + _FLAT)).mean(axis=0)
+    return max(float((leaning[0] - leaning[1:].mean()) * (own[0] - own[1:].mean())), 0)
+
+
+def _centred(values: Floats) -> tuple[Floats, Floats]:
+    """Along the last axis: the means, and what is left without them."""
+    means = values.sum(axis=-1, keepdims=True) / values.shape[-1]
+    return means, values - means
+
+
+def _root_mean_square(values: Floats) -> Floats:
+    return np.asarray(np.sqrt((values * values).sum(axis=-1, keepdims=True) / values.shape[-1]))
 
 
 def _diagonals(matrices: Floats) -> Floats:
@@ -84,4 +114,4 @@ def _squares(matrices: Floats) -> Floats:
 
 
 def _standardised(values: Floats, mean: Floats, spread: Floats) -> Floats:
-    return (values - mean) / np.where(spread > 1e-6, spread, np.inf)
+    return (values - mean) / np.where(spread > _FLAT, spread, np.inf)

@@ -1,15 +1,11 @@
-"""Fusion, the default: five views of style, each read in two ways against the pool, combined."""
+"""Fusion, the default: five views of style, each read in three ways against the pool, combined."""
 
-import logging
-from collections.abc import Mapping, Sequence
-from functools import cache
-from importlib.resources import files
-from typing import Annotated, ClassVar, Self
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated
 
 import msgspec
 import numpy as np
 
-from whosehand.calibration.logistic import fit_logistic, sigmoid
 from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.copies import SHINGLES
 from whosehand.corpus.trials import Batch, Pool
@@ -18,99 +14,35 @@ from whosehand.features.arrays import Flags, Floats
 from whosehand.features.function_words import LOWER_CASE_WORDS
 from whosehand.features.library import Library
 from whosehand.features.tables import CountTable
-from whosehand.style.cohort import LARGEST_POOL, Cohort
+from whosehand.style.cohort import LARGEST_POOL, Cohort, kind_gap
 from whosehand.style.model import Placed, StyleModel, compare
 from whosehand.style.novelty import Novelty
 from whosehand.style.views import VIEW_NAMES, WORDS, cosines
 from whosehand.verifiers.base import Scorer, Verifier
+from whosehand.verifiers.fusion_weights import Combination, Evidence, Weights, built_in
 
-PARAMETERS = files(__package__) / "fusion.json"
-
-# Fitted weights are drawn toward these: the same for every view, by reading.
-_EVEN_WEIGHTS = np.array([0.3, 0.9])
-_SHRINKAGE = 1.25
 # Past these, a reading counts less and less: a shared quotation should not settle a case.
-_KNEES = np.array([3.0, 0.5])
+_DIRECT_KNEE, _NEIGHBOURS_KNEE = 3.0, 0.5
+# Known texts may be chapters of one work, so no more likeness than this is asked of another.
+_MOST_EXPECTED = 2.0
+_REPEATED = 0.75  # known texts with such a cosine are one text twice
 _HALF_TRUSTED_TOKENS = 100
-_FADING = 0.5  # this far past a novelty of 1, likeness keeps about a third of its weight
-NARROW_BAND = 0.05
 _PHRASES = "words and pairs"
+_PUNCTUATION = VIEW_NAMES.index("punctuation")
 
 Band = Annotated[float, msgspec.Meta(ge=0, lt=0.5)]
-
-
-class Weights(Calibration, frozen=True):
-    """Log odds = confidence * (weighted readings + intercept). `weights` is views by readings."""
-
-    label: ClassVar[str] = "fitted weights"
-    weights: tuple[tuple[float, ...], ...]
-    intercept: float
-    band: float
-
-    @classmethod
-    def fit(
-        cls, readings: Floats, confidence: Floats, truth: Flags, shrinkage: float = _SHRINKAGE
-    ) -> Self:
-        """Logistic regression with no weight below 0. `readings` is trials by views by readings."""
-        prior = np.broadcast_to(_EVEN_WEIGHTS, readings.shape[1:])
-        inputs = readings.reshape(len(readings), -1)
-        weights, intercept = fit_logistic(
-            inputs, truth, prior=prior.ravel(), shrinkage=shrinkage, least=0.01
-        )
-        band = best_band(sigmoid((inputs * weights).sum(axis=1) + intercept))
-        usual = float(confidence.mean()) or 1.0
-        by_view = (weights / usual).reshape(prior.shape).tolist()
-        return cls(tuple(map(tuple, by_view)), intercept / usual, band)
-
-    def contributions(self, readings: Floats, confidence: Floats) -> Floats:
-        """Trials by views: log odds, which add up. Each view bears its share of the intercept."""
-        weights = np.array(self.weights)
-        shares = weights.sum(axis=1) / weights.sum()
-        by_view: Floats = (readings * weights).sum(axis=2) + self.intercept * shares
-        return by_view * confidence[:, None]
-
-    def answer(self, readings: Floats, confidence: Floats) -> Floats:
-        chances = sigmoid(self.contributions(readings, confidence).sum(axis=1))
-        return np.where(np.abs(chances - 0.5) < self.band, 0.5, chances)
-
-    def map(self, scores: Scores) -> Floats:
-        return self.answer(*self.inputs(scores))
-
-    def inputs(self, scores: Scores) -> tuple[Floats, Floats]:
-        return unpack(scores)
-
-
-class BuiltIn(Weights, frozen=True):
-    """Training learns how the pool suits the problems. These weights have to allow for it."""
-
-    label: ClassVar[str] = "built-in parameters"
-    fitted_on: tuple[str, ...]
-
-    def map(self, scores: Scores) -> Floats:
-        if 2 * (unsuited := (_suitability(scores) < 1).sum()) > len(scores.raw):
-            logging.getLogger(__name__).warning(
-                f"The pool is unlike the texts of {unsuited:,} of {len(scores.raw):,} problems, so "
-                "likeness counts for less there. Use impostors of the same genre, or `train`."
-            )
-        return super().map(scores)
-
-    def inputs(self, scores: Scores) -> tuple[Floats, Floats]:
-        """An unsuitable pool fakes likeness, not difference, so only "same" is doubted."""
-        readings, confidence = unpack(scores)
-        same = self.contributions(readings, confidence).sum(axis=1) > 0
-        return readings, np.where(same, confidence * _suitability(scores), confidence)
 
 
 class Fusion(Verifier, frozen=True):
     """Five views of style, each weighed against the pool, in one calibrated score."""
 
     name = "fusion"
-    version = 6
+    version = 7
     uses_seed = False
     calibration_settings = ("band",)
     band: Annotated[
         Band | None,
-        msgspec.Meta(description="Unanswered this near to 0.5; else fitted, or 0.05 untrained"),
+        msgspec.Meta(description="Unanswered this near to 0.5; else fitted, or 0.03 untrained"),
     ] = None
 
     def fit(self, pool: Pool, library: Library, seed: int) -> "FusionScorer":
@@ -120,56 +52,64 @@ class Fusion(Verifier, frozen=True):
         library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
         model, placed = StyleModel.fit(pool.texts, library)
         novelty = Novelty.fit(model.views[_PHRASES], _phrases(model, pool.texts, library))
-        return FusionScorer(model, pool, placed, novelty)
+        return FusionScorer(model, pool, placed, novelty, _tokens(pool.texts, library))
 
-    def untrained(self) -> Weights:
+    def untrained(self) -> Combination:
         return self._banded(built_in())
 
-    def train(self, scores: Scores, truth: Flags) -> Weights:
-        return self._banded(Weights.fit(*unpack(scores), truth))
+    def train(self, scores: Scores, truth: Flags) -> Combination:
+        return self._banded(Weights.fit(Evidence.of(scores), truth))
 
     def explain(self, scores: Scores, calibration: Calibration) -> Mapping[str, Floats]:
-        assert isinstance(calibration, Weights)
-        by_view = calibration.contributions(*calibration.inputs(scores)).T
-        return dict(zip(VIEW_NAMES, by_view, strict=True))
+        assert isinstance(calibration, Combination)
+        return dict(zip(VIEW_NAMES, calibration.contributions(Evidence.of(scores)).T, strict=True))
 
-    def _banded(self, weights: Weights) -> Weights:
+    def _banded(self, weights: Combination) -> Combination:
         return weights if self.band is None else msgspec.structs.replace(weights, band=self.band)
 
 
 class FusionScorer(Scorer):
-    def __init__(self, model: StyleModel, pool: Pool, placed: Placed, novelty: Novelty) -> None:
+    def __init__(
+        self, model: StyleModel, pool: Pool, placed: Placed, novelty: Novelty, tokens: Floats
+    ) -> None:
         self.model, self._novelty, self.feature_sets = model, novelty, model.feature_sets
         self._pool, self._row_of = placed, {text: row for row, text in enumerate(pool.texts)}
-        self._among_pool = compare(placed, placed)
+        self._among_pool, self._log_tokens = compare(placed, placed), np.log1p(tokens)
         self._cohort = Cohort(self._among_pool)
 
     def score(self, batch: Batch) -> Scores:
-        readings = _KNEES * np.arcsinh(self._read(batch) / _KNEES)
-        flat = readings.reshape(len(readings), -1)
-        details = np.column_stack([flat, _confidence(batch), self._most_novel(batch)])
-        return Scores((readings * _EVEN_WEIGHTS).sum(axis=2).sum(axis=1), details)
+        tokens, impostors = _tokens(batch.texts, batch.library), batch.allowed.sum(axis=1)
+        readings, agreed, gaps = map(np.array, zip(*self._read(batch, tokens), strict=True))
+        return Evidence(
+            readings,
+            confidence=_confidence(batch, tokens, impostors),
+            impostors=impostors,
+            kinship=_kinship(agreed),
+            novelty=self._most_novel(batch),
+            kind_gap=gaps,
+        ).scores()
 
-    def _most_novel(self, batch: Batch) -> Floats:
-        """With the milder side, a text would lose by growing more like a strange partner."""
-        by_text = self._novelty(_phrases(self.model, batch.texts, batch.library))
-        known = batch.mean_over_known(by_text[batch.pair_known])
-        return np.asarray(np.maximum(by_text[batch.questioned], known))
-
-    def _read(self, batch: Batch) -> Floats:
-        """Trials by views by readings."""
+    def _read(self, batch: Batch, tokens: Floats) -> Iterator[tuple[Floats, Floats, float]]:
+        """For each trial: views by readings, the views' agreement on neighbours, the kind gap."""
         placed, to_pool = self._place(batch)
-        weights = self._cohort.regress(to_pool)
+        weights, log_tokens = self._cohort.regress(to_pool), np.log1p(tokens)
         known = batch.known_by_trial()
-        readings = []
         for questioned, others, allowed in zip(batch.questioned, known, batch.allowed, strict=True):
             own = [questioned, *others]
             vectors = (np.array([view[text] for text in own]) for view in placed)
             among = np.array([cosines(each, each) for each in vectors])
             near = to_pool.take(own, axis=1)
             direct = self._cohort.direct(among, near, weights.take(own, axis=1), allowed)
-            readings.append(np.column_stack([direct, self._cohort.neighbours(near, allowed)]))
-        return np.array(readings)
+            neighbours, agreed = self._cohort.neighbours(near, allowed)
+            lengths = log_tokens[own], self._log_tokens[allowed]
+            gap = kind_gap(near.compress(allowed, axis=2), *lengths)
+            yield _readings(direct, neighbours, among), agreed, gap
+
+    def _most_novel(self, batch: Batch) -> Floats:
+        """With the milder side, a text would lose by growing more like a strange partner."""
+        by_text = self._novelty(_phrases(self.model, batch.texts, batch.library))
+        known = batch.mean_over_known(by_text[batch.pair_known])
+        return np.asarray(np.maximum(by_text[batch.questioned], known))
 
     def _place(self, batch: Batch) -> tuple[list[list[Floats]], Floats]:
         """By view, each text's vector and its cosines to the pool, whose own are not made again."""
@@ -187,38 +127,33 @@ def _phrases(model: StyleModel, texts: Sequence[str], library: Library) -> Count
     return CountTable.of(view.vocabulary, library.counts(view.features, texts))
 
 
-def unpack(scores: Scores) -> tuple[Floats, Floats]:
-    """The readings, as trials by views by readings, and each trial's confidence."""
-    shape = len(scores.raw), len(VIEW_NAMES), len(_EVEN_WEIGHTS)
-    return scores.details[:, :-2].reshape(shape), scores.details[:, -2]
+def _tokens(texts: Sequence[str], library: Library) -> Floats:
+    return np.array([text.length for text in library.counts(WORDS, texts)], float)
 
 
-def best_band(chances: Floats) -> float:
-    """How near to 0.5 to leave unanswered, if these chances are true and typical."""
-    right = np.sort(np.maximum(chances, 1 - chances))
-    expected_c_at_1 = right[::-1].cumsum()[::-1] * (len(right) + np.arange(len(right)))
-    # Narrower than is best for c@1 alone, because ties at 0.5 cost AUC.
-    return max(0.7 * float(right[expected_c_at_1.argmax()] - 0.5), NARROW_BAND)
+def _readings(direct: Floats, neighbours: Floats, among: Floats) -> Floats:
+    """Views by readings. The third is the margin of the first over the known texts' own."""
+    to_known = _DIRECT_KNEE * np.arcsinh(direct[:, 0, 1:].mean(axis=1) / _DIRECT_KNEE)
+    vouched = _NEIGHBOURS_KNEE * np.arcsinh(neighbours / _NEIGHBOURS_KNEE)
+    margin, distinct = np.zeros_like(to_known), among[0, 1:, 1:] < _REPEATED
+    np.fill_diagonal(distinct, False)
+    if distinct.any():
+        usual = direct[:, 1:, 1:][:, distinct].mean(axis=1).clip(min=0)
+        margin = to_known - _MOST_EXPECTED * np.tanh(usual / _MOST_EXPECTED)
+    return np.column_stack([to_known, vouched, margin])
 
 
-@cache
-def built_in() -> BuiltIn:
-    return msgspec.json.decode(PARAMETERS.read_bytes(), type=BuiltIn)
+def _kinship(agreed: Floats) -> Floats:
+    """Whether the pool holds more by a trial's authors. A shared subject leaves punctuation be."""
+    both_ways = agreed[:, _PUNCTUATION] + agreed[:, :, _PUNCTUATION]
+    return np.asarray(np.delete(both_ways, _PUNCTUATION, axis=1).mean(axis=1) / 2)
 
 
-def _suitability(scores: Scores) -> Floats:
-    """From 0 to 1, and low where a trial's texts are unlike the pool."""
-    beyond = (scores.details[:, -1] - 1).clip(min=0)
-    return np.asarray(np.exp(-((beyond / _FADING) ** 2)))
-
-
-def _confidence(batch: Batch) -> Floats:
+def _confidence(batch: Batch, tokens: Floats, impostors: Floats) -> Floats:
     """From 0 to 1, and low with little text on either side or with few impostors."""
-    tokens = np.array([text.length for text in batch.library.counts(WORDS, batch.texts)], float)
     questioned = tokens[batch.questioned]
     known = np.add.reduceat(tokens[batch.pair_known], batch.first_pairs)
     length = questioned * known / np.maximum(questioned + known, 1)
-    impostors = batch.allowed.sum(axis=1)
     enough = np.maximum(impostors - 2, 0) / (impostors + 2)
     confidence: Floats = enough * length / (length + _HALF_TRUSTED_TOKENS)
     return confidence
