@@ -133,3 +133,19 @@ def test_no_room_to_compact_is_no_failure(tmp_path):
     with whosehand.open("full.db") as workspace:
         assert [corpus.name for corpus in workspace.corpora()] == ["large"]
         assert workspace.check() == [] and traces(str(tmp_path / "full.db")) == set()
+
+
+def test_a_run_does_not_bring_back_the_names_of_a_pool_removed_meanwhile(database, tmp_path):
+    def remove(task, done, total):
+        if task == "Scoring" and not done:
+            with whosehand.open(database) as other:
+                other.remove("impostors", "pool")
+
+    with whosehand.open(database, progress=remove) as workspace:
+        workspace.ingest_pan(write_pan(tmp_path / "pan", range(2)), "pan")
+        workspace.ingest_impostors(secret_texts(tmp_path / "t"), "pool")
+        texts = [Document(path.read_text()) for path in (tmp_path / "t").glob("*/*")]
+        workspace.add_texts(texts, "nameless")
+        with pytest.raises(WhosehandError, match="removed while it ran"):
+            workspace.run("pan", "gi", impostors="pool")
+    assert not traces(database) - {"secretword"}

@@ -117,3 +117,10 @@ def test_thousands_of_messages_take_little_memory():
     tracemalloc.stop()
     assert peak < 50e6  # a table of all pairs would take 128 MB
     assert sum(bool(account.used) for account in result.accounts) == 8001
+
+
+def test_of_two_drafts_of_a_message_one_is_kept_whole():
+    shared = prose("ann", 7, 60)
+    drafts = [f"{prose('ann', 8, 5)} {shared}", f"{prose('ann', 9, 9)} {shared}"]
+    (comparison,) = screened([LETTER], [*KNOWN, *(("ann", each) for each in drafts)]).comparisons
+    assert set(texts(comparison.known["ann"])) == {drafts[1], *(text for _, text in KNOWN)}

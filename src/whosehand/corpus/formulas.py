@@ -43,7 +43,8 @@ def find_formulas(
     """By text, the spans of these texts' formulas and of those `known`; and the former as such."""
     table = PhraseTable.of(texts, LONG_PHRASES)
     numbers = {author: number for number, author in enumerate(dict.fromkeys(authors))}
-    phrases = _recurring(table, np.array([numbers[author] for author in authors], int))
+    has_lines = np.array(["\n" in text.strip() for text in texts], bool)
+    phrases = _recurring(table, np.array([numbers[author] for author in authors], int), has_lines)
     messages = list(map(_message, texts))
     frequent = (message for message, n in Counter(messages).items() if n >= _FEWEST_TEXTS)
     found = Formulas(phrases, frozenset(m for m in frequent if count_words(m) >= _SHORTEST_MESSAGE))
@@ -65,7 +66,7 @@ def _message(text: str) -> str:
     return " ".join(_WORD.findall(_NUMBER.sub(" ", fixed) if "://" in text else fixed))
 
 
-def _recurring(table: PhraseTable, authors: Integers) -> Vocabulary:
+def _recurring(table: PhraseTable, authors: Integers, has_lines: Flags) -> Vocabulary:
     ordered = np.sort(table.keys)
     repeated = Vocabulary(np.unique(ordered[1:][ordered[1:] == ordered[:-1]]))
     columns, found = repeated.find(table.keys)
@@ -81,14 +82,14 @@ def _recurring(table: PhraseTable, authors: Integers) -> Vocabulary:
     if not len(places):
         return NO_FORMULAS.phrases
     texts = table.texts[places]
-    in_draft, in_signature = _positions(places, table.texts)
+    in_draft, in_signature = _positions(places, table.texts, has_lines)
     formula = (holders >= _FEWEST_TEXTS) & (distinct(texts, ~in_draft) > 0)
     formula |= (holders > _MOST_DRAFTS) | (distinct(authors[texts]) >= _FEWEST_TEXTS)
     formula |= distinct(texts, in_signature & ~in_draft) > 1
     return Vocabulary(repeated.keys[formula])
 
 
-def _positions(places: Integers, holders: Integers) -> tuple[Flags, Flags]:
+def _positions(places: Integers, holders: Integers, has_lines: Flags) -> tuple[Flags, Flags]:
     """For each of these phrases, whether its text is a draft, and whether it is in a signature."""
     texts = holders[places]
     edges = run_starts(texts.astype(np.uint64))
@@ -100,5 +101,10 @@ def _positions(places: Integers, holders: Integers) -> tuple[Flags, Flags]:
     # In a run that reaches the end, as many phrases are left of the text as of those given.
     last = np.repeat(stops - edges[1:], sizes) == places - np.arange(len(places))
     lengths = np.add.reduceat(last, firsts, dtype=int)
-    short = (lengths <= _LONGEST_SIGNATURE) & (lengths < stops - starts)  # else it is a repeat
+    # Else it is a repeat; or in a single paragraph, a rewording.
+    has_more = (
+        np.where(has_lines[texts[firsts]], lengths, 2 * (lengths + LONG_PHRASES.words))
+        < stops - starts
+    )
+    short = (lengths <= _LONGEST_SIGNATURE) & has_more
     return np.repeat(drafts, sizes), last & np.repeat(short, sizes)

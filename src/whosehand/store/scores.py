@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
+from whosehand.errors import WhosehandError
 from whosehand.store.database import Transaction
-from whosehand.store.models import ImpostorMember, ImpostorSet, Score, Scorer
+from whosehand.store.models import ImpostorMember, ImpostorSet, Score, Scorer, Source
 from whosehand.store.statements import add_new, where_in
 
 
@@ -33,12 +34,21 @@ def cached_scores(
 def add_pool(
     transaction: Transaction, key: str, texts: Sequence[str], authors: Sequence[Sequence[str]]
 ) -> None:
+    """An author's name may not be written after it was erased, even if their texts remain."""
     if transaction.scalar(select(ImpostorSet.size).where(ImpostorSet.fingerprint == key)):
         return
+    labels = {
+        (digest, name) for digest, names in zip(texts, authors, strict=True) for name in names
+    }
+    query = select(Source.document, Source.author)
+    if labels - set(
+        map(tuple, where_in(transaction, query, Source.document, {d for d, _ in labels}))
+    ):
+        raise WhosehandError("Texts that this command was using were removed while it ran.")
     add_new(transaction, ImpostorSet, [{"fingerprint": key, "size": len(texts)}])
     members = (
-        {"impostor_set": key, "position": position, "document": digest, "authors": labels}
-        for position, (digest, labels) in enumerate(zip(texts, authors, strict=True))
+        {"impostor_set": key, "position": position, "document": digest, "authors": names}
+        for position, (digest, names) in enumerate(zip(texts, authors, strict=True))
     )
     add_new(transaction, ImpostorMember, members)
 

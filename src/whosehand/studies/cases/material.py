@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from whosehand.corpus.copies import SHINGLES, count_shingles
+from whosehand.corpus.copies import SHINGLES, count_shingles, redundant
 from whosehand.corpus.formulas import NO_FORMULAS, Formulas
 from whosehand.corpus.omissions import own_words_and_formulas, with_punctuation, without
 from whosehand.corpus.passages import Work
-from whosehand.corpus.works import group_works
+from whosehand.corpus.works import SHORTEST_WORK, group_works
 from whosehand.features.counts import Counts
 from whosehand.features.digests import text_digest
 from whosehand.features.folding import fold
@@ -25,6 +25,7 @@ REPEATED = "copies of other texts"
 _FEWEST_WORDS_FOR_LANGUAGE = 25
 _GLANCE = 300  # characters
 _SHORTEST_REPEAT = 12  # people do send the same few words twice
+_SHORTEST_COPY = 20
 _MESSAGE = re.compile(r"#\d+$")
 
 
@@ -103,7 +104,7 @@ def whole_parts(exhibits: Sequence[Exhibit], texts: Mapping[str, str]) -> list[P
 
 
 def own_parts(parts: Sequence[Part], known: Formulas = NO_FORMULAS) -> tuple[list[Part], Formulas]:
-    """The parts folded, without other people's words or exact repeats; and their formulas."""
+    """The parts folded, without other people's words or repeated messages; and their formulas."""
     authors = [part.exhibit.author for part in parts]
     own, formulas = own_words_and_formulas([part.text for part in parts], authors, known)
     cleaned, seen = [], set()
@@ -113,7 +114,20 @@ def own_parts(parts: Sequence[Part], known: Formulas = NO_FORMULAS) -> tuple[lis
         repeated = key in seen and part.account.used >= _SHORTEST_REPEAT
         cleaned.append(part.dropped(REPEATED) if repeated else part)
         seen.add(key)
+    for at in _redrafted(cleaned):
+        cleaned[at] = cleaned[at].dropped(REPEATED)
     return cleaned, formulas
+
+
+def _redrafted(parts: Sequence[Part]) -> Iterator[int]:
+    """The messages that are copies of a writer's others. Once joined, they would not be found."""
+    writers = defaultdict(list)
+    for at, part in enumerate(parts):
+        if _SHORTEST_COPY <= part.account.used < SHORTEST_WORK:
+            writers[part.exhibit.role, part.exhibit.author].append(at)
+    for places in (places for places in writers.values() if places[1:]):
+        texts = [parts[at].text for at in places]
+        yield from (places[at] for at in redundant(count_shingles(texts), texts, [0] * len(texts)))
 
 
 def works_of(parts: Iterable[Part]) -> list[CaseWork]:
