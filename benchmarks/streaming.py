@@ -1,6 +1,6 @@
-"""Time and memory to ingest a mailbox and a table, each beside one a tenth as large.
+"""Time and memory to ingest or verify a mailbox and a table, each beside one a tenth as large.
 
-python benchmarks/streaming.py CORPORA [MEGABYTES] [ROWS]
+python benchmarks/streaming.py CORPORA ingest|verify [MEGABYTES] [ROWS]
 """
 
 import csv
@@ -43,18 +43,25 @@ def write_table(path: Path, lines: Lines, rows: int) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file)
         table.writerow(["author", "text"])
-        table.writerows([random.randrange(1000), " ".join(lines(2))] for _ in range(rows))
+        table.writerows(
+            [f"writer{random.randrange(1000)}@example.org", " ".join(lines(2))] for _ in range(rows)
+        )
 
 
-def ingest(source: Path) -> str:
-    command = [WHOSEHAND, "--db", f"{source}.db", "ingest", "texts", source, "--name", "texts"]
+def measure(job: str, source: Path, questioned: Path) -> str:
+    """In a case, the source is both the known texts and the reference."""
+    arguments = {
+        "ingest": ["texts", source, "--name", "texts"],
+        "verify": [questioned, source, "--known-by", "writer7@example.org", "--reference", source],
+    }
+    command = [WHOSEHAND, "--db", f"{source}.db", job, *arguments[job]]
     _, status, used = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
     if status:
-        raise SystemExit(f"Ingesting {source} failed.")
+        raise SystemExit(f"{job} failed on {source}.")
     return f"{used.ru_utime + used.ru_stime:.0f} s of CPU, {used.ru_maxrss / 1000:.0f} MB"
 
 
-def main(corpora: str, megabytes: str = "1000", rows: str = "1000000") -> None:
+def main(corpora: str, job: str, megabytes: str = "1000", rows: str = "1000000") -> None:
     articles = sorted(Path(corpora, "reuters").glob("*/*.txt"))
     words = " ".join(article.read_text("utf-8") for article in articles).split()
     pool = [" ".join(words[start : start + 11]) for start in range(0, len(words), 11)]
@@ -63,7 +70,7 @@ def main(corpora: str, megabytes: str = "1000", rows: str = "1000000") -> None:
         for amount in (int(size) // 10, int(size)):
             with tempfile.TemporaryDirectory() as folder:
                 write(source := Path(folder, name), lambda k: random.choices(pool, k=k), amount)
-                print(name, f"{amount:,}:", ingest(source), flush=True)
+                print(name, f"{amount:,}:", measure(job, source, articles[0]), flush=True)
 
 
 if __name__ == "__main__":

@@ -70,6 +70,22 @@ def test_a_writers_own_lead_in_is_kept():
             "End of the Project Gutenberg Etext of Night",
         ),
         (
+            'Project Gutenberg\nSMALL PRINT\n["Small Print" V.12.08.93]\n',
+            "<<THIS ELECTRONIC VERSION IS\nCOPYRIGHT>>\n\nEnd of this Etext of Night",
+        ),
+        (
+            "Terms.\nTo contact Project Gutenberg of Australia go to its site\n",
+            "This site is full of FREE ebooks - Project Gutenberg Australia",
+        ),
+        (
+            "*** START OF THE PROJECT GUTENBERG EBOOK NIGHT ***\n\n"
+            "Bo Lund and the Online Distributed Proofreading Team\n\n"
+            "CONTENTS\n\n  PREFACE.\n  The Gate . . . 1\n  The Shed      14\n\n",
+            "+-----+\n| Transcriber's Note: none |\n+-----+\n\n"
+            "Transcriber's Notes\n\nTypos were mended.\n\nPage 3: teh is the.\n\n"
+            "*** END OF THE PROJECT GUTENBERG EBOOK NIGHT ***",
+        ),
+        (
             "",
             "***START**THE SMALL PRINT!**FOR PUBLIC DOMAIN EBOOKS**START***\nLicence.\n"
             "*END THE SMALL PRINT! FOR PUBLIC DOMAIN EBOOKS*Ver.02/11/02*END*\n",

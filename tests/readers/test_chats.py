@@ -68,6 +68,7 @@ def test_every_locales_stamp(documents, stamp):
     ("body", "own"),
     [
         ("<Media omitted>", ""),
+        ("Bild weggelassen", ""),
         ("<Без медиафайлов>", ""),
         ("<省略多媒體檔案>\nA caption", "A caption"),
         ("\u200eIMG-20241226-WA0001.jpg (Datei angehängt)\nA caption", "A caption"),
@@ -172,3 +173,28 @@ def test_telegram(tree, documents, export):
     ]  # fmt: skip
     with pytest.raises(WhosehandError, match="not valid JSON"):
         documents("result.json", json.dumps(export)[:-20])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "2:54PM, Dec 26 - {}: {}",
+        "26 de dez de 2024 14:54 - {}: {}",
+        "2024년 12월 26일 오후 2:54 - {}: {}",
+        "26/12/2024, 14:54 — {}: {}",
+        "[R6/12/26 14:54:01] {}: {}",
+        "[Thu, 26 Dec 2024 14:54] {}: {}",
+        "2024-12-26 14:54:01 {}: {}",
+        "(14:54:01) {}: {}",
+        "[14:54] <{}> {}",
+    ],
+)
+def test_older_stamps_and_other_programs_logs(documents, line):
+    sent = [("Sam", "One: two"), ("Bo", "Three"), ("Sam", "Four")]
+    found = documents("a.txt", "\n".join(line.format(*each) for each in sent))
+    assert [(each.author, each.text) for each in found] == sent
+
+
+def test_an_agenda_is_no_log(read):
+    agenda = "10:00 Welcome: by Ann\n10:15 The shed: a vote\n11:00 Tea: in the hall"
+    assert read("a.txt", agenda) == agenda

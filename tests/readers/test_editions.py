@@ -18,6 +18,9 @@ def tei(body, header=""):
     [
         ("<sp><speaker>ANN.</speaker><l>Who?</l></sp>", "Who?"),
         ("a <choice><corr>the</corr> <sic>teh</sic></choice>, b", "a teh, b"),
+        ('star<g ref="char:EOLhyphen"/>\nry<ref type="noteAnchor">1</ref>', "starry"),
+        ("<forename>Ann</forename><surname>Lee</surname>, a<caesura/>b", "Ann Lee, a b"),
+        ('a <formula notation="TeX">x^2</formula>', "a"),
         ("<choice><reg>one</reg><expan>two</expan></choice>", "one"),
         ("<app><rdg>no</rdg><rdgGrp><lem>yes</lem></rdgGrp><wit>A</wit></app>", "yes"),
         ("a <app><lem/><rdg>no</rdg></app> b", "a b"),
@@ -104,6 +107,8 @@ def test_text_that_lies_elsewhere_is_refused(read, body):
     [
         ("<title>No</title><section>One</section><p>two</html><p>three", "One two three"),
         ("<b>One<p>two</b>, three <table>first<tr><td>last</table>", "One two, three first last"),
+        ('One<a class="sdfootnoteanc">1</a><div id="sdfootnote1">No</div>', "One"),
+        ('One<span class=MsoFootnoteReference>[1]</span><div title="footer">3</div>', "One"),
         ("caf&eacute &#150; &notin; &#x1F60A;", "café – ∉ 😊"),
         ("<style>.a, #b {display: none} .c{display:block} @media print {p {display:none}}</style>"
          "<p class=a>No<p id=b>No<p class='a c'>One<p>two", "One two"),
@@ -136,6 +141,10 @@ def test_a_pages_charset(read):
         ("[Script Info]\nTitle: x", "subtitles"),
         ("% draft\n\\documentclass{article}", "LaTeX"),
         ("<doc>\n<line>Hello</line></doc>", "XML but not TEI"),
+        ("\\section{One}\nHello", "LaTeX"),
+        ("[00:12.00]One\n[00:15.00]Two\n[00:19.00]Three\n", "timed lyrics"),
+        ("Sam, [26.12.2024 14:54]\nHello", "Export it as JSON"),
+        ("# text = a a\n" + "1\ta\ta\tX\t_\t_\t0\troot\t_\t_\n" * 2, "treebank"),
         ("BEGIN:VCARD\nFN:Ann", "address card"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "old Office file"),
         ('<!DOCTYPE html><div class="message default clearfix">Hi</div>', "Export it as JSON"),
@@ -285,3 +294,7 @@ def test_an_e_book(documents, zipped):
     lock = '<encryption><CipherReference URI="OPS/text/a.xhtml"/></encryption>'
     with pytest.raises(WhosehandError, match="locked by DRM"):
         documents("a.epub", zipped(files | {"META-INF/encryption.xml": lock}))
+
+
+def test_markdowns_footnotes_are_left_out(read):
+    assert read("a.md", "One[^1] two.\n\n[^1]: No.\n") == "One two."

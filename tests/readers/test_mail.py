@@ -64,6 +64,21 @@ QUOTED = [
     "On May 3rd, 2024, Cy said:\n> Theirs.",
     "begin 644 a.gif\nM1TE&.#EA`0`!\n`\nend",
     "Envoyé de mon iPhone",
+    "Cy Dahl <cy@example.org> ezt írta (időpont: 2024. máj. 3., P,\n10:15):\n\n> Theirs.",
+    "In article <123@news.example.org>,\nCy <cy@example.org> wrote:\n> Theirs.",
+    "Le 3 mai 2024 à 10:15, Cy <cy@example.org> a écrit\n> Theirs.",
+    "Вы писали 3 мая 2024 г., 10:15:00:\n\nБЛ> Theirs.",
+    "＞Theirs.\n＞And more.",
+    "---- Cy Dahl wrote ----\n\n> Theirs.",
+    ">>> Cy <cy@example.org> 5/3/2024 10:15 AM >>>\nTheirs.",
+    "On 3 May 2024 10:15, cy@example.org wrote:\n\nTheirs.",
+    "In a message dated 5/3/2004 10:15:00 AM Eastern Standard Time,\ncy@example.org writes:\n\nTheirs.",
+    "-------- Messaggio originale --------Da: Cy <cy@example.org> Data: 03/05/24 10:15 Oggetto: x Theirs.",
+    "Gesendet: Freitag, 03. Mai 2024 um 10:15 Uhr\nVon: cy@example.org\nAn: Ann\nBetreff: x\nTheirs.",
+    "---- 回复 ----\n| 发件人 | Cy<cy@example.org> |\n| 日期 | 2024年05月03日 10:15 |\nTheirs.",
+    "Tárgy: x\nDátum: 2024-05-03 10:15\nFeladó: Cy <cy@example.org>\n\nTheirs.",
+    "Från: Lund, Bo\nSkickat: den 3 maj 2024 10:15\nTill: Ann\nÄmne: x\n\nTheirs.",
+    f"Od: {BO}\nKomu: ann@example.org\n\nTheirs.",
     "[cid:image001.png@01D]",
 ]
 OWN = [
@@ -82,6 +97,8 @@ OWN = [
     ">_< that hurt\n\n>50% of us agree.",
     "--- Minutes, 3 May 2024 10:00 ---\n\nAll came.\n\n--- Going forward ---\n\nMore.",
     "Sent from my sickbed, with love",
+    f"On 3 May 2024 I sent the following to {BO}:\n\nThat it must go.",
+    "What: a party\nWhen: 3 May 2024, 19:00\nWhere: here\nRSVP: ann@example.org\n\nDo come.",
     "See <https://example.org/a> or write to <cy@example.org> at 10:15.",
 ]
 
@@ -124,6 +141,9 @@ def test_answers_between_quotations_are_kept(read, body):
         '<p>One. Two.</p><hr><div id="x_divRplyFwdMsg"><b>Kimden:</b> Bo</div><div>Theirs.</div>',
         '<p>One. Two.</p><div class="yahoo_quoted"><div>Bo yazdı:</div>Theirs.</div>',
         '<p>One. Two.</p><div class="gmail_quote">Theirs.</div>',
+        '<p>One. Two.</p><div class="ydp12yahoo_quoted">Theirs.</div>',
+        '<p>One. Two.</p><div style="border:none;border-top:solid #E1E1E1 1.0pt"><b>Fra:</b> Cy<br>'
+        "<b>Til:</b> Ann<br><b>Emne:</b> x</div><p>Theirs.",
         'One.<div class="moz-cite-prefix">Cy pisze:</div><blockquote>Theirs.</blockquote>Two.',
         '<p>One. Two.</p><div class="gmail_signature">Ann Lee. A firm.</div>',
         "<p>One. Two.<table><tr><th>Feladó:<td>bo@example.org<tr><th>Dátum:<td>2024. 05. 03."
@@ -132,6 +152,11 @@ def test_answers_between_quotations_are_kept(read, body):
 )
 def test_html_replies(read, page):
     assert read("a.eml", mail(page, "text/html")).split() == ["One.", "Two."]
+
+
+def test_a_sentence_that_mentions_a_time_brings_in_no_quotation(read):
+    own = "As you said at 10:15 yesterday, and I quote it here:"
+    assert read("a.eml", mail(f"{own}\n> Theirs.\n")) == own
 
 
 def test_saved_mail_in_plain_text():

@@ -159,3 +159,9 @@ def test_a_real_table(corpora):
     found = list(read_texts([corpora / "authors/english-sms.jsonl.xz"]))
     assert len({document.author for document in found}) == 34
     assert (found[0].author, found[0].work) == ("sms-00006", "sms-00006-000")
+
+
+def test_a_data_frames_numbers_and_gaps(documents):
+    rows = ['{"Author:": 7, "text": "a"}', '{"Author:": 7.0, "text": "b"}']
+    found = documents("a.jsonl", "\n".join([*rows, '{"Author:": 8, "text": NaN}']))
+    assert [(each.author, each.text) for each in found] == [("7", "a"), ("7", "b")]

@@ -10,8 +10,11 @@ _MARK = re.compile(
     rf"""(?P<start>
         \*\*\*\s*START\s+OF\s+(?:\w+\s+){{0,2}}{_NAME}(?:[^*]{{0,400}}\*{{3,}}|.*)
       | \*END[*\s]+THE\s+SMALL\s+PRINT!(?:[^\n]{{0,80}}\*END\*|.*)
+      | ^\["Small\ Print"\ V.*
+      | ^To\ contact\ {_NAME}\ of\ Australia.*
     ) | \*\*\*\s*END\s+OF\s+(?:\w+\s+){{0,2}}{_NAME}
       | ^[ \t*]*(?:THE\s+)?ENDE?\s+(?:OF|DIESES|DES)\s+(?:THE\s+|THIS\s+)?["']?{_NAME}
+      | ^(?:End\ of\ this\ Etext\b|This\ site\ is\ full\ of\ FREE\ ebooks)
       | \*\*\*\s*START[:*\s]+(?:FULL\s+LICENSE|THE\s+SMALL\s+PRINT)
       | ^[ \t]*(?:START:\s+FULL\s+LICENSE|THE\s+FULL\s+{_NAME}\S*\s+LICENSE)""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
@@ -21,15 +24,22 @@ _CREDITS = re.compile(
     rf"""(?:\s*(?:
         (?:This\s+)?(?:e-?(?:text|book)\s+|file\s+)?(?:was\s+)?
         (?:Produced|Prepared|Transcribed|Scanned|Typed|Digitized)\s+(?:and\s+\w+\s+)?(?:by|from)\b
-      | Note:\s+{_NAME} ){_PARAGRAPH})+""",
+      | Note:\s+{_NAME} | (?=(?:.+\n){{0,2}}.*Distributed\s+Proofread) ){_PARAGRAPH})+""",
     re.IGNORECASE | re.VERBOSE,
 )
+_TRANSCRIBER = r"Transcriber['’]?s?['’]?\s+Note"
 _INSERTIONS = re.compile(
-    rf"""\[(?:Illustration|Transcriber['’]?s?['’]?\s+Note)[^\[\]]{{0,3000}}\]
-      | ^[ \t]*Transcriber['’]?s?['’]?\s+Notes?\b[:.]?\s*{_PARAGRAPH}
+    rf"""\[(?:Illustration|{_TRANSCRIBER})[^\[\]]{{0,3000}}\]
+      | <<THIS\ ELECTRONIC\ VERSION[^<>]{{0,1000}}>>
+      | ^[ \t]*\+-+\+\n(?=(?:.*\n)?.*{_TRANSCRIBER})(?:[ \t]*\|.*\n)+[ \t]*\+-+\+
+      | ^[ \t]*{_TRANSCRIBER}s?\b[:.]?
+        \s*{_PARAGRAPH}(?:\s*\n[ \t]*(?:Page|Pg|p\.)\ ?\d{_PARAGRAPH})*
       | ^[ \t]*(?:Table\ of\ )?Contents[.:]?[ \t]*$
-        (?:\s*\n[ \t]*(?:(?:Chapter|Book|Part|Volume|Letter)\s+\w+|(?:[IVXLC]+|\d+)(?:\.|\ \ ))
-           .{{0,70}}$){{2,}}""",
+        (?:\s*\n[ \t]*(?:
+            (?:(?:Chapter|Book|Part|Volume|Letter)\s+\w+|(?:[IVXLC]+|\d+)(?:\.|\ \ )).{{0,70}}
+          | (?:Preface|Introduction|Prologue|Epilogue|Conclusion|Appendix|Index|Page)\.?
+          | \S.{{0,70}}[ .]\ \d{{1,4}}
+        )$){{2,}}""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _LONGEST_HEADER = 30_000

@@ -7,7 +7,11 @@ from whosehand.readers.header_blocks import ADDRESS, DATE, TIME, Thread, is_bann
 LONGEST_LINE = 250
 COLONS = (":", "：")
 
-_SENDER_AND_COLON = re.compile(r"< ?[^<>@]+@[^<>]+>[^.<>]{0,30}[:：]$")
+_NAMED = r"< ?[^<>@]+@[^<>]+>"
+_SENDER_AND_COLON = re.compile(rf"{_NAMED}[^.<>]{{0,30}}[:：]$")
+_TIME_AND_SENDER = re.compile(r"\d:\d\d(?:[ ,]+[A-Z]\w*){0,4}[ ,]+\S+@\S+(?: [^\s.]+){1,2} ?[:：]$")
+# Android's mail programs run a banner, the header and the quoted mail together.
+_RUN_TOGETHER = re.compile(r"-{4,} ?[^\W\d][^-]{2,40}-{4,} ?[^\s:：]{1,20} ?[:：][^:：]{1,100}@")
 # Where a line has no address or full date, only its words can tell. These are the commonest.
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _DAY = re.compile(rf"^On .*(?:\d {_MONTH}|{_MONTH} \d).* wrote:")
@@ -30,17 +34,23 @@ def attribution(lines: list[str], quoted: list[bool], start: int, thread: Thread
     stop = above(lines, start)
     if not stop or quoted[stop - 1] or len(last := lines[stop - 1]) > LONGEST_LINE:
         return start
-    if not last.endswith((*COLONS, ">")):
-        return start
     first, found = stop - 1, _clues(last)
+    if is_banner(last):
+        return first
     # It may have been wrapped. A line above belongs to it if it adds what is missing.
     for at in (stop - 2, stop - 3):
         if at < 0 or quoted[at] or not 30 < len(lines[at]) < 100 or lines[at][-1] in ".?!。":
             break
-        if "date" not in found and (more := _clues(lines[at]) - found):
+        more = _clues(lines[at]) - found
+        if (more and "date" not in found) or (
+            lines[at][-1] == "," and re.search(_NAMED, lines[at])
+        ):
             first, found = at, found | more
-    if last.endswith(">"):
-        return first if {"address", "date"} <= found else start
+    if not last.endswith(COLONS):
+        is_whole = last.endswith(">") or (re.search(_NAMED, last) and last[-1] not in ".?!。")
+        return first if is_whole and {"address", "date"} <= found else start
+    if found == {"date"} and first == stop - 1 and not _has_day(last) and len(last.split()) > 8:
+        return start  # a sentence that mentions a time
     readers = thread.readers if thread and len(last.split()) <= 6 else ()
     is_named = last.lower().startswith(tuple(f"{name} " for name in readers)) or _WROTE.fullmatch(
         last
@@ -56,12 +66,21 @@ def opening(lines: list[str], at: int) -> int | None:
         return at + 1 if clues > 1 or _announces(line) else None
     if line == "Begin forwarded message:":
         return at + 1
-    if "<" not in "".join(lines[at : at + 2]) or line[-1] in ".?!。" or not DATE.search(line):
+    if "@" not in "".join(lines[at : at + 2]) or line[-1] in ".?!。" or not DATE.search(line):
         return None
+    if line.startswith(">>> ") and line.endswith(" >>>"):  # GroupWise
+        return at + 1
     wrapped = not line.endswith(COLONS) and not DATE.search("".join(lines[at + 1 : at + 2]))
     stop = at + 1 + wrapped
     whole = " ".join(lines[at:stop])[: 2 * LONGEST_LINE]
-    return stop if _SENDER_AND_COLON.search(whole) else None
+    if not (sender := _SENDER_AND_COLON.search(whole)):
+        return stop if _TIME_AND_SENDER.search(whole) else None
+    is_sentence = sum(map(str.islower, whole[: sender.start()].split())) > 3
+    return None if is_sentence and not TIME.search(whole) else stop
+
+
+def is_run_together(line: str) -> bool:
+    return bool(_RUN_TOGETHER.match(line))
 
 
 def introduction(lines: list[str], start: int) -> int:
@@ -86,8 +105,12 @@ def above(lines: list[str], at: int) -> int:
 
 
 def _clues(line: str) -> set[str]:
-    has_date = DATE.search(line) or TIME.search(line) or _DAY.search(line)
+    has_date = _has_day(line) or TIME.search(line)
     return {clue for clue, seen in (("address", ADDRESS.search(line)), ("date", has_date)) if seen}
+
+
+def _has_day(line: str) -> bool:
+    return bool(DATE.search(line) or _DAY.search(line))
 
 
 def _announces(line: str) -> bool:

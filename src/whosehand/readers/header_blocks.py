@@ -17,16 +17,18 @@ POSTMARK = (
     r" *(?:\r\n?|\n)(?=[!-9;-~]+:)"
 )
 
-_FIELD = re.compile(r"\**([^\W\d_][^\s:：*,]*(?: [^\s:：*,]+){0,2})\s*\**[:：](?!//)\**\s*(.*)")
+_FIELD = re.compile(r"\**([^\W\d_][^\s:：*,]*(?: [^\s:：*,]+){0,3})\s*\**[:：](?!//)\**\s*(.*)")
+_TABLE_ROW = re.compile(r"\| ([^\W\d]+) \| (.*) \|$")
 _NAMED_ADDRESS = re.compile(r"[^\s<\[(]\s*[<\[(] ?(?:mailto:)?[^\s<>@]+@")
 _CONTACT = re.compile(
     r".*(mail|rsvp|[ck]onta[ck]t|correo|courriel|почта|邮箱|メール)\w*( address)?"
 )
 _NUMBER_OR_SITE = re.compile(r"\+?[\d ()]{7,}[\d ()-]*|(https?://|www\.)\S+")
 _REPLY_PREFIXES = re.compile(r"^(\s*(\w{1,6} ?[:：]|\[[^\]]*\]))*\s*")
+_WORD = re.compile(r"[\w@.+-]+")
 _RULE = re.compile(r"[_=–—-]{5,}")
 _BANNER = re.compile(r"[_=–—-]{2,}+ ?[^\W\d_].*[^_=–—-][_=–—-]{2,}")
-_LONGEST_LABEL = 25
+_LONGEST_LABEL = 32
 _MOST_LINES = 40
 
 
@@ -36,6 +38,7 @@ class Thread(NamedTuple):
     subject: str = ""
     readers: tuple[str, ...] = ()
     """The names and addresses that it went to."""
+    sender: tuple[str, ...] = ()
 
 
 def bare_subject(subject: str) -> str:
@@ -63,25 +66,46 @@ def header_block(lines: list[str], start: int, above: str, thread: Thread | None
         for label, value in zip(labels, values, strict=True)
     ]
     is_dated = any(map(DATE.search, values))
+    is_timed = any(DATE.search(value) and TIME.search(value) for value in values)
     # Outlook's order: who, then exactly when, to whom, and about what.
     as_outlook = len(values) >= 4 and bool(DATE.search(values[1]) and TIME.search(values[1]))
     same_subject = bool(thread and thread.subject in filter(None, map(bare_subject, values[1:])))
     is_list = any(map(_NUMBER_OR_SITE.fullmatch, values)) or all(addresses)
     is_list = is_list or len(set(labels)) < len(labels)  # as in a dialogue
-    if not any(addresses):
+    # An answer goes to whoever wrote what it quotes, and that went to the writer.
+    sent = next((value for value in values if ADDRESS.search(value)), values[0])
+    by_reader = bool(thread and _is_one_of(sent, thread.readers))
+    to_writer = bool(thread and any(_is_one_of(value, thread.sender) for value in values[1:]))
+    if lines[start][0] == "|":
+        is_header = any(addresses) and is_dated and is_banner(above)
+    elif not any(addresses):
         signs = as_outlook + same_subject + (is_banner(above) or is_rule(above))
-        is_header = is_dated and len(values) > 3 and (signs > 1 or same_subject)
+        is_header = is_dated and len(values) > 3 and (signs + by_reader > 1 or same_subject)
     elif as_outlook or same_subject or is_banner(above):
         is_header = True
     elif addresses[0]:
         is_named = bool(_NAMED_ADDRESS.search(values[0]))
         is_header = (is_dated or is_named or len(values) > 2) and not is_list
+        is_header = is_header or (by_reader and to_writer)
+    elif addresses[1] and len(values) > 3 and DATE.search(values[0]) and TIME.search(values[0]):
+        is_header = not is_list  # as GMX has it
     else:  # the sender has only a name, but a reader has an address, and the subject follows
         is_header = addresses.index(True) in range(2, len(values) - 1) and not is_list
+        is_header = is_header or (
+            is_timed and not is_list and (by_reader or bool(_NAMED_ADDRESS.search(sent)))
+        )
     # Within one firm, Outlook and Notes show no addresses, and may show no date.
     in_english = labels[:2] in (["from", "sent"], ["from", "to"], ["from", "date"], ["to", "cc"])
     is_memo = not above and thread is not None and not same_subject and labels[1] != "sent"
     return stop if is_header or (in_english and "subject" in labels and not is_memo) else None
+
+
+def _is_one_of(value: str, people: tuple[str, ...]) -> bool:
+    """By an address or a whole name, as in "Lund, Bo" for Bo Lund."""
+    words = set(_WORD.findall(value.lower()))
+    return any(
+        each in words if "@" in each else set(_WORD.findall(each)) == words for each in people
+    )
 
 
 def _names_someone(value: str) -> bool:
@@ -98,7 +122,7 @@ def _fields(lines: list[str], start: int) -> tuple[list[str], list[str], int]:
     values: list[str] = []
     stop, is_spaced = start, not "".join(lines[start + 1 : start + 2])
     for at in range(start, min(start + _MOST_LINES, len(lines))):
-        field = _FIELD.match(lines[at][:500])
+        field = _FIELD.match(lines[at][:500]) or _TABLE_ROW.match(lines[at][:500])
         if field and len(field[1]) <= _LONGEST_LABEL:
             if values:
                 values[-1] = " ".join([values[-1], *lines[stop:at]]).strip()

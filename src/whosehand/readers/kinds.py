@@ -50,6 +50,7 @@ _PROLOGUE = r"(?:\s*+(?:<\?[^>]*>|<!--.*?-->|<!DOCTYPE(?! html)[^>\[]*(?:\[.*?\]
 _HTML_START = (
     "!doctype html|html|head|body|meta|link|title|style|script|div|p|h[1-6]|table|article|section"
     "|main|header|center|ul|ol|pre|blockquote|span|font|b|i|em|strong|a|br"
+    "|nav|aside|footer|form|figure|img|hr|dl"
 )
 _BY_START = {
     kind: re.compile(pattern, re.DOTALL | re.IGNORECASE)
@@ -63,7 +64,10 @@ _BY_START = {
         "mailbox": rf"\s*From {POSTMARK}",
         "a file of subtitles": r"\s*(WEBVTT\b|\[Script Info\]|{\d+}{\d+}"
         r"|(\d+\s+)?\d+:[\d:]+([,.]\d+)?( *--> *|(?<=\.\d{3}),)\d+:\d[^\n]*\n)",
-        "LaTeX": r"(\s*%[^\n]*\n)*+\s*\\documentclass\b",
+        "a file of timed lyrics": r"\s*(\[\w+:[^\]\n]*\]\n)*+(\[\d\d:\d\d\.\d+\][^\n]*\n){3}",
+        "text copied from Telegram": r"\s*[^\n]{1,60}, \[[\d./-]{6,10},? \d\d?:\d\d[ APM]*\]\n",
+        "a treebank (CoNLL)": r"(#[^\n]*\n)*+(\d[\d.-]*(\t[^\t\n]+){9}\n){2}",
+        "LaTeX": r"(\s*%[^\n]*\n)*+\s*\\(documentclass\b|(begin|chapter|section)\*?{)",
         "a calendar or an address card": r"\s*BEGIN:V(CALENDAR|CARD)\n",
         "PostScript": "%!PS",
         "json": r'\s*(\[\s*)?{\s*"[^"\n]*"\s*:',

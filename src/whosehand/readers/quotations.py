@@ -5,15 +5,24 @@ from collections.abc import Collection, Iterator
 from itertools import accumulate, groupby
 from typing import TypeVar
 
-from whosehand.readers.attributions import LONGEST_LINE, above, attribution, introduction, opening
+from whosehand.readers.attributions import (
+    LONGEST_LINE,
+    above,
+    attribution,
+    introduction,
+    is_run_together,
+    opening,
+)
 from whosehand.readers.header_blocks import Thread, header_block
 
 T = TypeVar("T")
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_QUOTED = re.compile(r"[|A-Z]{0,3}>|\|(?!.*\|$)")  # some programs use initials, or a bar
+_QUOTED = re.compile(
+    r"[|A-ZÀ-ÞΑ-ΩЁ-Я]{0,3}[>＞](?!>> .*@.* >>>$)|\|(?!.*\|$)"
+)  # after initials too; or a bar
 _TWO_LABELS = re.compile(r"\n[^\n:：]{1,30}+[:：].*+\n\s*+[^\n:：]{1,30}+[:：]")
-_BANNER_OR_QUOTATION = re.compile(r"\n[^\S\n]*+\W{0,2}(?:[A-Z]{0,3}>|\||[_=–—-]{2}|Begin forw)")
+_BANNER_OR_QUOTATION = re.compile(r"\n[^\S\n]*+\W{0,2}(?:\w{0,3}+[>＞]|\||[_=–—-]{2}|Begin forw)")
 # Unless an attribution says otherwise: a bar, a face such as >_<, a comparison such as >50%.
 _NO_QUOTATION = re.compile(r"\|(?!>)|>+(?:[_.;-]*[<()]|[=:]| ?[$£€]?\d++(?![.)/:]|$)(?!.{40}))|>\d")
 _END_OF_FORWARD = re.compile(r"-{2,} ?End (of )?(forwarded|original) message", re.IGNORECASE)
@@ -84,10 +93,13 @@ def _unprefixed(
     at, sender = 0, None
     while at < len(lines):
         line, header = lines[at], None
+        if is_run_together(line):
+            yield at, len(lines), "quoted mail"
+            return
         if not line or quoted[at] or len(line) > LONGEST_LINE:
             at += 1
             continue
-        if ":" in line or "：" in line:
+        if ":" in line or "：" in line or line[0] == "|":
             before = above(lines, at)
             header = header_block(lines, at, lines[before - 1] if before else "", thread)
         if (stop := header or opening(lines, at)) is None:

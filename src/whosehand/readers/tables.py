@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from math import isnan
 from typing import Any
 
 from whosehand.errors import WhosehandError
@@ -50,9 +51,16 @@ def split_cells(text: Iterable[str], separator: str, path: str, **dialect: Any) 
         ) from None
 
 
+def cell_text(value: object) -> str:
+    """A writer's number is the same as 7 or as 7.0. A data frame writes NaN for an empty cell."""
+    if isinstance(value, float) and (value.is_integer() or isnan(value)):
+        return "" if isnan(value) else str(int(value))
+    return "" if value is None else str(value).strip()
+
+
 def heading(cell: str) -> str:
     """The same for "Author name", "author_name" and "AUTHOR-NAME"."""
-    return re.sub(r"[\s_-]+", " ", cell.lower()).strip()
+    return re.sub(r"[\s_-]+", " ", cell.lower()).strip(" :")
 
 
 def column_positions(header: Sequence[str], columns: Headings) -> dict[str, int]:

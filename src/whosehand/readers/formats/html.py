@@ -29,7 +29,9 @@ REASONS = {
             colophon imprimatur contributors other-credits seriespage index""",
         "contents": "toc toc-brief landmarks page-list pagelist loi lot",
         "transcribers' notes": "transnote tnote tnotes transcriber transcribers-note",
-        "notes": "footnote footnotes endnote endnotes rearnote rearnotes noteref fnanchor",
+        "notes": """footnote footnotes endnote endnotes rearnote rearnotes noteref fnanchor
+            footnote-ref sdfootnoteanc sdendnoteanc MsoFootnoteReference MsoFootnoteText
+            MsoEndnoteReference MsoEndnoteText""",
         "page numbers": "pagebreak pagenum pageno x-ebookmaker-pageno",
     }.items()
     for label in labels.split()
@@ -111,9 +113,11 @@ def read_html(source: str, path: str) -> Reading:
 
 def read_markdown(source: str, path: str) -> Reading:
     from markdown_it import MarkdownIt
+    from mdit_py_plugins.footnote import footnote_plugin
 
     body = _FRONT_MATTER.sub("", source)
-    return read_html(MarkdownIt().enable(["table", "strikethrough"]).render(body), path)
+    markdown = MarkdownIt().enable(["table", "strikethrough"]).use(footnote_plugin, inline=False)
+    return read_html(markdown.render(body), path)
 
 
 def _reason(name: str, attributes: dict[str, str | None]) -> str | None:
@@ -125,6 +129,10 @@ def _reason(name: str, attributes: dict[str, str | None]) -> str | None:
         (attributes.get("role") or "").removeprefix("doc-"),
         *(label for label in classes if label not in _EVERYDAY_CLASSES),
     ]
+    if name == "div" and (attributes.get("id") or "").startswith(("sdfootnote", "sdendnote")):
+        return "notes"  # as LibreOffice saves them
+    if name == "div" and attributes.get("title") in ("header", "footer"):
+        return "running heads"
     is_menu = name == "nav" or attributes.get("role") == "navigation"
     return next(filter(None, map(REASONS.get, labels)), "menus" if is_menu else None)
 

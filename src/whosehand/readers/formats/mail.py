@@ -38,10 +38,12 @@ def mail_document(
     """`headers` are as a file has them, by their names in lower case."""
     subject = _header_text(headers.get("subject", ""))
     readers = (*_people(headers.get("to", "")), *_people(headers.get("cc", "")))
-    thread = Thread(bare_subject(subject), tuple(each.lower() for each in readers))
+    aliases = _sender(headers.get("from", ""), headers.get("reply-to", ""))
+    thread = Thread(
+        bare_subject(subject), *(tuple(map(str.lower, each)) for each in (readers, aliases))
+    )
     text, left_out = own_words([part for part in parts if isinstance(part, Body)], thread)
     enclosed = (part._replace(at=len(text)) for part in parts if isinstance(part, Omission))
-    aliases = _sender(headers.get("from", ""), headers.get("reply-to", ""))
     details = {"title": subject, "date": _header_text(headers.get("date", ""))}
     return Document(
         text,

@@ -120,7 +120,7 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
 
 
 def _mend_words(text: str) -> str:
-    text = re.sub("\xad\n", "", text)
+    text = re.sub("(?m)\xad\n|^[•◦▪\uf0a7\uf0b7] ", "", text)  # and the bullets of lists
     text = re.sub(r"(?<=\S--)\n|(?<=\S[–—])\n|(?<=\S-)\n(?=-)", "", text)  # a dash without spaces
     text = re.sub(rf"(?<=\w)(?:[-\u2010]\n|{BREAK}\n?)(?=\w)", BREAK, text)
     return mend_hyphens(text, typeset=False)

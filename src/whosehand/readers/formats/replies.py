@@ -38,7 +38,7 @@ _ADDED = re.compile(
     r"|^begin [0-7]{3} .*(?:\n[ -`]*+)+?\nend$)",  # a uuencoded file
     re.MULTILINE,
 )
-_QUOTING_CLASSES = frozenset({"yahoo_quoted", "protonmail_quote"})
+_QUOTING_CLASSES = ("yahoo_quoted", "protonmail_quote")  # Yahoo adds prefixes to classes
 _SIGNATURE_CLASSES = frozenset({"gmail_signature", "moz-signature"})
 _HEADER_IDS = ("divRplyFwdMsg", "OLK_SRC_BODY_SECTION", "mail-editor-reference-message-container")
 
@@ -98,8 +98,7 @@ class _Message(Page):
     quoting = False
 
     def expand(self, node: Node) -> Pieces:
-        attributes = node.attributes
-        classes = (attributes.get("class") or "").split()
+        classes = (node.attributes.get("class") or "").split()
         if self.quoting:
             yield from super().expand(node)
         elif _is_quotation(node, classes):
@@ -107,7 +106,7 @@ class _Message(Page):
             quotation = assemble(walk([node], self.expand), "").text
             self.quoting = False
             yield PARAGRAPH + re.sub("(?m)^", "> ", quotation) + PARAGRAPH
-        elif (attributes.get("id") or "").endswith(_HEADER_IDS):
+        elif _is_header(node):
             yield from ("\n\n-----Original Message-----\n", *super().expand(node))
         elif _SIGNATURE_CLASSES.intersection(classes):
             yield from ("\n\n--\n", *super().expand(node))
@@ -126,7 +125,14 @@ def _is_quotation(node: Node, classes: list[str]) -> bool:
         return node.css_first("blockquote") is None
     if "gmail_attr" in classes or "moz-cite-prefix" in classes:
         return _is_label(node) and len(node.text(separator=" ").split()) < 8
-    return bool(_QUOTING_CLASSES.intersection(classes))
+    return any(name.endswith(_QUOTING_CLASSES) for name in classes)
+
+
+def _is_header(node: Node) -> bool:
+    """Outlook for the desktop gives it no id, only a rule above its bold labels."""
+    if re.match(r"border: ?none; ?border-top: ?solid", node.attrs.get("style") or ""):
+        return sum(map(_is_label, node.css("b"))) > 2
+    return bool((node.attrs.get("id") or "").endswith(_HEADER_IDS))
 
 
 def _is_label(node: Node) -> bool:

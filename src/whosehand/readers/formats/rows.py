@@ -20,6 +20,7 @@ from whosehand.readers.tables import (
     Headings,
     Line,
     Row,
+    cell_text,
     column_keys,
     column_positions,
     heading,
@@ -124,7 +125,7 @@ def object_texts(
             row = {}
             for key, value in zip(keys, record.values(), strict=True):
                 if not isinstance(value, list | dict):
-                    if key and value is not None and (cell := str(value).strip()):
+                    if key and (cell := cell_text(value)):
                         row[key] = cell
                 elif key in ("text", "author"):
                     raise WhosehandError(f"{path}, row {number}: the {key} must be a string.")

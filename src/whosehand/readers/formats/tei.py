@@ -42,7 +42,10 @@ _REASONS = {
     for name in names.split()
 }
 _NOT_TEXT = frozenset({"teiHeader", "facsimile", "standOff", "binaryObject", "TEI", "TEI.2"})
-_GAPS = frozenset({"gap", "space", "pause", "shift", "vocal", "kinesic", "incident", "speaker"})
+_GAPS = frozenset(
+    {"gap", "space", "caesura", "pause", "shift", "vocal", "kinesic", "incident", "speaker"}
+)
+_NAME_PARTS = frozenset({"forename", "surname", "roleName", "nameLink", "addName", "genName"})
 _SOURCES = frozenset({"bibl", "biblStruct", "biblFull", "ref"})
 _EDITORS_DIVISIONS = frozenset(
     {"apparatus", "bibliography", "commentary", "contents", "editorial", "index", "notes", "toc"}
@@ -93,6 +96,14 @@ class _Edition:
             return ()
         if name in ("lb", "pb", "cb", "milestone"):
             return _break(element, name)
+        if name == "g" and element.get("ref") in ("char:EOLhyphen", "char:EOLunhyphen"):
+            return (_INSIDE,)
+        if name in ("ref", "ptr") and _is_note_mark(element):
+            return (_omission("notes", element),)
+        if name == "formula" and element.get("notation"):
+            return (_omission("formulas' markup", element),)
+        if name in _NAME_PARTS and not element.tail and element.getnext() is not None:
+            return *content(element), " " * (name_of(element.getnext()) in _NAME_PARTS)
         if name in _REASONS and not (name == "del" and parent == "restore"):
             return gap, _omission(_REASONS[name], element)
         if name.startswith("div") and element.get("type", "").lower() in _EDITORS_DIVISIONS:
@@ -127,6 +138,11 @@ class _Edition:
         if join:
             left, right = left or join in ("left", "both"), right or join in ("right", "both")
         return _GLUE if left else self.space, *content(element), _GLUE if right else ""
+
+
+def _is_note_mark(pointer: Node) -> bool:
+    is_raised = any("sup" in each.get("rend", "") for each in pointer.iter("{*}ref", "{*}hi"))
+    return is_raised or "note" in pointer.get("type", "").lower()
 
 
 def _is_editors(supplied: Node) -> bool:

@@ -11,22 +11,27 @@ from whosehand.readers.records import Document, Omission
 
 _MARKS = "\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"  # of writing direction
 _MARK = re.compile(f"[{_MARKS}]")
-_SEPARATOR = rf"[{_MARKS}]?[./年月-] ?"
+_SEPARATOR = rf"[{_MARKS}]?[./年月년월-] ?"
+_MONTH = r"[^\W\d]{3,9}\.?"
 _DATE = (
-    rf"(?:\d{{1,4}}{_SEPARATOR}\d\d?(?:{_SEPARATOR}\d{{1,4}})?"
-    r"|\d\d?\.?[ -][^\W\d]{3,9}\.?[ -]\d{2,4}|[^\W\d]{3,9}\.? \d\d?, \d{4})"
+    rf"(?:[^\W\d]{{2,9}}\.?, )?(?:[RH]?\d{{1,4}}{_SEPARATOR}\d\d?(?:{_SEPARATOR}\d{{1,4}})?"
+    rf"|\d\d?\.?(?: de)?[ -]{_MONTH}(?:(?: de)?[ -]\d{{2,4}})?|{_MONTH} \d\d?(?:, \d{{4}})?)"
 )
 _TIME = r"\d\d?(?:[:.]| h )\d\d(?:(?:[:.]| min )\d\d)?"
 _WORDS = r"[^\d\[\]:\n-]{0,18}?"  # a comma, "à", "klo", "下午", "p. m.", "in the evening"
 _WHEN = rf"[{_MARKS}]*(?P<when>(?:{_DATE}{_WORDS}{_TIME}|{_WORDS}{_TIME}{_WORDS}{_DATE}){_WORDS})"
-_ANDROID = re.compile(rf"{_WHEN}\s[-–]\s")
+_ANDROID = re.compile(rf"{_WHEN}\s[-–—]\s")
 _IOS = re.compile(rf"[{_MARKS}]*\[{_WHEN}\]:?\s")
-_OLD_IOS = re.compile(rf"{_WHEN}:\s")
-_SENDER = re.compile(r"([^:\n]{1,60}):(?: |$)")
+_CLOCK = rf"{_TIME}(?:\s?[AaPp]\.?\s?[Mm]\.?| [nv]\w+m\.)?"
+_OLD_IOS = re.compile(rf"[{_MARKS}]*(?P<when>{_DATE}{_WORDS}{_CLOCK}):\s")
+# Other programs' logs. An agenda looks much the same, but its speakers do not take turns.
+_LOG = re.compile(rf"[\[(]?(?P<when>(?:{_DATE}[, T]+)?{_CLOCK})[\])]?(?: -)?\s")
+_SENDER = re.compile(r"(<[^\s<>]{1,30}(?=>)|[^:\n]{1,60}(?=:))[:>](?: |$)")
 _TITLE_LINES = 3
 
 _NOTICES = """null|This message was deleted|You deleted this message|Missed (voice|video) call
-|Waiting for this message|live location shared|(image|video|audio|sticker|GIF) omitted
+|Waiting for this message|live location shared|Contact card omitted|image absente
+|\\w+ (omitted|weggelassen|omitid[oa]|omise?|omess[oa]|weggelaten|ocultad[oa])
 |Diese Nachricht wurde gelöscht|Du hast diese Nachricht gelöscht|Verpasster (Sprach|Video)anruf
 |Ce message a été supprimé|Vous avez supprimé ce message|Appel (vocal|vidéo) manqué
 |Se eliminó este mensaje|Este mensaje fue eliminado|Eliminaste este mensaje
@@ -63,7 +68,13 @@ def chat_style(lines: list[str]) -> re.Pattern[str] | None:
         # A letter may quote a few lines of a chat.
         is_quoted = not style.match(top[0]) and (len(bodies) < 2 or len(top[0]) > 80)
         return style if 3 * sent >= len(bodies) and not is_quoted else None
-    return None
+    return _LOG if top and _LOG.match(top[0]) and _is_log(lines) else None
+
+
+def _is_log(lines: list[str]) -> bool:
+    bodies = [line[stamp.end() :] for line in lines if (stamp := _LOG.match(line))]
+    senders = [sender[1] for body in bodies if (sender := _sender(body))]
+    return 1 < len(set(senders)) <= len(senders) * 2 / 3 and len(senders) >= 0.7 * len(bodies)
 
 
 def read_chat(lines: Iterable[str], style: re.Pattern[str], path: str) -> Iterator[Document]:
@@ -108,7 +119,7 @@ def _message(stamp: re.Match[str] | None, raw: str, style: re.Pattern[str], path
     start += sender.end()
     kept, omissions = [""], [Omission("time stamps and names", _MARK.sub("", raw[:start]).strip())]
     # iOS marks what it wrote itself, except where any text may need a mark of direction.
-    is_marked = style is not _ANDROID and "\u200f" not in stamp[0]
+    is_marked = style in (_IOS, _OLD_IOS) and "\u200f" not in stamp[0]
     for text, reason in _stretches(raw[start:], is_marked):
         if reason:
             omissions.append(Omission(reason, text.strip()))
@@ -116,7 +127,7 @@ def _message(stamp: re.Match[str] | None, raw: str, style: re.Pattern[str], path
         else:
             kept[-1] += text
     text = "".join(kept).strip()
-    name = " ".join(_MARK.sub("", sender[1]).replace("\u2011", "-").split()).lstrip("~ ") or "~"
+    name = " ".join(_MARK.sub("", sender[1]).replace("\u2011", "-").split()).lstrip("~< ") or "~"
     date = " ".join(_MARK.sub("", stamp["when"]).split())
     left_out = placed(omissions, ["", *kept], text)
     return Document(text, path, "", name, {"date": date}, (name,), left_out)

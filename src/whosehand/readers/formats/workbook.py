@@ -9,7 +9,7 @@ import openpyxl
 
 from whosehand.readers.files import File
 from whosehand.readers.formats.package import damaged, open_package
-from whosehand.readers.tables import Line
+from whosehand.readers.tables import Line, cell_text
 
 _ESCAPE = re.compile("_x(00[01][0-9A-Fa-f])_")  # how Excel writes a control character
 
@@ -34,7 +34,4 @@ def _rows(sheet: Any, path: str) -> Iterator[Line]:
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    text = "" if value is None else str(value)
-    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text).strip()
+    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), cell_text(value)).strip()
