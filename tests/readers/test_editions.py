@@ -149,7 +149,7 @@ def test_a_pages_charset(read):
         (b"\xd0\xcf\x11\xe0" + bytes(600), "old Office file"),
         ('<!DOCTYPE html><div class="message default clearfix">Hi</div>', "Export it as JSON"),
     ],
-    ids=range(8),
+    ids=lambda value: value[:20],
 )
 def test_markup_under_a_wrong_name_is_refused_by_name(read, content, message):
     with pytest.raises(WhosehandError, match=message):
