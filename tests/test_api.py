@@ -21,7 +21,7 @@ import whosehand
 from whosehand import Document, Problem, UsageError, Workspace
 from whosehand.cli.app import COMMANDS, app
 from whosehand.cli.flags import with_flags
-from whosehand.workspace.runs.options import RunOptions
+from whosehand.workspace.runs.options import CheckedOptions
 
 CALLS = {name: call for name, call in inspect.getmembers(Workspace) if name[0] != "_"}
 HOSTILE = '<script>alert("$x$")</script>'
@@ -46,6 +46,10 @@ def test_a_call_is_documented_and_its_types_are_exported(name):
     for kind in types_within([hint for key, hint in hints.items() if key != "context"], set()):
         assert getattr(whosehand, kind.__name__, None) is kind, f"export {kind} in __init__.pyi"
         assert not kind.__module__.startswith("whosehand.store")
+
+
+def test_a_runs_options_are_typed_as_they_are_checked():
+    assert typing.get_type_hints(whosehand.RunOptions) == typing.get_type_hints(CheckedOptions)
 
 
 def test_every_exported_name_loads():
@@ -209,9 +213,10 @@ def commands(group, names, above="whosehand"):
 def test_messages_name_real_arguments_and_calls_that_have_real_flags_and_commands():
     typed = dict(commands(typer.main.get_group(app), COMMANDS))
     flags = {flag for command in typed.values() for each in command.params for flag in each.opts}
-    takers = [*CALLS.values(), whosehand.open, whosehand.HarvestOptions, RunOptions]
+    takers = [*CALLS.values(), whosehand.open, whosehand.HarvestOptions]
     arguments = {name for call in takers for name in inspect.signature(call).parameters}
-    arguments |= set(typing.get_type_hints(whosehand.WordOptions))
+    for options in (whosehand.WordOptions, whosehand.RunOptions):
+        arguments |= set(typing.get_type_hints(options))
     text = "\n".join(messages())
     assert not re.findall(r".*(?:(?<![^\s(])--[a-z]|'whosehand [a-z]).*", text)
     named = set(re.findall(r"`([a-z_]+)(?:=[^`]+)?`", text))

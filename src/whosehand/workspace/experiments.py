@@ -15,7 +15,7 @@ from whosehand.verifiers.registry import make_verifier
 from whosehand.workspace.context import Context
 from whosehand.workspace.evaluation import results
 from whosehand.workspace.runs.groups import Group, plan
-from whosehand.workspace.runs.options import RunOptions
+from whosehand.workspace.runs.options import CheckedOptions
 from whosehand.workspace.runs.sweep import run_labelled
 from whosehand.workspace.score_matrix import ScoreMatrix, require_truth
 
@@ -25,7 +25,7 @@ def reproduce_vebav(context: Context, corpus: str, *, jobs: int = 1) -> list[Pap
     from whosehand.readers.files import natural
 
     grid = [make_verifier("vebav", {"features": f, "power": power}) for f, power in vebav.GRID]
-    _, answers = run_labelled(context, corpus, grid, RunOptions(), jobs)
+    _, answers = run_labelled(context, corpus, grid, CheckedOptions(), jobs)
     order = sorted(range(len(answers.problems)), key=lambda at: natural(answers.problems[at].name))
     return [
         *vebav.Experiments(answers.scopes, answers.scores, order).tables(),
@@ -48,7 +48,7 @@ def reproduce_asgalf(
     """
 
     with context.database.reading() as transaction:
-        groups = plan(transaction, corpus, RunOptions(impostors=impostors, seed=seed), True)
+        groups = plan(transaction, corpus, CheckedOptions(impostors=impostors, seed=seed), True)
     require_truth(corpus, [problem for group in groups for problem in group.problems])
     models = {language_name(language): model for language, model in (pos or {}).items()}
     spoken = {group.problems[0].language for group in groups}
@@ -56,14 +56,14 @@ def reproduce_asgalf(
         raise UsageError(f"'{corpus}' has nothing in {language}. {nearest(language, spoken)}")
     runs = {}
     for group in filter(lambda group: group.labelled.any(), groups):
-        options = RunOptions(impostors=impostors, groups=(group.name,), seed=seed)
+        options = CheckedOptions(impostors=impostors, groups=(group.name,), seed=seed)
         model = models.get(group.problems[0].language, "")
         runs[group.name] = _asgalf_run(context, group, model, options, jobs)
     return asgalf.tables(runs)
 
 
 def _asgalf_run(
-    context: Context, group: Group, pos: str, options: RunOptions, jobs: int
+    context: Context, group: Group, pos: str, options: CheckedOptions, jobs: int
 ) -> asgalf.GroupRun:
 
     offsets = ["pool", group.name] if group.name in PAPER_OFFSETS else ["pool"]

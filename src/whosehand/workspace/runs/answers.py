@@ -15,7 +15,7 @@ from whosehand.metrics.clusters import Folds, folds
 from whosehand.verifiers.base import Verifier
 from whosehand.verifiers.scoring import calibrated, centred
 from whosehand.workspace.runs.groups import Group
-from whosehand.workspace.runs.options import RunOptions
+from whosehand.workspace.runs.options import CheckedOptions
 from whosehand.workspace.runs.scoring import Scoring, Workload
 from whosehand.workspace.ties import ties_among
 
@@ -34,11 +34,13 @@ class Answers(NamedTuple):
     parameters: list[Mapping[str, Any]]
 
 
-def is_centred(verifier: Verifier, options: RunOptions) -> bool:
+def is_centred(verifier: Verifier, options: CheckedOptions) -> bool:
     return not (options.train or options.cross_validate) and verifier.untrained() is None
 
 
-def workloads(group: Group, verifiers: Sequence[Verifier], options: RunOptions) -> list[Workload]:
+def workloads(
+    group: Group, verifiers: Sequence[Verifier], options: CheckedOptions
+) -> list[Workload]:
     """Every raw score that answering the group takes."""
     if group.refusal:
         return []
@@ -65,7 +67,7 @@ def workloads(group: Group, verifiers: Sequence[Verifier], options: RunOptions) 
 @dataclass
 class Calibrator:
     scoring: Scoring
-    options: RunOptions
+    options: CheckedOptions
     _folds: dict[str, Folds] = field(default_factory=dict)
 
     def answers(self, verifier: Verifier, group: Group) -> Answers:

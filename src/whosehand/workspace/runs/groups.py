@@ -18,7 +18,7 @@ from whosehand.store.database import Transaction
 from whosehand.store.problems import StoredProblem
 from whosehand.verifiers.base import Verifier
 from whosehand.verifiers.chance import chance_trials
-from whosehand.workspace.runs.options import RunOptions
+from whosehand.workspace.runs.options import CheckedOptions
 
 _log = logging.getLogger(__name__)
 
@@ -89,7 +89,9 @@ class Group:
         return fingerprint(sorted(truths), self.pool)
 
 
-def plan(transaction: Transaction, corpus: str, options: RunOptions, pooled: bool) -> list[Group]:
+def plan(
+    transaction: Transaction, corpus: str, options: CheckedOptions, pooled: bool
+) -> list[Group]:
     """The groups to score, by name. Without `pooled` their pools are empty."""
     if options.train == corpus:
         raise UsageError(

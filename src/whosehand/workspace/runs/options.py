@@ -1,6 +1,7 @@
 """The options of a run, which a sweep shares."""
 
 from collections.abc import Sequence
+from typing import TypedDict
 
 import msgspec
 
@@ -9,8 +10,19 @@ from whosehand.errors import UsageError
 _LARGEST_POOL = 20_000
 
 
-class RunOptions(msgspec.Struct, frozen=True, kw_only=True):
+class RunOptions(TypedDict, total=False):
     """All that shapes a run's scores besides the method. `Workspace.run` describes each."""
+
+    impostors: str | None
+    train: str | None
+    cross_validate: int | None
+    groups: Sequence[str]
+    pool_size: int
+    seed: int
+
+
+class CheckedOptions(msgspec.Struct, frozen=True, kw_only=True):
+    """RunOptions with their defaults."""
 
     impostors: str | None = None
     train: str | None = None

@@ -20,7 +20,7 @@ from whosehand.verifiers.base import Verifier
 from whosehand.workspace.context import versions
 from whosehand.workspace.runs.answers import Answers
 from whosehand.workspace.runs.groups import Group
-from whosehand.workspace.runs.options import RunOptions
+from whosehand.workspace.runs.options import CheckedOptions
 
 _log = logging.getLogger(__name__)
 
@@ -43,7 +43,12 @@ class Identity(NamedTuple):
 
     @classmethod
     def of(
-        cls, corpus: str, cell: Cell, options: RunOptions, groups: Sequence[Group], code: str | None
+        cls,
+        corpus: str,
+        cell: Cell,
+        options: CheckedOptions,
+        groups: Sequence[Group],
+        code: str | None,
     ) -> "Identity":
         """`code` stands for a plug-in's code."""
         method = cell.members[0]
@@ -76,7 +81,7 @@ def store(
     transaction: Transaction,
     identity: Identity,
     cell: Cell,
-    options: RunOptions,
+    options: CheckedOptions,
     groups: Sequence[Group],
     answers: Mapping[Verifier, Sequence[Answers]],
     seconds: float,

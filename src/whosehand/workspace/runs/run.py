@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Unpack
 
 from whosehand.errors import UsageError
 from whosehand.store import runs
@@ -15,7 +15,7 @@ from whosehand.verifiers.registry import DEFAULT_METHOD, make_verifier
 from whosehand.workspace.context import Context, check_name, check_numbers
 from whosehand.workspace.runs.answers import Calibrator, is_centred, workloads
 from whosehand.workspace.runs.groups import Group, plan
-from whosehand.workspace.runs.options import RunOptions
+from whosehand.workspace.runs.options import CheckedOptions, RunOptions
 from whosehand.workspace.runs.records import Cell, Identity, finished_as, store
 from whosehand.workspace.runs.scoring import Scoring
 
@@ -46,7 +46,7 @@ def run(
     replace: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
-    **options: Any,
+    **options: Unpack[RunOptions],
 ) -> RunSummary:
     """Score a corpus's problems with a named method or your own verifier, and store the results.
 
@@ -54,19 +54,22 @@ def run(
     `jobs` processes, or on the Dask `scheduler`. The other `options` are these:
 
     - `groups`: score only these groups.
-    - `impostors`: the pool; else each group's own texts. It is sampled down to `pool_size`.
+    - `impostors`: the pool; else each group's own texts. It is sampled down to `pool_size`,
+      by default 1,000.
     - `train`: fit the calibration on this corpus. `cross_validate`: or fit it on the other folds.
-    - `seed`: seeds every random draw.
+    - `seed`: seeds every random draw; by default 0.
     """
     cell = Cell(grid_of(method, settings or {}, vote or {}), name)
-    return run_cells(context, corpus, [cell], RunOptions(**options), replace, jobs, scheduler)[0]
+    return run_cells(context, corpus, [cell], CheckedOptions(**options), replace, jobs, scheduler)[
+        0
+    ]
 
 
 def run_cells(
     context: Context,
     corpus: str,
     cells: Sequence[Cell],
-    options: RunOptions,
+    options: CheckedOptions,
     replace: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,

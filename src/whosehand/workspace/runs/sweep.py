@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from whosehand.store import corpora, problems, runs
 from whosehand.tabular import Record, Table, Tabular, flat
 from whosehand.verifiers.base import Verifier
 from whosehand.workspace.context import Context
-from whosehand.workspace.runs.options import RunOptions
+from whosehand.workspace.runs.options import CheckedOptions, RunOptions
 from whosehand.workspace.runs.records import Cell
 from whosehand.workspace.runs.run import RunSummary, grid_of, run_cells
 from whosehand.workspace.score_matrix import (
@@ -82,7 +82,7 @@ def sweep(
     measure: str = "final",
     jobs: int = 1,
     scheduler: str | None = None,
-    **options: Any,
+    **options: Unpack[RunOptions],
 ) -> Sweep:
     """Run every combination of the grid's values, and choose the best by `measure`.
 
@@ -93,7 +93,7 @@ def sweep(
         raise UsageError("A sweep needs a grid. Give `grid` some values of a setting.")
     for key in grid.keys() & settings.keys():
         raise UsageError(f"The setting {key} is both fixed and in the grid. Give it once.")
-    verifiers, shared = grid_of(method, settings, grid), RunOptions(**options)
+    verifiers, shared = grid_of(method, settings, grid), CheckedOptions(**options)
     summaries, answers = run_labelled(context, corpus, verifiers, shared, jobs, scheduler)
     varied = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     scopes = answers.scopes
@@ -118,7 +118,7 @@ def run_labelled(
     context: Context,
     corpus: str,
     verifiers: Sequence[Verifier],
-    options: RunOptions,
+    options: CheckedOptions,
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> tuple[list[RunSummary], ScoreMatrix]:
