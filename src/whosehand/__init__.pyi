@@ -26,9 +26,14 @@ from .studies.attribution.records import (
     RankValidation as RankValidation,
 )
 from .studies.audit import Fault as Fault
+from .studies.background.records import (
+    BackgroundSummary as BackgroundSummary,
+    GenreSummary as GenreSummary,
+)
 from .studies.cases.records import (
     Account as Account,
     Case as Case,
+    Errors as Errors,
     Evidence as Evidence,
     Exhibit as Exhibit,
     Explanation as Explanation,
@@ -39,6 +44,8 @@ from .studies.cases.records import (
     Replay as Replay,
     Request as Request,
     Rolling as Rolling,
+    Tally as Tally,
+    Trait as Trait,
     Validation as Validation,
     Window as Window,
 )

@@ -104,7 +104,7 @@ def test_a_vocabulary_smaller_than_asked_for(method):
 
 # Delta's pool gives it statistics but no impostors.
 @pytest.mark.parametrize(
-    "method", [m for m, v in VERIFIERS.items() if v().uses_pool and v != Delta]
+    "method", [m for m, v in VERIFIERS.items() if v().uses_pool and m not in ("delta", "casework")]
 )
 def test_barred_texts_are_no_impostors(method):
     """Two barred texts change places, so they fall in other draws, and no statistic changes."""

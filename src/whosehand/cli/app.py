@@ -13,6 +13,7 @@ COMMANDS = {
     "verify": ("cases", "Weigh whether one author wrote a questioned text."),
     "attribute": ("cases", "Rank several candidates for questioned texts."),
     "replay": ("cases", "Work a stored case out again, and compare."),
+    "background": ("background", "Make or show a background, learnt from many authors."),
     "classify": ("classify", "Test how well a corpus's authors can be told apart."),
     "explore": ("exploration", "Show a corpus at a glance, on one page."),
     "cluster": ("exploration", "Group texts by style, in a tree."),

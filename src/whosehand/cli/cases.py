@@ -27,6 +27,10 @@ Db = Annotated[
 Reference = Annotated[
     str | None, Option(metavar="TEXTS", help="Comparable writing by other authors.")
 ]
+Background = Annotated[
+    str | None,
+    Option(metavar="FILE|none", help="From 'background train'; else the one shipped for English."),
+]
 QuestionedBy = Annotated[
     list[str] | None,
     Option(metavar="NAME", help="Whose messages are in question. Repeat it for each address."),
@@ -47,6 +51,7 @@ def verify(
     ],
     known: Annotated[list[str], Argument(metavar="KNOWN...", help="Texts by the candidate.")],
     reference: Reference = None,
+    background: Background = None,
     questioned_by: QuestionedBy = None,
     known_by: Annotated[
         list[str] | None,
@@ -70,6 +75,7 @@ def verify(
             questioned,
             known,
             reference=reference,
+            background=background,
             questioned_by=questioned_by or (),
             known_by=known_by or (),
             text_column=text_column,
@@ -90,6 +96,7 @@ def attribute(
         str, Option(metavar="TEXTS", help="A subfolder an author, or Author_Title files.")
     ],
     reference: Reference = None,
+    background: Background = None,
     together: Annotated[
         bool, Option("--together", help="Weigh the questioned texts as one hand's.")
     ] = False,
@@ -106,6 +113,7 @@ def attribute(
             questioned,
             candidates,
             reference=reference,
+            background=background,
             together=together,
             questioned_by=questioned_by or (),
             text_column=text_column,

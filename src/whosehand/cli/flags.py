@@ -6,7 +6,7 @@ _NAMED = re.compile(r"(?<![^\s(])`([a-z_]+)(\(\)|=[^`]+)?`(?!\.?\w)")
 _FLAGS = {"groups": "group", "location": "db", "measures": "measure", "number": "problems"}
 _FLAGS |= {"collection": "from", "settings": "set", "splits": "split"}
 _COMMANDS = {name: f"db {name}" for name in ("check", "copy", "info", "prune", "upgrade")}
-_COMMANDS |= {"make_problems": "problems make"}
+_COMMANDS |= {"make_problems": "problems make", "train_background": "background train"}
 
 
 def with_flags(message: str) -> str:

@@ -34,14 +34,18 @@ class Ngrams(NamedTuple):
     texts: Integers
     lengths: Integers
 
-    def holders(self, owners: Integers | None = None) -> Counts:
-        """For each key, how many texts have it; or how many of the texts' `owners` (to 65,535)."""
-        packed = self.keys << _SPARE_BITS
-        packed |= (self.texts if owners is None else owners.take(self.texts)).astype(np.uint64)
-        packed.sort()
-        keys = packed[run_starts(packed)[:-1]] >> _SPARE_BITS
-        starts = run_starts(keys)
-        return Counts(keys[starts[:-1]], np.diff(starts), len(self.lengths))
+    def holders(self) -> Counts:
+        """For each key, how many texts have it."""
+        keys, _, starts = self._held()
+        return Counts(keys, np.diff(starts), len(self.lengths))
+
+    def widespread(self, size: int, authors: Integers, fewest: int) -> Vocabulary:
+        """The keys in the most texts, of those that `fewest` authors use. `authors` ascend."""
+        keys, texts, starts = self._held()
+        writers = authors.take(texts)
+        changes = np.append(0, (writers[1:] != writers[:-1]).cumsum())
+        shared = changes[starts[1:] - 1] - changes[starts[:-1]] >= fewest - 1
+        return Vocabulary.heaviest(keys[shared], np.diff(starts)[shared], size)
 
     def table(self, vocabulary: Vocabulary) -> CountTable:
         columns, found = vocabulary.find(self.keys)
@@ -49,6 +53,14 @@ class Ngrams(NamedTuple):
         cells = (self.texts * len(vocabulary) + columns).compress(found)
         np.add.at(counts.ravel(), cells, np.float32(1))
         return CountTable(counts, self.lengths)
+
+    def _held(self) -> tuple[Keys, Integers, Integers]:
+        """The distinct keys, the texts (of up to 65,536) that hold each, and where those start."""
+        packed = self.keys << _SPARE_BITS | self.texts.astype(np.uint64)
+        packed.sort()
+        packed = packed.take(run_starts(packed)[:-1])
+        starts = run_starts(keys := packed >> _SPARE_BITS)
+        return keys.take(starts[:-1]), packed.astype(np.uint16), starts
 
 
 class Bundle:

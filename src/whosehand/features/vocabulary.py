@@ -25,10 +25,20 @@ class Vocabulary:
         return cls(_spread(texts).keys)
 
     @classmethod
+    def heaviest(cls, keys: Keys, weights: Integers, size: int) -> Self:
+        """Of ascending keys, those with the most weight. Ties go to the smaller key."""
+        if len(keys) <= size:
+            return cls(keys)
+        lightest = np.partition(weights, -size)[-size]
+        chosen = weights > lightest
+        chosen[np.flatnonzero(weights == lightest)[: size - chosen.sum()]] = True
+        return cls(keys.compress(chosen))
+
+    @classmethod
     def most_widespread(cls, texts: Sequence[Counts], size: int) -> Self:
         """The features that occur in the most texts."""
         spread = _spread(texts)
-        return cls(_top(spread.keys, spread.values, size))
+        return cls.heaviest(spread.keys, spread.values, size)
 
     @classmethod
     def most_frequent(cls, texts: Sequence[Counts], size: int) -> Self:
@@ -43,7 +53,7 @@ class Vocabulary:
         values = packed.astype(np.uint16)
         packed >>= _SPARE_BITS
         starts = run_starts(packed)[:-1]
-        return cls(_top(packed[starts], np.add.reduceat(values, starts, dtype=np.int64), size))
+        return cls.heaviest(packed[starts], np.add.reduceat(values, starts, dtype=np.int64), size)
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -97,13 +107,3 @@ class Vocabulary:
 
 def _spread(texts: Sequence[Counts]) -> Counts:
     return Counts.tally(np.concatenate([text.keys for text in texts]), len(texts))
-
-
-def _top(keys: Keys, weights: Integers, size: int) -> Keys:
-    """The heaviest keys, in ascending order. Ties go to the smaller key."""
-    if len(keys) <= size:
-        return keys
-    lightest = np.partition(weights, -size)[-size]
-    chosen = weights > lightest
-    chosen[np.flatnonzero(weights == lightest)[: size - chosen.sum()]] = True
-    return keys.compress(chosen)

@@ -11,7 +11,8 @@ import numpy as np
 from whosehand.features.arrays import Floats, Integers
 from whosehand.features.counts import orders_of
 from whosehand.features.tables import CountTable
-from whosehand.style.views import View, expected_root
+from whosehand.features.vocabulary import Vocabulary
+from whosehand.style.views import expected_root
 
 _HALF_FAMILIAR = 0.03  # the share of the fitted texts that hold a half-familiar phrase
 _COMMONEST = 50
@@ -33,14 +34,14 @@ class Novelty:
     usual: Floats
 
     @classmethod
-    def fit(cls, view: View, table: CountTable) -> Self:
-        """`table` has the texts that the view was fitted on."""
+    def fit(cls, vocabulary: Vocabulary, table: CountTable) -> Self:
         holders, half = np.count_nonzero(table.counts, axis=0), _HALF_FAMILIAR * len(table.counts)
-        single = orders_of(view.vocabulary.keys) == 1
+        single = orders_of(vocabulary.keys) == 1
         commonest = np.argsort(-holders * single, kind="stable")[:_COMMONEST]
         # A fitted text is measured against the others.
         others = (holders - 1).clip(min=0)
-        among = cls(others / (others + half), commonest, view.rates[commonest], np.ones(2))
+        rates = table.counts[:, commonest].sum(axis=0) / max(int(table.lengths.sum()), 1)
+        among = cls(others / (others + half), commonest, rates, np.ones(2))
         strays, by_chance = among._strays(table)
         usual = np.array([among._unfamiliar(table).mean(), (strays - by_chance).mean()])
         return replace(among, familiarity=holders / (holders + half), usual=usual.clip(min=1e-6))

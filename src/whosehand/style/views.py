@@ -11,19 +11,20 @@ from whosehand.features.arrays import Floats, Integers
 from whosehand.features.counts import Counts
 from whosehand.features.masks import Masked, Respaced, Skeleton
 from whosehand.features.sets import FeatureSet
-from whosehand.features.streams import Tokens
+from whosehand.features.streams import Characters, Tokens
 from whosehand.features.tables import CountTable
 from whosehand.features.vocabulary import Vocabulary
 
-VIEW_NAMES = "character 4-grams", "words and pairs", "common words", "masked phrases", "punctuation"
+PHRASES = "words and pairs"
+VIEW_NAMES = "character 4-grams", PHRASES, "common words", "masked phrases", "punctuation"
 KEPT_WORDS = 100
 WORDS = FeatureSet(Tokens(), folded=True)
 
-# Vectors are whole multiples of _STEP and shorter than 1. Every sum in a product of two then
+# Vectors are whole multiples of STEP and shorter than 1. Every sum in a product of two then
 # fits a float32 exactly, so a cosine does not depend on how BLAS divides the work.
-_STEP = 2.0**-12
+STEP = 2.0**-12
 _STEPS_LONG = 4000
-_ROUNDER = np.float32(1.5 * 2**23 * _STEP)
+_ROUNDER = np.float32(1.5 * 2**23 * STEP)
 _NOISE = 1e-6  # a spread this small is the rounding of a feature that never varies
 
 
@@ -45,6 +46,18 @@ def outlines(kept: Vocabulary) -> dict[str, Outline]:
         Outline(FeatureSet(Skeleton(), 1, 4, folded=True), 500, 0.5),
     ]
     return dict(zip(VIEW_NAMES, in_order, strict=True))
+
+
+def case_outlines(kept: Vocabulary) -> dict[str, Outline]:
+    """The views of a case. They also see how a writer spaces punctuation, which corpora that
+    were prepared for a competition do not keep."""
+    return {
+        "characters as typed": Outline(FeatureSet(Characters(), 1, 3, folded=True), 12_000, 0.3),
+        "character 4-grams": Outline(FeatureSet(Respaced(), 4, 4, folded=True), 20_000, 0.3),
+        PHRASES: Outline(FeatureSet(Tokens(), 1, 2, folded=True), 20_000, 0.4),
+        "masked phrases": Outline(FeatureSet(Masked(kept), 1, 3, folded=True), 10_000, 0.4),
+        "punctuation": Outline(FeatureSet(Skeleton(), 1, 5, folded=True), 1_500, 0.4),
+    }
 
 
 @dataclass(frozen=True)
@@ -110,7 +123,7 @@ def to_directions(matrix: Floats, weights: Floats | float = 1.0) -> Floats:
     for at, row in enumerate(matrix):
         row *= weights
         sizes[at] = size = np.sqrt(np.einsum("f,f", row, row))
-        row *= np.float32(_STEPS_LONG * _STEP / (size or 1))
+        row *= np.float32(_STEPS_LONG * STEP / (size or 1))
         # Adding this rounds a float32 to a whole number of steps.
         row += _ROUNDER
         row -= _ROUNDER

@@ -51,7 +51,9 @@ class Fusion(Verifier, frozen=True):
         # The bar on copies needs the shingles next, and so shares this reading of the pool.
         library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
         model, placed = StyleModel.fit(pool.texts, library)
-        novelty = Novelty.fit(model.views[_PHRASES], _phrases(model, pool.texts, library))
+        novelty = Novelty.fit(
+            model.views[_PHRASES].vocabulary, _phrases(model, pool.texts, library)
+        )
         return FusionScorer(model, pool, placed, novelty, _tokens(pool.texts, library))
 
     def untrained(self) -> Combination:

@@ -13,6 +13,7 @@ from whosehand.verifiers import plugins
 from whosehand.verifiers.asgalf import Asgalf
 from whosehand.verifiers.base import Verifier
 from whosehand.verifiers.bdi import BootstrapDistanceImpostors
+from whosehand.verifiers.casework import Casework
 from whosehand.verifiers.coav import Coav
 from whosehand.verifiers.delta import Delta
 from whosehand.verifiers.fusion import Fusion
@@ -35,6 +36,7 @@ BUILT_IN: list[type[Verifier]] = [
     Coav,
     LambdaG,
     Unmasking,
+    Casework,
 ]
 VERIFIERS = {verifier.name: verifier for verifier in BUILT_IN}
 DEFAULT_METHOD = Fusion.name

@@ -11,6 +11,10 @@ from . import (
     maintenance as maintenance,
     problems as problems,
 )
+from .cases.backgrounds import (
+    show_background as show_background,
+    train_background as train_background,
+)
 from .cases.casework import attribute as attribute, replay as replay, verify as verify
 from .impostors.harvest import (
     harvest_impostors as harvest_impostors,

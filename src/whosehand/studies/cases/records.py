@@ -11,7 +11,7 @@ Role = Literal["questioned", "known", "reference"]
 Verdict = Literal["same", "different", "inconclusive"]
 
 # Raise this whenever the same documents would give other figures.
-METHOD_VERSION = 2
+METHOD_VERSION = 3
 # The least log10 ratio, either way, that gets a verdict.
 DECISIVE = 1.0
 SMALLEST_WINDOW = 150
@@ -57,6 +57,8 @@ class Request:
     window: int | None = None
     together: bool = False
     """Whether the questioned texts are by one hand, and weighed as one."""
+    background: str | None = None
+    """The path of a background's file, or "none"; else the one that is shipped, if any."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class Evidence:
     """How one questioned text bears on one candidate.
 
     `score` is a likeness from 0 to 1 that only compares within one case; it is no
-    probability. `interval` holds nine in ten of the ratios from resampled reference authors.
+    probability. `interval` holds nine in ten of the ratios from resampled authors.
     """
 
     author: str
@@ -74,6 +76,8 @@ class Evidence:
     verdict: Verdict = "inconclusive"
     reasons: Sequence[str] = ()
     """Why there is no verdict, where the material rather than the ratio is the cause."""
+    bounded: bool = False
+    """Whether the ratio was held at the most that the trials support, and so is "at least"."""
 
     @property
     def label(self) -> str:
@@ -107,6 +111,42 @@ class Validation:
     misleading_different: float
     inconclusive: float
     bounds: tuple[float, float]
+    population: str = "the reference"
+    """Whose writing the trials were made of."""
+    errors: "Errors | None" = None
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Of so many `trials` on so many known `authors`, the `wrong` verdicts.
+
+    With 95% confidence the true rate is `at_most` this, counting each author as one observation.
+    """
+
+    wrong: int
+    trials: int
+    authors: int
+    at_most: float
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Wrong verdicts on all strangers, on those nearest in subject, and on true authors."""
+
+    strangers: Tally
+    near_strangers: Tally
+    same_author: Tally
+    found: int
+    """The same-author trials that were rightly called the same."""
+
+
+@dataclass(frozen=True)
+class Trait:
+    """A plain measure of both sides. It describes them, and is no evidence by itself."""
+
+    name: str
+    questioned: float
+    known: float
 
 
 @dataclass(frozen=True)
@@ -138,6 +178,10 @@ class Finding:
     candidates: Sequence[Evidence]
     validation: Validation | None = None
     rolling: Rolling | None = None
+    warnings: Sequence[str] = ()
+    """What was mended or needs care, for this text."""
+    description: Sequence[Trait] = ()
+    """Given where no ratio can be."""
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from math import ceil
 import numpy as np
 
 from whosehand.features.arrays import Floats
+from whosehand.studies.cases.evidence import rounded
 from whosehand.studies.cases.joints import joints
-from whosehand.studies.cases.judging import rounded
 from whosehand.studies.cases.records import SMALLEST_WINDOW, Rolling, Window
 
 _USUAL_WINDOW = 500

@@ -7,7 +7,6 @@ from pathlib import Path
 import msgspec
 
 from whosehand.features.digests import text_digest
-from whosehand.features.library import Library
 from whosehand.studies.cases.records import Exhibit, Outcome
 
 # Another machine's arithmetic may move a figure by less than this.
@@ -18,11 +17,11 @@ def differences(stored: object, outcome: Outcome) -> list[str]:
     return list(_differences("", stored, msgspec.json.decode(msgspec.json.encode(outcome))))
 
 
-def altered_texts(exhibits: Sequence[Exhibit], library: Library) -> list[str]:
+def altered_texts(exhibits: Sequence[Exhibit], texts: Mapping[str, str]) -> list[str]:
     return [
         f"The stored text of {exhibit.path} no longer matches its hash."
         for exhibit in exhibits
-        if text_digest(library.texts[exhibit.digest]) != exhibit.digest
+        if text_digest(texts[exhibit.digest]) != exhibit.digest
     ]
 
 

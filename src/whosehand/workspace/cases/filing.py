@@ -8,12 +8,12 @@ import msgspec
 
 from whosehand.errors import WhosehandError
 from whosehand.features.digests import fingerprint
-from whosehand.features.library import Library
 from whosehand.store import cases, documents
 from whosehand.store.cases import StoredCase
 from whosehand.store.engines import Access
-from whosehand.studies.cases.examining import examine
+from whosehand.studies.cases.examination import examine
 from whosehand.studies.cases.records import METHOD_VERSION, Case, Exhibit, Replay, Request
+from whosehand.workspace.cases.backgrounds import Backgrounds
 from whosehand.workspace.cases.changes import (
     altered_texts,
     changed_files,
@@ -31,13 +31,12 @@ _DETAILS = "work", "writer", "left_out"
 def open_case(context: Context, request: Request, intake: Intake, explain: bool) -> Case:
     exhibits, texts = intake.exhibits, intake.texts
     with _home(context) as home:
-        library = Library(texts, home.cached if home.database.revision() else None)
-        case = _examine(home, request, exhibits, library, explain)
+        home.database.revision()  # and so is a database that cannot be used
+        case = _examine(home, request, exhibits, texts, explain)
         _say_where(context, home)
         with home.database.writing(Access.NAME, create=True) as transaction:
             documents.add_documents(transaction, texts)
             cases.add_case(transaction, case.name, encoded(case))
-            documents.add_new_counts(transaction, library.take_new())
     return case
 
 
@@ -50,9 +49,9 @@ def replay_case(context: Context, name: str, explain: bool) -> Replay:
             hint = " A case on a server needs its URL as `location`." * (home is not context)
             raise WhosehandError(f"{error}{hint}") from None
         request, exhibits = decoded(stored)
-        library = Library(home.texts({exhibit.digest for exhibit in exhibits}))
-        case = _examine(home, request, exhibits, library, explain, name)
-    changes = [*altered_texts(exhibits, library), *differences(stored.outcome, case.outcome)]
+        texts = home.texts({exhibit.digest for exhibit in exhibits})
+        case = _examine(home, request, exhibits, texts, explain, name)
+    changes = [*altered_texts(exhibits, texts), *differences(stored.outcome, case.outcome)]
     notes = [*changed_versions(stored.versions, case.versions), *changed_files(exhibits)]
     return Replay(case, changes, notes)
 
@@ -76,7 +75,7 @@ def _home(context: Context) -> Iterator[Context]:
     """Where cases are kept, which is not always the workspace's database.
 
     A server that only the environment names may lend a corpus. It is told nothing of the case,
-    not even a hash, so its cache goes unused too.
+    not even a hash.
     """
     if context.location or not context.database.backend.is_server:
         yield context
@@ -89,12 +88,17 @@ def _examine(
     home: Context,
     request: Request,
     exhibits: Sequence[Exhibit],
-    library: Library,
+    texts: Mapping[str, str],
     explain: bool,
     name: str | None = None,
 ) -> Case:
-    outcome, explanations = examine(request, exhibits, library, home.progress, explain)
-    made_with = _versions()
+    backgrounds, explanations = Backgrounds(request.background), []
+    outcome, weighed = examine(request, exhibits, texts, backgrounds, home.progress)
+    if explain:
+        from whosehand.studies.cases import explanation
+
+        explanations = [explanation.explain(each) for each in weighed]
+    made_with = versions() | {"casework": str(METHOD_VERSION)} | backgrounds.used
     name = name or f"case-{fingerprint(request, exhibits, outcome, made_with)[:10]}"
     return Case(name, request, exhibits, outcome, made_with, home.database.shown, explanations)
 
@@ -113,7 +117,3 @@ def _say_where(context: Context, home: Context) -> None:
             "tables or its backups.",
             home.database.shown,
         )
-
-
-def _versions() -> Mapping[str, str]:
-    return versions() | {"casework": str(METHOD_VERSION)}

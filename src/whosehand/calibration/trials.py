@@ -1,0 +1,61 @@
+"""Comparisons whose answer is known, and how far they let a ratio go."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from whosehand.features.arrays import Flags, Floats, Integers
+
+# The questioned text is by the known author, by any stranger, or by the nearest in subject.
+SAME, RANDOM, NEAR = range(3)
+# Each kind's say in a calibration. In a dispute the rival nearly always shares the subject.
+_SAY = np.array([1, 0.35, 0.65])
+_STEP = 0.05
+
+
+class Trials(NamedTuple):
+    """Authors are numbered. `ratios` are log10, each from a fit that left its authors out."""
+
+    kinds: Integers
+    known_authors: Integers
+    questioned_authors: Integers
+    ratios: Floats
+
+    @property
+    def same(self) -> Flags:
+        return np.asarray(self.kinds == SAME)
+
+    def where(self, rows: Flags | Integers) -> "Trials":
+        return Trials._make(array[rows] for array in self)
+
+    def weights(self) -> Floats:
+        """Each side's add up to 1, and within a kind each author counts alike."""
+        cells = self.known_authors * len(_SAY) + self.kinds
+        weights = 1 / np.bincount(cells)[cells]
+        weights *= _SAY[self.kinds] / np.bincount(self.kinds, weights)[self.kinds]
+        return np.asarray(weights / np.bincount(self.same, weights)[self.same.astype(int)])
+
+    def pairs(self) -> int:
+        """Trials of one pair of authors are not independent, so strangers count by the pair."""
+        strangers = self.where(~self.same)
+        return len(np.unique(strangers.known_authors << 32 | strangers.questioned_authors))
+
+    def bounds(self) -> tuple[float, float]:
+        """The furthest ratios that these trials support, either way (after Vergeer et al. 2016).
+
+        A ratio of x to 1 claims that the other side reaches it at most once in x trials. That is
+        checked with one misleading trial more than there were.
+        """
+        weights, same = self.weights(), self.same
+        authors = len(np.unique(self.known_authors[same]))
+        lowest = _furthest(-self.ratios[same], weights[same], min(same.sum(), 4 * authors))
+        return -lowest, _furthest(self.ratios[~same], weights[~same], self.pairs())
+
+
+def _furthest(misleading: Floats, weights: Floats, independent: int) -> float:
+    levels = np.arange(_STEP, 6, _STEP)
+    reached = (misleading >= levels[:, None]) @ weights
+    borne_out = (reached * independent + 1) / (independent + 1) <= 10**-levels
+    # Weak ratios may be a little off without ruling out the stronger ones.
+    failed = np.flatnonzero(~borne_out & (levels > 0.5))[0]
+    return round(float(levels[failed] - _STEP), 2)

@@ -1,0 +1,1 @@
+"""Learning a background from many authors."""

@@ -1,0 +1,245 @@
+"""The likelihood ratio of a case, from a background, a reference, or both."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from whosehand.calibration.reference import ReferenceCalibration, formula
+from whosehand.calibration.trials import Trials
+from whosehand.corpus.draws import feasible, rounded_length, two_or_more
+from whosehand.corpus.passages import Lengths, Work
+from whosehand.corpus.subjects import subject_likeness
+from whosehand.features.arrays import Floats, Integers
+from whosehand.style.background import (
+    LONGEST_KNOWN,
+    LONGEST_QUESTIONED,
+    SHORTEST,
+    UNLEARNT,
+    Background,
+)
+from whosehand.style.likeness import Profiles, Space
+from whosehand.style.model import compare
+from whosehand.style.reference import READINGS, folds_of
+from whosehand.style.reference_trials import try_out
+from whosehand.style.sides import Side
+
+FEWEST_AUTHORS = 4  # for a model of the reference; fewer only check a background
+MOST_AUTHORS = 36
+
+_MOST_KNOWN_TEXTS = 4
+_FAR = 2.0  # from the nearest genre of a background, in its reaches
+
+
+class Tested(NamedTuple):
+    """Trials like a case, with their final ratios.
+
+    `genre` names the background's; it is empty for one that was not learnt, and None for a
+    reference's trials.
+    """
+
+    trials: Trials
+    lengths: Lengths
+    genre: str | None
+    across_works: bool = True
+
+
+@dataclass(frozen=True)
+class Weight:
+    """How one questioned text bears on one candidate. Ratios are log10, and not yet bounded.
+
+    `others` are the ratios from resampled authors. `inputs` are those of the reference's formula.
+    """
+
+    likeness: float
+    ratio: float | None = None
+    others: Floats = field(default_factory=lambda: np.zeros(1))
+    bounds: tuple[float, float] = (0, 0)
+    tested: Tested | None = None
+    inputs: Floats | None = None
+    novel: bool = False
+    """The texts are unlike all that the ratio was calibrated on."""
+    far: bool = False
+    """They are of no genre that the background learnt, nor near one."""
+    unlike_reference: bool = False
+    other_register: bool = False
+
+
+class _Design(NamedTuple):
+    calibration: ReferenceCalibration
+    tested: Tested
+    novel: float
+
+
+class RatioModel:
+    def __init__(
+        self, background: Background | None, reference: Mapping[str, Sequence[Work]]
+    ) -> None:
+        """A candidate who is also in the reference is weighed in the folds that leave them out."""
+        # Authors who can show how a hand varies between works come first.
+        self.names = sorted(reference, key=lambda name: len(reference[name]) < 2)[:MOST_AUTHORS]
+        self.background, self._authors = background, [reference[name] for name in self.names]
+        self.folds, self._designs = [], dict[Lengths, _Design | None]()
+        if len(self.names) > 1:
+            self._nearest = subject_likeness(self._authors).argmax(axis=1)
+        if len(self.names) >= FEWEST_AUTHORS:
+            self.folds = folds_of(
+                self._authors, self._nearest, background.space if background else None
+            )
+
+    def against(self, known: Mapping[str, Sequence[Work]]) -> "Candidates":
+        return Candidates(self, known)
+
+    def design(self, wanted: Lengths) -> _Design | None:
+        """The reference's trials, as near to these lengths as its works allow."""
+        if wanted not in self._designs:
+            self._designs[wanted] = self._design(wanted) if len(self.names) > 1 else None
+        return self._designs[wanted]
+
+    def _design(self, wanted: Lengths) -> _Design | None:
+        if not (self.folds or self.background):
+            return None
+        several = np.array([len(works) > 1 for works in self._authors])
+        fewest = min(FEWEST_AUTHORS, len(several))
+        across_works = bool(several.sum() >= fewest)
+        alike, authors = several | (not across_works), list(map(two_or_more, self._authors))
+        able = [works for works, gives in zip(authors, alike, strict=True) if gives]
+        if (lengths := feasible(able, wanted, max(fewest, len(able) // 2))) is None:
+            return None
+        trials, readings, novelty = try_out(
+            authors, alike, self._nearest, lengths, self.folds, self.background
+        )
+        if trials.same.all() or not trials.same.any():
+            return None
+        weights = formula().with_background if self.background else formula().alone
+        calibration = ReferenceCalibration(
+            trials, readings, lengths[:2], weights if self.folds else None, across_works
+        )
+        tested = Tested(calibration.trials, lengths, None, across_works)
+        return _Design(calibration, tested, max(1.2, 1.5 * float(np.quantile(novelty, 0.95))))
+
+
+class Candidates:
+    """Known texts, placed once, against which any questioned text is weighed by itself."""
+
+    def __init__(self, model: RatioModel, known: Mapping[str, Sequence[Work]]) -> None:
+        self._model, self._known = model, known
+        self._side = Side.known([" ".join(work.text for work in own) for own in known.values()])
+        self._profiles: dict[int, Profiles] = {}
+        self._alone: Candidates | None = None
+
+    def weigh(self, text: str, like: Lengths | None = None) -> list[Weight]:
+        """One for each candidate. `like` are the lengths of the trials, if not the texts' own."""
+        model, side = self._model, Side.questioned([text])
+        spaces = {id(fold.space): fold.space for fold in model.folds}
+        if not spaces and model.background:
+            spaces = {id(model.background.space): model.background.space}
+        if not spaces:
+            return []
+        sides = {key: (side.profiles(space), self._held(space)) for key, space in spaces.items()}
+        asked, held = next(iter(sides.values()))
+        words = np.column_stack(
+            np.broadcast_arrays(asked.words.mean(), self._mean(held.words * 1.0))
+        )
+        words = words.clip(SHORTEST, [LONGEST_QUESTIONED, LONGEST_KNOWN]).astype(int)
+        weights = self._by_background(asked, held, words) if model.background else None
+        if (design := model.design(like or self.lengths(words[0, 0]))) is None and weights:
+            return self._without_reference(text) if model.folds else weights
+        readings = self._by_folds(sides)
+        if design is None:
+            return [Weight(float(row[0])) for row in readings]
+        found = []
+        for at, (row, own) in enumerate(zip(readings, words.tolist(), strict=True)):
+            weight = weights[at] if weights else Weight(float(row[0]), 0.0)
+            ratio, others = design.calibration(row[:READINGS], weight.others, own)
+            weight = self._in_reference(weight, design, row, own) if model.folds else weight
+            found.append(replace(weight, ratio=ratio, others=others))
+        if weights and any(each.unlike_reference for each in found):
+            pairs = zip(found, self._without_reference(text), strict=True)
+            return [
+                replace(b, unlike_reference=True) if a.unlike_reference else a for a, b in pairs
+            ]
+        return found
+
+    def lengths(self, questioned: int) -> Lengths:
+        """Those of trials like the case, for the candidate of whom least is known."""
+        sizes = min((np.array([w.words for w in own]) for own in self._known.values()), key=sum)
+        known = int(np.clip(sizes.sum(), SHORTEST, LONGEST_KNOWN))
+        # One long text and two notes are more like one text than three.
+        texts = round(known * sizes.sum() / (sizes**2).sum())
+        asked = rounded_length(np.clip(questioned, SHORTEST, LONGEST_QUESTIONED))
+        return Lengths(asked, rounded_length(known), int(np.clip(texts, 1, _MOST_KNOWN_TEXTS)))
+
+    def _by_background(self, asked: Profiles, held: Profiles, words: Integers) -> list[Weight]:
+        background = self._model.background
+        assert background
+        reading = background.read(asked, held)
+        likeness, ratios, distance, kept = (
+            self._mean(array.mean(axis=0))
+            for array in (reading.likeness, reading.ratios, reading.distance, reading.kept)
+        )
+        novelty = np.maximum(asked.novelty.mean(), self._mean(held.novelty))
+        genres = reading.genre[0, self._side.sizes.cumsum() - 1]
+        weights = []
+        for at, genre in enumerate(genres.tolist()):
+            trials, lengths = background.trials_like(genre, words[at])
+            name = "" if genre == UNLEARNT else background.sources[genre].genre
+            tested = Tested(trials, Lengths(*lengths, 1), name) if len(trials.kinds) else None
+            weights.append(
+                Weight(
+                    float(likeness[at]),
+                    float(ratios[at].mean()),
+                    ratios[at],
+                    trials.bounds() if tested else (-0.5, 0.5),
+                    tested,
+                    novel=bool(novelty[at] > background.novel),
+                    far=bool(distance[at] > _FAR),
+                    other_register=bool(kept[at] < 0.5),
+                )
+            )
+        return weights
+
+    def _by_folds(self, sides: Mapping[int, tuple[Profiles, Profiles]]) -> Floats:
+        """Candidates by the folds' readings, and lastly the texts' novelty."""
+        model, sums = self._model, np.zeros((len(self._known), READINGS + 1))
+        products = {key: compare(asked.wholes, held.wholes) for key, (asked, held) in sides.items()}
+        times = np.zeros((len(sums), 1))
+        for fold in model.folds:
+            asked, held = sides[id(fold.space)]
+            readings = fold.read(asked, held, products[id(fold.space)]).mean(axis=0)
+            novelty = np.maximum(asked.novelty.mean(), held.novelty)
+            met = {name for name, out in zip(model.names, fold.left_out, strict=True) if not out}
+            strangers = np.array([[name not in met] for name in self._known])
+            sums += strangers * self._mean(np.column_stack([readings, novelty]))
+            times += strangers
+        return np.asarray(sums / times.clip(min=1))
+
+    def _in_reference(
+        self, weight: Weight, design: _Design, row: Floats, words: tuple[int, int]
+    ) -> Weight:
+        """The reference's trials take the place of the background's, but for its bounds."""
+        readings, unlike = row[None, :READINGS], bool(row[READINGS] > design.novel)
+        own = design.tested.trials.bounds()
+        return replace(
+            weight,
+            bounds=(min(own[0], weight.bounds[0]), max(own[1], weight.bounds[1])),
+            tested=design.tested,
+            inputs=design.calibration.inputs(readings, np.array([weight.ratio]), words)[0],
+            novel=unlike,
+            far=False,
+            unlike_reference=unlike,
+            other_register=weight.other_register or design.calibration.kept(readings)[0] < 0.5,
+        )
+
+    def _without_reference(self, text: str) -> list[Weight]:
+        self._alone = self._alone or RatioModel(self._model.background, {}).against(self._known)
+        return self._alone.weigh(text)
+
+    def _held(self, space: Space) -> Profiles:
+        if id(space) not in self._profiles:
+            self._profiles[id(space)] = self._side.profiles(space)
+        return self._profiles[id(space)]
+
+    def _mean(self, values: Floats) -> Floats:
+        return self._side.means(values)

@@ -1,0 +1,98 @@
+"""Making a background from labelled texts, and finding the one that a case is to use."""
+
+import os
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from whosehand.errors import UsageError, WhosehandError
+from whosehand.output import Output, expanded
+from whosehand.readers.locations import describe
+from whosehand.readers.records import Document
+from whosehand.studies.background.records import BackgroundSummary
+from whosehand.workspace.cases.sources import Texts, listed, read_documents
+from whosehand.workspace.context import Context
+
+if TYPE_CHECKING:
+    from whosehand.style.background import Background
+
+NONE = "none"
+BACKGROUND = Output("background", "whosehand-background")
+
+
+def train_background(
+    context: Context,
+    texts: Texts,
+    to: str | os.PathLike[str],
+    *,
+    text_column: str | None = None,
+    author_column: str | None = None,
+) -> BackgroundSummary:
+    """Learn from many authors which habits stay put, and write that to a file.
+
+    Each file or folder is a genre, unless its texts have a `genre` of their own.
+    """
+    from whosehand.studies.background.authors import authors_by_genre
+    from whosehand.studies.background.training import train
+    from whosehand.style.background_file import pack
+
+    BACKGROUND.check(to)
+    genres = defaultdict[str, list[Document]](list)
+    sources = defaultdict[str, list[str | Document]](list)
+    for source in listed(texts):
+        name = "texts" if isinstance(source, Document) else expanded(source).absolute().name
+        sources[name.partition(".")[0]].append(source)
+    for done, (name, own) in enumerate(sources.items()):
+        context.progress("Reading", done, len(sources))
+        read = read_documents(context, own, text_column=text_column, author_column=author_column)
+        for document in read:
+            genres[document.metadata.get("genre") or name].append(document)
+    language, authors = authors_by_genre(genres, context.progress)
+    del genres
+    BACKGROUND.write(to, pack(train(language, authors, context.progress)))
+    return show_background(context, to)
+
+
+def show_background(
+    context: Context, file: str | os.PathLike[str] | None = None
+) -> BackgroundSummary:
+    """What a background was learnt from, and its errors. By default, the shipped English one."""
+    from whosehand.studies.background.summary import summarise
+    from whosehand.style.background_file import shipped
+
+    background = shipped("english") if file is None else read_background(file)
+    assert background
+    return summarise(background)
+
+
+def read_background(file: str | os.PathLike[str]) -> "Background":
+    from whosehand.style.background_file import LARGEST, unpack
+
+    name = describe(os.fspath(file))
+    try:
+        with expanded(file).open("rb") as stream:
+            return unpack(stream.read(LARGEST + 1), name)
+    except OSError as error:
+        raise WhosehandError(f"Cannot read the background {name}: {error.strerror}.") from None
+
+
+class Backgrounds:
+    """Gives the background for a case's language, and notes the fingerprint of each one used."""
+
+    def __init__(self, choice: str | None) -> None:
+        self._shipped = choice is None
+        self._own = None if choice in (None, NONE) else read_background(str(choice))
+        self.used: dict[str, str] = {}
+
+    def __call__(self, language: str) -> "Background | None":
+        from whosehand.readers.languages import UNKNOWN
+        from whosehand.style.background_file import shipped
+
+        background = shipped(language) if self._shipped else self._own
+        if background and language not in (background.language, UNKNOWN):
+            raise UsageError(
+                f"That background is for {background.language.title()}, and the case is in "
+                f"{language.title()}. Choose another `background`, or leave it out."
+            )
+        if background:
+            self.used["background"] = background.fingerprint
+        return background
