@@ -46,6 +46,7 @@ from .studies.cases.records import (
     Rolling as Rolling,
     Tally as Tally,
     Trait as Trait,
+    Segment as Segment,
     Validation as Validation,
     Window as Window,
 )

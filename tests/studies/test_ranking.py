@@ -40,8 +40,10 @@ def test_the_writer_comes_first_with_a_bounded_ratio(ranker):
 
 
 def test_a_stranger_stands_lower_than_a_candidate(ranker):
-    strangers = [rank(ranker, f"stranger {number}").standing for number in range(10)]
-    assert max(strangers) < min(rank(ranker, name).standing for name in "abcdef")
+    def highest(author):
+        return max(rank(ranker, author).at_large.values())
+
+    assert max(highest(f"stranger {n}") for n in range(10)) < min(map(highest, "abcdef"))
 
 
 def test_a_ranking_ignores_the_other_texts(ranker):

@@ -35,6 +35,10 @@ QuestionedBy = Annotated[
     list[str] | None,
     Option(metavar="NAME", help="Whose messages are in question. Repeat it for each address."),
 ]
+Rolling = Annotated[bool, Option("--rolling", help="Find where the hand changes along the text.")]
+Window = Annotated[
+    int | None, Option(metavar="WORDS", help="The rolling window; else up to 250 words.")
+]
 Report = Annotated[
     Path | None, Option(metavar="FILE.html", callback=_checked, help="Write the full report.")
 ]
@@ -60,12 +64,8 @@ def verify(
     text_column: TextColumn = None,
     author_column: AuthorColumn = None,
     report: Report = None,
-    rolling: Annotated[
-        bool, Option("--rolling", help="Follow the evidence along the text.")
-    ] = False,
-    window: Annotated[
-        int | None, Option(metavar="WORDS", help="The rolling window; else up to 500 words.")
-    ] = None,
+    rolling: Rolling = False,
+    window: Window = None,
     db: Db = None,
     format: Format = "table",
 ) -> None:
@@ -93,10 +93,17 @@ def attribute(
         list[str], Argument(metavar="QUESTIONED...", help="Files or folders in question.")
     ],
     candidates: Annotated[
-        str, Option(metavar="TEXTS", help="A subfolder an author, or Author_Title files.")
-    ],
+        str | None,
+        Option(
+            metavar="TEXTS",
+            help="A subfolder an author, or Author_Title files. A PAN problem holds its own.",
+        ),
+    ] = None,
     reference: Reference = None,
     background: Background = None,
+    closed: Annotated[
+        bool, Option("--closed", help="State that the writer is one of the candidates.")
+    ] = False,
     together: Annotated[
         bool, Option("--together", help="Weigh the questioned texts as one hand's.")
     ] = False,
@@ -104,6 +111,8 @@ def attribute(
     text_column: TextColumn = None,
     author_column: AuthorColumn = None,
     report: Report = None,
+    rolling: Rolling = False,
+    window: Window = None,
     db: Db = None,
     format: Format = "table",
 ) -> None:
@@ -114,7 +123,10 @@ def attribute(
             candidates,
             reference=reference,
             background=background,
+            closed=closed,
             together=together,
+            rolling=rolling,
+            window=window,
             questioned_by=questioned_by or (),
             text_column=text_column,
             author_column=author_column,

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from whosehand.output import REPORT
 from whosehand.reports.case import charts, wording
+from whosehand.reports.case.segments import draw_segments
 from whosehand.reports.escaping import printable
 from whosehand.studies.cases import records
 from whosehand.studies.cases.records import Case, Explanation
@@ -24,6 +25,7 @@ def render(case: Case) -> str:
         finalize=_inert,
     )
     environment.globals |= {"charts": charts, "wording": wording, "records": records}
+    environment.globals["draw_segments"] = draw_segments
     explanations = case.explanations or [Explanation("")] * len(case.findings)
     return environment.get_template("report.html").render(
         case=case,

@@ -1,6 +1,9 @@
 """A finding in plain words, the same on the terminal and in the report."""
 
-from whosehand.studies.cases.records import Evidence, Finding, Kind, Validation
+from itertools import zip_longest
+
+from whosehand.studies.attribution.records import RankValidation
+from whosehand.studies.cases.records import WEAK, Evidence, Finding, Kind, Rolling, Validation
 
 NOT_A_PROBABILITY = (
     "This is the strength of the evidence from style alone. "
@@ -16,12 +19,56 @@ def headline(kind: Kind, finding: Finding) -> str:
             "different": "The style points to a different author",
             "inconclusive": "The comparison is inconclusive",
         }[first.verdict]
+    return _attribution_headline(finding)
+
+
+def _attribution_headline(finding: Finding) -> str:
+    """It claims no more than the table of candidates shows, and denies nothing that it shows."""
+    first, ratios = finding.candidates[0], [each.log10_lr for each in finding.candidates]
+    if finding.rolling and finding.rolling.joints:
+        return "The text may be by more than one hand"
     if finding.best is not None:
-        decided = [each for each in finding.candidates if each.verdict == "same"] == [first]
-        return f"The style points to {finding.best}" if decided else f"{finding.best} is nearest"
-    if all(each.verdict == "different" for each in finding.candidates):
+        return f"{'Of these candidates, the' if finding.closed else 'The'} style points to {finding.best}"
+    if first.score is None:
+        return "The comparison is inconclusive"
+    if not finding.closed and all(each.verdict == "different" for each in finding.candidates):
         return "The style points to none of the candidates"
-    return "The comparison is inconclusive" if first.reasons else "No candidate is supported"
+    if not finding.closed and all(ratio is not None and ratio < WEAK for ratio in ratios):
+        return "No candidate is supported"
+    return f"{first.author} is nearest, but the evidence is too weak to name anyone"
+
+
+def lead(finding: Finding) -> str:
+    """The first candidate against the second, where there is a second."""
+    first, second = (each.author for each in finding.candidates[:2])
+    if (ratio := finding.log10_lr_over_next) is None:
+        return (
+            "The order cannot be validated, so the candidates get no ratio against each other. "
+            "That needs at least two candidates with two separate works each."
+        )
+    if times(ratio) == "1":
+        return f"The style does not tell {first} from {second}."
+    return f"The style is about {times(ratio)} times as likely from {first} as from {second}."
+
+
+def rank_record(validation: RankValidation) -> str:
+    return (
+        f"With each of {validation.works:,} known works left out in turn, the right candidate came "
+        f"first for {share(validation.accuracy)} of {validation.passages:,} passages of about "
+        f"{validation.words:,} words. Among these candidates, {share(validation.named)} were "
+        f"strong enough to name someone, and {share(validation.misnamed)} named the wrong one. "
+        f"So many trials support at most {odds(validation.bound)}."
+    )
+
+
+def joints(rolling: Rolling) -> list[str]:
+    if not rolling.joints and not rolling.segments:
+        return ["Without ratios, no change of hand can be claimed."]
+    ranges = [f", between words {first:,} and {last:,}" for first, last in rolling.ranges]
+    return [
+        f"The hand seems to change near word {joint:,}{within}."
+        for joint, within in zip_longest(rolling.joints, ranges, fillvalue="")
+    ] or ["No change of hand was found."]
 
 
 def meaning(kind: Kind, evidence: Evidence) -> str:

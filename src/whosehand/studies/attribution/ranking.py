@@ -23,19 +23,22 @@ _TRIAL_WORDS = 150_000
 _TRIALS = 100, 400
 _FULL_TRIAL_WORDS = 200  # a work is worth a trial for each so many words, up to five
 _MOST_TRIALS_A_WORK = 5
+_A_CROWD = 5
+_LOWEST_AT_LARGE = -1.7  # one true author in fifty writes quite unlike their known texts
 
 
 class Ranking(NamedTuple):
     """`scores` and `behind` are by candidate, best first. Without trials there are only scores.
 
     `behind` is the log10 ratio of the first candidate to each, and `over_rest` to all the others
-    together. `standing` is the first one's score in standard deviations of the trials' errors.
+    together. `at_large` is each one's against a stranger who is as like them as they are like
+    each other, which a few candidates cannot tell.
     """
 
     scores: Mapping[str, float]
     behind: Mapping[str, float] | None = None
     over_rest: float | None = None
-    standing: float | None = None
+    at_large: Mapping[str, float] | None = None
     validation: RankValidation | None = None
 
 
@@ -72,11 +75,12 @@ class Ranker:
         # Different works even out each other's accidents, which are about half of the errors.
         works = min(len(texts), len(by_passage))
         behind = scale.log10_ratios(evened * (0.5 + 0.5 / works) ** -0.5)
+        at_large = scale.against_strangers(evened).clip(_LOWEST_AT_LARGE, validation.bound)
         return Ranking(
             self._by_name(evened, evened),
             self._by_name(np.minimum(behind, validation.bound), evened),
             min(float(_over_rest(behind)), validation.bound),
-            float(evened.max() / scale.noise) if scale.slope else 0.0,
+            self._by_name(at_large, evened) if len(evened) >= _A_CROWD and scale.slope else None,
             validation,
         )
 
@@ -93,6 +97,11 @@ class Ranker:
         if length not in self._tested:
             self._tested[length] = _tested(self._classifier, length)
         return self._tested[length]
+
+
+def likeness(score: float) -> float:
+    """A score on the scale from 0 to 1, where 0.5 favours nobody."""
+    return round(float(np.clip((1 + score) / 2, 0, 1)), 4)
 
 
 def _tested(classifier: Classifier, length: int) -> tuple[Scale, RankValidation] | None:

@@ -17,6 +17,8 @@ _SHARPNESS = 1.25
 _FADING = 5.0
 _WORKS_FOR_BIAS = 20  # with so many works a candidate, half of each one's bias is believed
 _LEAST_NOISE = 0.1
+# Against strangers, the log10 ratio rises in a line with the score's standard deviations.
+_RISE, _EVEN_AT = 0.75, 1.25
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,10 @@ class Scale:
         """Of each text's first candidate to every candidate."""
         leads = evened.max(axis=-1, keepdims=True) - evened
         return np.asarray(_FADING * np.arcsinh(self.slope * leads / _FADING) / np.log(10))
+
+    def against_strangers(self, evened: Floats) -> Floats:
+        """Log10 ratios of each candidate to a writer who is none of them."""
+        return _RISE * (evened / self.noise - _EVEN_AT)
 
 
 def reach_of(trials: Trials) -> float:

@@ -4,10 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from whosehand.corpus.copies import variety
-from whosehand.corpus.cuts import cut
 from whosehand.corpus.passages import Work
 from whosehand.features.words import count_words
 from whosehand.progress import Progress
@@ -15,12 +12,12 @@ from whosehand.studies.cases.description import describe
 from whosehand.studies.cases.evidence import BRING, evidence_of, validation_of
 from whosehand.studies.cases.notes import paths
 from whosehand.studies.cases.records import DECISIVE, Evidence, Exhibit, Finding, Outcome, Request
-from whosehand.studies.cases.rolling import follow, windows_of
+from whosehand.studies.cases.rivals import FEWEST_WORDS, Rivals, attributed, rivals_of
+from whosehand.studies.cases.rolling import Windows, rolled
 from whosehand.studies.cases.screening import Comparison, Works, screen
 from whosehand.style.background import Background
 from whosehand.style.ratios import FEWEST_AUTHORS, MOST_AUTHORS, Candidates, RatioModel, Weight
 
-FEWEST_WORDS = 30  # on either side
 Backgrounds = Callable[[str], Background | None]  # by language
 
 _MOST_CHECKED = 12  # known works that are each set against the rest
@@ -46,10 +43,12 @@ def examine(
     progress: Progress,
 ) -> tuple[Outcome, list[Weighed]]:
     screened = screen(exhibits, texts, request.together or request.kind == "verify")
-    models, weighed = _Models(request, backgrounds), []
-    for done, comparison in enumerate(screened.comparisons):
-        progress("Weighing the texts", done, len(screened.comparisons))
-        weighed.append(_weigh(request, comparison, models))
+    models, comparisons = _Models(request, backgrounds), screened.comparisons
+    by_place: dict[int, Weighed] = {}
+    for place, rivals in rivals_of(comparisons):
+        progress("Weighing the texts", len(by_place), len(comparisons))
+        by_place[place] = _weigh(request, comparisons[place], models, rivals, texts)
+    weighed = [by_place[place] for place in range(len(comparisons))]
     findings = [each.finding for each in weighed]
     outcome = Outcome(
         screened.language,
@@ -89,12 +88,20 @@ class _Models:
         return self._models[key], self._candidates[both]
 
 
-def _weigh(request: Request, comparison: Comparison, models: _Models) -> Weighed:
+def _weigh(
+    request: Request,
+    comparison: Comparison,
+    models: _Models,
+    rivals: Rivals | None,
+    originals: Mapping[str, str],
+) -> Weighed:
     text, name = joined(comparison.questioned), comparison.name
     sizes = {author: variety(joined(works)) for author, works in comparison.known.items()}
     known = {a: works for a, works in comparison.known.items() if sizes[a] >= FEWEST_WORDS}
     reasons = {author: _lacking(request, author, size) for author, size in sizes.items()}
-    finding = Finding(name, comparison.words, None, [], warnings=comparison.warnings)
+    finding = Finding(
+        name, comparison.words, None, [], warnings=comparison.warnings, closed=request.closed
+    )
     fault = comparison.fault
     if not fault and (size := variety(text)) < FEWEST_WORDS:
         fault = _too_little(name, size)
@@ -114,27 +121,22 @@ def _weigh(request: Request, comparison: Comparison, models: _Models) -> Weighed
         else Evidence(author, reasons=[unweighed if author in known else reasons[author]])
         for author in comparison.known
     ]
-    found.sort(key=lambda each: (each.score is None, -(each.log10_lr or 0), -(each.score or 0)))
-    first = found[0]
-    warnings = [*comparison.warnings, *_cautions(comparison, model, weights.get(first.author))]
+    finding = attributed(replace(finding, candidates=found), rivals and rivals.ranking)
+    first = finding.candidates[0]
+    warnings = [*finding.warnings, *_cautions(comparison, model, weights.get(first.author))]
     if request.kind == "verify" and first.log10_lr is not None:
         warnings += _misfits(comparison, model, candidates)
-    if request.window is not None and first.score is not None:
-        size, spans = windows_of(count_words(text), request.window)
-        along = [candidates.weigh(window)[0] for window in cut(text, spans if spans[2:] else [])]
-        ratios = np.array([each.ratio or 0 for each in along]) if not first.reasons else None
-        scores = np.array([(1 + each.likeness) / 2 for each in along])
-        finding = replace(finding, rolling=follow(size, spans, scores, ratios) if along else None)
     finding = replace(
         finding,
-        best=first.author if first.verdict == "same" else None,
-        candidates=found,
         validation=validation_of(weights[first.author]) if first.author in weights else None,
         warnings=warnings,
         description=describe(text, joined(known[first.author]))
         if first.log10_lr is None and request.kind == "verify"
         else (),
     )
+    if request.window is not None and first.score is not None:
+        windows = Windows(comparison, originals, request.window)
+        finding = rolled(finding, windows, rivals.ranker if rivals else candidates)
     return Weighed(finding, comparison, model, candidates, weights)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from whosehand.studies.attribution.records import RankValidation
 from whosehand.tabular import Tabular, flat
 
 Kind = Literal["verify", "attribute"]
@@ -11,13 +12,14 @@ Role = Literal["questioned", "known", "reference"]
 Verdict = Literal["same", "different", "inconclusive"]
 
 # Raise this whenever the same documents would give other figures.
-METHOD_VERSION = 3
+METHOD_VERSION = 4
 # The least log10 ratio, either way, that gets a verdict.
 DECISIVE = 1.0
+WEAK = 0.3
 SMALLEST_WINDOW = 150
 # How much of a questioned text a report shows.
 SHOWN_CHARACTERS = 30_000
-_STRENGTHS = ((3.0, "strong"), (2.0, "moderately strong"), (DECISIVE, "moderate"), (0.3, "weak"))
+_STRENGTHS = ((3.0, "strong"), (2.0, "moderately strong"), (DECISIVE, "moderate"), (WEAK, "weak"))
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Request:
     """Whether the questioned texts are by one hand, and weighed as one."""
     background: str | None = None
     """The path of a background's file, or "none"; else the one that is shipped, if any."""
+    closed: bool = False
+    """Whether the writer is taken to be one of the candidates."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,8 @@ class Evidence:
     """Why there is no verdict, where the material rather than the ratio is the cause."""
     bounded: bool = False
     """Whether the ratio was held at the most that the trials support, and so is "at least"."""
+    log10_lr_behind: float | None = None
+    """The log10 ratio of an attribution's first candidate to this one."""
 
     @property
     def label(self) -> str:
@@ -151,21 +157,41 @@ class Trait:
 
 @dataclass(frozen=True)
 class Window:
-    """Words `start` up to `stop` of the questioned text, counted from 0."""
+    """Words `start` up to `stop` of the questioned text, counted from 0.
+
+    `scores` follow each candidate, and are above 0 where the window favours them.
+    """
 
     start: int
     stop: int
-    score: float
+    score: float | None
     log10_lr: float | None
+    scores: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A stretch by one hand. `nearest` is None where `verify` finds it unlike the candidate.
+
+    `verify` gives its ratio against writers at large, and `attribute` that over the next candidate.
+    """
+
+    start: int
+    stop: int
+    nearest: str | None
+    log10_lr: float | None
+    log10_lr_over_next: float | None
 
 
 @dataclass(frozen=True)
 class Rolling:
-    """`joints` are the words at which the evidence changes sides."""
+    """`joints` are the likeliest words at which the hand changes. Each lies in one of `ranges`."""
 
     window: int
     windows: Sequence[Window]
     joints: Sequence[int]
+    ranges: Sequence[tuple[int, int]] = ()
+    segments: Sequence[Segment] = ()
 
 
 @dataclass(frozen=True)
@@ -182,6 +208,10 @@ class Finding:
     """What was mended or needs care, for this text."""
     description: Sequence[Trait] = ()
     """Given where no ratio can be."""
+    log10_lr_over_next: float | None = None
+    """The log10 ratio of an attribution's first candidate to its second."""
+    closed: bool = False
+    rank_validation: RankValidation | None = None
 
 
 @dataclass(frozen=True)
@@ -249,6 +279,7 @@ class Case(Tabular):
         """A row for each questioned text and candidate."""
         for finding in self.findings:
             about = {"questioned": finding.questioned, "words": finding.words, "best": finding.best}
+            about["log10_lr_over_next"] = finding.log10_lr_over_next
             for evidence in finding.candidates:
                 row = about | vars(evidence) | {"label": evidence.label}
                 low, high = evidence.interval or (None, None)

@@ -1,34 +1,147 @@
-"""Follows the evidence along a text, in windows that overlap by half."""
+"""Follows the likeness along a text, window by window, and divides the text into segments."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import ceil
 
 import numpy as np
 
+from whosehand.corpus.cuts import cut, passage_spans
+from whosehand.corpus.passages import Work
 from whosehand.features.arrays import Floats
-from whosehand.studies.cases.evidence import rounded
-from whosehand.studies.cases.joints import joints
-from whosehand.studies.cases.records import SMALLEST_WINDOW, Rolling, Window
+from whosehand.studies.attribution.ranking import Ranker, Ranking, likeness
+from whosehand.studies.attribution.scale import USUAL_REACH
+from whosehand.studies.cases.evidence import evidence_of
+from whosehand.studies.cases.positions import starting_words
+from whosehand.studies.cases.records import (
+    SMALLEST_WINDOW,
+    Finding,
+    Rolling,
+    Segment,
+    Window,
+)
+from whosehand.studies.cases.screening import Comparison
+from whosehand.studies.cases.segments import Hands, Stretch, find_stretches
+from whosehand.style.ratios import Candidates
 
-_USUAL_WINDOW = 500
-_MOST_WINDOWS = 400
+_MIXED = (
+    "The evidence changes sides along the text, which may be by more than one hand. "
+    "The figures for the whole average over its parts, and fit none of them."
+)
+_SINGLE_WORKS = (
+    "With a single work by a candidate, a change of subject can pass for a change of hand. "
+    "Bring a second work by each."
+)
+
+_USUAL_WINDOW = 250
+_FEWEST_WINDOWS = 3
+_MOST_WINDOWS = 600
+# The spread of a window's score within a work, and of a work's around its author's.
+_RANKED_NOISE, _RANKED_DRIFT = 0.14, 0.11
+# The same for log10 ratios, and how far either side of 0 they usually lie.
+_WEIGHED_NOISE, _WEIGHED_DRIFT, _WEIGHED_LEVEL = 0.3, 0.3, 0.5
 
 
-def windows_of(words: int, asked: int) -> tuple[int, list[tuple[int, int]]]:
-    """The windows' size and their spans, in words. They widen in a very long text."""
-    size = asked or int(np.clip(words // 4, SMALLEST_WINDOW, _USUAL_WINDOW))
-    size = max(size, ceil(2 * words / _MOST_WINDOWS))
-    number = max(round(2 * words / size) - 1, 0)
-    starts = np.linspace(0, words - size, number).astype(int).tolist()
-    return size, [(start, start + size) for start in starts]
+class Windows:
+    """The questioned texts as they were handed in, one after another, cut into equal windows."""
+
+    def __init__(self, comparison: Comparison, originals: Mapping[str, str], asked: int) -> None:
+        parts = [part for work in comparison.questioned for part in work.parts]
+        parts.sort(key=lambda part: part.place)
+        whole = Work("", "", " ".join(part.text for part in parts if part.text))
+        usual = int(np.clip(whole.words // 6, SMALLEST_WINDOW, _USUAL_WINDOW))
+        self.size = max(asked or usual, ceil(whole.words / _MOST_WINDOWS))
+        self.texts = cut(whole.text, passage_spans(whole.words, self.size))
+        original = "\n".join(originals[part.exhibit.digest] for part in parts)
+        self._edges = [0, *starting_words(self.texts, original)[1:]]
+
+    def among(self, ranker: Ranker) -> Rolling:
+        """Each candidate against the others."""
+        scores, names = ranker.follow(self.texts), ranker.candidates
+        # Scores sum to 0, so they span one dimension fewer than there are candidates.
+        axes = np.linalg.eigh(np.eye(len(names)) - 1 / len(names))[1][:, 1:]
+        hands = Hands(USUAL_REACH * axes, _RANKED_NOISE, _RANKED_DRIFT)
+        stretches = find_stretches(scores @ axes, hands)
+        rankings = ranker.rank([[work] for work in self._works(stretches)])
+        segments = [
+            Segment(*self._span(each), names[each.hand], None, _lead(ranking, names[each.hand]))
+            for each, ranking in zip(stretches, rankings, strict=True)
+        ]
+        windows = [
+            Window(start, stop, likeness(max(row)), None, dict(zip(names, row, strict=True)))
+            for start, stop, row in zip(
+                self._edges, self._edges[1:], scores.round(4).tolist(), strict=False
+            )
+        ]
+        return self._rolling(windows, stretches, segments)
+
+    def against_others(self, name: str, candidate: Candidates) -> Rolling:
+        """One candidate against writers at large. Without ratios there are no segments."""
+        like = candidate.lengths(self.size)
+        weights = [candidate.weigh(text, like)[0] for text in self.texts]
+        weighed = [evidence_of(name, weight) for weight in weights]
+        windows = [
+            Window(start, stop, each.score, each.log10_lr, {name: each.log10_lr or 0.0})
+            for start, stop, each in zip(self._edges, self._edges[1:], weighed, strict=False)
+        ]
+        if any(weight.ratio is None for weight in weights):
+            return Rolling(self.size, windows, [])
+        stretches = _stretches(np.array([weight.ratio for weight in weights]))
+        wholes = (candidate.weigh(work.text)[0] for work in self._works(stretches))
+        segments = [
+            Segment(
+                *self._span(each),
+                None if each.hand else name,
+                evidence_of(name, whole).log10_lr,
+                None,
+            )
+            for each, whole in zip(stretches, wholes, strict=True)
+        ]
+        return self._rolling(windows, stretches, segments)
+
+    def _works(self, stretches: Sequence[Stretch]) -> list[Work]:
+        return [Work("", "", " ".join(self.texts[each.start : each.stop])) for each in stretches]
+
+    def _span(self, stretch: Stretch) -> tuple[int, int]:
+        return self._edges[stretch.start], self._edges[stretch.stop]
+
+    def _rolling(
+        self, windows: Sequence[Window], stretches: Sequence[Stretch], segments: Sequence[Segment]
+    ) -> Rolling:
+        """A joint can lie inside a window, so its range takes in half of one on either side."""
+        middles = [(window.start + window.stop) // 2 for window in windows]
+        ranges = [(middles[each.begins[0] - 1], middles[each.begins[1]]) for each in stretches[1:]]
+        return Rolling(self.size, windows, [each.start for each in segments[1:]], ranges, segments)
 
 
-def follow(
-    size: int, spans: Sequence[tuple[int, int]], scores: Floats, ratios: Floats | None
-) -> Rolling:
-    windows = [
-        Window(*span, rounded(scores[at]), None if ratios is None else rounded(ratios[at]))
-        for at, span in enumerate(spans)
+def _stretches(ratios: Floats) -> list[Stretch]:
+    """Hand 0 is the candidate, and hand 1 anyone else."""
+    hands = Hands(np.array([[1], [-1]]) * _WEIGHED_LEVEL, _WEIGHED_NOISE, _WEIGHED_DRIFT)
+    return find_stretches(ratios[:, None], hands)
+
+
+def rolled(finding: Finding, windows: Windows, known: Ranker | Candidates) -> Finding:
+    """The finding with its segments. A text that changes hands gets no verdict as a whole."""
+    if len(windows.texts) < _FEWEST_WINDOWS:
+        short = f"{finding.questioned} is too short to follow in windows of {windows.size} words."
+        return replace(finding, warnings=[*finding.warnings, short])
+    if isinstance(known, Ranker):
+        rolling = windows.among(known)
+        if rolling.joints and not finding.rank_validation:
+            finding = replace(finding, warnings=[*finding.warnings, _SINGLE_WORKS])
+    else:
+        rolling = windows.against_others(finding.candidates[0].author, known)
+    if not rolling.joints:
+        return replace(finding, rolling=rolling)
+    mixed = [
+        replace(each, verdict="inconclusive", reasons=[*each.reasons, _MIXED])
+        for each in finding.candidates
     ]
-    found = [] if ratios is None else joints(ratios)
-    return Rolling(size, windows, [(spans[at - 1][1] + spans[at][0]) // 2 for at in found])
+    return replace(finding, best=None, candidates=mixed, rolling=rolling)
+
+
+def _lead(ranking: Ranking, name: str) -> float | None:
+    if ranking.behind is None:
+        return None
+    rival = min(behind for other, behind in ranking.behind.items() if other != name)
+    return round(rival - ranking.behind[name], 4)

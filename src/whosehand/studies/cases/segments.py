@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.features.arrays import Floats
+from whosehand.features.arrays import Floats, Integers
 
 # Neighbouring windows share a scene or a subject, so a stretch wanders by more than the steps
 # between them suggest: in novels, by about twice the variance.
 _WANDER = 2.0
-_PRICE = 2.0
+_PRICE = 1.5
 _COVERAGE = 0.95
 _PRIOR_WINDOWS = 4
 
@@ -66,7 +66,7 @@ class _Fit:
         prior = _PRIOR_WINDOWS * hands.noise**2
         self._variance = _WANDER * (steps + prior) / (len(scores) - 1 + _PRIOR_WINDOWS)
 
-    def __call__(self, start, stop) -> Floats:
+    def __call__(self, start: Integers | int, stop: Integers | int) -> Floats:
         """Stretches by hands."""
         sizes, sums = np.subtract(stop, start)[:, None], self._sums[stop] - self._sums[start]
         levels, drift = self.hands.levels, self.hands.drift**2

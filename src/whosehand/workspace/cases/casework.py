@@ -8,6 +8,7 @@ from whosehand.output import expanded
 from whosehand.studies.cases.records import SMALLEST_WINDOW, Case, Replay, Request
 from whosehand.workspace.cases.backgrounds import NONE
 from whosehand.workspace.cases.intake import Intake
+from whosehand.workspace.cases.pan import candidates_in, own_candidates, questioned_in
 from whosehand.workspace.cases.sources import Texts
 from whosehand.workspace.context import Context
 
@@ -38,47 +39,46 @@ def verify(
     """
     from whosehand.workspace.cases.filing import open_case
 
-    if window is not None and window < SMALLEST_WINDOW:
-        raise UsageError(f"A window needs at least {SMALLEST_WINDOW} words.")
+    request = Request("verify", _window(rolling, window), True, _file(background))
     intake = Intake(context, text_column, author_column)
     intake.questioned(questioned, _names(questioned_by), together=True)
     intake.known(known, _names(known_by))
     intake.reference(reference)
-    request = Request(
-        "verify", window or (0 if rolling else None), together=True, background=_file(background)
-    )
     return open_case(context, request, intake, explain)
 
 
 def attribute(
     context: Context,
     questioned: Texts,
-    candidates: Texts,
+    candidates: Texts | None = None,
     *,
     reference: Texts | None = None,
     background: str | os.PathLike[str] | None = None,
+    closed: bool = False,
     together: bool = False,
     questioned_by: str | Sequence[str] = (),
     text_column: str | None = None,
     author_column: str | None = None,
+    rolling: bool = False,
+    window: int | None = None,
     explain: bool = False,
 ) -> Case:
     """Rank the candidates for each questioned text, or for all of them `together`.
 
-    The other arguments are those of `verify`.
+    `closed` states that the writer is one of the candidates. A PAN 2018 or 2019 problem folder
+    holds its own candidates. The other arguments are those of `verify`.
     """
     from whosehand.workspace.cases.filing import open_case
 
+    request = Request("attribute", _window(rolling, window), together, _file(background), closed)
+    candidates = own_candidates(questioned) if candidates is None else candidates_in(candidates)
     intake = Intake(context, text_column, author_column)
-    intake.questioned(questioned, _names(questioned_by), together=together)
+    intake.questioned(questioned_in(questioned), _names(questioned_by), together=together)
     intake.candidates(candidates)
+    if closed and len({each.author for each in intake.exhibits if each.role == "known"}) < 2:
+        raise UsageError("`closed` needs two candidates or more. For one, use `verify()`.")
     intake.reference(reference)
-    return open_case(
-        context,
-        Request("attribute", together=together, background=_file(background)),
-        intake,
-        explain,
-    )
+    return open_case(context, request, intake, explain)
 
 
 def replay(context: Context, case: str, *, explain: bool = False) -> Replay:
@@ -93,6 +93,12 @@ def _file(background: str | os.PathLike[str] | None) -> str | None:
     if isinstance(background, str) and background.lower() == NONE:
         return NONE
     return None if background is None else str(expanded(background).absolute())
+
+
+def _window(rolling: bool, window: int | None) -> int | None:
+    if window is not None and window < SMALLEST_WINDOW:
+        raise UsageError(f"A window needs at least {SMALLEST_WINDOW} words.")
+    return window or (0 if rolling else None)
 
 
 def _names(names: str | Sequence[str] | None) -> Sequence[str]:

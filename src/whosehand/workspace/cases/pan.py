@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from whosehand.errors import UsageError
 from whosehand.readers.records import Document
 from whosehand.workspace.cases.sources import Texts, listed
 
@@ -12,6 +13,13 @@ def candidates_in(texts: Texts) -> Texts:
 
 def questioned_in(texts: Texts) -> Texts:
     return list(_opened(texts, candidates=False))
+
+
+def own_candidates(questioned: Texts) -> Texts:
+    sources, opened = listed(questioned), list(_opened(questioned, candidates=True))
+    if len(sources) > 1 or opened == sources:
+        raise UsageError("Give the known texts as `candidates`, with a subfolder an author.")
+    return opened
 
 
 def _opened(texts: Texts, *, candidates: bool) -> Iterator[str | Document]:
