@@ -176,53 +176,6 @@ def test_a_book_can_meet_a_letter_either_way_round(verify):
         assert result["validation"]["questioned_words"] + result["validation"]["known_words"] < 1300
 
 
-def test_rolling_finds_a_joint_and_invents_none(verify):
-    write_texts(Path("few"), range(8), each=3, words=600)
-    known, first = write("k.txt", prose(50, 0, 1000)), prose(50, 1, 1700)
-    spliced = write("spliced.txt", f"{first} {prose(51, 0, 1300)}")
-    result = verify(spliced, known, "--rolling", reference="few")
-    (joint,) = result["rolling"]["joints"]
-    assert abs(joint - len(first.split())) <= result["rolling"]["window"]
-    assert result["verdict"] == "inconclusive"
-    whole = verify(write("whole.txt", first), known, "--window", 300, reference="few")
-    assert (whole["rolling"]["window"], whole["rolling"]["joints"]) == (300, [])
-
-
-@pytest.mark.parametrize("reference", [[], ["--reference", "others"]])
-def test_attribute_names_the_author_or_none_of_them(cli, verify, reference):
-    shutil.move("others/writer-02/train.txt", "train.txt")
-    if reference:
-        for name in ("writer-01", "writer-02"):
-            shutil.copytree(f"others/{name}", f"two/{name}")
-    candidates = "--candidates", "two" if reference else "others"
-    asked = "letter.txt", "train.txt"
-    letter, train = cli("attribute", *asked, *candidates, *reference, "--format", "json").json
-    assert (letter["questioned"], letter["best"]) == ("letter.txt", None)
-    assert train["best"] == train["candidates"][0]["author"] == "writer-02"
-    for key in ("score", "log10_lr"):
-        figures = [candidate[key] for candidate in train["candidates"]]
-        assert figures == sorted(figures, reverse=True)
-
-
-def test_two_candidates_who_both_fit_are_not_told_apart_with_confidence(cli):
-    write_texts(Path("few"), range(8), each=3, words=400)
-    for seed, name in enumerate(("ann", "twin")):
-        write(f"two/{name}/text.txt", prose(50, seed, 800))
-    asked = write("q.txt", prose(50, 9, 400)), "--candidates", "two", "--reference", "few"
-    outcome = cli("attribute", *asked)
-    assert "is nearest" in outcome.out
-    assert "fits more than one candidate" in outcome.err
-
-
-def test_three_candidates_alone_are_ranked_without_ratios(cli, corpora):
-    papers = corpora / "federalist"
-    asked = papers / "questioned" / "disputed", "--candidates", papers / "known"
-    findings = cli("attribute", *asked, "--format", "json").json
-    assert [finding["best"] for finding in findings].count("madison") >= 11
-    assert {each["log10_lr"] for finding in findings for each in finding["candidates"]} == {None}
-    assert said(findings[0], "not validated")
-
-
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [

@@ -28,7 +28,8 @@ def _attribution_headline(finding: Finding) -> str:
     if finding.rolling and finding.rolling.joints:
         return "The text may be by more than one hand"
     if finding.best is not None:
-        return f"{'Of these candidates, the' if finding.closed else 'The'} style points to {finding.best}"
+        opening = "Of these candidates, the" if finding.closed else "The"
+        return f"{opening} style points to {finding.best}"
     if first.score is None:
         return "The comparison is inconclusive"
     if not finding.closed and all(each.verdict == "different" for each in finding.candidates):

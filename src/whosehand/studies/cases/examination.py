@@ -72,6 +72,13 @@ class _Models:
         self._request, self._backgrounds = request, backgrounds
         self._models: dict[object, RatioModel] = {}
         self._candidates: dict[object, Candidates] = {}
+        self._sizes: dict[int, dict[str, int]] = {}
+
+    def sizes(self, known: Works) -> Mapping[str, int]:
+        """Each candidate's words that do not merely repeat."""
+        if id(known) not in self._sizes:
+            self._sizes[id(known)] = {name: variety(joined(own)) for name, own in known.items()}
+        return self._sizes[id(known)]
 
     def of(self, comparison: Comparison, known: Works) -> tuple[RatioModel, Candidates]:
         others: dict[str, Sequence[Work]] = dict(comparison.reference)
@@ -96,7 +103,7 @@ def _weigh(
     originals: Mapping[str, str],
 ) -> Weighed:
     text, name = joined(comparison.questioned), comparison.name
-    sizes = {author: variety(joined(works)) for author, works in comparison.known.items()}
+    sizes = models.sizes(comparison.known)
     known = {a: works for a, works in comparison.known.items() if sizes[a] >= FEWEST_WORDS}
     reasons = {author: _lacking(request, author, size) for author, size in sizes.items()}
     finding = Finding(

@@ -25,7 +25,7 @@ class Rivals(NamedTuple):
 
 
 def rivals_of(comparisons: Sequence[Comparison]) -> Iterator[tuple[int, Rivals | None]]:
-    """Each comparison's place and ranking, if it can have one. Equal known texts are learnt once."""
+    """Each comparison's place, and any ranking. The same known texts are learnt once."""
     alike = defaultdict(list)
     for place, comparison in enumerate(comparisons):
         alike[id(comparison.known)].append(place)
