@@ -12,7 +12,6 @@ import numpy as np
 from protocol import ENGLISH, OTHERS, WORD, read, take
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from whosehand.calibration.maps import Scores
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial, distinct_texts
 from whosehand.features.library import Library
 from whosehand.readers.pan import read_problems
@@ -74,16 +73,11 @@ class Group:
     def samples(self, size, number):
         """Scores and truth of many small corpora, each with its own pool."""
         chance = Random(size)
-        return joined([self.scored(chance.sample(self.problems, size)) for _ in range(number)])
+        return [self.scored(chance.sample(self.problems, size)) for _ in range(number)]
 
     def trials(self, problems):
         add = self.library.add
         return [Trial(add(each.questioned), tuple(map(add, each.known))) for each in problems]
-
-
-def joined(results):
-    scores, truths = zip(*results, strict=True)
-    return Scores(*map(np.concatenate, zip(*scores, strict=True))), np.concatenate(truths)
 
 
 def pan_groups(corpora, names=PAN):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from fusion_corpora import DESIGNS, GENRES, PAN, author_groups, joined, pan_groups
+from fusion_corpora import DESIGNS, GENRES, PAN, author_groups, pan_groups
 
 from whosehand.calibration.logistic import fit_weighted
 from whosehand.calibration.maps import Scores
@@ -49,7 +49,8 @@ def scored(corpora):
 def fit(results):
     left_out = (*CROSS_GENRE, OTHER_GENRE)
     used = [r for r in results if not (r.source.startswith(left_out) or r.design in left_out)]
-    scores, truth = joined([(each.scores, each.truth) for each in used])
+    scores = Scores(*map(np.concatenate, zip(*(each.scores for each in used), strict=True)))
+    truth = np.concatenate([each.truth for each in used])
     weights = np.concatenate([_weights(each) for each in used])
     rows = ~np.isnan(scores.raw)
     inputs = BuiltIn.inputs(Evidence.of(scores.where(rows))).sum(axis=1)

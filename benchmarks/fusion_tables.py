@@ -33,8 +33,9 @@ def pan_left_out(results, groups):
         built_in = without_source(results, group.source)
         row = {"group": group.source}
         for size in SIZES:
-            scores, truth = group.samples(size, SAMPLED_PROBLEMS // size)
-            row[f"Cllr of {size}"] = float(cllr(truth, calibrated(built_in, scores)))
+            samples, truths = zip(*group.samples(size, SAMPLED_PROBLEMS // size), strict=True)
+            answers = np.concatenate([calibrated(built_in, scores) for scores in samples])
+            row[f"Cllr of {size}"] = float(cllr(np.concatenate(truths), answers))
         scores, truth = group.scored()
         answers = calibrated(built_in, scores)
         yield row | {"Cllr": float(cllr(truth, answers)), "final": float(final(truth, answers))}

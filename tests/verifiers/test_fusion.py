@@ -231,8 +231,8 @@ def test_length_alone_makes_no_text_strange(words):
     assert np.median(Evidence.of(scores).novelty) < 0.5
 
 
-def test_two_impostors_are_too_few_for_an_answer():
-    bench = Bench([prose(8, 0), prose(9, 0)])
+def test_three_impostors_are_too_few_for_an_untrained_answer():
+    bench = Bench([prose(7, 0), prose(8, 0), prose(9, 0)])
     assert built_in()(bench.scores([(prose(1, 0), prose(1, 1))])) == [0.5]
 
 
@@ -254,10 +254,10 @@ def random_evidence(number=2000):
     return Evidence(readings, random.random(number), impostors, *random.random((3, number)))
 
 
-def test_the_odds_never_pass_half_the_number_of_impostors():
+def test_the_odds_never_pass_a_third_of_the_number_of_impostors():
     evidence = random_evidence()
     odds = np.exp(np.abs(built_in().contributions(evidence).sum(axis=1)))
-    assert 0.99 < (odds / (evidence.impostors / 2)).max() < 1 + 1e-9
+    assert 0.99 < (odds / (evidence.impostors / 3)).max() < 1 + 1e-6
 
 
 @pytest.mark.parametrize(

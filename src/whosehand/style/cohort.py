@@ -1,4 +1,4 @@
-"""Two readings of each view's cosines: what the pool cannot explain, and what it vouches for."""
+"""Readings of each view's cosines: what the pool cannot explain, and what it vouches for."""
 
 import numpy as np
 
@@ -73,11 +73,9 @@ class Cohort:
         say /= say.sum(axis=2, keepdims=True) + _DOUBT
         # With the lower rating, a text gains nothing by being more typical than its partner.
         vouched = (say[:, :1] + say[:, 1:]) * np.minimum(ratings[:, :1], ratings[:, 1:])
-        known = vouched.shape[1]
-        agreed = say.swapaxes(0, 1) @ ratings.transpose(1, 2, 0)
-        return vouched.sum(axis=(1, 2)) / known / 2, (
-            agreed[0] + agreed[1:].sum(axis=0) / known
-        ) / 2
+        agreed, known = say.swapaxes(0, 1) @ ratings.transpose(1, 2, 0), vouched.shape[1]
+        reading = vouched.sum(axis=(1, 2)) / known / 2
+        return reading, (agreed[0] + agreed[1:].sum(axis=0) / known) / 2
 
 
 def kind_gap(to_impostors: Floats, own: Floats, impostors: Floats) -> float:

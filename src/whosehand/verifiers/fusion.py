@@ -15,9 +15,9 @@ from whosehand.features.function_words import LOWER_CASE_WORDS
 from whosehand.features.library import Library
 from whosehand.features.tables import CountTable
 from whosehand.style.cohort import LARGEST_POOL, Cohort, kind_gap
-from whosehand.style.model import Placed, StyleModel, compare
+from whosehand.style.model import StyleModel, compare
 from whosehand.style.novelty import Novelty
-from whosehand.style.views import VIEW_NAMES, WORDS, cosines
+from whosehand.style.views import PHRASES, VIEW_NAMES, WORDS, cosines
 from whosehand.verifiers.base import Scorer, Verifier
 from whosehand.verifiers.fusion_weights import Combination, Evidence, Weights, built_in
 
@@ -27,7 +27,6 @@ _DIRECT_KNEE, _NEIGHBOURS_KNEE = 3.0, 0.5
 _MOST_EXPECTED = 2.0
 _REPEATED = 0.75  # known texts with such a cosine are one text twice
 _HALF_TRUSTED_TOKENS = 100
-_PHRASES = "words and pairs"
 _PUNCTUATION = VIEW_NAMES.index("punctuation")
 
 Band = Annotated[float, msgspec.Meta(ge=0, lt=0.5)]
@@ -48,13 +47,7 @@ class Fusion(Verifier, frozen=True):
     def fit(self, pool: Pool, library: Library, seed: int) -> "FusionScorer":
         if len(pool) > LARGEST_POOL:
             raise UsageError(f"fusion takes up to {LARGEST_POOL:,} pool texts. Lower `pool_size`.")
-        # The bar on copies needs the shingles next, and so shares this reading of the pool.
-        library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
-        model, placed = StyleModel.fit(pool.texts, library)
-        novelty = Novelty.fit(
-            model.views[_PHRASES].vocabulary, _phrases(model, pool.texts, library)
-        )
-        return FusionScorer(model, pool, placed, novelty, _tokens(pool.texts, library))
+        return FusionScorer(pool, library)
 
     def untrained(self) -> Combination:
         return self._banded(built_in())
@@ -71,62 +64,74 @@ class Fusion(Verifier, frozen=True):
 
 
 class FusionScorer(Scorer):
-    def __init__(
-        self, model: StyleModel, pool: Pool, placed: Placed, novelty: Novelty, tokens: Floats
-    ) -> None:
-        self.model, self._novelty, self.feature_sets = model, novelty, model.feature_sets
-        self._pool, self._row_of = placed, {text: row for row, text in enumerate(pool.texts)}
-        self._among_pool, self._log_tokens = compare(placed, placed), np.log1p(tokens)
+    def __init__(self, pool: Pool, library: Library) -> None:
+        # The exclusion of copies needs the shingles next, and so shares this reading of the pool.
+        library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
+        self.model, self._pool = StyleModel.fit(pool.texts, library)
+        self.feature_sets = self.model.feature_sets
+        self._row_of = {text: row for row, text in enumerate(pool.texts)}
+        self._among_pool = compare(self._pool, self._pool)
         self._cohort = Cohort(self._among_pool)
+        phrases = self._phrases(pool.texts, library)
+        self._novelty = Novelty.fit(self.model.views[PHRASES].vocabulary, phrases)
+        self._pool_novelty = self._novelty(phrases)
+        self._log_tokens = np.log1p(_tokens(pool.texts, library))
 
     def score(self, batch: Batch) -> Scores:
         tokens, impostors = _tokens(batch.texts, batch.library), batch.allowed.sum(axis=1)
-        readings, agreed, gaps = map(np.array, zip(*self._read(batch, tokens), strict=True))
+        vectors, to_pool, novelty = self._place(batch)
+        read = self._read(batch, vectors, to_pool, np.log1p(tokens))
+        readings, agreed, gaps = map(np.array, zip(*read, strict=True))
+        known_novelty = batch.mean_over_known(novelty[batch.pair_known])
         return Evidence(
             readings,
             confidence=_confidence(batch, tokens, impostors),
             impostors=impostors,
             kinship=_kinship(agreed),
-            novelty=self._most_novel(batch),
+            # With the milder side, a text would lose by growing more like a strange partner.
+            novelty=np.maximum(novelty[batch.questioned], known_novelty),
             kind_gap=gaps,
         ).scores()
 
-    def _read(self, batch: Batch, tokens: Floats) -> Iterator[tuple[Floats, Floats, float]]:
-        """For each trial: views by readings, the views' agreement on neighbours, the kind gap."""
-        placed, to_pool = self._place(batch)
-        weights, log_tokens = self._cohort.regress(to_pool), np.log1p(tokens)
-        known = batch.known_by_trial()
-        for questioned, others, allowed in zip(batch.questioned, known, batch.allowed, strict=True):
-            own = [questioned, *others]
-            vectors = (np.array([view[text] for text in own]) for view in placed)
-            among = np.array([cosines(each, each) for each in vectors])
-            near = to_pool.take(own, axis=1)
-            direct = self._cohort.direct(among, near, weights.take(own, axis=1), allowed)
-            neighbours, agreed = self._cohort.neighbours(near, allowed)
-            lengths = log_tokens[own], self._log_tokens[allowed]
-            gap = kind_gap(near.compress(allowed, axis=2), *lengths)
-            yield _readings(direct, neighbours, among), agreed, gap
+    def _place(self, batch: Batch) -> tuple[list[list[Floats]], Floats, Floats]:
+        """Each text's vectors and cosines to the pool, by view, and its novelty.
 
-    def _most_novel(self, batch: Batch) -> Floats:
-        """With the milder side, a text would lose by growing more like a strange partner."""
-        by_text = self._novelty(_phrases(self.model, batch.texts, batch.library))
-        known = batch.mean_over_known(by_text[batch.pair_known])
-        return np.asarray(np.maximum(by_text[batch.questioned], known))
-
-    def _place(self, batch: Batch) -> tuple[list[list[Floats]], Floats]:
-        """By view, each text's vector and its cosines to the pool, whose own are not made again."""
+        Those of the pool's own texts are not made again.
+        """
         outside = [text for text in batch.texts if text not in self._row_of]
         placed = self.model.place(outside, batch.library)
         row_of = self._row_of | {text: len(self._row_of) + at for at, text in enumerate(outside)}
         rows = [row_of[text] for text in batch.texts]
         to_pool = np.hstack([self._among_pool, compare(placed, self._pool)])
         vectors = [[*old, *new] for old, new in zip(self._pool, placed, strict=True)]
-        return [[view[row] for row in rows] for view in vectors], to_pool[:, rows]
+        novelty = np.append(
+            self._pool_novelty, self._novelty(self._phrases(outside, batch.library))
+        )
+        return [[view[row] for row in rows] for view in vectors], to_pool[:, rows], novelty[rows]
 
+    def _read(
+        self, batch: Batch, placed: list[list[Floats]], to_pool: Floats, log_tokens: Floats
+    ) -> Iterator[tuple[Floats, Floats, float]]:
+        """For each trial: views by readings, the views' agreement on neighbours, the kind gap."""
+        weights, known = self._cohort.regress(to_pool), batch.known_by_trial()
+        columns = np.array([self._row_of.get(text, -1) for text in batch.texts])
+        for questioned, others, allowed in zip(batch.questioned, known, batch.allowed, strict=True):
+            own = [questioned, *others]
+            near, in_pool = to_pool.take(own, axis=1), columns[own]
+            if in_pool.min() >= 0:
+                among = near.take(in_pool, axis=2)
+            else:
+                vectors = (np.array([view[text] for text in own]) for view in placed)
+                among = np.array([cosines(each, each) for each in vectors])
+            direct = self._cohort.direct(among, near, weights.take(own, axis=1), allowed)
+            neighbours, agreed = self._cohort.neighbours(near, allowed)
+            lengths = log_tokens[own], self._log_tokens[allowed]
+            gap = kind_gap(near.compress(allowed, axis=2), *lengths)
+            yield _readings(direct, neighbours, among), agreed, gap
 
-def _phrases(model: StyleModel, texts: Sequence[str], library: Library) -> CountTable:
-    view = model.views[_PHRASES]
-    return CountTable.of(view.vocabulary, library.counts(view.features, texts))
+    def _phrases(self, texts: Sequence[str], library: Library) -> CountTable:
+        view = self.model.views[PHRASES]
+        return CountTable.of(view.vocabulary, library.counts(view.features, texts))
 
 
 def _tokens(texts: Sequence[str], library: Library) -> Floats:

@@ -122,8 +122,8 @@ class BuiltIn(Combination, frozen=True):
         total = by_view.sum(axis=1)
         for_same = _pool_is_large(evidence) * _pool_is_suitable(evidence)
         trusted = total * np.where(total > 0, for_same, _kinds_are_alike(evidence))
-        # The odds stay below half the number of impostors, which is all that those can attest.
-        bound = np.log(np.maximum(evidence.impostors, 3) / 2)
+        # The rule of three: what no impostor does, 3 in so many other writers may still do.
+        bound = np.log(np.maximum(evidence.impostors / 3, 1 + 1e-9))
         scale = bound * np.tanh(trusted / bound) / np.where(total == 0, 1, total)
         return np.asarray(by_view * scale[:, None])
 
