@@ -198,8 +198,8 @@ def _authors(kept: Kept) -> set[str]:
     return {author.casefold() for _, author in kept.texts if author}
 
 
-def _texts(kept: Kept | None) -> Iterable[str]:
-    return (text.document.text for text, _ in (kept.texts if kept else ()))
+def _texts(kept: Kept | None) -> list[str]:
+    return [text.document.text for text, _ in kept.texts] if kept else []
 
 
 def _kept(texts: Iterable[tuple[Drawn, str | None]], piles: Iterable[Pile]) -> Kept:

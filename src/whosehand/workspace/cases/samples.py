@@ -5,7 +5,7 @@ their order, their files' names nor their layout changes the sample.
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import heappop, heappush
 from math import inf
@@ -18,6 +18,7 @@ from whosehand.readers.records import Document
 _FEWEST_TEXTS = 3  # however long they are
 _MOST_REPEATS = 3  # enough to be known for a formula
 _LAYOUT = bytes(b for b in range(128) if not chr(b).isalnum()) + "‘’“”–—…\xa0".encode()
+_MOST_WATCHED = 6_000_000  # characters
 _PHRASE, _STRIDE = 6, 150  # words, characters
 
 
@@ -91,13 +92,14 @@ class Sample:
     def share(self) -> int:
         return self._share(len(self.piles))
 
-    def watch_for(self, texts: Iterable[str], most: int) -> None:
+    def watch_for(self, texts: Sequence[str], most: int) -> None:
         """Keep too the `most` texts of each pile that have the most wording of these.
 
         Screening has to see a copy or the source of a quotation, which chance might let go.
         """
         self._most_echoes = most
-        for words in map(str.split, texts):
+        longest = even_share(map(len, texts), _MOST_WATCHED)
+        for words in (text[:longest].split() for text in texts):
             self._phrases.update(map(hash, zip(*(words[n:] for n in range(_PHRASE)), strict=False)))
 
     def add(self, key: Hashable, place: int, document: Document, longest: float = inf) -> None:
