@@ -15,7 +15,7 @@ from whosehand.corpus.omissions import BEYOND_SAMPLE
 from whosehand.errors import WhosehandError
 from whosehand.readers import texts as reader
 from whosehand.studies.cases.screening import screen
-from whosehand.workspace.cases import roles, sources
+from whosehand.workspace.cases import reference, roles, sources
 from whosehand.workspace.cases.intake import Intake
 from whosehand.workspace.cases.samples import Sample
 from whosehand.workspace.context import Context
@@ -26,9 +26,10 @@ WORDS = " ".join(p.read_text() for p in sorted((EXAMPLES / "case").rglob("*.txt"
 @pytest.fixture(autouse=True)
 def _small_limits(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    limits = {"REFERENCE_WORDS": 6000, "REFERENCE_AUTHORS": 10, "WRITER_WORDS": 3000}
+    limits = {"REFERENCE_WORDS": 6000, "REFERENCE_AUTHORS": 10}
     for name, value in (limits | {"_HELD_AUTHORS": 25, "_HELD_WORDS": 700}).items():
-        monkeypatch.setattr(roles, name, value)
+        monkeypatch.setattr(reference, name, value)
+    monkeypatch.setattr(roles, "WRITER_WORDS", 3000)
 
 
 def written(author, texts, words=100):
@@ -106,10 +107,10 @@ def test_one_source_in_two_roles_is_read_once(monkeypatch):
 
 
 def test_what_is_held_does_not_grow_with_what_is_read():
-    sample = Sample(lambda _: 100, most_piles=5)
+    sample = Sample(lambda _: 100, most_strata=5)
     for place in range(9000):
         sample.add(f"a{place % 9}", place, Document(f"Message {place} has only these few words."))
-        assert sum(len(pile.texts) for pile in sample.piles.values()) <= 5 * 22
+        assert sum(len(stratum.texts) for stratum in sample.strata.values()) <= 5 * 22
 
 
 def test_a_case_says_what_was_sampled_stores_only_that_and_replays(cli):

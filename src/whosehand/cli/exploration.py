@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Context, Option, Typer
+from typer import Argument, Option, Typer
 
-from whosehand.cli.options import AuthorColumn, Db, Format, Seed, TextColumn
+from whosehand.cli.options import Db, Format, Seed
 from whosehand.cli.session import opened
+from whosehand.cli.shared import COLUMNS, with_options
 from whosehand.errors import UsageError, first_few
 from whosehand.output import PLOT, REPORT
 from whosehand.readers.layout import Authors
@@ -14,7 +15,6 @@ from whosehand.readers.wordlists import read_word_list
 from whosehand.reports.corpus import exports
 from whosehand.reports.corpus import terminal as printed
 from whosehand.studies.exploration.records import Linkage, Measure, Projection, Ranking, Unit
-from whosehand.workspace.exploration import WordOptions
 
 app = Typer()
 
@@ -34,42 +34,45 @@ By = Annotated[Unit, Option(help="What to compare; auto is texts, with short mes
 AuthorsFrom = Annotated[Authors, Option(help="Where the authors' names are.")]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Draw it in a .svg, .png or .pdf file.")]
 
+_AUTHORS = {"authors": (AuthorsFrom, "auto"), **COLUMNS}
+_READING = {"by": (By, "auto"), **_AUTHORS}
+_WORDS = {
+    "words": (Words, None),
+    "culling": (Culling, None),
+    "characters": (Characters, None),
+    "word_ngrams": (WordNgrams, None),
+    "compounds": (Compounds, False),
+    "without": (Without, None),
+    **_READING,
+}
+
 
 @app.command()
+@with_options(_WORDS)
 def distances(
-    context: Context,
     texts: Texts,
     measure: Measured = "style",
-    words: Words = None,
-    culling: Culling = None,
-    characters: Characters = None,
-    word_ngrams: WordNgrams = None,
-    compounds: Compounds = False,
-    without: Without = None,
     nearest: Annotated[
         int | None,
         Option(metavar="N", min=1, help="Only each text's N nearest; a table shows 3."),
     ] = None,
     matrix: Annotated[bool, Option("--matrix", help="A row and a column for each text.")] = False,
     plot: Plot = None,
-    by: By = "auto",
-    authors: AuthorsFrom = "auto",
-    text_column: TextColumn = None,
-    author_column: AuthorColumn = None,
     db: Db = None,
     format: Format = "table",
+    **shared: Any,
 ) -> None:
     """Measure how far each text lies from each other."""
     _check(plot)
     with opened(db) as workspace:
-        result = workspace.distances(texts, measure, **_options(context))
+        result = workspace.distances(texts, measure, **_listed(shared))
     _draw(result, plot)
     printed.show_distances(result, format, nearest, matrix)
 
 
 @app.command()
+@with_options(_WORDS)
 def cluster(
-    context: Context,
     texts: Texts,
     groups: Annotated[
         int | None, Option(metavar="N", help="Cut into N groups; else where they are clearest.")
@@ -86,19 +89,10 @@ def cluster(
     linkage: Annotated[
         Linkage | None, Option(help="Else average for style, and stylo's ward for the others.")
     ] = None,
-    words: Words = None,
-    culling: Culling = None,
-    characters: Characters = None,
-    word_ngrams: WordNgrams = None,
-    compounds: Compounds = False,
-    without: Without = None,
     seed: Seed = 0,
-    by: By = "auto",
-    authors: AuthorsFrom = "auto",
-    text_column: TextColumn = None,
-    author_column: AuthorColumn = None,
     db: Db = None,
     format: Format = "table",
+    **shared: Any,
 ) -> None:
     """Group texts by style in a tree. Their authors' names play no part."""
     _check(plot)
@@ -120,7 +114,7 @@ def cluster(
             consensus=consensus,
             linkage=linkage,
             seed=seed,
-            **_options(context),
+            **_listed(shared),
         )
     _draw(result, plot)
     for path, _, write in files:
@@ -130,8 +124,8 @@ def cluster(
 
 
 @app.command("map")
+@with_options(_WORDS)
 def map_texts(
-    context: Context,
     texts: Texts,
     plot: Plot = None,
     method: Annotated[
@@ -141,32 +135,23 @@ def map_texts(
     loadings: Annotated[
         bool, Option("--loadings", help="Print the words' loadings instead of the texts.")
     ] = False,
-    words: Words = None,
-    culling: Culling = None,
-    characters: Characters = None,
-    word_ngrams: WordNgrams = None,
-    compounds: Compounds = False,
-    without: Without = None,
-    by: By = "auto",
-    authors: AuthorsFrom = "auto",
-    text_column: TextColumn = None,
-    author_column: AuthorColumn = None,
     db: Db = None,
     format: Format = "table",
+    **shared: Any,
 ) -> None:
     """Place texts in a plane, so that like ones lie together."""
     _check(plot)
     if loadings and (measure or method == "mds"):
         raise UsageError("Only a PCA has loadings. Leave out --measure and --method.")
     with opened(db) as workspace:
-        result = workspace.map(texts, method, measure=measure, **_options(context))
+        result = workspace.map(texts, method, measure=measure, **_listed(shared))
     _draw(result, plot)
     printed.show_map(result, format, loadings)
 
 
 @app.command()
+@with_options(_AUTHORS)
 def contrast(
-    context: Context,
     texts: Annotated[str, Argument(metavar="TEXTS", help="A folder, table or stored corpus.")],
     first: Annotated[str, Argument(metavar="AUTHOR", help="One side; A+B joins authors.")],
     second: Annotated[
@@ -182,38 +167,33 @@ def contrast(
     ] = None,
     top: Annotated[int, Option(metavar="N", help="Words, and habits, for each side.")] = 15,
     compounds: Annotated[bool, Option(help="Keep don't and to-day as one word.")] = True,
-    authors: AuthorsFrom = "auto",
-    text_column: TextColumn = None,
-    author_column: AuthorColumn = None,
     db: Db = None,
     format: Format = "table",
+    **shared: Any,
 ) -> None:
     """List the words and habits that separate authors or groups, each in its context."""
     _check(plot)
-    settings: dict[str, Any] = {"column": column, "rank": rank, "segment": segment, "top": top}
+    shared |= {"column": column, "rank": rank, "segment": segment, "top": top}
     with opened(db) as workspace:
-        result = workspace.contrast(texts, first, second, **settings | _options(context))
+        result = workspace.contrast(texts, first, second, compounds=compounds, **shared)
     _draw(result, plot)
     printed.show_contrast(result, format)
 
 
 @app.command()
+@with_options(_READING)
 def explore(
-    context: Context,
     texts: Texts,
     report: Annotated[Path | None, Option(metavar="FILE.html", help="Write the page.")] = None,
-    by: By = "auto",
-    authors: AuthorsFrom = "auto",
-    text_column: TextColumn = None,
-    author_column: AuthorColumn = None,
     db: Db = None,
     format: Format = "table",
+    **shared: Any,
 ) -> None:
     """Show a corpus on one page: tree, map, contrasts, and texts that sit with another author."""
     if report:
         REPORT.check(report)
     with opened(db) as workspace:
-        result = workspace.explore(texts, **_options(context))
+        result = workspace.explore(texts, **shared)
     if report:
         from whosehand.reports.corpus.page import write_page
 
@@ -221,12 +201,9 @@ def explore(
     printed.show_exploration(result, format, report)
 
 
-def _options(context: Context) -> dict[str, Any]:
-    """The options that say how to read the texts and which words to count."""
-    options = {k: v for k, v in context.params.items() if k in WordOptions.__optional_keys__}
-    if options.get("without"):
-        options["without"] = read_word_list(options["without"])
-    return options
+def _listed(shared: dict[str, Any]) -> dict[str, Any]:
+    """With the words to skip in place of their file."""
+    return shared | {"without": shared["without"] and read_word_list(shared["without"])}
 
 
 def _check(plot: Path | None) -> None:

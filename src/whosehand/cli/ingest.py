@@ -1,11 +1,12 @@
 """whosehand ingest"""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option, Typer
 
-from whosehand.cli.options import AuthorColumn, Db, Format, TextColumn
+from whosehand.cli.options import Db, Format
 from whosehand.cli.session import opened
+from whosehand.cli.shared import COLUMNS, with_options
 from whosehand.reports.tables import show_one
 
 app = Typer()
@@ -22,6 +23,13 @@ Sources = Annotated[
 Language = Annotated[str | None, Option(metavar="L", help="A name or ISO code; else detected.")]
 Genre = Annotated[str | None, Option(metavar="G", help="Puts the texts in the group L-G.")]
 Replace = Annotated[bool, Option("--replace", help="Drop the texts that the name held.")]
+
+_STORING = {
+    **COLUMNS,
+    "language": (Language, None),
+    "genre": (Genre, None),
+    "replace": (Replace, False),
+}
 
 
 @ingest.command()
@@ -40,6 +48,7 @@ def pan(
 
 
 @ingest.command()
+@with_options(_STORING)
 def texts(
     sources: Sources,
     name: Name,
@@ -50,53 +59,30 @@ def texts(
     metadata: Annotated[
         str | None, Option(metavar="FILE.csv", help="A table of files, authors and more.")
     ] = None,
-    text_column: TextColumn = None,
-    author_column: AuthorColumn = None,
-    language: Language = None,
-    genre: Genre = None,
-    replace: Replace = False,
     db: Db = None,
     format: Format = "table",
+    **shared: Any,
 ) -> None:
     """Store texts, with their authors where these are known."""
     with opened(db) as workspace:
         ingested = workspace.ingest_texts(
-            sources,
-            name,
-            authors=authors,
-            metadata=metadata,
-            text_column=text_column,
-            author_column=author_column,
-            language=language,
-            genre=genre,
-            replace=replace,
+            sources, name, authors=authors, metadata=metadata, **shared
         )
     show_one(ingested, format, title="Texts")
 
 
 @ingest.command()
+@with_options(_STORING)
 def impostors(
     sources: Sources,
     name: Name,
-    text_column: TextColumn = None,
-    author_column: AuthorColumn = None,
-    language: Language = None,
-    genre: Genre = None,
-    replace: Replace = False,
     db: Db = None,
     format: Format = "table",
+    **shared: Any,
 ) -> None:
     """Store texts by other authors, as a pool for runs."""
     with opened(db) as workspace:
-        ingested = workspace.ingest_impostors(
-            sources,
-            name,
-            text_column=text_column,
-            author_column=author_column,
-            language=language,
-            genre=genre,
-            replace=replace,
-        )
+        ingested = workspace.ingest_impostors(sources, name, **shared)
     show_one(ingested, format, title="Impostors")
 
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 from whosehand.cli import options
-from whosehand.cli.run_options import with_run_options
 from whosehand.cli.session import opened
+from whosehand.cli.shared import RUN_OPTIONS, with_options
 from whosehand.reports.evaluation import show_evaluation
 from whosehand.reports.tables import show, show_one, tell
 
@@ -14,7 +14,7 @@ app = Typer()
 
 
 @app.command()
-@with_run_options
+@with_options(RUN_OPTIONS)
 def run(
     corpus: options.Corpus,
     method: options.Method = "fusion",

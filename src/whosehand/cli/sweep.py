@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from typer import Option, Typer
 
 from whosehand.cli import options
-from whosehand.cli.run_options import with_run_options
 from whosehand.cli.session import opened
+from whosehand.cli.shared import RUN_OPTIONS, with_options
 from whosehand.output import PLOT
 from whosehand.reports.tables import tell
 
@@ -15,7 +15,7 @@ app = Typer()
 
 
 @app.command()
-@with_run_options
+@with_options(RUN_OPTIONS)
 def sweep(
     corpus: options.Corpus,
     grid: Annotated[

@@ -9,7 +9,8 @@ from typing import TypeVar
 from whosehand.errors import WhosehandError
 from whosehand.readers import limits
 from whosehand.readers.decoding import canonical, decode
-from whosehand.readers.files import File, open_file
+from whosehand.readers.files import File
+from whosehand.readers.listing import open_file
 from whosehand.readers.tables import TITLE_LINES, read_table
 
 Value = TypeVar("Value", bool, float)

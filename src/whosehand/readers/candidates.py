@@ -8,8 +8,8 @@ from whosehand.errors import WhosehandError
 from whosehand.output import expanded
 from whosehand.readers import limits
 from whosehand.readers.decoding import decode
-from whosehand.readers.files import open_file
 from whosehand.readers.lines import json_object
+from whosehand.readers.listing import open_file
 
 _INFO = "problem-info.json"
 

@@ -12,9 +12,10 @@ from whosehand.errors import WhosehandError, first_few
 from whosehand.readers import limits
 from whosehand.readers.answers import add_truth
 from whosehand.readers.decoding import canonical, decode
-from whosehand.readers.files import File, open_source
+from whosehand.readers.files import File
 from whosehand.readers.languages import language_name
 from whosehand.readers.lines import json_object
+from whosehand.readers.listing import open_source
 from whosehand.readers.locations import describe, is_address
 from whosehand.readers.pairs import holds_pairs, read_pairs
 from whosehand.readers.records import Document, Problem

@@ -9,10 +9,11 @@ from typing import get_args
 
 from whosehand.errors import UsageError, WhosehandError, first_few, nearest
 from whosehand.readers.companions import is_ours, without_companions
-from whosehand.readers.files import File, natural, open_file, open_source
+from whosehand.readers.files import File, natural
 from whosehand.readers.formats.rows import Columns
 from whosehand.readers.kinds import kind_of
 from whosehand.readers.layout import Authors, layout_authors, named_by_layout
+from whosehand.readers.listing import open_file, open_source
 from whosehand.readers.locations import describe
 from whosehand.readers.metadata import read_metadata
 from whosehand.readers.records import Document

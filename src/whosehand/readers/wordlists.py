@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from whosehand.readers.files import open_file
+from whosehand.readers.listing import open_file
 from whosehand.readers.sources import read_document
 
 

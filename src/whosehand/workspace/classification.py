@@ -18,7 +18,6 @@ def classify(
 
     The texts are read, cleaned and ranked as the candidates of `attribute` are.
     """
-    from whosehand.corpus.copies import redundant
     from whosehand.studies.attribution import classification
     from whosehand.studies.cases import material
     from whosehand.studies.cases.notes import Notes
@@ -29,8 +28,5 @@ def classify(
     parts, _ = material.own_parts(material.whole_parts(intake.exhibits, intake.texts))
     (notes := Notes()).say_sampled(intake.exhibits)
     notes.record_cleaned(parts)
-    works = material.works_of(parts)
-    traits = zip(*((work.shingles, work.wording, work.author) for work in works), strict=True)
-    copies = {works[at] for at in redundant(*traits)} if works else set()
-    works = notes.drop(works, copies.__contains__, material.REPEATED, "a copy of another of them")
+    works = notes.drop_copies(material.works_of(parts))
     return classification.classify(material.by_author(works), notes.warnings, context.progress)

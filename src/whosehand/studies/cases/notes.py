@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from whosehand.corpus.copies import redundant
 from whosehand.corpus.omissions import BEYOND_SAMPLE
 from whosehand.errors import first_few
 from whosehand.studies.cases.material import REPEATED, CaseWork, Part
@@ -59,6 +60,11 @@ class Notes:
         if dropped and why:
             self._say_dropped(dropped, why)
         return [work for work in works if work not in gone]
+
+    def drop_copies(self, works: Sequence[CaseWork]) -> list[CaseWork]:
+        shingles, wordings = [work.shingles for work in works], [work.wording for work in works]
+        copies = {works[at] for at in redundant(shingles, wordings, [w.author for w in works])}
+        return self.drop(works, copies.__contains__, REPEATED, "a copy of another of them")
 
     def _say_dropped(self, parts: Sequence[Part], why: str) -> None:
         role = ROLES[parts[0].exhibit.role]

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from whosehand.corpus.copies import redundant
 from whosehand.corpus.formulas import LONG_PHRASES
 from whosehand.readers.languages import UNKNOWN
 from whosehand.studies.cases.exclusions import (
@@ -89,8 +88,8 @@ def screen(exhibits: Sequence[Exhibit], texts: Mapping[str, str], together: bool
         works_of(part for part in cleaned if part.exhibit.role == role)
         for role in ("known", "reference")
     )
-    reference = _distinct(without_suspects(reference, known, notes), notes)
-    known = _distinct(known, notes)
+    reference = notes.drop_copies(without_suspects(reference, known, notes))
+    known = notes.drop_copies(known)
     named = (each.author or "" for each in exhibits if each.role == "known")
     candidates = dict.fromkeys([*(work.author for work in known), *named])
     languages = _languages(known)
@@ -100,7 +99,7 @@ def screen(exhibits: Sequence[Exhibit], texts: Mapping[str, str], together: bool
     for group in _questioned(parts, together):
         own = Notes(list(notes.warnings))
         own.record_cleaned(asked := own_parts(group, formulas)[0])
-        works = _distinct(works_of(asked), own)
+        works = own.drop_copies(works_of(asked))
         written_in = _languages(works)
         language = max(languages or written_in or [UNKNOWN], key=written_in.__getitem__)
         comparisons.append(_compared(group, works, language, others_in(language), own))
@@ -122,12 +121,6 @@ def _questioned(parts: Sequence[Part], together: bool) -> Iterable[list[Part]]:
             work = (exhibit.writer, exhibit.work) if exhibit.work else part.place
             groups[None if together else work].append(part)
     return groups.values()
-
-
-def _distinct(works: Sequence[CaseWork], notes: Notes) -> list[CaseWork]:
-    shingles, wordings = [work.shingles for work in works], [work.wording for work in works]
-    copies = {works[at] for at in redundant(shingles, wordings, [work.author for work in works])}
-    return notes.drop(works, copies.__contains__, REPEATED, "a copy of another of them")
 
 
 def _languages(works: Iterable[CaseWork]) -> Counter[str]:

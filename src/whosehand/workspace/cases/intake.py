@@ -9,11 +9,11 @@ from whosehand.features.digests import text_digest
 from whosehand.readers.layout import Authors
 from whosehand.readers.records import Document
 from whosehand.studies.cases.records import Exhibit, Role
+from whosehand.workspace.cases.reference import ReferenceSide
 from whosehand.workspace.cases.roles import (
     Candidates,
     Kept,
     OneWriter,
-    Reference,
     SeparateTexts,
     Side,
 )
@@ -51,7 +51,7 @@ class Intake:
 
     def reference(self, texts: Texts | None) -> None:
         if texts is not None:
-            self._plan(Reference(self._own_names), texts)
+            self._plan(ReferenceSide(self._own_names), texts)
 
     @property
     def exhibits(self) -> list[Exhibit]:
@@ -93,8 +93,8 @@ class Intake:
     def _taken(self) -> tuple[list[Exhibit], dict[str, str]]:
         exhibits, texts = [], {}
         for role, (kept, beyond) in self._read().items():
-            for at, (drawn, author) in enumerate(sorted(kept, key=lambda each: each[0].place)):
-                document, left_out = drawn.document, drawn.left_out
+            for at, (item, author) in enumerate(sorted(kept, key=lambda each: each[0].place)):
+                document, left_out = item.document, item.left_out
                 if beyond and not at:  # a role's first exhibit accounts for those that were let go
                     left_out = {**left_out, BEYOND_SAMPLE: beyond}
                 texts[digest := text_digest(document.text)] = document.text

@@ -22,7 +22,7 @@ _MOST_WATCHED = 6_000_000  # characters
 _PHRASE, _STRIDE = 6, 150  # words, characters
 
 
-class Drawn(NamedTuple):
+class Item(NamedTuple):
     """A text, with only a count of the words that its reader left out."""
 
     rank: int
@@ -32,7 +32,7 @@ class Drawn(NamedTuple):
     left_out: dict[str, int]
 
     @classmethod
-    def of(cls, rank: int, place: int, words: int, document: Document) -> "Drawn":
+    def of(cls, rank: int, place: int, words: int, document: Document) -> "Item":
         left_out = Counter[str]() if document.left_out else {}
         for reason, text, _ in document.left_out:
             left_out[reason] += count_words(text)
@@ -46,11 +46,11 @@ class Drawn(NamedTuple):
 
 
 @dataclass(slots=True)
-class Pile:
+class Stratum:
     """One author's texts of a rank up to `bound`. `words` counts those that were let go too."""
 
-    texts: list[Drawn] = field(default_factory=list)
-    echoes: list[tuple[int, Drawn]] = field(default_factory=list)
+    texts: list[Item] = field(default_factory=list)
+    overlaps: list[tuple[int, Item]] = field(default_factory=list)
     bound: float = inf
     held: int = 0
     words: int = 0
@@ -71,33 +71,33 @@ class Pile:
                 return
         self.bound = min(self.bound, 2**32)
 
-    def sample(self, share: int) -> list[Drawn]:
+    def sample(self, share: int) -> list[Item]:
         self.thin(share)
-        texts = [*self.texts, *(text for _, text in self.echoes)]
+        texts = [*self.texts, *(text for _, text in self.overlaps)]
         return list({text.place: text for text in texts}.values())
 
 
 class Sample:
-    """`share` gives the words to hold of each pile, and may only fall as their number grows."""
+    """`share` gives the words to hold of each stratum, and may only fall as their number grows."""
 
-    def __init__(self, share: Callable[[int], int], most_piles: float = inf) -> None:
-        self.piles: dict[Hashable, Pile] = {}
+    def __init__(self, share: Callable[[int], int], most_strata: float = inf) -> None:
+        self.strata: dict[Hashable, Stratum] = {}
         self.words = 0
-        self._share, self._most_piles = share, most_piles
+        self._share, self._most_strata = share, most_strata
         self._by_name: list[tuple[int, str]] = []
         self._phrases: set[int] = set()
-        self._most_echoes = 0
+        self._most_overlaps = 0
 
     @property
     def share(self) -> int:
-        return self._share(len(self.piles))
+        return self._share(len(self.strata))
 
     def watch_for(self, texts: Sequence[str], most: int) -> None:
-        """Keep too the `most` texts of each pile that have the most wording of these.
+        """Keep too the `most` texts of each stratum that have the most wording of these.
 
         Screening has to see a copy or the source of a quotation, which chance might let go.
         """
-        self._most_echoes = most
+        self._most_overlaps = most
         longest = even_share(map(len, texts), _MOST_WATCHED)
         for words in (text[:longest].split() for text in texts):
             self._phrases.update(map(hash, zip(*(words[n:] for n in range(_PHRASE)), strict=False)))
@@ -106,30 +106,30 @@ class Sample:
         """Of a text of more than `longest` characters, so many from its middle are held."""
         text = document.text
         self.words += (words := count_words(text))
-        if (pile := self.piles.get(key) or self._new_pile(key)) is None:
+        if (stratum := self.strata.get(key) or self._new_stratum(key)) is None:
             return
-        pile.words += words
+        stratum.words += words
         rank = crc32(text.encode().translate(None, _LAYOUT))
         if self._phrases and (shared := self._shared(text)) > 1:
-            pile.echoes.append((-shared, Drawn.of(rank, place, words, document)))
-            pile.echoes = sorted(pile.echoes)[: self._most_echoes]
-        if rank <= pile.bound:
+            stratum.overlaps.append((-shared, Item.of(rank, place, words, document)))
+            stratum.overlaps = sorted(stratum.overlaps)[: self._most_overlaps]
+        if rank <= stratum.bound:
             if len(text) > longest:
                 document = replace(document, text=_middle(text, int(longest)))
                 words = count_words(document.text)
-            pile.texts.append(drawn := Drawn.of(rank, place, words, document))
-            pile.held += drawn.size
-            if pile.held > 1.5 * self.share:
-                pile.thin(self.share)
+            stratum.texts.append(item := Item.of(rank, place, words, document))
+            stratum.held += item.size
+            if stratum.held > 1.5 * self.share:
+                stratum.thin(self.share)
 
-    def _new_pile(self, key: Hashable) -> Pile | None:
-        """Past the most piles, a hash of their names says which to let go."""
-        self.piles[key] = Pile()
-        if isinstance(key, str) and self._most_piles < inf:
+    def _new_stratum(self, key: Hashable) -> Stratum | None:
+        """Past the most strata, a hash of their names says which to let go."""
+        self.strata[key] = Stratum()
+        if isinstance(key, str) and self._most_strata < inf:
             heappush(self._by_name, (crc32(key.encode(errors="replace")), key))
-            if len(self._by_name) > self._most_piles:
-                del self.piles[heappop(self._by_name)[1]]
-        return self.piles.get(key)
+            if len(self._by_name) > self._most_strata:
+                del self.strata[heappop(self._by_name)[1]]
+        return self.strata.get(key)
 
     def _shared(self, text: str) -> int:
         stretches = (text[at : at + 80].split() for at in range(0, len(text), _STRIDE))
