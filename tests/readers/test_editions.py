@@ -213,6 +213,7 @@ SECRET = '<w:rStyle w:val="B"/>'
         (f"<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('run')}</w:p><w:p>{run('on')}", "runon"),
         (run("a") + run("No", '<w:rStyle w:val="PlaceholderText"/>'), "a"),
         (field("begin") + run("No") + field("separate") + run("a") + field("end") + run("b"), "ab"),
+        (f'<w:pPr><w:pStyle w:val="TOC1"/></w:pPr>{run("No")}</w:p><w:p>{run("a")}', "a"),
         (run("a") + run("J", '<w:rFonts w:ascii="Wingdings"/>'), "a☺"),
         (run("a") + '<w:r><w:sym w:font="Webdings" w:char="F021"/></w:r>' + run("b"), "a b"),
         (
@@ -220,7 +221,7 @@ SECRET = '<w:rStyle w:val="B"/>'
             "a",
         ),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_word(read, word, paragraph, text):
     styles = (

@@ -170,7 +170,7 @@ def test_saved_mail_in_plain_text():
 def test_flowed_lines(read):
     body = "A long wo \nrd and  \nmore.\n >own\n> quoted \n> on\nlast \n-- \nAnn"
     kind = "text/plain; format=Flowed; DelSp=yes"
-    assert read("a.eml", mail(body, kind)) == "A long word and more.\n>own\nlast"
+    assert read("a.eml", mail(body, kind)) == "A long word and more. >own\nlast"
 
 
 def test_parts(documents):
@@ -348,3 +348,15 @@ def test_outlook(documents, key, body):
     assert (document.text, document.aliases) == ("Ça va.", ("ann@example.org", "Ann Lee"))
     with pytest.raises(WhosehandError, match="no Outlook message"):
         documents("a.msg", compound_file({"WordDocument": b"words"}))
+
+
+@pytest.mark.parametrize("before", ["", "One.\n\n", "> Theirs.\n"])
+def test_a_senders_own_arrows_survive_a_cases_cleaning_too(read, before):
+    body = f"{before} > not a quote \nat all\n > nor this\n"
+    text = read("a.eml", mail(body, "text/plain; format=flowed"))
+    assert quoted_spans(text) == []
+    assert text.endswith("> not a quote at all > nor this")
+
+
+def test_a_page_that_is_sent_as_plain_text(read):
+    assert read("a.eml", mail("<html><body><p>One &amp; two</p></body></html>")) == "One & two"

@@ -1,7 +1,7 @@
 """Quoted and forwarded mail in a text, told by its form in any language."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import accumulate, groupby
 from typing import TypeVar
 
@@ -28,19 +28,16 @@ _NO_QUOTATION = re.compile(r"\|(?!>)|>+(?:[_.;-]*[<()]|[=:]| ?[$£€]?\d++(?![.
 _END_OF_FORWARD = re.compile(r"-{2,} ?End (of )?(forwarded|original) message", re.IGNORECASE)
 
 
-def quoted_spans(
-    text: str, thread: Thread | None = None, own: Collection[int] = ()
-) -> list[tuple[int, int, str]]:
+def quoted_spans(text: str, thread: Thread | None = None) -> list[tuple[int, int, str]]:
     """The (start, stop, reason) of each quotation, with the line or header that brings it in.
 
-    `thread` is what a message's own headers say, and is None for plain text. The lines whose
-    numbers are in `own` start with a ">" that is known to be the writer's.
+    `thread` is what a message's own headers say, and is None for plain text.
     """
     lined = "\n" + text
     if not ("@" in text or _BANNER_OR_QUOTATION.search(lined) or _TWO_LABELS.search(lined)):
         return []
     lines = [line.strip() for line in _DIRECTION_MARKS.sub("", text).split("\n")]
-    quoted = [bool(_QUOTED.match(line)) and n not in own for n, line in enumerate(lines)]
+    quoted = [bool(_QUOTED.match(line)) for line in lines]
     reasons = [""] * len(lines)
     for start, stop in _prefixed(lines, quoted, thread):
         reasons[start:stop] = ["quoted mail" if thread else "quotations"] * (stop - start)

@@ -1,6 +1,7 @@
 """What the pages of a Word file show, as if its tracked changes were accepted."""
 
 import posixpath
+import re
 from collections.abc import Callable
 
 from whosehand.readers.formats.markup import (
@@ -25,6 +26,7 @@ _FIXED = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-
 _NOT_TEXT = frozenset({"pPr", "rPr", "sdtPr", "tblPr", "trPr", "tcPr", "sectPr", "moveFrom", "rt"})
 _OFF = ("0", "false", "off")
 _CONTENTS = "Table of Contents"
+_ENTRY = re.compile(r"TOC(\d|Heading)")  # styles
 _FIELD: dict[str | None, list[bool]] = {"begin": [True], "separate": [False]}
 
 
@@ -40,7 +42,7 @@ class _Word:
 
     def __init__(self, member: Callable[[str], bytes | None], embedded: Embedded) -> None:
         self.member, self.embedded = member, embedded
-        self.main = self._links("")["officeDocument"]
+        self.main = self._links("").get("officeDocument", "word/document.xml")
         self.links = self._links(self.main)
         sheet = member(self.links.get("styles", "word/styles.xml"))
         styles = parse(sheet).iterfind("{*}style") if sheet else ()
@@ -57,6 +59,8 @@ class _Word:
             return ()
         if name == "r":
             return self._run(element)
+        if name == "p" and _ENTRY.fullmatch(_value(element, "pPr", "pStyle") or ""):
+            return _omission("contents", element), *element.iter("{*}fldChar")
         if name == "p":
             return self._paragraph(element)
         if name == "del" or (name == "tr" and element.find("{*}trPr/{*}del") is not None):

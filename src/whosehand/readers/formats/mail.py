@@ -15,7 +15,7 @@ from whosehand.readers.decoding import canonical, decode
 from whosehand.readers.files import digest
 from whosehand.readers.formats.markup import PARAGRAPH
 from whosehand.readers.formats.package import damaged
-from whosehand.readers.formats.replies import Body, html_body, own_words, plain_body
+from whosehand.readers.formats.replies import html_body, own_words, plain_body
 from whosehand.readers.header_blocks import Thread, bare_subject
 from whosehand.readers.records import Document, Omission
 
@@ -33,7 +33,7 @@ def read_mail(data: bytes, path: str) -> Document:
 
 
 def mail_document(
-    headers: dict[str, str], parts: list[Body | Omission], path: str, original: str
+    headers: dict[str, str], parts: list[str | Omission], path: str, original: str
 ) -> Document:
     """`headers` are as a file has them, by their names in lower case."""
     subject = _header_text(headers.get("subject", ""))
@@ -42,7 +42,7 @@ def mail_document(
     thread = Thread(
         bare_subject(subject), *(tuple(map(str.lower, each)) for each in (readers, aliases))
     )
-    text, left_out = own_words([part for part in parts if isinstance(part, Body)], thread)
+    text, left_out = own_words([part for part in parts if isinstance(part, str)], thread)
     enclosed = (part._replace(at=len(text)) for part in parts if isinstance(part, Omission))
     details = {"title": subject, "date": _header_text(headers.get("date", ""))}
     return Document(
@@ -66,12 +66,12 @@ def decode_part(data: bytes, charset: str | None) -> str:
         return canonical(data.replace(b"\0", b"").decode(errors="replace"), "")
 
 
-def _parts(part: Message, path: str) -> Iterator[Body | Omission]:
+def _parts(part: Message, path: str) -> Iterator[str | Omission]:
     kind, payload = part.get_content_type(), part.get_payload()
     inner = [each for each in payload if isinstance(each, Message)] if part.is_multipart() else []
     if kind in ("message/rfc822", "multipart/report"):
         reason = "forwarded mail" if kind == "message/rfc822" else "delivery reports"
-        texts = (body.text for each in inner for body in _parts(each, path))
+        texts = (_text(body) for each in inner for body in _parts(each, path))
         yield Omission(reason, PARAGRAPH.join(texts))
     elif kind == "multipart/alternative":
         yield from _best_alternative(inner, path)
@@ -96,17 +96,21 @@ def _parts(part: Message, path: str) -> Iterator[Body | Omission]:
             yield plain_body(text, flowed=flowed, deletes_space=deletes)
 
 
-def _best_alternative(alternatives: list[Message], path: str) -> list[Body | Omission]:
+def _best_alternative(alternatives: list[Message], path: str) -> list[str | Omission]:
     """The plain one, unless it is empty or only points to the other."""
-    best: list[Body | Omission] = []
+    best: list[str | Omission] = []
     most = 0
     for each in sorted(alternatives, key=lambda each: each.get_content_type() != "text/plain"):
         parts = list(_parts(each, path))
-        if (size := sum(len(part.text.strip()) for part in parts)) > 3 * most:
+        if (size := sum(len(_text(part).strip()) for part in parts)) > 3 * most:
             best, most = parts, size
         if most > _STUB_CHARACTERS:
             break
     return best
+
+
+def _text(part: str | Omission) -> str:
+    return part if isinstance(part, str) else part.text
 
 
 def _sender(sender: str, reply_to: str) -> tuple[str, ...]:

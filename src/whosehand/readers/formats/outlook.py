@@ -11,7 +11,7 @@ from whosehand.readers.files import digest
 from whosehand.readers.formats.mail import decode_part, mail_document
 from whosehand.readers.formats.markup import declared_charset
 from whosehand.readers.formats.package import damaged
-from whosehand.readers.formats.replies import Body, html_body, plain_body
+from whosehand.readers.formats.replies import html_body, plain_body
 from whosehand.readers.records import Document
 
 _BODY, _RTF, _HTML, _HEADERS, _SUBJECT, _TO = 0x1000, 0x1009, 0x1013, 0x007D, 0x0037, 0x0E04
@@ -59,7 +59,7 @@ class _Properties:
         return decode_part(wide or self.binary(key, "001E"), "utf-8" if wide else self.charset)
 
 
-def _body(message: _Properties, path: str) -> Body:
+def _body(message: _Properties, path: str) -> str:
     if (text := message.string(_BODY)).strip():
         return plain_body(text)
     if page := message.binary(_HTML) or message.string(_HTML).encode():
@@ -69,5 +69,5 @@ def _body(message: _Properties, path: str) -> Body:
 
         from whosehand.readers.formats.rtf import read_rtf
 
-        return Body(read_rtf(decompress(packed), path).text)
-    return Body("")
+        return read_rtf(decompress(packed), path).text
+    return ""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from whosehand.readers.formats.html import Page
 from whosehand.readers.formats.markup import (
@@ -38,53 +37,56 @@ _ADDED = re.compile(
     r"|^begin [0-7]{3} .*(?:\n[ -`]*+)+?\nend$)",  # a uuencoded file
     re.MULTILINE,
 )
+_PAGE = re.compile(r"\s*<(!doctype html|html)\b", re.IGNORECASE)
 _QUOTING_CLASSES = ("yahoo_quoted", "protonmail_quote")  # Yahoo adds prefixes to classes
 _SIGNATURE_CLASSES = frozenset({"gmail_signature", "moz-signature"})
 _HEADER_IDS = ("divRplyFwdMsg", "OLK_SRC_BODY_SECTION", "mail-editor-reference-message-container")
 
 
-class Body(NamedTuple):
-    """One part of a message, as plain text in which a quoted line starts with ">"."""
-
-    text: str
-    own: frozenset[int] = frozenset()
-    """The numbers of the lines whose ">" the sender typed."""
-
-
-def plain_body(text: str, *, flowed: bool = False, deletes_space: bool = False) -> Body:
+def plain_body(text: str, *, flowed: bool = False, deletes_space: bool = False) -> str:
     """A mailbox's ">From " is undone, and flowed lines are rejoined as RFC 3676 has it."""
     text = without_typesetting(text, "")
     if ">From " in text:
         text = re.sub(r"(?m)(^>.*\n)?^>(From .*)(?=(\n>)?)", _unescaped, text)
+    if _PAGE.match(text):
+        return html_body(text, "")
     if not flowed:
-        return Body(text)
+        return text
     lines: list[list[str]] = []
-    own, open_depth = set(), None
+    open_depth = None
     for line in text.split("\n"):
         depth = len(line) - len(line.lstrip(">"))
         words = line[depth:].removeprefix(" ")
-        if depth != open_depth or words == "-- ":
-            own |= {len(lines)} if not depth and words.startswith(">") else set()
+        if not depth and open_depth != 0 and words.lstrip().startswith(">"):
+            _run_on(lines)
+        elif depth != open_depth or words == "-- ":
             lines.append([">" * depth + " " if depth else ""])
         open_depth = depth if words.endswith(" ") and words != "-- " else None
         lines[-1].append(words[:-1] if deletes_space and open_depth is not None else words)
-    return Body("\n".join(map("".join, lines)), frozenset(own))
+    return "\n".join(map("".join, lines))
 
 
-def html_body(source: str, path: str) -> Body:
+def _run_on(lines: list[list[str]]) -> None:
+    """A ">" that the sender typed must not start a line, or it would pass for a quotation."""
+    while lines and not any(lines[-1]):
+        lines.pop()
+    if lines and not lines[-1][0].startswith(">") and lines[-1][1] != "-- ":
+        lines[-1].append(" ")
+    else:
+        lines.append(["\u2060", ""])  # a word joiner, which folding removes
+
+
+def html_body(source: str, path: str) -> str:
+    """As plain text in which a quoted line starts with ">"."""
     text = assemble(_Message(source).pieces(), path).text
     is_signed = re.search(r"--( |&nbsp;|\xa0)\s*<|(gmail_|moz-)signature", source)
-    return Body(_DELIMITER.sub("-- ", text) if is_signed else text)
+    return _DELIMITER.sub("-- ", text) if is_signed else text
 
 
-def own_words(bodies: list[Body], thread: Thread) -> Reading:
-    text, own = "", set[int]()
-    for body in bodies:
-        text += PARAGRAPH if text else ""
-        own |= {text.count("\n") + line for line in body.own}
-        text += body.text.rstrip("\n")
+def own_words(bodies: list[str], thread: Thread) -> Reading:
+    text = PARAGRAPH.join(body.rstrip("\n") for body in bodies)
     kept, omissions, at = [], [], 0
-    for start, stop, reason in _spans(text, quoted_spans(text, thread, own)):
+    for start, stop, reason in _spans(text, quoted_spans(text, thread)):
         kept.append(text[at:start])
         omissions.append(Omission(reason, text[start:stop].strip()))
         at = stop

@@ -42,7 +42,7 @@ class Item(NamedTuple):
     @property
     def size(self) -> int:
         """Its words, or more for what takes more room: an empty message, a block of code."""
-        return max(self.words, len(self.document.text) // 20, 5)
+        return max(self.words, len(self.document.text) // 20, 12)
 
 
 @dataclass(slots=True)
