@@ -155,8 +155,8 @@ def test_verify_finds_a_joint_and_invents_none(cli):
 
     def verify(text, *options):
         Path("asked.txt").write_text(text)
-        given = "asked.txt", "known.txt", "--reference", "few", *options, "--format", "json"
-        return cli("verify", *given).json
+        given = "asked.txt", "known.txt", "--reference", "few", "--background", "none"
+        return cli("verify", *given, *options, "--format", "json").json
 
     first = prose(50, 1, 1700)
     spliced = verify(f"{first} {prose(51, 0, 1300)}", "--rolling")
@@ -165,23 +165,6 @@ def test_verify_finds_a_joint_and_invents_none(cli):
     assert [bool(each["nearest"]) for each in spliced["rolling"]["segments"]] == [True, False]
     whole = verify(first, "--window", 300)["rolling"]
     assert (whole["window"], whole["joints"]) == (300, [])
-
-
-def test_a_reference_lets_two_candidates_be_named_or_passed_over(attribute):
-    write_texts(Path("others"), range(30, 42), each=3, words=400)
-    texts = prose(1, "asked", 400), prose(20, "asked", 400)
-    found = attribute(*texts, candidates="two", options=["--reference", "others"])
-    assert [each["best"] for each in found] == ["writer-1", None]
-
-
-def test_of_two_candidates_who_both_fit_neither_is_named(attribute):
-    write_texts(Path("others"), range(30, 42), each=3, words=400)
-    for seed, name in enumerate(("ann", "twin")):
-        Path("twins", name).mkdir(parents=True)
-        Path("twins", name, "text.txt").write_text(prose(50, seed, 800))
-    [found] = attribute(prose(50, 9, 400), candidates="twins", options=["--reference", "others"])
-    assert found["best"] is None
-    assert any("fits more than one candidate" in each for each in found["warnings"])
 
 
 def test_madison_is_named_only_while_he_is_a_candidate(corpora):

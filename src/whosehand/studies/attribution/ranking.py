@@ -24,15 +24,14 @@ _TRIALS = 100, 400
 _FULL_TRIAL_WORDS = 200  # a work is worth a trial for each so many words, up to five
 _MOST_TRIALS_A_WORK = 5
 _A_CROWD = 5
-_LOWEST_AT_LARGE = -1.7  # one true author in fifty writes quite unlike their known texts
 
 
 class Ranking(NamedTuple):
     """`scores` and `behind` are by candidate, best first. Without trials there are only scores.
 
     `behind` is the log10 ratio of the first candidate to each, and `over_rest` to all the others
-    together. `at_large` is each one's against a stranger who is as like them as they are like
-    each other, which a few candidates cannot tell.
+    together. `at_large` is each one's, unbounded, against a stranger who is as like them as they
+    are like each other. A few candidates cannot tell that.
     """
 
     scores: Mapping[str, float]
@@ -75,7 +74,7 @@ class Ranker:
         # Different works even out each other's accidents, which are about half of the errors.
         works = min(len(texts), len(by_passage))
         behind = scale.log10_ratios(evened * (0.5 + 0.5 / works) ** -0.5)
-        at_large = scale.against_strangers(evened).clip(_LOWEST_AT_LARGE, validation.bound)
+        at_large = scale.against_strangers(evened)
         return Ranking(
             self._by_name(evened, evened),
             self._by_name(np.minimum(behind, validation.bound), evened),

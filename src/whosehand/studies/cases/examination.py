@@ -135,7 +135,8 @@ def _weigh(
         warnings += _misfits(comparison, model, candidates)
     finding = replace(
         finding,
-        validation=validation_of(weights[first.author]) if first.author in weights else None,
+        # The trials are of the likeness alone. A ratio that the ranking joined has no interval.
+        validation=validation_of(weights[first.author]) if first.interval else None,
         warnings=warnings,
         description=describe(text, joined(known[first.author]))
         if first.log10_lr is None and request.kind == "verify"

@@ -17,6 +17,9 @@ FEWEST_WORDS = 30  # on either side
 
 # If a stranger is as likely as all the candidates together, the first must be so much likelier.
 _ODDS_OVER_NOBODY = 5
+# The two ratios against a stranger overlap, so each counts for less than it says.
+_OF_RANKING, _OF_LIKENESS = 0.85, 0.55
+_LOWEST = -2.0  # now and then a true author writes quite unlike their known texts
 
 
 class Rivals(NamedTuple):
@@ -50,7 +53,7 @@ def attributed(finding: Finding, ranking: Ranking | None) -> Finding:
 
     by_name = {each.author: each for each in candidates}
     ranked = [_ranked(by_name[name], ranking) for name in ranking.scores]
-    at_large = _behind_at_large(ranked)
+    at_large = None if ranking.at_large else _behind_at_large(ranked)
     behind = ranking.behind or at_large
     if behind:
         ranked = [replace(each, log10_lr_behind=round(behind[each.author], 4)) for each in ranked]
@@ -88,12 +91,22 @@ def _cautions(name: str, ranked: Sequence[Evidence], closed: bool, leads: bool) 
 
 
 def _ranked(evidence: Evidence, ranking: Ranking) -> Evidence:
+    """Among many candidates, standing out from them is itself evidence against a stranger."""
     evidence = replace(evidence, score=likeness(ranking.scores[evidence.author]))
-    if ranking.at_large is None:
+    if not ranking.at_large or not ranking.validation or evidence.log10_lr is None:
         return evidence
-    ratio = round(ranking.at_large[evidence.author], 4)
+    if evidence.reasons:
+        return evidence
+    pooled = _OF_RANKING * ranking.at_large[evidence.author] + _OF_LIKENESS * evidence.log10_lr
+    ratio = round(min(max(pooled, _LOWEST), ranking.validation.bound), 4)
     verdict = "same" if ratio >= DECISIVE else "different" if ratio <= -DECISIVE else "inconclusive"
-    return replace(evidence, log10_lr=ratio, interval=None, verdict=verdict, reasons=())
+    return replace(
+        evidence,
+        log10_lr=ratio,
+        interval=None,
+        verdict=verdict,
+        bounded=pooled > ranking.validation.bound or pooled < _LOWEST,
+    )
 
 
 def _behind_at_large(ranked: Sequence[Evidence]) -> Mapping[str, float] | None:

@@ -15,6 +15,7 @@ from whosehand.studies.cases.evidence import evidence_of
 from whosehand.studies.cases.positions import starting_words
 from whosehand.studies.cases.records import (
     SMALLEST_WINDOW,
+    WEAK,
     Finding,
     Rolling,
     Segment,
@@ -37,9 +38,8 @@ _USUAL_WINDOW = 250
 _FEWEST_WINDOWS = 3
 _MOST_WINDOWS = 600
 # The spread of a window's score within a work, and of a work's around its author's.
-_RANKED_NOISE, _RANKED_DRIFT = 0.14, 0.11
-# The same for log10 ratios, and how far either side of 0 they usually lie.
-_WEIGHED_NOISE, _WEIGHED_DRIFT, _WEIGHED_LEVEL = 0.3, 0.3, 0.5
+_NOISE, _DRIFT = 0.14, 0.11
+_LEAST_NOISE = 0.1  # of a window's log10 ratio
 
 
 class Windows:
@@ -60,7 +60,7 @@ class Windows:
         scores, names = ranker.follow(self.texts), ranker.candidates
         # Scores sum to 0, so they span one dimension fewer than there are candidates.
         axes = np.linalg.eigh(np.eye(len(names)) - 1 / len(names))[1][:, 1:]
-        hands = Hands(USUAL_REACH * axes, _RANKED_NOISE, _RANKED_DRIFT)
+        hands = Hands(USUAL_REACH * axes, _NOISE, _DRIFT)
         stretches = find_stretches(scores @ axes, hands)
         rankings = ranker.rank([[work] for work in self._works(stretches)])
         segments = [
@@ -115,9 +115,21 @@ class Windows:
 
 
 def _stretches(ratios: Floats) -> list[Stretch]:
-    """Hand 0 is the candidate, and hand 1 anyone else."""
-    hands = Hands(np.array([[1], [-1]]) * _WEIGHED_LEVEL, _WEIGHED_NOISE, _WEIGHED_DRIFT)
-    return find_stretches(ratios[:, None], hands)
+    """Hand 0 is the candidate, and hand 1 anyone else.
+
+    Ratios are large in blogs and small in novels, but in units of their own noise they are alike.
+    """
+    noise = max(float(np.diff(ratios).std()) / 2**0.5, _LEAST_NOISE)
+    merged: list[Stretch] = []
+    for each in find_stretches(ratios[:, None] / noise, Hands(np.array([[1.0], [-1.0]]), 1, 1)):
+        # A step from strong support to weak support is no change of sides.
+        mean = ratios[each.start : each.stop].mean()
+        hand = int(mean < 0) if abs(mean) >= WEAK else each.hand
+        if merged and merged[-1].hand == hand:
+            merged[-1] = merged[-1]._replace(stop=each.stop)
+        else:
+            merged.append(each._replace(hand=hand))
+    return merged
 
 
 def rolled(finding: Finding, windows: Windows, known: Ranker | Candidates) -> Finding:
