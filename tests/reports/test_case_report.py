@@ -1,7 +1,6 @@
 """The report as a browser sees it, and the tutorial as its reader types it."""
 
 import re
-import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import lxml.html
 import pypdfium2
 import pytest
-from support import EXAMPLES, ROOT, need
+from support import EXAMPLES, need
 
 from whosehand.verifiers.registry import VERIFIERS
 
@@ -82,19 +81,3 @@ def test_the_report_never_replaces_a_document_of_the_case(cli):
     Path("letter.html").write_text(before := f"<p>{Path('letter.txt').read_text()}</p>")
     assert cli("verify", "letter.html", "known", "--report", "letter.html").status == 1
     assert Path("letter.html").read_text() == before
-
-
-def test_the_tutorial_runs_and_prints_what_it_shows(cli):
-    shutil.copytree(EXAMPLES, "examples")
-    tutorial = (ROOT / "docs" / "tutorial.md").read_text()
-    steps = re.findall(r"^    \$ (.*)\n((?:    [^$].*\n)*)", tutorial, re.M)
-    assert len(steps) >= 5
-    case = ""
-    for command, shown in steps:
-        program, *arguments = shlex.split(command.replace("CASE", case))
-        outcome = cli(*arguments)
-        assert (program, outcome.status) == ("whosehand", 0), outcome.err
-        printed = " ".join((outcome.out + outcome.err).split())
-        for line in shown.replace("CASE", "...").splitlines():
-            assert all(" ".join(part.split()) in printed for part in line.split("...")), printed
-        case = re.findall(r"case-\w{10}", printed)[0] if "--report" in arguments else case

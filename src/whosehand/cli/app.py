@@ -33,7 +33,7 @@ COMMANDS = {
     "impostors": ("impostors", "Select or harvest impostors for a corpus."),
     "problems": ("problems", "Make verification problems from texts with authors."),
     "list": ("catalogue", "List corpora, impostor sets, runs or cases."),
-    "show": ("catalogue", "Show a corpus, a run, a problem or a text."),
+    "show": ("catalogue", "Show a corpus, a run, a problem, a case or a text."),
     "features": ("catalogue", "Show a text's most frequent features."),
     "remove": ("maintenance", "Remove things, and erase their texts."),
     "db": ("maintenance", "Look after the database."),

@@ -39,6 +39,9 @@ Rolling = Annotated[bool, Option("--rolling", help="Find where the hand changes 
 Window = Annotated[
     int | None, Option(metavar="WORDS", help="The rolling window; else up to 250 words.")
 ]
+Title = Annotated[str | None, Option(metavar="T", help="The case's title, for the report.")]
+Examiner = Annotated[str | None, Option(metavar="NAME", help="Who examined it, for the report.")]
+CaseName = Annotated[str, Argument(metavar="CASE", help="See 'whosehand list cases'.")]
 Report = Annotated[
     Path | None, Option(metavar="FILE.html", callback=_checked, help="Write the full report.")
 ]
@@ -64,6 +67,8 @@ def verify(
     text_column: TextColumn = None,
     author_column: AuthorColumn = None,
     report: Report = None,
+    title: Title = None,
+    examiner: Examiner = None,
     rolling: Rolling = False,
     window: Window = None,
     db: Db = None,
@@ -82,6 +87,8 @@ def verify(
             author_column=author_column,
             rolling=rolling,
             window=window,
+            title=title,
+            examiner=examiner,
             explain=bool(report),
         )
     _present(case, report, format)
@@ -111,6 +118,8 @@ def attribute(
     text_column: TextColumn = None,
     author_column: AuthorColumn = None,
     report: Report = None,
+    title: Title = None,
+    examiner: Examiner = None,
     rolling: Rolling = False,
     window: Window = None,
     db: Db = None,
@@ -130,6 +139,8 @@ def attribute(
             questioned_by=questioned_by or (),
             text_column=text_column,
             author_column=author_column,
+            title=title,
+            examiner=examiner,
             explain=bool(report),
         )
     _present(case, report, format)
@@ -137,7 +148,7 @@ def attribute(
 
 @app.command()
 def replay(
-    case: Annotated[str, Argument(metavar="CASE", help="See 'whosehand list cases'.")],
+    case: CaseName,
     report: Report = None,
     db: Db = None,
     format: Format = "table",
@@ -151,6 +162,24 @@ def replay(
     _write(replayed.case, report)
     if not replayed.same:
         raise Exit(1)
+
+
+def show_case(
+    case: CaseName,
+    report: Report = None,
+    exhibits: Annotated[
+        bool, Option("--exhibits", help="List every document with its label and hash instead.")
+    ] = False,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Show a stored case's result as it was found, whatever today's method would find."""
+    from whosehand.reports.case.summary import print_case, print_exhibits
+
+    with opened(db) as workspace:
+        stored = workspace.case(case, explain=bool(report))
+    (print_exhibits if exhibits else print_case)(stored, format)
+    _write(stored, report)
 
 
 def _present(case: "Case", report: Path | None, format: str) -> None:

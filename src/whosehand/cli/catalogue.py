@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
+from whosehand.cli.cases import show_case
 from whosehand.cli.options import AuthorColumn, Corpus, Db, Format, TextColumn
 from whosehand.cli.session import opened
 from whosehand.errors import NoDatabaseError, WhosehandError, nearest
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from whosehand.workspace.facade import Workspace
 
 app = Typer()
-showing = Typer(no_args_is_help=True, help="Show a corpus, a run, a problem or a text.")
+showing = Typer(no_args_is_help=True, help="Show a corpus, a run, a problem, a case or a text.")
+showing.command("case")(show_case)
 app.add_typer(showing, name="show")
 
 Listed = Literal["corpora", "impostors", "runs", "cases"]

@@ -1,9 +1,10 @@
 """Stored cases."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import insert, select
+from sqlalchemy import insert, select, update
 
 from whosehand.errors import WhosehandError, nearest
 from whosehand.results import CaseSummary
@@ -28,6 +29,7 @@ class StoredCase(NamedTuple):
     members: Sequence[Mapping[str, Any]]
     outcome: Json
     versions: Json
+    created_at: datetime | None = None
 
 
 def all_cases(transaction: Transaction) -> list[CaseSummary]:
@@ -36,8 +38,10 @@ def all_cases(transaction: Transaction) -> list[CaseSummary]:
 
 
 def add_case(transaction: Transaction, name: str, case: StoredCase) -> None:
-    """A case that is stored already stays as it was."""
-    if transaction.scalar(select(Case.id).where(Case.name == name)) is not None:
+    """A case that is stored already stays as it was, but for what its request now adds."""
+    if (earlier := transaction.scalar(select(Case.request).where(Case.name == name))) is not None:
+        if (request := earlier | case.request) != earlier:
+            transaction.execute(update(Case).where(Case.name == name).values(request=request))
         return
     row = {"request": case.request, "outcome": case.outcome, "versions": case.versions}
     new = insert(Case).values(name=name, kind=case.request["kind"], created_at=now(), **row)
@@ -51,10 +55,11 @@ def add_case(transaction: Transaction, name: str, case: StoredCase) -> None:
 
 
 def find_case(transaction: Transaction, name: str) -> StoredCase:
-    query = select(Case.id, Case.request, Case.outcome, Case.versions).where(Case.name == name)
+    columns = Case.id, Case.request, Case.outcome, Case.versions, Case.created_at
+    query = select(*columns).where(Case.name == name)
     if (row := transaction.execute(query).first()) is None:
         hint = nearest(name, transaction.scalars(select(Case.name).limit(200)))
         raise WhosehandError(f"There is no case '{name}'. {hint}")
     members = select(*_MEMBER).where(CaseDocument.case_id == row.id).order_by(CaseDocument.position)
     found = [dict(member) for member in transaction.execute(members).mappings()]
-    return StoredCase(row.request, found, row.outcome, row.versions)
+    return StoredCase(row.request, found, row.outcome, row.versions, row.created_at)

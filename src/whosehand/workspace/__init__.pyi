@@ -15,7 +15,12 @@ from .cases.backgrounds import (
     show_background as show_background,
     train_background as train_background,
 )
-from .cases.casework import attribute as attribute, replay as replay, verify as verify
+from .cases.casework import (
+    attribute as attribute,
+    replay as replay,
+    show_case as show_case,
+    verify as verify,
+)
 from .impostors.harvest import (
     harvest_impostors as harvest_impostors,
     harvest_queries as harvest_queries,

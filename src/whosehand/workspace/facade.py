@@ -77,6 +77,7 @@ class Workspace:
     verify = _Call(lambda: calls.verify)
     attribute = _Call(lambda: calls.attribute)
     replay = _Call(lambda: calls.replay)
+    case = _Call(lambda: calls.show_case)
     train_background = _Call(lambda: calls.train_background)
     background = _Call(lambda: calls.show_background)
     classify = _Call(lambda: calls.classification.classify)

@@ -1,17 +1,16 @@
 """The geometry of the report's pictures. The templates draw it as SVG."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.studies.cases.records import SHOWN_CHARACTERS, Explanation
+from whosehand.studies.cases.records import Explanation
 
 WIDTH = 720
-_MARGIN = 36
-_BINS = 44
+SHOWN_CHARACTERS = 6_000  # of a questioned text
+_MARGIN = 44
+_BINS = 30
 
 
 @dataclass(frozen=True)
@@ -28,24 +27,21 @@ class Axis:
         return round(self.start + along * (self.stop - self.start), 1)
 
 
-class Histograms(NamedTuple):
-    """Each bar is its left edge and the heights, up to 1, of the same and different trials."""
-
-    axis: Axis
-    width: float
-    bars: Sequence[tuple[float, float, float]]
-    same_below: float
-    different_above: float
+RATIOS = Axis(-3, 3)
 
 
-def histograms(explanation: Explanation, score: float) -> Histograms:
-    same, different = np.array(explanation.same_scores), np.array(explanation.different_scores)
-    edges = np.histogram_bin_edges(np.concatenate([same, different, [score]]), _BINS)
-    axis = Axis(edges[0], edges[-1])
-    shares = np.array([np.histogram(each, edges)[0] / len(each) for each in (same, different)])
-    bars = list(zip(map(axis, edges[:-1]), *(shares / shares.max()).tolist(), strict=True))
-    beyond = float((same <= score).mean()), float((different >= score).mean())
-    return Histograms(axis, axis(edges[1]) - axis(edges[0]), bars, *beyond)
+def bars(explanation: Explanation) -> list[tuple[float, float, float, float]]:
+    """Each one's left edge and width, and the heights, up to 1, of true authors and strangers."""
+    edges = np.linspace(RATIOS.low, RATIOS.high, _BINS + 1)
+    shares = np.array(
+        [
+            np.histogram(np.clip(ratios, edges[0], edges[-1]), edges)[0] / len(ratios)
+            for ratios in (explanation.same_scores, explanation.different_scores)
+        ]
+    )
+    width = RATIOS(edges[1]) - RATIOS(edges[0])
+    heights = (shares / shares.max()).T.tolist()
+    return [(RATIOS(edge), width, *own) for edge, own in zip(edges.tolist(), heights, strict=False)]
 
 
 def highlighted(explanation: Explanation) -> list[tuple[str, str]]:

@@ -3,44 +3,39 @@
 import os
 from datetime import UTC, datetime
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
-
 from whosehand.output import REPORT
-from whosehand.reports.case import charts, wording
+from whosehand.reports.case import charts, errors, figures, reading, wording
+from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.segments import draw_segments
-from whosehand.reports.escaping import printable
-from whosehand.studies.cases import records
-from whosehand.studies.cases.records import Case, Explanation
+from whosehand.reports.pages import environment
+from whosehand.studies.cases.records import DECISIVE, Case, Explanation
 
 
 def render(case: Case) -> str:
-    """A case made without `explain` has no texts, pictures of its trials or features."""
-    environment = Environment(
-        loader=PackageLoader(__package__ or ""),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=_inert,
-    )
-    environment.globals |= {"charts": charts, "wording": wording, "records": records}
-    environment.globals["draw_segments"] = draw_segments
-    explanations = case.explanations or [Explanation("")] * len(case.findings)
-    return environment.get_template("report.html").render(
+    templates = environment(__package__ or "")
+    templates.globals.update(
+        charts=charts,
+        errors=errors,
+        figures=figures,
+        reading=reading,
+        wording=wording,
+        draw_segments=draw_segments,
+        exhibits=Exhibits(case),
         case=case,
         kind=case.request.kind,
+        decisive=figures.odds(DECISIVE),
+    )
+    templates.filters["number"] = "{:,}".format
+    explanations = case.explanations or [Explanation("")] * len(case.findings)
+    return templates.get_template("report.html").render(
         findings=list(zip(case.findings, explanations, strict=True)),
-        used=set(case.outcome.used),
-        written=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
+        written=figures.day(datetime.now(UTC)),
     )
 
 
 def write_report(case: Case, path: str | os.PathLike[str]) -> None:
-    """Readable by its owner only. It replaces nothing but an earlier report."""
+    """Write a case's report, readable by its owner only. It replaces nothing but a report.
+
+    A case that was made without `explain=True` has all its figures there, but no habits or texts.
+    """
     REPORT.write(path, render(case))
-
-
-def _inert(value: object) -> object:
-    """Escaping keeps markup out; this also keeps out controls that reorder or hide text."""
-    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value

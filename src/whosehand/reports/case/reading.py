@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import get_args
 
 from whosehand.errors import first_few
+from whosehand.reports.case.exhibits import Exhibits
+from whosehand.reports.case.figures import counted
 from whosehand.studies.cases.records import Case, Role
 
 
@@ -37,27 +39,25 @@ def readings(case: Case) -> list[Reading]:
     return found
 
 
-def sentences(case: Case) -> Iterator[str]:
-    """A paragraph for each role."""
+def sentences(case: Case, labelled: bool = False) -> Iterator[str]:
+    """A paragraph for each role. It names the first few files, or else their labels."""
     for each in readings(case):
-        texts = _counted(each.texts, "text")
+        texts = counted(each.texts, "text")
         said = f"{each.used:,} of {texts}" if each.used < each.texts else texts
         if each.authors:
             many = each.role == "reference" or len(each.authors) > 3
             said += (
-                f" by {_counted(len(each.authors), 'author') if many else first_few(each.authors)}"
+                f" by {counted(len(each.authors), 'author') if many else first_few(each.authors)}"
             )
-        if each.role != "reference":
+        if labelled:
+            said += f" ({Exhibits(case).of(each.role)})"
+        elif each.role != "reference":
             said += f" ({first_few([one.path for one in case.exhibits if one.role == each.role])})"
-        said = f"{each.role.title()}: {said}, {_counted(each.words, 'word')}."
-        if lost := [f"{_counted(words, 'word')} of {why}" for why, words in each.left_out.items()]:
+        said = f"{each.role.title()}: {said}, {counted(each.words, 'word')}."
+        if lost := [f"{counted(words, 'word')} of {why}" for why, words in each.left_out.items()]:
             said += f" Left out: {'; '.join(lost)}."
         if each.role == "reference":
             for why in dict.fromkeys(case.outcome.absent.values()):
                 names = [name for name, reason in case.outcome.absent.items() if reason == why]
                 said += f" Nothing was used of {first_few(names)} ({why})."
         yield said
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from shutil import get_terminal_size
 from textwrap import fill
 
-from whosehand.reports.case import reading, wording
+from whosehand.reports.case import errors, reading, wording
+from whosehand.reports.case.exhibits import Exhibits
+from whosehand.reports.case.figures import counted, odds
 from whosehand.reports.case.segments import leading
 from whosehand.reports.cells import Row
 from whosehand.reports.escaping import printable
@@ -16,20 +18,26 @@ from whosehand.studies.cases.records import (
     Kind,
     Replay,
     Rolling,
-    Segment,
     Window,
 )
 
 _MOST_WINDOWS = 24
+_MOST_CHANGES = 5
 
 
 def print_case(case: Case, format: str) -> None:
     if format == "table":
-        _say(*reading.sentences(case), "")
+        title, examiner = case.heading
+        _say(*filter(None, [title, examiner and f"Examiner: {examiner}"]))
+        _say(*([wording.EARLIER] if wording.is_earlier(case) else reading.sentences(case)), "")
     elif format != "json":
         tell(list(reading.sentences(case)))
     (_print_verification if case.request.kind == "verify" else _print_attribution)(case, format)
     tell([f"Warning: {warning}" for warning in case.warnings if warning not in _said(case, format)])
+
+
+def print_exhibits(case: Case, format: str) -> None:
+    show(Exhibits(case).rows(), format, columns=["label", "path", "words", "sha256"])
 
 
 def print_replay(replay: Replay, format: str) -> None:
@@ -38,7 +46,19 @@ def print_replay(replay: Replay, format: str) -> None:
         show_one(row | {"changes": replay.changes, "notes": replay.notes}, format)
         return
     state = "is the same" if replay.same else "has changed"
-    _say(f"{replay.case.name}: the result {state}.", *replay.changes, *replay.notes)
+    _say(f"{replay.case.name}: the result {state}.", *replay.notes)
+    if replay.same:
+        return
+    for when, case in (("As it was found", replay.stored), ("Now", replay.case)):
+        _say("", f"{when}:", *(_in_brief(case, finding) for finding in case.findings))
+    _say("", *replay.changes[:_MOST_CHANGES])
+    if more := len(replay.changes[_MOST_CHANGES:]):
+        _say(f"--format json lists {counted(more, 'more change')}.")
+
+
+def _in_brief(case: Case, finding: Finding) -> str:
+    ratio = "" if finding.closed else f" ({wording.ratio(finding, finding.candidates[0])})"
+    return f"{finding.questioned}: {wording.headline(case.request.kind, finding)}{ratio}."
 
 
 def _print_verification(case: Case, format: str) -> None:
@@ -46,77 +66,80 @@ def _print_verification(case: Case, format: str) -> None:
     if format != "table":
         row = {"case": case.name, "questioned": finding.questioned, **_figures(evidence)}
         row |= {"validation": finding.validation, "warnings": case.warnings}
-        row |= _read(case) if format == "json" else {}
+        row |= _details(case) | {"description": finding.description} if format == "json" else {}
         show_one(row | ({"rolling": finding.rolling} if finding.rolling else {}), format)
         return
     _say(f"Verdict: {evidence.verdict}. {wording.headline('verify', finding)}.", "")
-    _say(wording.meaning("verify", evidence), *evidence.reasons)
-    if evidence.log10_lr is not None and evidence.interval and finding.validation:
-        low, high = evidence.interval
-        _say(wording.NOT_A_PROBABILITY, "", wording.track_record(finding.validation), "")
-        _say(f"log10 ratio {evidence.log10_lr:+.2f}, 90% interval {low:+.2f} to {high:+.2f}.")
     if finding.rolling:
-        _print_rolling(finding.rolling, "verify")
-    _say(_where(case))
+        _print_rolling(finding, finding.rolling, "verify")
+    _say(wording.meaning(case, finding), *evidence.reasons)
+    if wording.needs_disguise_warning(finding):
+        _say(wording.DISGUISE)
+    if evidence.log10_lr is not None and not evidence.reasons:
+        _say(" ".join([*wording.uncertainty(finding), wording.NOT_A_PROBABILITY]))
+    if validation := errors.fitting(finding):
+        _say("", *errors.track_record(case, validation))
+    if finding.description:
+        _say("", wording.ONLY_A_DESCRIPTION)
+        rows = [
+            {"measure": each.name, "questioned": str(each.questioned), "known": str(each.known)}
+            for each in finding.description
+        ]
+        show(rows, format)
+    _say("", _where(case))
 
 
-def _print_rolling(rolling: Rolling, kind: Kind) -> None:
+def _print_rolling(finding: Finding, rolling: Rolling, kind: Kind) -> None:
     """The segments, which are the answer, and then the windows if they are few."""
-    _say("", *wording.joints(rolling))
-    ratio = "log10_lr" if kind == "verify" else "log10_lr_over_next"
-    segments = [
-        {"words": _words(each), "nearest": each.nearest or "someone else", ratio: vars(each)[ratio]}
-        for each in rolling.segments
-    ]
-    show(segments, "table", title="Segments" if segments else "")
+    _say(*wording.joints(rolling))
+    if segments := [wording.segment_row(kind, finding, each) for each in rolling.segments]:
+        show(segments, "table", title="Segments")
     if len(rolling.windows) > _MOST_WINDOWS:
         _say(f"The report draws its {len(rolling.windows)} windows, and --format json lists them.")
-        return
-    windows = [
-        {"words": _words(each), "score": each.score, "log10_lr": each.log10_lr}
-        if kind == "verify"
-        else {"words": _words(each), **{name: each.scores[name] for name in leading(rolling)}}
-        for each in rolling.windows
-    ]
-    _say("")
-    show(windows, "table", title="Windows")
+    else:
+        _say("")
+        show([_window(rolling, each, kind) for each in rolling.windows], "table", title="Windows")
+    _say("", "The text as a whole:")
 
 
-def _words(span: Segment | Window) -> str:
-    return f"{span.start + 1:,} to {span.stop:,}"
+def _window(rolling: Rolling, window: Window, kind: Kind) -> Row:
+    row: dict[str, object] = {"words": wording.span(window)}
+    if kind == "attribute":
+        return row | {name: window.scores[name] for name in leading(rolling)}
+    ratio = {} if window.log10_lr is None else {"ratio": odds(window.log10_lr)}
+    return row | {"score": window.score} | ratio
 
 
 def _print_attribution(case: Case, format: str) -> None:
     if format == "json":
-        read = _read(case)
-        show([{**_ranking(case, finding), **read} for finding in case.findings], format)
+        details = _details(case)
+        show([{**_ranking(case, finding), **details} for finding in case.findings], format)
     elif format != "table":
         show([row for finding in case.findings for row in _rows(case, finding)], format)
     else:
         for finding in case.findings:
-            _print_candidates(finding)
-        records = (record for finding in case.findings for record in _track_records(finding))
+            _print_candidates(case, finding)
+        records = (record for finding in case.findings for record in _track_records(case, finding))
         _say(*dict.fromkeys(records), wording.NOT_A_PROBABILITY, _where(case))
 
 
-def _print_candidates(finding: Finding) -> None:
+def _print_candidates(case: Case, finding: Finding) -> None:
     _say(f"{finding.questioned}: {wording.headline('attribute', finding)}.")
     if finding.rolling:
-        _print_rolling(finding.rolling, "attribute")
-        _say("", "The text as a whole:")
-    if sum(each.score is not None for each in finding.candidates) > 1:
+        _print_rolling(finding, finding.rolling, "attribute")
+    if wording.is_ranked(case, finding):
         _say(wording.lead(finding))
-    # Once the writer is taken to be a candidate, how strangers would compare is beside the point.
-    ratios = ["log10_lr_behind"] if finding.closed else ["log10_lr", "label"]
-    show(_candidates(finding), "table", columns=["author", "score", *ratios])
+    if wording.needs_disguise_warning(finding):
+        _say(wording.DISGUISE)
+    show([wording.candidate_row(finding, each) for each in finding.candidates], "table")
     _say("")
 
 
-def _track_records(finding: Finding) -> Iterator[str]:
+def _track_records(case: Case, finding: Finding) -> Iterator[str]:
     if finding.rank_validation:
-        yield wording.rank_record(finding.rank_validation)
-    if finding.validation and not finding.closed:
-        yield wording.track_record(finding.validation)
+        yield errors.rank_record(finding.rank_validation)
+    if validation := errors.fitting(finding):
+        yield from errors.track_record(case, validation)
 
 
 def _rows(case: Case, finding: Finding) -> list[Row]:
@@ -156,12 +179,13 @@ def _candidates(finding: Finding) -> list[dict[str, object]]:
 
 
 def _figures(evidence: Evidence) -> dict[str, object]:
-    names = "verdict", "score", "log10_lr", "interval", "label"
+    names = "verdict", "score", "log10_lr", "interval", "label", "bounded"
     return {name: getattr(evidence, name) for name in names}
 
 
-def _read(case: Case) -> dict[str, object]:
-    return {"read": reading.readings(case), "absent_authors": case.outcome.absent}
+def _details(case: Case) -> dict[str, object]:
+    read = {"read": reading.readings(case), "absent_authors": case.outcome.absent}
+    return read | {"versions": case.versions}
 
 
 def _where(case: Case) -> str:

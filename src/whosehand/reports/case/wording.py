@@ -1,32 +1,57 @@
 """A finding in plain words, the same on the terminal and in the report."""
 
+from collections.abc import Iterator
 from itertools import zip_longest
 
-from whosehand.studies.attribution.records import RankValidation
-from whosehand.studies.cases.records import WEAK, Evidence, Finding, Kind, Rolling, Validation
+from whosehand.reports.case.figures import odds, times
+from whosehand.studies.cases.records import (
+    DECISIVE,
+    METHOD_VERSION,
+    WEAK,
+    Case,
+    Evidence,
+    Finding,
+    Kind,
+    Rolling,
+    Segment,
+    Window,
+)
 
 NOT_A_PROBABILITY = (
-    "This is the strength of the evidence from style alone. "
+    "A ratio gives the strength of the evidence in the wording. "
     "It is not the probability that anyone wrote the text."
 )
+DISGUISE = (
+    "This cannot rule out disguise. Writers who hide their style, or imitate someone else's, "
+    "are often called different from themselves."
+)
+ONLY_A_DESCRIPTION = (
+    "These counts describe the two sides. Without other writers to compare, they are no evidence "
+    "either way."
+)
+EARLIER = (
+    "This case was found by an earlier version of the method, and is shown as it was found. "
+    "A replay of it gives today's result."
+)
+
+_ON_THE_SAME_SUBJECT = 3  # the first method whose trials had strangers who are near in subject
 
 
 def headline(kind: Kind, finding: Finding) -> str:
-    first = finding.candidates[0]
+    if finding.rolling and finding.rolling.joints:
+        return "The text may be by more than one hand"
     if kind == "verify":
         return {
             "same": "The style points to the same author",
             "different": "The style points to a different author",
             "inconclusive": "The comparison is inconclusive",
-        }[first.verdict]
+        }[finding.candidates[0].verdict]
     return _attribution_headline(finding)
 
 
 def _attribution_headline(finding: Finding) -> str:
     """It claims no more than the table of candidates shows, and denies nothing that it shows."""
     first, ratios = finding.candidates[0], [each.log10_lr for each in finding.candidates]
-    if finding.rolling and finding.rolling.joints:
-        return "The text may be by more than one hand"
     if finding.best is not None:
         opening = "Of these candidates, the" if finding.closed else "The"
         return f"{opening} style points to {finding.best}"
@@ -39,31 +64,121 @@ def _attribution_headline(finding: Finding) -> str:
     return f"{first.author} is nearest, but the evidence is too weak to name anyone"
 
 
+def is_earlier(case: Case) -> bool:
+    """Whether the case was found by another method than the one that reports describe."""
+    return case.versions.get("casework") != str(METHOD_VERSION)
+
+
+def rival(case: Case, finding: Finding) -> str:
+    if int(case.versions.get("casework", 0)) < _ON_THE_SAME_SUBJECT:
+        return "another writer like the reference authors"
+    if finding.candidates[0].log10_lr is not None and not finding.candidates[0].interval:
+        return "another writer like the candidates"
+    return "another writer of the same kind of text, on the same subject"
+
+
+def ratio(finding: Finding, evidence: Evidence) -> str:
+    if evidence.log10_lr is None:
+        return "no ratio"
+    return odds(evidence.log10_lr, is_bounded(finding, evidence))
+
+
+def is_bounded(finding: Finding, evidence: Evidence) -> bool:
+    """Version 0.1 stored only the bounds, and not whether a ratio was held at one."""
+    if finding.validation and not finding.validation.errors and not evidence.reasons:
+        return evidence.log10_lr in finding.validation.bounds
+    return evidence.bounded
+
+
+def meaning(case: Case, finding: Finding) -> str:
+    """The first candidate's ratio as a statement about the evidence, never about the author."""
+    evidence = finding.candidates[0]
+    if evidence.log10_lr is None:
+        return "No likelihood ratio can be given."
+    if evidence.reasons:
+        return (
+            f"The likelihood ratio is given as {ratio(finding, evidence)}, but no weight should "
+            "be put on it, for the reason that follows."
+        )
+    who = "the author of the known texts" if case.request.kind == "verify" else evidence.author
+    sides = [who, rival(case, finding)][:: 1 if evidence.log10_lr >= 0 else -1]
+    about = "at least" if is_bounded(finding, evidence) else "about"
+    factor = "about" if (figure := times(evidence.log10_lr)) == "1" else f"{about} {figure} times"
+    return (
+        f"The likelihood ratio is {ratio(finding, evidence)}, which is {evidence.label}. "
+        f"This degree of likeness is {factor} as likely if the text is by {sides[0]}"
+        f"{',' * (',' in sides[0])} as if it is by {sides[1]}."
+    )
+
+
+def uncertainty(finding: Finding) -> Iterator[str]:
+    """What holds the first candidate's ratio back, and how far it might move."""
+    evidence = finding.candidates[0]
+    if evidence.log10_lr is None or evidence.reasons:
+        return
+    if bounded := is_bounded(finding, evidence):
+        yield (
+            "The method's own figure was more extreme, but its trials are too few to vouch for "
+            "more than this."
+        )
+    if evidence.interval and len(ends := dict.fromkeys(map(odds, evidence.interval))) > 1:
+        low, high = ends
+        if bounded:
+            weakest = low if evidence.log10_lr > 0 else high
+            yield f"With other authors in the trials, it might have been as weak as {weakest}."
+        else:
+            yield (
+                "With other authors in the trials, nine times in ten it would have been "
+                f"between {low} and {high}."
+            )
+    if evidence.verdict == "inconclusive":
+        yield (
+            f"A verdict needs {odds(DECISIVE)} either way."
+            if abs(evidence.log10_lr) < DECISIVE
+            else "Since that range takes in both sides, no verdict is given."
+        )
+
+
+def needs_disguise_warning(finding: Finding) -> bool:
+    return not finding.closed and finding.candidates[0].verdict == "different"
+
+
+def is_ranked(case: Case, finding: Finding) -> bool:
+    """Whether two or more candidates were set against each other, which version 0.1 did not do."""
+    scored = sum(each.score is not None for each in finding.candidates)
+    return scored > 1 and (finding.log10_lr_over_next is not None or not is_earlier(case))
+
+
 def lead(finding: Finding) -> str:
     """The first candidate against the second, where there is a second."""
-    first, second = (each.author for each in finding.candidates[:2])
-    if (ratio := finding.log10_lr_over_next) is None:
+    first, second = finding.candidates[:2]
+    if (log10_lr := finding.log10_lr_over_next) is None:
         return (
             "The order cannot be validated, so the candidates get no ratio against each other. "
             "That needs at least two candidates with two separate works each."
         )
-    if times(ratio) == "1":
-        return f"The style does not tell {first} from {second}."
-    return f"The style is about {times(ratio)} times as likely from {first} as from {second}."
-
-
-def rank_record(validation: RankValidation) -> str:
+    if times(log10_lr) == "1":
+        return f"The style does not tell {first.author} from {second.author}."
+    about = "at least" if _at_rank_bound(finding, log10_lr) else "about"
     return (
-        f"With each of {validation.works:,} known works left out in turn, the right candidate came "
-        f"first for {share(validation.accuracy)} of {validation.passages:,} passages of about "
-        f"{validation.words:,} words. Among these candidates, {share(validation.named)} were "
-        f"strong enough to name someone, and {share(validation.misnamed)} named the wrong one. "
-        f"So many trials support at most {odds(validation.bound)}."
+        f"The style is {about} {times(log10_lr)} times as likely from {first.author} as from "
+        f"{second.author}, who comes next."
     )
 
 
+def behind(finding: Finding, evidence: Evidence) -> str:
+    """The ratio of this candidate to the first."""
+    if evidence is finding.candidates[0] or evidence.log10_lr_behind is None:
+        return ""
+    return odds(-evidence.log10_lr_behind, _at_rank_bound(finding, evidence.log10_lr_behind))
+
+
+def _at_rank_bound(finding: Finding, log10_lr: float) -> bool:
+    return bool(finding.rank_validation and abs(log10_lr) >= finding.rank_validation.bound)
+
+
 def joints(rolling: Rolling) -> list[str]:
-    if not rolling.joints and not rolling.segments:
+    if not rolling.joints and not rolling.segments and rolling.windows[0].log10_lr is None:
         return ["Without ratios, no change of hand can be claimed."]
     ranges = [f", between words {first:,} and {last:,}" for first, last in rolling.ranges]
     return [
@@ -72,42 +187,32 @@ def joints(rolling: Rolling) -> list[str]:
     ] or ["No change of hand was found."]
 
 
-def meaning(kind: Kind, evidence: Evidence) -> str:
-    """The ratio as a statement about the evidence, never about the author."""
-    if evidence.log10_lr is None:
-        return "No likelihood ratio can be given."
-    who = "the author of the known texts" if kind == "verify" else evidence.author
-    sides = [f"{who} wrote the questioned text", "someone else, like the reference authors, did"]
-    if evidence.log10_lr < 0:
-        sides = [
-            "someone else, like the reference authors, wrote the questioned text",
-            f"{who} did",
-        ]
-    factor = "" if (figure := times(evidence.log10_lr)) == "1" else f"{figure} times "
-    return (
-        f"This degree of likeness is about {factor}as likely if "
-        f"{sides[0]} as if {sides[1]}. That is {evidence.label}."
+def segment_row(kind: Kind, finding: Finding, segment: Segment) -> dict[str, str]:
+    row = {"words": span(segment), "nearest": segment.nearest or "someone else"}
+    if kind == "verify":
+        row["nearest"] = "the known author" if segment.nearest else "someone else"
+        return row | {"ratio": "none" if segment.log10_lr is None else odds(segment.log10_lr)}
+    over = segment.log10_lr_over_next
+    said = "none" if over is None else odds(over, _at_rank_bound(finding, over))
+    return row | {"ratio to the next candidate": said}
+
+
+def candidate_row(finding: Finding, evidence: Evidence) -> dict[str, str]:
+    """Once the writer is taken to be a candidate, how strangers compare is beside the point."""
+    row = {"candidate": evidence.author}
+    if finding.log10_lr_over_next is not None:
+        row["compared with the first"] = behind(finding, evidence)
+    if not finding.closed:
+        row["compared with an outsider"] = ratio(finding, evidence)
+        row["which is"] = "not to be relied on" if evidence.reasons else _support(evidence)
+    return row
+
+
+def _support(evidence: Evidence) -> str:
+    return evidence.label.replace(" for the same author", "").replace(
+        "support for different authors", "evidence against"
     )
 
 
-def times(log10_ratio: float) -> str:
-    """To two figures, which is more than the evidence has."""
-    return f"{float(f'{10 ** abs(log10_ratio):.2g}'):,g}"
-
-
-def odds(log10_ratio: float) -> str:
-    return f"{times(log10_ratio)} to 1" if log10_ratio >= 0 else f"1 to {times(log10_ratio)}"
-
-
-def share(rate: float) -> str:
-    return f"{rate:.1%}" if 0 < rate < 0.1 else f"{rate:.0%}"
-
-
-def track_record(validation: Validation) -> str:
-    return (
-        f"In trials like this case on {validation.authors} authors, "
-        f"{share(validation.false_same)} of {validation.different_trials:,} different-author "
-        f"trials were wrongly called the same, and {share(validation.false_different)} of "
-        f"{validation.same_trials:,} same-author trials were wrongly called different; "
-        f"{share(validation.inconclusive)} were inconclusive."
-    )
+def span(words: Segment | Window) -> str:
+    return f"{words.start + 1:,} to {words.stop:,}"

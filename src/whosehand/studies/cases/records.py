@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from datetime import datetime
+from itertools import count
+from typing import Literal, NamedTuple, get_args
 
 from whosehand.studies.attribution.records import RankValidation
 from whosehand.tabular import Tabular, flat
@@ -10,6 +12,7 @@ from whosehand.tabular import Tabular, flat
 Kind = Literal["verify", "attribute"]
 Role = Literal["questioned", "known", "reference"]
 Verdict = Literal["same", "different", "inconclusive"]
+Others = Literal["the reference", "the candidates", "the background"]
 
 # Raise this whenever the same documents would give other figures.
 METHOD_VERSION = 4
@@ -17,8 +20,6 @@ METHOD_VERSION = 4
 DECISIVE = 1.0
 WEAK = 0.3
 SMALLEST_WINDOW = 150
-# How much of a questioned text a report shows.
-SHOWN_CHARACTERS = 30_000
 _STRENGTHS = ((3.0, "strong"), (2.0, "moderately strong"), (DECISIVE, "moderate"), (WEAK, "weak"))
 
 
@@ -227,9 +228,21 @@ class Outcome:
     """The reference authors of whom nothing was used, each with what their texts were."""
 
 
+class Quotation(NamedTuple):
+    """A habit in its context, from the exhibit at `place` among the case's."""
+
+    place: int
+    before: str
+    habit: str
+    after: str
+
+
 @dataclass(frozen=True)
 class Habit:
-    """A feature that bears on the answer. Rates are per 1,000 tokens; spans are in folded text."""
+    """A feature that speaks for one author if its `weight` is above 0, and else against.
+
+    Rates are per 1,000 words. `spans` are in the explanation's text.
+    """
 
     feature: str
     view: str
@@ -240,28 +253,36 @@ class Habit:
     spans: Sequence[tuple[int, int]]
     example: tuple[str, str, str] | None
     """A place in the known texts: before, the feature, after."""
-
-
-@dataclass(frozen=True)
-class Opinion:
-    """`score` is above 0.5 where the method leans to the same author. It is not calibrated."""
-
-    method: str
-    description: str
-    score: float | None
+    description: str = ""
+    times: tuple[int, int] = (0, 0)
+    """In the questioned and in the known texts."""
+    quotations: Sequence[Quotation] = ()
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """What a report adds to a finding, about its first candidate. It is not stored."""
+    """What a report adds to a finding, about its first candidate. It is not stored.
+
+    The scores are the log10 ratios of trials like the case.
+    """
 
     text: str
     same_scores: Sequence[float] = ()
     different_scores: Sequence[float] = ()
-    views: Mapping[str, float] = field(default_factory=dict)
-    """The log10 ratio from each view alone."""
     habits: Sequence[Habit] = ()
-    opinions: Sequence[Opinion] = ()
+    by_candidate: Mapping[str, Sequence[Habit]] = field(default_factory=dict)
+    """The habits of each leading candidate."""
+    others: Others | None = None
+    """Whose rates the habits are set against."""
+    sampled: bool = False
+    """Whether the texts were so long that habits were counted only in the start of each."""
+
+
+class Heading(NamedTuple):
+    """What a report is headed with. It has no part in a case's result or name."""
+
+    title: str | None = None
+    examiner: str | None = None
 
 
 @dataclass(frozen=True)
@@ -274,6 +295,11 @@ class Case(Tabular):
     stored_in: str
     explanations: Sequence[Explanation] = ()
     """One for each finding, if they were asked for."""
+    heading: Heading = field(default_factory=Heading)
+    found_at: datetime | None = None
+    """When a case that was read from the store had been worked out."""
+    revised: bool = False
+    """Whether this is a replay whose result is not the stored one."""
 
     def __iter__(self) -> Iterator[Mapping[str, object]]:
         """A row for each questioned text and candidate."""
@@ -284,6 +310,12 @@ class Case(Tabular):
                 row = about | vars(evidence) | {"label": evidence.label}
                 low, high = evidence.interval or (None, None)
                 yield flat(row | {"interval": {"low": low, "high": high}})
+
+    @property
+    def labels(self) -> list[str]:
+        """For each exhibit: Q1, Q2 and so on if it is questioned, K1 if known, R1 if reference."""
+        numbers = {role: count(1) for role in get_args(Role)}
+        return [f"{each.role[0].upper()}{next(numbers[each.role])}" for each in self.exhibits]
 
     @property
     def findings(self) -> Sequence[Finding]:
@@ -308,6 +340,8 @@ class Replay:
     case: Case
     changes: Sequence[str]
     notes: Sequence[str]
+    stored: Case
+    """The case as it was found."""
 
     @property
     def same(self) -> bool:

@@ -1,16 +1,19 @@
 """Casework: verify, attribute and replay."""
 
 import os
+import re
 from collections.abc import Sequence
 
 from whosehand.errors import UsageError
 from whosehand.output import expanded
-from whosehand.studies.cases.records import SMALLEST_WINDOW, Case, Replay, Request
+from whosehand.studies.cases.records import SMALLEST_WINDOW, Case, Heading, Replay, Request
 from whosehand.workspace.cases.backgrounds import NONE
 from whosehand.workspace.cases.intake import Intake
 from whosehand.workspace.cases.pan import candidates_in, own_candidates, questioned_in
 from whosehand.workspace.cases.sources import Texts
 from whosehand.workspace.context import Context
+
+_LONGEST_LINE = 200
 
 
 def verify(
@@ -26,6 +29,8 @@ def verify(
     author_column: str | None = None,
     rolling: bool = False,
     window: int | None = None,
+    title: str | None = None,
+    examiner: str | None = None,
     explain: bool = False,
 ) -> Case:
     """Weigh whether the author of the known texts wrote the questioned ones, taken together.
@@ -34,17 +39,19 @@ def verify(
     them. Where a side has several writers, `questioned_by` and `known_by` pick one, by any number
     of names or addresses. `background` is the file of one, or "none"; by default it is the one
     that is shipped for the language, if any. `rolling` follows the evidence along the text,
-    `window` words at a time. `explain` also works out what a report shows. A case is stored on a
-    server only if `whosehand.open` was given the server's URL.
+    `window` words at a time. `title` and `examiner` head a report, and `explain` also works out
+    the habits that it shows. A case is stored on a server only
+    if `whosehand.open` was given the server's URL.
     """
     from whosehand.workspace.cases.filing import open_case
 
     request = Request("verify", _window(rolling, window), True, _file(background))
+    heading = Heading(_line("title", title), _line("examiner", examiner))
     intake = Intake(context, text_column, author_column)
     intake.questioned(questioned, _names(questioned_by), together=True)
     intake.known(known, _names(known_by))
     intake.reference(reference)
-    return open_case(context, request, intake, explain)
+    return open_case(context, request, intake, heading, explain)
 
 
 def attribute(
@@ -61,6 +68,8 @@ def attribute(
     author_column: str | None = None,
     rolling: bool = False,
     window: int | None = None,
+    title: str | None = None,
+    examiner: str | None = None,
     explain: bool = False,
 ) -> Case:
     """Rank the candidates for each questioned text, or for all of them `together`.
@@ -72,13 +81,14 @@ def attribute(
 
     request = Request("attribute", _window(rolling, window), together, _file(background), closed)
     candidates = own_candidates(questioned) if candidates is None else candidates_in(candidates)
+    heading = Heading(_line("title", title), _line("examiner", examiner))
     intake = Intake(context, text_column, author_column)
     intake.questioned(questioned_in(questioned), _names(questioned_by), together=together)
     intake.candidates(candidates)
     if closed and len({each.author for each in intake.exhibits if each.role == "known"}) < 2:
         raise UsageError("`closed` needs two candidates or more. For one, use `verify()`.")
     intake.reference(reference)
-    return open_case(context, request, intake, explain)
+    return open_case(context, request, intake, heading, explain)
 
 
 def replay(context: Context, case: str, *, explain: bool = False) -> Replay:
@@ -86,6 +96,23 @@ def replay(context: Context, case: str, *, explain: bool = False) -> Replay:
     from whosehand.workspace.cases.filing import replay_case
 
     return replay_case(context, case, explain)
+
+
+def show_case(context: Context, case: str, *, explain: bool = False) -> Case:
+    """A stored case, with its result as it was found.
+
+    `explain` adds the habits for a report, but only if today's method finds that same result.
+    """
+    from whosehand.workspace.cases.filing import stored_case
+
+    return stored_case(context, case, explain)
+
+
+def _line(argument: str, text: str | None) -> str | None:
+    line = " ".join((text or "").split())
+    if len(line) > _LONGEST_LINE or re.search("[\0\ud800-\udfff]", line):
+        raise UsageError(f"`{argument}` takes plain text of at most {_LONGEST_LINE} characters.")
+    return line or None
 
 
 def _file(background: str | os.PathLike[str] | None) -> str | None:

@@ -25,9 +25,23 @@ def altered_texts(exhibits: Sequence[Exhibit], texts: Mapping[str, str]) -> list
     ]
 
 
-def changed_versions(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
-    changed = (name for name in now if then.get(name) != now[name])
-    return [f"{name} was at version {then.get(name)} and is at {now[name]}." for name in changed]
+def changed_versions(then: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:
+    """The method first, and then its background, since those are meant to change a result."""
+    for name in dict.fromkeys(["casework", "background", *now]):
+        if (was := then.get(name)) == (current := now.get(name)):
+            continue
+        if name == "casework":
+            yield (
+                f"The method has changed since this case was found: it was version {was} and is "
+                f"version {current}. The figures of the two cannot be expected to agree."
+            )
+        elif name == "background":
+            yield (
+                f"The background has changed since: the case was found with {was or 'none'}, and "
+                f"the replay used {current or 'none'}."
+            )
+        else:
+            yield f"{name} was at version {was} and is at {current}."
 
 
 def changed_files(exhibits: Sequence[Exhibit]) -> Iterator[str]:

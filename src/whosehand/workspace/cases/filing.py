@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 
 import msgspec
 
@@ -12,7 +13,15 @@ from whosehand.store import cases, documents
 from whosehand.store.cases import StoredCase
 from whosehand.store.engines import Access
 from whosehand.studies.cases.examination import examine
-from whosehand.studies.cases.records import METHOD_VERSION, Case, Exhibit, Replay, Request
+from whosehand.studies.cases.records import (
+    METHOD_VERSION,
+    Case,
+    Exhibit,
+    Heading,
+    Outcome,
+    Replay,
+    Request,
+)
 from whosehand.workspace.cases.backgrounds import Backgrounds
 from whosehand.workspace.cases.changes import (
     altered_texts,
@@ -28,11 +37,13 @@ _log = logging.getLogger(__name__)
 _DETAILS = "work", "writer", "left_out"
 
 
-def open_case(context: Context, request: Request, intake: Intake, explain: bool) -> Case:
+def open_case(
+    context: Context, request: Request, intake: Intake, heading: Heading, explain: bool
+) -> Case:
     exhibits, texts = intake.exhibits, intake.texts
     with _home(context) as home:
         home.database.revision()  # and so is a database that cannot be used
-        case = _examine(home, request, exhibits, texts, explain)
+        case = replace(_examine(home, request, exhibits, texts, explain), heading=heading)
         _say_where(context, home)
         with home.database.writing(Access.NAME, create=True) as transaction:
             documents.add_documents(transaction, texts)
@@ -40,20 +51,51 @@ def open_case(context: Context, request: Request, intake: Intake, explain: bool)
     return case
 
 
+def stored_case(context: Context, name: str, explain: bool) -> Case:
+    with _home(context) as home:
+        stored = _find(context, home, name)
+        case = _as_found(home, name, stored)
+        if explain and case.versions.get("casework") == str(METHOD_VERSION):
+            with suppress(WhosehandError):  # such as a background's file that is gone
+                if (again := _replay(home, case, stored, explain)).same:
+                    return replace(case, explanations=again.case.explanations)
+    return case
+
+
 def replay_case(context: Context, name: str, explain: bool) -> Replay:
     with _home(context) as home:
-        try:
-            with home.database.reading() as transaction:
-                stored = cases.find_case(transaction, name)
-        except WhosehandError as error:
-            hint = " A case on a server needs its URL as `location`." * (home is not context)
-            raise WhosehandError(f"{error}{hint}") from None
-        request, exhibits = decoded(stored)
-        texts = home.texts({exhibit.digest for exhibit in exhibits})
-        case = _examine(home, request, exhibits, texts, explain, name)
-    changes = [*altered_texts(exhibits, texts), *differences(stored.outcome, case.outcome)]
-    notes = [*changed_versions(stored.versions, case.versions), *changed_files(exhibits)]
-    return Replay(case, changes, notes)
+        stored = _find(context, home, name)
+        return _replay(home, _as_found(home, name, stored), stored, explain)
+
+
+def _find(context: Context, home: Context, name: str) -> StoredCase:
+    try:
+        with home.database.reading() as transaction:
+            return cases.find_case(transaction, name)
+    except WhosehandError as error:
+        hint = " A case on a server needs its URL as `location`." * (home is not context)
+        raise WhosehandError(f"{error}{hint}") from None
+
+
+def _as_found(home: Context, name: str, stored: StoredCase) -> Case:
+    """What an earlier version did not record has its default."""
+    return Case(
+        name,
+        *decoded(stored),
+        msgspec.convert(stored.outcome, Outcome),
+        stored.versions,
+        home.database.shown,
+        heading=Heading(*map(stored.request.get, Heading._fields)),
+        found_at=stored.created_at,
+    )
+
+
+def _replay(home: Context, then: Case, stored: StoredCase, explain: bool) -> Replay:
+    texts = home.texts({exhibit.digest for exhibit in then.exhibits})
+    now = _examine(home, then.request, then.exhibits, texts, explain, then.name)
+    changes = [*altered_texts(then.exhibits, texts), *differences(stored.outcome, now.outcome)]
+    notes = [*changed_versions(then.versions, now.versions), *changed_files(then.exhibits)]
+    return Replay(replace(now, heading=then.heading, revised=bool(changes)), changes, notes, then)
 
 
 def encoded(case: Case) -> StoredCase:
@@ -61,6 +103,7 @@ def encoded(case: Case) -> StoredCase:
     members = msgspec.to_builtins(case.exhibits)
     details = [{key: each[key] for key in _DETAILS if each[key]} for each in members]
     request = msgspec.to_builtins(case.request) | {"exhibits": details}
+    request |= {key: line for key, line in case.heading._asdict().items() if line}
     return StoredCase(request, members, msgspec.to_builtins(case.outcome), dict(case.versions))
 
 
@@ -97,7 +140,7 @@ def _examine(
     if explain:
         from whosehand.studies.cases import explanation
 
-        explanations = [explanation.explain(each) for each in weighed]
+        explanations = explanation.explain(weighed)
     made_with = versions() | {"casework": str(METHOD_VERSION)} | backgrounds.used
     name = name or f"case-{fingerprint(request, exhibits, outcome, made_with)[:10]}"
     return Case(name, request, exhibits, outcome, made_with, home.database.shown, explanations)

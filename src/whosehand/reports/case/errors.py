@@ -1,0 +1,79 @@
+"""How often the method errs, and whom those figures stand for, in plain words."""
+
+from whosehand.reports.case.figures import at_most, counted, odds, share
+from whosehand.studies.attribution.records import RankValidation
+from whosehand.studies.cases.records import Case, Finding, Tally, Validation
+from whosehand.style.ratios import FEWEST_AUTHORS
+
+OF_REFERENCE = "the reference"
+_OF_BACKGROUND = "the background's "
+_GENRES = {"sms": "text messages", "usenet": "newsgroup posts", "mail": "e-mail"}
+
+
+def fitting(finding: Finding) -> Validation | None:
+    """The trials, if they are like the case and are of the method that gave its ratio."""
+    first = finding.candidates[0]
+    return finding.validation if first.interval and not (first.reasons or finding.closed) else None
+
+
+def population(case: Case, validation: Validation) -> str:
+    authors = counted(validation.authors, "author")
+    if validation.population.startswith(_OF_BACKGROUND):
+        genre = validation.population.removeprefix(_OF_BACKGROUND)
+        return (
+            f"The error rates stand for writers of {_GENRES.get(genre, genre)}. Of the kinds of "
+            "text in the background, which is the method's stock of other people's writing, that "
+            f"is the nearest to the known texts. The trials had {authors}."
+        )
+    if validation.population != OF_REFERENCE:
+        return (
+            "These texts are of no kind that the method has learnt. So the error rates stand for "
+            "trials in which it met a kind of text for the first time, and may not carry over to "
+            f"this kind. The trials had {authors}."
+        )
+    used = (case.exhibits[place] for place in case.outcome.used)
+    brought = {each.author or each.digest for each in used if each.role == "reference"}
+    if case.request.kind == "attribute" and len(brought) < FEWEST_AUTHORS:
+        whose = "the candidates and the reference" if brought else "the candidates"
+        return f"The error rates stand for writers like {whose}. The trials had {authors}."
+    return (
+        "The error rates stand for writers like those of the reference, which is the other "
+        f"people's writing that was brought to this case. The trials had {authors}."
+    )
+
+
+def track_record(case: Case, validation: Validation) -> list[str]:
+    if (errors := validation.errors) is None:
+        return [
+            f"In trials on {counted(validation.authors, 'author')}, the method of that time "
+            f"wrongly called {share(validation.false_same)} of strangers the same, and "
+            f"{share(validation.false_different)} of true authors different. These are weighted "
+            "shares: it kept no counts, and gave no margin of error."
+        ]
+    near = errors.near_strangers
+    nearest = f", and those nearest in subject {_told(near)}" if near.trials else ""
+    return [
+        "In trials like this case, strangers were wrongly called the same "
+        f"{_told(errors.strangers)}{nearest}. True authors were wrongly called different "
+        f"{_told(errors.same_author)}.",
+        population(case, validation),
+    ]
+
+
+def _told(tally: Tally) -> str:
+    return (
+        f"in {tally.wrong:,} of {counted(tally.trials, 'trial')} "
+        f"(the true rate may be up to {at_most(tally.at_most)})"
+    )
+
+
+def rank_record(validation: RankValidation) -> str:
+    return (
+        f"Each of {counted(validation.works, 'known work')} was left out in turn and treated as "
+        f"questioned, in {counted(validation.passages, 'passage')} of about {validation.words:,} "
+        "words. Averaged over the candidates, the right one came first "
+        f"{share(validation.accuracy)} of the time. The lead was enough to name someone "
+        f"{share(validation.named)} of the time, and named the wrong one "
+        f"{share(validation.misnamed)} of the time. Passages of one work "
+        f"are not independent tests, so these trials support at most {odds(validation.bound)}."
+    )
