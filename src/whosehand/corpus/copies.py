@@ -33,10 +33,10 @@ def are_copies(one: Counts, other: Counts) -> bool:
     return bool(is_copy(shared, min(len(one.keys), len(other.keys))))
 
 
-def count_shingles(folded: Sequence[str]) -> list[Counts]:
+def count_shingles(folded: Sequence[str], one_in: int = SHINGLES.one_in) -> list[Counts]:
     """The SHINGLES of texts that are folded already, counted many at a time."""
     table = PhraseTable.of(folded, _SIX_WORDS)
-    sample = table.where(table.keys < (1 << KEY_BITS) // SHINGLES.one_in)
+    sample = table.where(table.keys <= (1 << KEY_BITS) // one_in - 1)
     by_text = np.split(sample.keys, sample.texts.searchsorted(range(1, len(folded))))
     lengths = np.bincount(table.texts, minlength=len(folded)).tolist()
     return list(map(Counts.tally, by_text, lengths))

@@ -25,7 +25,6 @@ REPEATED = "copies of other texts"
 _FEWEST_WORDS_FOR_LANGUAGE = 25
 _GLANCE = 300  # characters
 _SHORTEST_REPEAT = 12  # people do send the same few words twice
-_SHORTEST_COPY = 20
 _MESSAGE = re.compile(r"#\d+$")
 
 
@@ -123,11 +122,12 @@ def _redrafted(parts: Sequence[Part]) -> Iterator[int]:
     """The messages that are copies of a writer's others. Once joined, they would not be found."""
     writers = defaultdict(list)
     for at, part in enumerate(parts):
-        if _SHORTEST_COPY <= part.account.used < SHORTEST_WORK:
+        if _SHORTEST_REPEAT <= part.account.used < SHORTEST_WORK:
             writers[part.exhibit.role, part.exhibit.author].append(at)
     for places in (places for places in writers.values() if places[1:]):
         texts = [parts[at].text for at in places]
-        yield from (places[at] for at in redundant(count_shingles(texts), texts, [0] * len(texts)))
+        shingles = count_shingles(texts, one_in=1)  # a message is too short for a sample
+        yield from (places[at] for at in redundant(shingles, texts, [0] * len(texts)))
 
 
 def works_of(parts: Iterable[Part]) -> list[CaseWork]:
