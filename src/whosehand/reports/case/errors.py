@@ -75,5 +75,6 @@ def rank_record(validation: RankValidation) -> str:
         f"{share(validation.accuracy)} of the time. The lead was enough to name someone "
         f"{share(validation.named)} of the time, and named the wrong one "
         f"{share(validation.misnamed)} of the time. Passages of one work "
-        f"are not independent tests, so these trials support at most {odds(validation.bound)}."
+        f"are not independent tests, so these trials support at most {odds(validation.bound)}. "
+        "They say nothing of a text by someone who is no candidate."
     )

@@ -28,6 +28,7 @@ class Entry(NamedTuple):
 class Exhibits:
     def __init__(self, case: Case) -> None:
         self._case, self.labels = case, case.labels
+        self._several = case.request.kind == "attribute"
         self._by_path = defaultdict[str, list[int]](list)
         for place, exhibit in enumerate(case.exhibits):
             self._by_path[exhibit.path].append(place)
@@ -87,7 +88,7 @@ class Exhibits:
         by = counted(len(authors), "author") if authors[1:] else "".join(authors)
         if not own[1:]:
             (one,) = own
-            name = f"{one.path}, by {by}" if by and by not in one.path else one.path
+            name = f"{one.path}, by {by}" if self._several and by not in one.path else one.path
             text_hash = one.digest if one.digest != one.original else None
             return Entry(self._range(places), name, *about, one.original, text_hash, 1)
         lines = "".join(sorted(f"{each.original}\n" for each in own))

@@ -69,11 +69,9 @@ def is_earlier(case: Case) -> bool:
     return case.versions.get("casework") != str(METHOD_VERSION)
 
 
-def rival(case: Case, finding: Finding) -> str:
-    if int(case.versions.get("casework", 0)) < _ON_THE_SAME_SUBJECT:
+def rival(case: Case) -> str:
+    if int(case.versions["casework"]) < _ON_THE_SAME_SUBJECT:
         return "another writer like the reference authors"
-    if finding.candidates[0].log10_lr is not None and not finding.candidates[0].interval:
-        return "another writer like the candidates"
     return "another writer of the same kind of text, on the same subject"
 
 
@@ -101,7 +99,7 @@ def meaning(case: Case, finding: Finding) -> str:
             "be put on it, for the reason that follows."
         )
     who = "the author of the known texts" if case.request.kind == "verify" else evidence.author
-    sides = [who, rival(case, finding)][:: 1 if evidence.log10_lr >= 0 else -1]
+    sides = [who, rival(case)][:: 1 if evidence.log10_lr >= 0 else -1]
     about = "at least" if is_bounded(finding, evidence) else "about"
     factor = "about" if (figure := times(evidence.log10_lr)) == "1" else f"{about} {figure} times"
     return (
@@ -117,20 +115,11 @@ def uncertainty(finding: Finding) -> Iterator[str]:
     if evidence.log10_lr is None or evidence.reasons:
         return
     if bounded := is_bounded(finding, evidence):
-        yield (
-            "The method's own figure was more extreme, but its trials are too few to vouch for "
-            "more than this."
-        )
-    if evidence.interval and len(ends := dict.fromkeys(map(odds, evidence.interval))) > 1:
-        low, high = ends
-        if bounded:
-            weakest = low if evidence.log10_lr > 0 else high
-            yield f"With other authors in the trials, it might have been as weak as {weakest}."
-        else:
-            yield (
-                "With other authors in the trials, nine times in ten it would have been "
-                f"between {low} and {high}."
-            )
+        yield "The method's own figure was more extreme, but its trials cannot vouch for more."
+    ends = list(map(odds, evidence.interval or ()))[:: 1 if evidence.log10_lr >= 0 else -1]
+    if len(set(ends)) > 1:
+        reach = f"as weak as {ends[0]}" if bounded else f"between {ends[0]} and {ends[1]}"
+        yield f"With other authors in the trials, it could have been {reach} (a 90% interval)."
     if evidence.verdict == "inconclusive":
         yield (
             f"A verdict needs {odds(DECISIVE)} either way."

@@ -1,11 +1,11 @@
 """The words and marks that may be shown as habits, because they say nothing of a subject."""
 
-# Function words, and spellings that writers choose between. Titles and "May" are told by case.
+# Function words, and spellings that writers choose between. "He" and "she" follow the subject.
 _ENGLISH = """
 a an the this that these those some any each every either neither no all both few many much more
 most less least several such another other enough own same
-i me my mine myself we us our ours ourselves you your yours yourself he him his himself she her hers
-herself it its itself they them their theirs themselves who whom whose which what whatever whoever
+i me my mine myself we us our ours ourselves you your yours yourself
+it its itself they them their theirs themselves who whom whose which what whatever whoever
 someone somebody something anyone anybody anything everyone everybody everything nobody nothing none
 about above across after against along amid amidst among amongst around as at before behind below
 beside besides between beyond by despite down during except for from in inside into near of off on

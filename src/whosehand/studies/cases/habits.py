@@ -27,7 +27,7 @@ _EACH_WAY = 5
 _CHARACTERS = 200_000  # of a side, that are searched
 _TRIED = 1500  # features of a view
 _COMMONEST = 40  # words, which stand in for the function words of a language that has no list
-_CONTEXT = 36  # characters
+_CONTEXT = 30  # characters
 _ITEM = re.compile(r"\w+(?:'\w+)*|\S")
 _WORD_END = re.compile(r"(?:'\w+)*")
 _INSIDE_WORD = re.compile(r"(?<=\w')\w")
