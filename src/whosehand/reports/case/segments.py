@@ -61,8 +61,8 @@ def _lane(rolling: Rolling, name: str, x: charts.Axis, top: float) -> Iterator[M
             yield _box(x(segment.start), x(segment.stop), top, top + _LANE, _SHADE)
     for window in rolling.windows:
         score, left, right = window.scores[name], x(window.start), x(window.stop)
-        ends = sorted((y(0), y(score)))
-        yield _box(left, right - (right - left > 4), *ends, _OWN if score > 0 else _QUIET)
+        high, low = sorted((y(0), y(score)))
+        yield _box(left, right - (right - left > 4), high, low, _OWN if score > 0 else _QUIET)
     yield _box(x.start, x.stop, y(0) - 0.4, y(0) + 0.4, _INK)
 
 

@@ -37,7 +37,7 @@ def classify(
     tested = np.flatnonzero(testable(classifier.authors) >= 0)
     works = [
         _classified(classifier.works[at], classifier.authors[at], scores, names)
-        for at, scores in zip(tested, _held_out(classifier, tested, progress), strict=True)
+        for at, scores in zip(tested.tolist(), _held_out(classifier, tested, progress), strict=True)
     ]
     works.sort(key=lambda work: (work.author, work.work))
     confusion = {name: Counter[str]() for name in sorted({*names} - {*untested})}

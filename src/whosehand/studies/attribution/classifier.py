@@ -109,7 +109,7 @@ class Classifier:
 def _kernel(some: Placed, others: Placed) -> Floats:
     """The added 1 gives the regression its intercept."""
     views = zip(SHARES.values(), some, others, strict=True)
-    return 1 + np.asarray(sum(share * cosines(one, other) for share, one, other in views))
+    return np.asarray(1 + sum(share * cosines(one, other) for share, one, other in views))
 
 
 def _inverse(kernel: Floats) -> Floats:

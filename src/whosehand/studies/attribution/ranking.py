@@ -121,9 +121,10 @@ def _tested(classifier: Classifier, length: int) -> tuple[Scale, RankValidation]
     right = evened.argmax(axis=1) == trials.authors
     named = np.minimum(_over_rest(scale.log10_ratios(evened)), bound) >= NAMING
     weights = 1 / np.bincount(trials.authors)[trials.authors] / candidates
-    rates = (round(float(weights @ flags), 4) for flags in (right, named, named & ~right))
+    shares = [round(float(weights @ flags), 4) for flags in (right, named, named & ~right)]
     words = min(length, int(np.median(sizes)))
-    return scale, RankValidation(candidates, len(sizes), len(right), words, *rates, round(bound, 4))
+    counts = candidates, len(sizes), len(right), words
+    return scale, RankValidation(*counts, shares[0], shares[1], shares[2], round(bound, 4))
 
 
 def _over_rest(behind: Floats) -> Floats:

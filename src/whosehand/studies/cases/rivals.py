@@ -10,7 +10,7 @@ from whosehand.corpus.copies import variety
 from whosehand.corpus.passages import Work
 from whosehand.errors import first_few
 from whosehand.studies.attribution.ranking import NAMING, Ranker, Ranking, likeness
-from whosehand.studies.cases.records import DECISIVE, Evidence, Finding
+from whosehand.studies.cases.records import DECISIVE, Evidence, Finding, Verdict
 from whosehand.studies.cases.screening import Comparison
 
 FEWEST_WORDS = 30  # on either side
@@ -99,14 +99,10 @@ def _ranked(evidence: Evidence, ranking: Ranking) -> Evidence:
         return evidence
     pooled = _OF_RANKING * ranking.at_large[evidence.author] + _OF_LIKENESS * evidence.log10_lr
     ratio = round(min(max(pooled, _LOWEST), ranking.validation.bound), 4)
-    verdict = "same" if ratio >= DECISIVE else "different" if ratio <= -DECISIVE else "inconclusive"
-    return replace(
-        evidence,
-        log10_lr=ratio,
-        interval=None,
-        verdict=verdict,
-        bounded=pooled > ranking.validation.bound or pooled < _LOWEST,
-    )
+    side: Verdict = "same" if ratio > 0 else "different"
+    verdict = side if abs(ratio) >= DECISIVE else "inconclusive"
+    bounded = not _LOWEST <= pooled <= ranking.validation.bound
+    return replace(evidence, log10_lr=ratio, interval=None, verdict=verdict, bounded=bounded)
 
 
 def _behind_at_large(ranked: Sequence[Evidence]) -> Mapping[str, float] | None:

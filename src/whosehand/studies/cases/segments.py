@@ -74,7 +74,7 @@ class _Fit:
         misses = squares / sizes - 2 * sums @ levels.T / sizes + np.square(levels).sum(axis=1)
         widening = 1 + sizes * drift / self._variance
         logs = (squares - sizes * misses / widening) / self._variance
-        return np.asarray(logs - levels.shape[1] * np.log(widening)) / 2
+        return np.asarray((logs - levels.shape[1] * np.log(widening)) / 2)
 
 
 def _likeliest(fit: _Fit, windows: int, price: float) -> list[tuple[int, int, int]]:
