@@ -15,6 +15,7 @@ from PIL import Image
 
 from whosehand.errors import WhosehandError
 from whosehand.readers.answers import read_answers, read_truth
+from whosehand.readers.formats import right_to_left
 from whosehand.readers.pan import read_problems
 from whosehand.readers.texts import read_texts
 
@@ -160,6 +161,13 @@ def test_right_to_left_text_is_put_in_order_or_refused(read):
     assert read("a.pdf", placed_letters(from_the_left)) == ("הילד הלך, וקרא ספר Ann 2024.")
     with pytest.raises(WhosehandError, match="right-to-left text that comes out reversed"):
         read("a.pdf", placed_letters("הילד הלך עם החברים"))
+    assert read("a.pdf", placed_letters("ךלה דליה.")) == "הילד הלך."
+
+
+@pytest.mark.parametrize("ligature", ["لا", "ال"])
+def test_a_ligatures_letters_come_in_order(ligature):
+    glyphs = [right_to_left._Glyph(0, 1, 0, 1, text) for text in ("و", ligature, "fi")]
+    assert [each.text for each in right_to_left._ligatures_in_order(glyphs)] == ["و", "لا", "fi"]
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\ufb1d-\ufdf
 
 # Letters that end a word and never start one.
 _FINAL = "ךםןףץةى"
+_ALEF_LAM = re.compile("[آأإا]ل")
 _SPACE, _COLUMN = 0.19, 3.0  # gaps, as shares of a line's height
 _MIRRORED = str.maketrans("()[]{}«»<>", ")(][}{»«><")
 
@@ -64,7 +65,19 @@ def _glyphs(page: Any) -> list[_Glyph]:
         if glyphs and (left, right, bottom) == glyphs[-1][:3]:  # the letters of one ligature
             text = glyphs.pop().text + text
         glyphs.append(_Glyph(left, right, bottom, max(top - bottom, 1), text))
-    return glyphs
+    return _ligatures_in_order(glyphs)
+
+
+def _ligatures_in_order(glyphs: list[_Glyph]) -> list[_Glyph]:
+    """PDFium may reverse their letters. Alef never joins a lam that follows it, which tells."""
+    if not any(_ALEF_LAM.fullmatch(glyph.text) for glyph in glyphs):
+        return glyphs
+    return [
+        glyph._replace(text=glyph.text[::-1])
+        if all(map(RIGHT_TO_LEFT.match, glyph.text))
+        else glyph
+        for glyph in glyphs
+    ]
 
 
 def _gaps(row: list[_Glyph]) -> list[float]:
@@ -97,7 +110,9 @@ def _reading_order(row: list[_Glyph]) -> str:
     # Reverse the stretches that run from the left, and then the whole.
     for run in re.finditer(r"L([ LN.]*[LN])?|N(\.?N)*", kinds):
         units[run.start() : run.end()] = units[run.start() : run.end()][::-1]
-    return " ".join("".join(reversed(units)).split())
+    line = " ".join("".join(reversed(units)).split())
+    # In a paragraph that was left to run from the left, the last marks stand on the right.
+    return re.sub(r"^([.,:;!?]{1,2})(\w.*)", r"\2\1", line)
 
 
 def _plain(text: str) -> str:
