@@ -19,7 +19,7 @@ CROSS_GENRE = "pan15-train dutch", "speech and narration"
 # How much a group counts. PAN's are whole documents. Strangers picked for their subject are
 # harder than real ones, because no same-author pair was picked for it.
 PAN_WEIGHT, NEAR_WEIGHT = 5, 0.3
-OTHER_AUTHORS, OTHER_GENRE = "pool of other authors", "pool of another genre"
+OTHER_PROBLEMS, OTHER_GENRE = "pool of other problems", "pool of another genre"
 
 
 class Result(NamedTuple):
@@ -40,7 +40,7 @@ def scored(corpora):
         for group in groups.values():
             yield Result(genre, group.design, *group.scored())
         few, many = groups["few authors"], groups["many authors"].problems
-        yield Result(genre, OTHER_AUTHORS, *few.scored(impostors=many))
+        yield Result(genre, OTHER_PROBLEMS, *few.scored(impostors=many))
         if earlier and genre.startswith("english"):
             yield Result(genre, OTHER_GENRE, *few.scored(impostors=earlier))
         earlier = many
@@ -68,7 +68,7 @@ def fit(results):
 
 def _weights(result):
     """Both classes of a group count alike."""
-    near = result.design == OTHER_AUTHORS or (
+    near = result.design == OTHER_PROBLEMS or (
         result.design in DESIGNS and DESIGNS[result.design].near
     )
     weight = PAN_WEIGHT if result.source.startswith(PAN) else NEAR_WEIGHT if near else 1

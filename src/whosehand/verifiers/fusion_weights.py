@@ -23,7 +23,7 @@ _NARROWEST_FITTED_BAND = 0.05
 _KINSHIP = 0.4, 1.3  # that of texts with no kin in the pool, and with plenty
 _USUAL_NOVELTY, _NOVELTY_FADING = 0.5, 0.5  # this much more, and "same" keeps about a third
 _KIND_FADING = 0.1  # at this gap, "different" keeps about a third
-_FEW_IMPOSTORS = 8  # with so many, "same" keeps half
+_FEW_IMPOSTORS = 8  # with so many, the log odds are halved
 
 
 class Evidence(NamedTuple):
@@ -120,8 +120,8 @@ class BuiltIn(Combination, frozen=True):
         """Doubts scale the log odds and never turn them."""
         by_view = (self.inputs(evidence) * (*self.without_kin, *self.with_kin)).sum(axis=2)
         total = by_view.sum(axis=1)
-        for_same = _pool_is_large(evidence) * _pool_is_suitable(evidence)
-        trusted = total * np.where(total > 0, for_same, _kinds_are_alike(evidence))
+        trust = np.where(total > 0, _pool_is_suitable(evidence), _kinds_are_alike(evidence))
+        trusted = total * trust * _pool_is_large(evidence)
         # The rule of three: what no impostor does, 3 in so many other writers may still do.
         bound = np.log(np.maximum(evidence.impostors / 3, 1 + 1e-9))
         scale = bound * np.tanh(trusted / bound) / np.where(total == 0, 1, total)
@@ -137,7 +137,7 @@ class BuiltIn(Combination, frozen=True):
 
 
 def _pool_is_large(evidence: Evidence) -> Floats:
-    """A few impostors may all be by one hand, beside which any two other texts seem alike."""
+    """A few impostors may all be by one hand, which says little about any two other texts."""
     return np.asarray(evidence.impostors**2 / (evidence.impostors**2 + _FEW_IMPOSTORS**2))
 
 
