@@ -73,12 +73,18 @@ class _Models:
         self._models: dict[object, RatioModel] = {}
         self._candidates: dict[object, Candidates] = {}
         self._sizes: dict[int, dict[str, int]] = {}
+        self._doubts: dict[int, list[str]] = {}
 
     def sizes(self, known: Works) -> Mapping[str, int]:
         """Each candidate's words that do not merely repeat."""
         if id(known) not in self._sizes:
             self._sizes[id(known)] = {name: variety(joined(own)) for name, own in known.items()}
         return self._sizes[id(known)]
+
+    def doubts(self, works: Sequence[Work]) -> list[str]:
+        if id(works) not in self._doubts:
+            self._doubts[id(works)] = _repetitions("The known texts are", joined(works))
+        return self._doubts[id(works)]
 
     def of(self, comparison: Comparison, known: Works) -> tuple[RatioModel, Candidates]:
         others: dict[str, Sequence[Work]] = dict(comparison.reference)
@@ -122,8 +128,9 @@ def _weigh(
         f"There is no background for {comparison.language.title()} in this case, and without other "
         f"writing to compare, a likeness means nothing. {BRING}"
     )
+    doubts = _repetitions("The questioned text is", text)
     found = [
-        evidence_of(author, weights[author], _repetitions(text, joined(known[author])))
+        evidence_of(author, weights[author], [*doubts, *models.doubts(known[author])])
         if author in weights
         else Evidence(author, reasons=[unweighed if author in known else reasons[author]])
         for author in comparison.known
@@ -192,12 +199,10 @@ def _misfits(comparison: Comparison, model: RatioModel, candidates: Candidates) 
         )
 
 
-def _repetitions(questioned: str, known: str) -> list[str]:
-    return [
-        f"{side} mostly the same words over again, which is too little text for a verdict."
-        for side, text in (("The questioned text is", questioned), ("The known texts are", known))
-        if 2 * variety(text[:_SAMPLE]) < count_words(text[:_SAMPLE])
-    ]
+def _repetitions(side: str, text: str) -> list[str]:
+    if 2 * variety(text[:_SAMPLE]) >= count_words(text[:_SAMPLE]):
+        return []
+    return [f"{side} mostly the same words over again, which is too little text for a verdict."]
 
 
 def _lacking(request: Request, author: str, words: int) -> str:
