@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whosehand.corpus.cuts import cut, passages, window_spans
+from whosehand.corpus.cuts import passages
 from whosehand.features.words import count_words
 
 
@@ -20,8 +20,3 @@ def test_passages_are_equal_and_cover_the_text(words, size):
 
 def test_a_few_passages_come_from_all_over():
     assert passages(text_of(18), 2, most=3) == ["2 3", "8 9", "14 15"]
-
-
-def test_windows_reach_both_ends():
-    assert cut(text_of(7), window_spans(7, 3, 2)) == ["0 1 2", "2 3 4", "4 5 6"]
-    assert window_spans(2, 3, 2) == [(0, 2)]

@@ -21,15 +21,6 @@ def passage_spans(words: int, size: int, most: int | None = None) -> list[Span]:
     return [spans[(2 * part + 1) * number // (2 * most)] for part in range(most)]
 
 
-def window_spans(words: int, size: int, step: int) -> list[Span]:
-    """Windows of exactly `size`, about `step` apart, from the first word to the last."""
-    if words <= size:
-        return [(0, words)]
-    steps = max(round((words - size) / step), 1)
-    starts = (window * (words - size) // steps for window in range(steps + 1))
-    return [(start, start + size) for start in starts]
-
-
 def passages(text: str, size: int, most: int | None = None) -> list[str]:
     """The text of each of `passage_spans`."""
     edges = word_edges(text)

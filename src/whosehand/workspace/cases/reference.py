@@ -1,4 +1,4 @@
-"""What a case keeps of its reference: a few times as much as the weighing uses."""
+"""What a case keeps of its reference: about twice as much as the weighing uses."""
 
 from collections.abc import Iterable, Mapping
 
@@ -10,8 +10,8 @@ from whosehand.workspace.cases.roles import Kept, texts_of
 from whosehand.workspace.cases.samples import Item, Sample, Stratum, even_share
 from whosehand.workspace.cases.writers import Names, writer_of
 
-REFERENCE_WORDS = 250_000
-REFERENCE_AUTHORS = 60
+REFERENCE_WORDS = 200_000
+REFERENCE_AUTHORS = 48
 
 _HELD_AUTHORS, _HELD_WORDS = 1000, 10_000  # of a reference, until it is known who wrote enough
 _LONGEST_REFERENCE = 60_000  # characters
@@ -64,9 +64,8 @@ class ReferenceSide:
         others = [stratum for name, stratum in strata.items() if str(name).casefold() not in own]
         if len(others) > REFERENCE_AUTHORS:
             language = _language(text for text, _ in known.texts)
-            others = sorted(others, key=lambda stratum: _fitness(stratum, language))[
-                -REFERENCE_AUTHORS:
-            ]
+            others.sort(key=lambda stratum: _fitness(stratum, language), reverse=True)
+            del others[REFERENCE_AUTHORS:]
         share = even_share((stratum.held for stratum in others), REFERENCE_WORDS)
         texts = [
             text for stratum in others for text in stratum.sample(min(share, self._named.share))
