@@ -27,7 +27,7 @@ def population(case: Case, validation: Validation) -> str:
         )
     if validation.population != OF_REFERENCE:
         return (
-            "These texts are of no kind that the method has learnt. So the error rates stand for "
+            "The case's texts are of no kind that the method has learnt. The error rates stand for "
             "trials in which it met a kind of text for the first time, and may not carry over to "
             f"this kind. The trials had {authors}."
         )
@@ -48,7 +48,7 @@ def track_record(case: Case, validation: Validation) -> list[str]:
             f"In trials on {counted(validation.authors, 'author')}, the method of that time "
             f"wrongly called {share(validation.false_same)} of strangers the same, and "
             f"{share(validation.false_different)} of true authors different. These are weighted "
-            "shares: it kept no counts, and gave no margin of error."
+            "shares: it stored no counts of errors, and no margin for them."
         ]
     near = errors.near_strangers
     nearest = f", and those nearest in subject {_told(near)}" if near.trials else ""

@@ -12,7 +12,7 @@ from whosehand.studies.cases.records import DECISIVE, Case, Explanation
 
 
 def render(case: Case) -> str:
-    templates = environment(__package__ or "")
+    templates = environment(__package__ or "").overlay(trim_blocks=False)  # keeps the spaces
     templates.globals.update(
         charts=charts,
         errors=errors,

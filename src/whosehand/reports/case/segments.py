@@ -9,7 +9,7 @@ from whosehand.reports.escaping import printable
 from whosehand.studies.cases.records import Rolling
 
 _MOST_LANES = 6
-_LANE, _GAP, _TOP, _FOOT = 64, 22, 22, 26
+_LANE, _GAP, _TOP, _FOOT = 40, 20, 20, 26
 _LONGEST_NAME = 60
 _INK, _QUIET, _OWN, _SHADE, _RANGE = "#1d2530", "#8b95a3", "#1c64a6", "#dcebf9", "#b4530a"
 

@@ -102,8 +102,9 @@ def meaning(case: Case, finding: Finding) -> str:
     sides = [who, rival(case)][:: 1 if evidence.log10_lr >= 0 else -1]
     about = "at least" if is_bounded(finding, evidence) else "about"
     factor = "about" if (figure := times(evidence.log10_lr)) == "1" else f"{about} {figure} times"
+    opening = "The" if case.request.kind == "verify" else "Compared with an outsider, the"
     return (
-        f"The likelihood ratio is {ratio(finding, evidence)}, which is {evidence.label}. "
+        f"{opening} likelihood ratio is {ratio(finding, evidence)}, which is {evidence.label}. "
         f"This degree of likeness is {factor} as likely if the text is by {sides[0]}"
         f"{',' * (',' in sides[0])} as if it is by {sides[1]}."
     )
@@ -150,8 +151,8 @@ def lead(finding: Finding) -> str:
         return f"The style does not tell {first.author} from {second.author}."
     about = "at least" if _at_rank_bound(finding, log10_lr) else "about"
     return (
-        f"The style is {about} {times(log10_lr)} times as likely from {first.author} as from "
-        f"{second.author}, who comes next."
+        f"Among the candidates, the style is {about} {times(log10_lr)} times as likely from "
+        f"{first.author} as from {second.author}, who comes next."
     )
 
 

@@ -1,19 +1,20 @@
 """What a report adds to the findings: the trials' ratios, and habits that a reader can check."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from whosehand.corpus.cuts import passages
-from whosehand.corpus.passages import Work
 from whosehand.features.digests import text_digest
 from whosehand.features.library import Library
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
 from whosehand.studies.cases.examination import Weighed, joined
-from whosehand.studies.cases.habits import MASKED, TYPED, Sample, Usual, habits_of
+from whosehand.studies.cases.habit_names import MASKED, TYPED
+from whosehand.studies.cases.habits import Sample, Usual, habits_of
 from whosehand.studies.cases.records import Explanation, Others
+from whosehand.studies.cases.screening import Works
 from whosehand.style.model import StyleModel
 from whosehand.style.ratios import FEWEST_AUTHORS
 from whosehand.style.views import PHRASES, Outline, case_outlines
@@ -45,16 +46,18 @@ class _Explainer:
 
     def __init__(self) -> None:
         self._samples: dict[int, Sample] = {}
-        self._usual: dict[tuple[int, int], Usual] = {}
+        self._fitted: dict[tuple[int, int], _Writers] = {}
 
     def __call__(self, weighed: Weighed) -> Explanation:
         comparison, questioned = weighed.comparison, Sample(weighed.comparison.questioned)
         names = [each.author for each in weighed.finding.candidates if each.score is not None]
-        if not names or (others := self._others(weighed)) is None:
+        # A text by several hands has no habits of its own.
+        mixed = weighed.finding.rolling and weighed.finding.rolling.joints
+        if mixed or not names or (others := self._others(weighed)) is None:
             return Explanation(questioned.text.string)
         known = {name: self._sample(weighed, name) for name in names[:_CANDIDATES]}
         habits = {
-            name: habits_of(questioned, sample, others[1], comparison.language)
+            name: habits_of(questioned, sample, others[1](name), comparison.language)
             for name, sample in known.items()
         }
         return Explanation(
@@ -70,42 +73,56 @@ class _Explainer:
             self._samples[id(works)] = Sample(works)
         return self._samples[id(works)]
 
-    def _others(self, weighed: Weighed) -> tuple[Others, Usual] | None:
-        """The writers who are most like the case's: a reference, many candidates, a background."""
+    def _others(self, weighed: Weighed) -> tuple[Others, Callable[[str], Usual]] | None:
+        """The writers most like the case's, and what is usual among them beside a candidate."""
         known, reference = weighed.comparison.known, weighed.comparison.reference
         background = weighed.model.background if weighed.model else None
         unlike = background and any(each.unlike_reference for each in weighed.weights.values())
-        fewest = FEWEST_AUTHORS if background else 2
-        choices: dict[Others, Mapping[str, Sequence[Work]]] = {
-            "the reference": {} if unlike else reference,
-            "the candidates": known,
-        }
-        for name, authors in choices.items():
-            if sum(map(bool, authors.values())) >= fewest:
-                if (key := (id(known), id(authors))) not in self._usual:
-                    self._usual[key] = _usual_among(authors, known)
-                return name, self._usual[key]
-        return ("the background", Usual(background.space.model.views)) if background else None
+        if not unlike and len(reference) >= (FEWEST_AUTHORS if background else 2):
+            return "the reference", self._writers(reference, known).without
+        if sum(map(bool, known.values())) > 1:
+            return "the candidates", self._writers(known, known).without
+        if background:
+            return "the background", lambda _: Usual(background.space.model.views)
+        return None
+
+    def _writers(self, authors: Works, known: Works) -> "_Writers":
+        if (key := (id(authors), id(known))) not in self._fitted:
+            self._fitted[key] = _Writers(authors, known)
+        return self._fitted[key]
 
 
-def _usual_among(
-    authors: Mapping[str, Sequence[Work]], known: Mapping[str, Sequence[Work]]
-) -> Usual:
-    """The model also meets some known text, or it would not know a habit that nobody else has."""
-    theirs = _passages(authors, max(_PASSAGES // len(authors), 2))
-    library = Library(_passages(known, _KNOWN_PASSAGES) | theirs)
-    model, _ = StyleModel.fit(sorted(library.texts), library, _outlines)
-    words = sum(map(count_words, theirs.values()))
-    rates = {}
-    for name, view in model.views.items():
-        counts = view.vocabulary.matrix(library.counts(view.features, list(theirs)), shares=False)
-        rates[name] = np.sum(counts, axis=0) / words
-    return Usual(model.views, rates)
+class _Writers:
+    """A style model of some writers, and each one's counts in it."""
+
+    def __init__(self, authors: Works, known: Works) -> None:
+        """It also meets some known text, or it would not know a habit that nobody else has."""
+        theirs = _passages(authors, max(_PASSAGES // len(authors), 2))
+        cuts = *_passages(known, _KNOWN_PASSAGES).values(), *theirs.values()
+        library = Library({digest: text for own in cuts for digest, text in own.items()})
+        self._views = StyleModel.fit(sorted(library.texts), library, _outlines)[0].views
+        self._names = np.array(list(theirs))
+        self._words = np.array([sum(map(count_words, own.values())) for own in theirs.values()])
+        self._counts = {}
+        for name, view in self._views.items():
+            counts = (library.counts(view.features, list(own)) for own in theirs.values())
+            rows = [view.vocabulary.matrix(own, shares=False).sum(axis=0) for own in counts]
+            self._counts[name] = np.array(rows)
+
+    def without(self, candidate: str) -> Usual:
+        others = self._names != candidate
+        words = self._words[others].sum()
+        rates = {name: counts[others].sum(axis=0) / words for name, counts in self._counts.items()}
+        return Usual(self._views, rates)
 
 
-def _passages(authors: Mapping[str, Sequence[Work]], most: int) -> dict[str, str]:
-    cuts = (passages(joined(works), _PASSAGE, most) for works in authors.values() if works)
-    return {text_digest(text): text for own in cuts for text in own}
+def _passages(authors: Works, most: int) -> dict[str, dict[str, str]]:
+    """By author and digest."""
+    return {
+        name: {text_digest(text): text for text in passages(joined(works), _PASSAGE, most)}
+        for name, works in authors.items()
+        if works
+    }
 
 
 def _outlines(kept: Vocabulary) -> dict[str, Outline]:

@@ -9,28 +9,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.features.arrays import Floats
-from whosehand.features.counts import Counts, orders_of
+from whosehand.features.arrays import Flags, Floats
+from whosehand.features.counts import Counts
 from whosehand.features.sets import FeatureSet, Occurrences
 from whosehand.features.text import Text
 from whosehand.features.words import count_words
-from whosehand.studies.cases import habit_words
-from whosehand.studies.cases.habit_words import MARKS
+from whosehand.studies.cases.habit_names import MASKED, TYPED, Names
 from whosehand.studies.cases.material import CaseWork
 from whosehand.studies.cases.records import Habit, Quotation
 from whosehand.style.contributions import contributions
 from whosehand.style.views import PHRASES, View
 
-TYPED, MASKED = "characters as typed", "masked phrases"
-
 _EACH_WAY = 5
 _CHARACTERS = 200_000  # of a side, that are searched
 _TRIED = 1500  # features of a view
-_COMMONEST = 40  # words, which stand in for the function words of a language that has no list
 _CONTEXT = 30  # characters
-_ITEM = re.compile(r"\w+(?:'\w+)*|\S")
 _WORD_END = re.compile(r"(?:'\w+)*")
-_INSIDE_WORD = re.compile(r"(?<=\w')\w")
 
 
 class Sample:
@@ -86,7 +80,7 @@ class Usual(NamedTuple):
 
 def habits_of(questioned: Sample, known: Sample, usual: Usual, language: str) -> list[Habit]:
     """The weightiest each way. No two of them mark much the same places."""
-    names, found = _Names(usual.views[PHRASES], language), list[Habit]()
+    names, found = Names(usual.views[PHRASES], language), list[Habit]()
     for view in (PHRASES, MASKED, TYPED):
         found += _in_view(view, usual, questioned, known, names)
     chosen: dict[str, Habit] = {}
@@ -98,7 +92,7 @@ def habits_of(questioned: Sample, known: Sample, usual: Usual, language: str) ->
 
 
 def _in_view(
-    name: str, usual: Usual, questioned: Sample, known: Sample, names: "_Names"
+    name: str, usual: Usual, questioned: Sample, known: Sample, names: Names
 ) -> Iterator[Habit]:
     view, sides = usual.views[name], (questioned, known)
     (asked, in_asked), (held, in_held) = (side.read(view.features) for side in sides)
@@ -114,24 +108,25 @@ def _in_view(
         if not names.may_name(name, feature := one or other):
             continue
         spans = [side.spans(view.features, key) for side in sides]
-        if not (named := names.of(name, feature, sides, spans)):
+        if not (named := names.of(name, feature, [side.text.string for side in sides], spans)):
             continue
-        quotations = [side.quote(*span) for side, span in named.examples]
-        example = next((each[1:] for each in quotations[bool(counts[0][column]) :]), None)
+        quoted = [
+            span and side.quote(*span) for side, span in zip(sides, named.examples, strict=True)
+        ]
         yield Habit(
             named.feature,
             name,
             float(parts[column]),
             *(1000 * rates[:, column]).tolist(),
             spans=spans[0],
-            example=example,
+            example=quoted[1] and quoted[1][1:],
             description=named.description,
             times=(int(counts[0][column]), int(counts[1][column])),
-            quotations=quotations,
+            quotations=list(filter(None, quoted)),
         )
 
 
-def _is_plain(parts: Floats, counts: Floats, rates: Floats, asked: int, held: int) -> Floats:
+def _is_plain(parts: Floats, counts: Floats, rates: Floats, asked: int, held: int) -> Flags:
     """Whether the figures themselves show a reader what the part claims."""
     own, others = rates[:2], rates[2]
     shared = (counts.min(axis=0) >= 2) & (own.min(axis=0) > 1.4 * others)
@@ -142,92 +137,5 @@ def _is_plain(parts: Floats, counts: Floats, rates: Floats, asked: int, held: in
 
 
 def _overlap(one: Habit, other: Habit) -> bool:
-    some, others = (set(_ITEM.findall(each.feature)) for each in (one, other))
+    some, others = (set(each.feature.split()) for each in (one, other))
     return some <= others or others <= some
-
-
-class _Named(NamedTuple):
-    feature: str
-    description: str
-    examples: Sequence[tuple[Sample, tuple[int, int]]]
-
-
-class _Names:
-    """Says in words what a feature is, if it is made of whole function words and marks."""
-
-    def __init__(self, phrases: View, language: str) -> None:
-        self._english, self._phrases = language == "english", phrases
-        self._typed = habit_words.TYPED_IN_ENGLISH if self._english else habit_words.TYPED
-        single = orders_of(phrases.vocabulary.keys) == 1
-        commonest = np.argsort(-phrases.holders * single, kind="stable")[: _COMMONEST + 5]
-        self._commonest = set(phrases.vocabulary.keys[commonest].tolist())
-        self._judged: dict[str, bool] = {}
-
-    def may_name(self, view: str, feature: str) -> bool:
-        """By its spelling in the model, where an apostrophe is a token of its own."""
-        if view == TYPED:
-            return feature in self._typed
-        tokens = feature.split()
-        if "'" in tokens:
-            return self._english and self._is_contraction(tokens)
-        # Shorter phrases are the other view's.
-        if view == MASKED and len(tokens) < 3:
-            return False
-        first, *rest = tokens
-        return (first in MARKS or self._is_word(first)) and all(map(self._is_word, rest))
-
-    def of(
-        self,
-        view: str,
-        feature: str,
-        sides: Sequence[Sample],
-        spans: Sequence[Sequence[tuple[int, int]]],
-    ) -> _Named | None:
-        """None if the texts have it as a name, or only as part of something else."""
-        pairs = list(zip(sides, spans, strict=True))
-        if view == TYPED:
-            firsts = [(side, own[len(own) // 2]) for side, own in pairs if own]
-            return _Named(feature, self._typed[feature], firsts)
-        wanted = _ITEM.findall(f"{feature}t" if feature.endswith(" '") else feature)
-        wanted = ["".join(wanted)] if "'" in wanted else wanted
-        examples = []
-        for side, own in pairs:
-            fit = [span for span in own[:40] if _stands_as(wanted, side.text.string, *span)]
-            if 2 * len(fit) < len(own[:40]):
-                return None
-            examples += [(side, fit[len(fit) // 2])] if fit else []
-        words = " ".join(item for item in wanted if item not in MARKS)
-        words = re.sub(r"\bi\b", "I", words) if self._english else words
-        mark = MARKS.get(wanted[0])
-        said = f"“{words}” after {mark}" if mark and words else mark or f"“{words}”"
-        return _Named(" ".join(wanted), said, examples)
-
-    def _is_contraction(self, tokens: Sequence[str]) -> bool:
-        """The model has "didn't" as the pair that no other word holds, and "I'm" as a phrase."""
-        stem, *rest = tokens
-        if stem in habit_words.ENGLISH_STEMS and rest == ["'"]:
-            return True
-        is_stem = stem in habit_words.ENGLISH or stem in habit_words.ENGLISH_STEMS
-        return is_stem and len(rest) == 2 and rest[1] in habit_words.ENGLISH_ENDINGS
-
-    def _is_word(self, token: str) -> bool:
-        if self._english:
-            return token in habit_words.ENGLISH
-        if token not in self._judged:
-            common = int(self._phrases.features.count(Text(token)).keys[0]) in self._commonest
-            # A script without spaces has no whole words to show.
-            spaced = count_words(3 * token) == 1 == count_words(9 * token)
-            self._judged[token] = token.isalpha() and len(token) <= 5 and common and spaced
-        return self._judged[token]
-
-
-def _stands_as(items: Sequence[str], text: str, start: int, stop: int) -> bool:
-    """Whether these very words are there, and neither a name nor a mark inside a number."""
-    found = _ITEM.findall(text[start:stop])
-    if [item.lower() for item in found] != items or _INSIDE_WORD.match(text, start):
-        return False
-    if items[0] in MARKS:
-        return not text[start + 1 : start + 2].isdigit() and text[start - 1 : start] != items[0]
-    opens_sentence = not text[max(start - 2, 0) : start].strip().isalpha()
-    names = (item[0].isupper() and item.partition("'")[0] != "I" for item in found[opens_sentence:])
-    return not any(names) and not (len(found[0]) > 1 and found[0].isupper())
