@@ -1,6 +1,7 @@
 """attribute: the order of the candidates, who is named, and where the hand changes."""
 
 import json
+import re
 import textwrap
 from pathlib import Path
 
@@ -51,9 +52,9 @@ def test_a_headline_never_denies_the_support_in_its_table(attribute):
     texts = [prose(author, "asked", words) for author in (0, 1, 20, 21) for words in (40, 60, 400)]
     printed = attribute(*texts, format="table").split(".txt: ")[1:]
     weak = [each for each in printed if "style points to writer" not in each]
-    assert any("support for the same author" in each for each in weak)
-    for each in weak:
-        assert "support for the same author" not in each or "is nearest" in each
+    supported = [each for each in weak if re.search(r"(weak|moderate|strong)\s+support", each)]
+    assert supported
+    assert all("is nearest" in each for each in supported)
 
 
 def test_together_pools_what_is_too_little_apart(attribute):

@@ -8,7 +8,7 @@ import numpy as np
 from whosehand.studies.cases.records import Explanation
 
 WIDTH = 720
-SHOWN_CHARACTERS = 6_000  # of a questioned text
+SHOWN_CHARACTERS = 5_000  # of a questioned text
 _MARGIN = 44
 _BINS = 30
 
@@ -40,13 +40,15 @@ def bars(explanation: Explanation) -> list[tuple[float, float, float, float]]:
         ]
     )
     width = RATIOS(edges[1]) - RATIOS(edges[0])
-    heights = (shares / shares.max()).T.tolist()
-    return [(RATIOS(edge), width, *own) for edge, own in zip(edges.tolist(), heights, strict=False)]
+    rows = np.vstack([edges[:-1], shares / shares.max()]).T.tolist()
+    return [(RATIOS(edge), width, same, different) for edge, same, different in rows]
 
 
 def highlighted(explanation: Explanation) -> list[tuple[str, str]]:
     """The text in pieces, each "for", "against" or "". Where habits overlap, the heavier shows."""
-    text = explanation.text[:SHOWN_CHARACTERS]
+    text = explanation.text
+    if len(text) > SHOWN_CHARACTERS:
+        text = text[:SHOWN_CHARACTERS].rsplit(" ", 1)[0] + " …"
     sides = [""] * len(text)
     for habit in sorted(explanation.habits, key=lambda habit: abs(habit.weight)):
         for start, stop in habit.spans:

@@ -17,7 +17,7 @@ def fitting(finding: Finding) -> Validation | None:
 
 
 def population(case: Case, validation: Validation) -> str:
-    authors = counted(validation.authors, "author")
+    authors = f"{counted(validation.authors, 'author')} in all"
     if validation.population.startswith(_OF_BACKGROUND):
         genre = validation.population.removeprefix(_OF_BACKGROUND)
         return (

@@ -46,9 +46,9 @@ def sentences(case: Case, labelled: bool = False) -> Iterator[str]:
         said = f"{each.used:,} of {texts}" if each.used < each.texts else texts
         if each.authors:
             many = each.role == "reference" or len(each.authors) > 3
-            said += (
-                f" by {counted(len(each.authors), 'author') if many else first_few(each.authors)}"
-            )
+            who = counted(len(each.authors), "author") if many else first_few(each.authors)
+            # Who wrote the questioned texts is the very question.
+            said += f" {'in the name of' if each.role == 'questioned' else 'by'} {who}"
         if labelled:
             said += f" ({Exhibits(case).of(each.role)})"
         elif each.role != "reference":

@@ -19,7 +19,7 @@ from whosehand.style.model import StyleModel
 from whosehand.style.ratios import FEWEST_AUTHORS
 from whosehand.style.views import PHRASES, Outline, case_outlines
 
-_CANDIDATES = 6  # whose habits are shown
+_CANDIDATES = 8  # whose habits are shown
 _PASSAGE, _PASSAGES = 250, 300
 _KNOWN_PASSAGES = 8
 

@@ -23,6 +23,7 @@ from whosehand.style.views import PHRASES, View
 _EACH_WAY = 5
 _CHARACTERS = 200_000  # of a side, that are searched
 _TRIED = 1500  # features of a view
+_COMPARED = 50  # places, to see whether two habits are one
 _CONTEXT = 30  # characters
 _WORD_END = re.compile(r"(?:'\w+)*")
 
@@ -113,11 +114,14 @@ def _in_view(
         quoted = [
             span and side.quote(*span) for side, span in zip(sides, named.examples, strict=True)
         ]
+        in_questioned, in_known, in_reference = (1000 * rates[:, column]).tolist()
         yield Habit(
             named.feature,
             name,
             float(parts[column]),
-            *(1000 * rates[:, column]).tolist(),
+            in_questioned,
+            in_known,
+            in_reference,
             spans=spans[0],
             example=quoted[1] and quoted[1][1:],
             description=named.description,
@@ -133,9 +137,13 @@ def _is_plain(parts: Floats, counts: Floats, rates: Floats, asked: int, held: in
     # The side that lacks a habit must have had room to show it.
     missed = (own.max(axis=0) * np.where(own[0] < own[1], asked, held) >= 2) & (counts.max(0) >= 2)
     apart = own.max(axis=0) > 2.5 * own.min(axis=0)
-    return np.where(parts > 0, shared & ~apart, missed & apart & (parts < 0))
+    return np.asarray(np.where(parts > 0, shared & ~apart, missed & apart & (parts < 0)))
 
 
 def _overlap(one: Habit, other: Habit) -> bool:
     some, others = (set(each.feature.split()) for each in (one, other))
-    return some <= others or others <= some
+    touching = sum(
+        any(start < end and begin < stop for begin, end in other.spans[:_COMPARED])
+        for start, stop in one.spans[:_COMPARED]
+    )
+    return some <= others or others <= some or 2 * touching > len(one.spans[:_COMPARED])
