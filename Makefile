@@ -5,13 +5,13 @@ DEMO := $(BIN)/whosehand --db demo/whosehand.db
 .PHONY: demo test lint docs
 
 demo: .venv/installed
+	$(DEMO) verify examples/case/letter.txt examples/case/known --report demo/case.html
+	$(DEMO) explore examples/case/others --report demo/corpus.html
 	$(DEMO) ingest pan examples/pan --name letters
 	$(DEMO) run letters --method vebav --name vebav > /dev/null
 	$(DEMO) run letters --method gi --name gi > /dev/null
 	$(DEMO) run letters --name fusion > /dev/null
 	$(DEMO) evaluate vebav gi fusion
-	$(DEMO) verify examples/case/letter.txt examples/case/known \
-		--reference examples/case/others --report demo/case.html
 
 test: .venv/installed-dev
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal
