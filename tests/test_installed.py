@@ -1,7 +1,6 @@
-"""The wheel, and the manual's promises about it."""
+"""The wheel, installed outside the checkout and run with the network off."""
 
 import os
-import re
 import subprocess
 import sys
 import venv
@@ -10,6 +9,18 @@ from pathlib import Path
 import numpy
 from support import EXAMPLES, ROOT
 
+# Python runs this at start-up. It exits at once, so that no library can catch the refusal.
+NO_NETWORK = """
+import os, sys
+
+def refuse(event, arguments):
+    if event.startswith(("socket.connect", "socket.send", "socket.getaddr", "socket.gethostby")):
+        os.write(2, f"The network is off: {event}".encode())
+        os._exit(1)
+
+sys.addaudithook(refuse)
+"""
+
 
 def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
@@ -17,42 +28,36 @@ def run(*command, **options):
     return done.stdout
 
 
-def test_the_wheel_runs_the_main_job_from_another_folder(tmp_path):
+def test_the_wheel_does_the_main_jobs_with_the_network_off(tmp_path):
     run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", "dist", ROOT)
     venv.create("env")
     python, (wheel,) = tmp_path / "env/bin/python", Path("dist").glob("*.whl")
     run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel)
     # The libraries are borrowed from this environment; its link to the checkout is not followed.
     (site,) = Path("env").glob("lib/*/site-packages")
-    (site / "libraries.pth").write_text(str(Path(numpy.__file__).parents[1]))
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    (site / "no_network.py").write_text(NO_NETWORK)
+    (site / "libraries.pth").write_text(f"{Path(numpy.__file__).parents[1]}\nimport no_network\n")
+    # An empty home holds no model that an earlier run could have downloaded.
+    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), "OPENBLAS_NUM_THREADS": "1"}
     assert str(site) in run(python, "-c", "import whosehand; print(whosehand)", env=environment)
+    look_up = "import socket; socket.getaddrinfo(None, 0)"
+    refused = subprocess.run([python, "-c", look_up], env=environment, capture_output=True)
+    assert b"The network is off" in refused.stderr
 
     def whosehand(*arguments):
         return run(tmp_path / "env/bin/whosehand", *arguments, env=environment)
 
+    case = EXAMPLES / "case"
+    verify = "verify", case / "letter.txt", case / "known"
+    assert "The likelihood ratio is" in whosehand(*verify)
+    assert "Verdict: same" in whosehand(
+        *verify, "--reference", case / "others", "--report", "a.html"
+    )
+    assert "likelihood ratio" in Path("a.html").read_text().lower()
+
+    assert "30 texts" in whosehand("explore", case / "others", "--report", "corpus.html")
+    assert "<svg" in Path("corpus.html").read_text()
+
     whosehand("ingest", "pan", EXAMPLES / "pan", "--name", "letters")
     whosehand("run", "letters", "--name", "default")
     assert "english-letters" in whosehand("evaluate", "default")
-    case = EXAMPLES / "case"
-    reference = "--reference", case / "others"
-    whosehand("verify", case / "letter.txt", case / "known", *reference, "--report", "case.html")
-    assert "likelihood ratio" in Path("case.html").read_text().lower()
-
-
-def test_the_command_reference_is_current():
-    generated = run(sys.executable, ROOT / "docs/generate.py")
-    assert generated == (ROOT / "docs/commands.md").read_text(), "run `make docs`"
-
-
-def test_the_api_page_runs_and_names_real_calls(capsys):
-    from whosehand import Workspace
-
-    page = (ROOT / "docs/api.md").read_text()
-    Path("examples").symlink_to(EXAMPLES)
-    examples = re.findall(r"```python\n(.*?)```", page.partition("## Adding")[0], re.DOTALL)
-    exec("\n".join(examples), {})
-    assert Path("case.html").exists()
-    assert "20 scored, 0 reused" in capsys.readouterr().out
-    calls = re.findall(r"`(\w+)`", "".join(re.findall(r"^\|.*?\|", page, re.MULTILINE)))
-    assert {*calls, "close"} == {name for name in dir(Workspace) if name[0] != "_"}

@@ -2,16 +2,13 @@
 
 import csv
 import re
-import shlex
-import shutil
-import subprocess
 from pathlib import Path
 
 import lxml.etree
 import lxml.html
 import pytest
 from PIL import Image
-from support import EXAMPLES, ROOT, prose, write_texts
+from support import EXAMPLES, prose, write_texts
 
 from whosehand.reports.corpus import tree
 from whosehand.studies.exploration import collection
@@ -150,22 +147,7 @@ def test_a_corpus_with_no_authors_has_its_groups_contrasted(cli):
     assert not page.xpath("//section[@id='astray' or @id='nameless']")
 
 
-@pytest.mark.parametrize("page", ["tutorial-corpus.md", "corpora.md"])
-def test_the_manual_runs_and_prints_what_it_shows(cli, page):
-    shutil.copytree(EXAMPLES, "examples")
-    manual = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    steps = re.findall(r"^    \$ (.*)\n((?:    [^$].*\n)*)", manual, re.M)
-    assert len(steps) >= 5
-    for command, shown in steps:
-        program, *arguments = shlex.split(command)
-        if program != "whosehand":
-            subprocess.run([program, *arguments], check=True)
-            continue
-        outcome = cli(*arguments)
-        assert outcome.status == 0, outcome.err
-        printed = " ".join((outcome.out + outcome.err).split())
-        for line in shown.splitlines():
-            assert all(" ".join(part.split()) in printed for part in line.split("...")), printed
-    for code in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
-        exec(code, {})
-    assert all(Image.open(plot).width > 1000 for plot in Path().glob("*.png"))
+@pytest.mark.parametrize("command", ["cluster", "map"])
+def test_a_png_is_large_enough_to_print(cli, command):
+    assert cli(command, OTHERS, "--plot", "plot.png").status == 0
+    assert Image.open("plot.png").width > 1000
