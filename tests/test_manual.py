@@ -9,6 +9,8 @@ These are not run, and are checked as far as they can be:
 - commands that match ONLY_PARSED, and commands named within a sentence, must parse;
 - a benchmark, which needs real corpora and minutes, must exist;
 - a target of make must exist. Installing is left to test_installed.py.
+
+Dask's TLS settings in database.md are not checked.
 """
 
 import re
@@ -20,6 +22,7 @@ from pathlib import Path
 
 import pytest
 import typer
+from postgres import PASSWORD, query
 from support import EXAMPLES, ROOT, prose, write_pan, write_texts
 
 import whosehand
@@ -165,6 +168,21 @@ def test_a_page_runs_and_prints_what_it_shows(cli, page):
     for line in re.findall(r"`((?:whosehand|python|make)\s[^`]+)`", COMMAND.sub("", text)):
         check_without_running(line, whole=False)
     assert all((ROOT / script).is_file() for script in re.findall(r"benchmarks/\w+\.py", text))
+
+
+def test_the_recipe_for_a_shared_server_lets_a_lab_write_and_guests_read(cli, postgres):
+    recipe = (ROOT / "docs/database.md").read_text().split("```sql\n")[1].partition("```")[0]
+    outside, inside = re.sub(r"--.*", "", recipe).split("\\c whosehand")
+    url = postgres.url().removesuffix("postgres") + "whosehand"
+    for statement in outside.split(";")[:-1]:
+        postgres.execute(statement)
+    query(url, inside)
+    assert cli("--db", url, "db", "upgrade").status == 0
+    for role, status in ("guests", 1), ("lab", 0):
+        postgres.execute(f"CREATE ROLE one_of_{role} LOGIN PASSWORD '{PASSWORD}' IN ROLE {role}")
+        member = "--db", url.replace("tester", f"one_of_{role}")
+        assert cli(*member, "list", "corpora").status == 0
+        assert cli(*member, "ingest", "pan", EXAMPLES / "pan", "--name", "a").status == status
 
 
 def test_a_wrong_page_would_be_noticed():
