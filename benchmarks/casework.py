@@ -65,7 +65,8 @@ class Corpora:
         return self._kept(f"fold-{fold}.npz", lambda: self._train(fold=fold))
 
     @cache  # noqa: B019
-    def _works(self):
+    def works(self):
+        """By English genre, the authors that the shipped background was made from."""
         documents = {}
         for genre in protocol.ENGLISH:
             folds, table = self.genre(genre)[1], self.folder / "authors" / f"{genre}.jsonl.xz"
@@ -74,7 +75,7 @@ class Corpora:
         return authors_by_genre(documents, quietly)[1]
 
     def _train(self, without=None, fold=None):
-        genres = {genre: own for genre, own in self._works().items() if genre != without}
+        genres = {genre: own for genre, own in self.works().items() if genre != without}
         for genre, authors in genres.items() if fold is not None else ():
             if len(folds := self.genre(genre)[1]) > 1:
                 genres[genre] = [works for works in authors if works[0].author not in folds[fold]]
@@ -96,7 +97,7 @@ def weigh(draws, file, language, reference=None):
     others = [("reference", name, text) for name, own in (reference or {}).items() for text in own]
     model, found = None, ([], [], [])
     for draw in draws:
-        known = [("known", "the candidate", text) for text in draw.known]
+        known, placed = [("known", "the candidate", text) for text in draw.known], {}
         for kind, texts in enumerate([draw.same, draw.random, draw.near]):
             for text in texts:
                 sides = [("questioned", None, text), *known, *(() if model else others)]
@@ -104,9 +105,9 @@ def weigh(draws, file, language, reference=None):
                 by_digest = {text_digest(text): text for _, _, text in sides}
                 (case,) = screen(exhibits, by_digest, True).comparisons
                 model = model or RatioModel(background, case.reference)
-                weights = (
-                    [] if case.fault else model.against(case.known).weigh(joined(case.questioned))
-                )
+                if (key := joined(case.known["the candidate"])) not in placed and not case.fault:
+                    placed[key] = model.against(case.known)
+                weights = [] if case.fault else placed[key].weigh(joined(case.questioned))
                 found[kind].append((evidence_of("", *weights), *weights) if weights else None)
     return found
 

@@ -13,6 +13,7 @@ from whosehand.features.text import Text
 from whosehand.features.vocabulary import Vocabulary
 
 _SPARE_BITS = np.uint64(64 - KEY_BITS)
+_NO_KEY = 0  # a real key ends in its order
 
 
 class CountTable(NamedTuple):
@@ -49,15 +50,16 @@ class Ngrams(NamedTuple):
 
     def table(self, vocabulary: Vocabulary) -> CountTable:
         columns, found = vocabulary.find(self.keys)
-        counts = np.zeros((len(self.lengths), len(vocabulary)), np.float32)
-        cells = (self.texts * len(vocabulary) + columns).compress(found)
-        np.add.at(counts.ravel(), cells, np.float32(1))
-        return CountTable(counts, self.lengths)
+        counts = np.zeros(len(self.lengths) * len(vocabulary) + 1, np.float32)
+        # What is not in the vocabulary adds nothing, wherever it falls.
+        np.add.at(counts, self.texts * len(vocabulary) + columns, found.astype(np.float32))
+        return CountTable(counts[:-1].reshape(len(self.lengths), len(vocabulary)), self.lengths)
 
     def _held(self) -> tuple[Keys, Integers, Integers]:
         """The distinct keys, the texts (of up to 65,536) that hold each, and where those start."""
         packed = self.keys << _SPARE_BITS | self.texts.astype(np.uint64)
         packed.sort()
+        packed = packed[packed.searchsorted(np.uint64(1) << _SPARE_BITS) :]
         packed = packed.take(run_starts(packed)[:-1])
         starts = run_starts(keys := packed >> _SPARE_BITS)
         return keys.take(starts[:-1]), packed.astype(np.uint16), starts
@@ -74,13 +76,12 @@ class Bundle:
         symbols = features.stream.read(self._text)
         edges = symbols.spans.starts.searchsorted(self._edges)
         texts = np.repeat(np.arange(len(self._texts)), np.diff(edges))
-        keys, owners = [], []
-        for order, found in enumerate(features.keys(symbols.ids), features.shortest):
-            first = texts[: len(found)]
-            inside = first == texts[order - 1 :]
-            keys.append(found.compress(inside))
-            owners.append(first.compress(inside))
-        return Ngrams(np.concatenate(keys), np.concatenate(owners), np.diff(edges))
+        keys = list(features.keys(symbols.ids))
+        for order, found in enumerate(keys, features.shortest):
+            crossing = (edges[1:, None] - np.arange(1, order)).ravel()
+            found[crossing[(crossing >= 0) & (crossing < len(found))]] = _NO_KEY
+        owners = np.concatenate([texts[: len(found)] for found in keys])
+        return Ngrams(np.concatenate(keys), owners, np.diff(edges))
 
     @cached_property
     def _text(self) -> Text:

@@ -5,7 +5,7 @@ texts as alike as their parts, so the parts are the yardstick.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from whosehand.corpus.cuts import cut
 from whosehand.features.arrays import Floats, Integers
 from whosehand.features.tables import Bundle, CountTable
+from whosehand.features.threads import in_threads
 from whosehand.features.words import count_words
 from whosehand.style.model import Placed, StyleModel, compare
 from whosehand.style.novelty import Novelty
@@ -22,7 +23,7 @@ from whosehand.style.views import PHRASES, to_directions
 
 QUESTIONED_PARTS, KNOWN_PARTS = 2, 4
 
-_AT_ONCE = 16  # texts, whose tables then stay in the processor's cache
+_AT_ONCE = 12  # texts, whose tables then stay in the processor's cache
 
 
 class Profiles(NamedTuple):
@@ -115,11 +116,23 @@ class Space:
             sizes.append(to_directions(placed[-1]))
         return placed, np.array(sizes)[:, :: parts + 1], novelty
 
+    def with_anchors(self, texts: Sequence[str]) -> "Space":
+        """The space with these texts as further anchors."""
+        first = len(self.anchors[0])
+        anchors = [np.empty((first + len(texts), view.shape[1]), np.float32) for view in self.anchors]
+
+        def fill(start: int) -> None:
+            placed = self.place(texts[start : start + 2 * _AT_ONCE])[0]
+            for view, rows in zip(anchors, placed, strict=True):
+                view[first + start :][: len(rows)] = rows
+
+        for view, old in zip(anchors, self.anchors, strict=True):
+            view[:first] = old
+        in_threads(fill, range(0, len(texts), 2 * _AT_ONCE))
+        return replace(self, anchors=anchors)
+
     def profiles(self, texts: Sequence[str], parts: int) -> Profiles:
-        blocks = [
-            self._profiles(texts[start : start + _AT_ONCE], parts)
-            for start in range(0, len(texts), _AT_ONCE)
-        ]
+        blocks = in_threads(lambda block: self._profiles(block, parts), _blocks(texts))
         wholes, sizes, among, anchored, novelty = zip(*blocks, strict=True)
         return Profiles(
             [np.concatenate(view) for view in zip(*wholes, strict=True)],
@@ -174,6 +187,10 @@ def _centred(texts: Profiles, metric: Metric) -> tuple[_Whole, Within]:
     within = cosines[..., first + 1, second + 1].mean(axis=-1)
     whole = _Whole(anchored[:, :, 0], damped[:, :, 0], shift[..., 0], explained[..., 0, 0])
     return whole, Within(within, squares[..., 0])
+
+
+def _blocks(texts: Sequence[str]) -> list[Sequence[str]]:
+    return [texts[start : start + _AT_ONCE] for start in range(0, len(texts), _AT_ONCE)]
 
 
 def _parts(text: str, number: int) -> list[str]:

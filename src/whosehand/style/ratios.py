@@ -26,9 +26,9 @@ from whosehand.style.reference_trials import try_out
 from whosehand.style.sides import Side
 
 FEWEST_AUTHORS = 4  # for a model of the reference; fewer only check a background
-MOST_AUTHORS = 36
+MOST_AUTHORS = 24
 
-_MOST_KNOWN_TEXTS = 4
+_LONGEST_TRIALS = Lengths(1024, 1625, 4)
 _FAR = 2.0  # from the nearest genre of a background, in its reaches
 
 
@@ -165,11 +165,11 @@ class Candidates:
     def lengths(self, questioned: int) -> Lengths:
         """Those of trials like the case, for the candidate of whom least is known."""
         sizes = min((np.array([w.words for w in own]) for own in self._known.values()), key=sum)
-        known = int(np.clip(sizes.sum(), SHORTEST, LONGEST_KNOWN))
+        known = int(np.clip(sizes.sum(), SHORTEST, _LONGEST_TRIALS.known))
         # One long text and two notes are more like one text than three.
         texts = round(known * sizes.sum() / (sizes**2).sum())
-        asked = rounded_length(np.clip(questioned, SHORTEST, LONGEST_QUESTIONED))
-        return Lengths(asked, rounded_length(known), int(np.clip(texts, 1, _MOST_KNOWN_TEXTS)))
+        asked = rounded_length(np.clip(questioned, SHORTEST, _LONGEST_TRIALS.questioned))
+        return Lengths(asked, rounded_length(known), min(max(texts, 1), _LONGEST_TRIALS.known_texts))
 
     def _by_background(self, asked: Profiles, held: Profiles, words: Integers) -> list[Weight]:
         background = self._model.background

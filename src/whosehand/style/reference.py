@@ -58,15 +58,16 @@ def folds_of(
     authors: Sequence[Sequence[Work]], nearest: Integers, learnt: Space | None
 ) -> list[Fold]:
     """`nearest` has each author's nearest in subject. `learnt` is a background's space."""
-    cuts = [_passages(works, _PASSAGES // len(authors)) for works in authors]
+    most = _PASSAGES // (2 if learnt else 1)  # a background leaves less to be learnt
+    cuts = [_passages(works, most // len(authors)) for works in authors]
     texts = [text for own in cuts for text in own]
     author_of = np.repeat(np.arange(len(cuts)), [len(own) for own in cuts])
     if learnt:
-        pool = learnt.place(texts)[0]
-        anchors = [np.vstack(view) for view in zip(learnt.anchors, pool, strict=True)]
+        space = learnt.with_anchors(texts)
+        pool = [view[-len(texts) :] for view in space.anchors]
         phrases = learnt.model.views[PHRASES]
         table = Bundle(texts).ngrams(phrases.features).table(phrases.vocabulary)
-        space = replace(learnt, anchors=anchors, novelty=Novelty.fit(phrases.vocabulary, table))
+        space = replace(space, novelty=Novelty.fit(phrases.vocabulary, table))
         products = _mixed(compare(pool, pool))
         return [Fold(out, space, _metric(products, author_of, out)) for out in _left_out(nearest)]
     tables = _tables(texts)

@@ -17,7 +17,7 @@ from whosehand.style.model import compare
 from whosehand.style.reference import READINGS, Fold
 
 _DRAWS = 60
-_DRAWN_WORDS = 80_000
+_DRAWN_WORDS = 50_000
 
 
 class Tried(NamedTuple):

@@ -94,6 +94,6 @@ class CaseworkScorer(Scorer):
         """Few enough authors that most trials bar none of their texts, and so share one model."""
         authors = defaultdict[str, list[Work]](list)
         for work, may in zip(self._works, allowed, strict=True):
-            if may and (work.author in authors or len(authors) < MOST_AUTHORS // 3):
+            if may and (work.author in authors or len(authors) < MOST_AUTHORS // 2):
                 authors[work.author] += [work][: _MOST_WORKS - len(authors[work.author])]
         return authors
