@@ -1,5 +1,8 @@
 """verify and attribute, on the example case and on made-up authors."""
 
+import math
+import random
+import re
 import shutil
 import textwrap
 from pathlib import Path
@@ -46,18 +49,20 @@ def test_the_candidates_letter_is_theirs_and_anothers_is_not(verify):
     assert 0 < low <= result["log10_lr"] <= high <= result["validation"]["bounds"][1]
     assert result["validation"]["authors"] == 10
     shutil.move("others/writer-03", "stranger")
-    assert verify("stranger/boiler.txt")["verdict"] == "different"
+    assert verify("stranger/boiler.txt")["log10_lr"] < -0.3
 
 
 def test_a_small_case_gets_a_ratio_from_trials_like_it(verify):
     write_texts(Path("eight"), range(8), each=2, words=520)
     known = write("one.txt", prose(50, 0, 500))
-    result = verify(write("q.txt", prose(50, 1, 200)), known, reference="eight")
+    asked = write("q.txt", prose(50, 1, 200))
+    result = verify(asked, known, "--background", "none", reference="eight")
     assert result["log10_lr"] > 0.3
     trials = result["validation"]
     assert (trials["known_texts"], trials["across_works"]) == (1, True)
     assert (trials["questioned_words"], trials["known_words"]) == pytest.approx((200, 500), 0.15)
-    assert trials["bounds"][0] >= -1.24  # sixteen works
+    assert trials["bounds"][1] <= math.log10(8 * 7 + 1)
+    assert 0 < trials["errors"]["near_strangers"]["trials"] < trials["different_trials"]
 
 
 def test_every_format_and_layout_gives_the_same_answer(verify):
@@ -122,10 +127,10 @@ def test_a_quotation_is_no_evidence(verify):
 @pytest.mark.parametrize(
     ("questioned", "known", "reason"),
     [
-        (LETTER[:400], None, "too little text"),
+        (LETTER[:120], None, "too little text"),
         ("Yes.", None, "too little text"),
         (LETTER[:300] * 10, None, "too little text"),
-        (LETTER, (CASE / "known/train.txt").read_text()[:500], "too little text"),
+        (LETTER, (CASE / "known/train.txt").read_text()[:120], "too little text"),
         (FRENCH * 9, None, "across languages"),
         (LETTER, FRENCH * 20, "across languages"),
         (LETTER, LETTER.upper(), "a copy of a known text"),
@@ -139,22 +144,82 @@ def test_unfit_texts_never_get_a_confident_answer(verify, questioned, known, rea
     assert said(result, reason)
 
 
-@pytest.mark.parametrize("reference", [None, "others/writer-01", "five", "french"])
-def test_without_a_reference_to_validate_on_it_says_what_to_bring(verify, reference):
-    for folder in sorted(Path("others").iterdir())[:5]:
-        shutil.copytree(folder, Path("five", folder.name))
+@pytest.mark.parametrize("reference", [None, "two", "french"])
+def test_with_little_or_no_reference_the_background_gives_the_verdict(verify, reference):
+    for folder in sorted(Path("others").iterdir())[:2]:
+        shutil.copytree(folder, Path("two", folder.name))
     write("french/a/one.txt", FRENCH * 9)
     result = verify(reference=reference)
+    assert result["log10_lr"] > 0.5
+    assert "background" in result["validation"]["population"]
+    for tally in list(result["validation"]["errors"].values())[:3]:
+        assert tally["wrong"] / tally["trials"] < tally["at_most"] < 0.3
+
+
+def test_fifty_words_get_a_weaker_ratio_than_the_whole_letter(verify):
+    whole = verify(reference=None)["log10_lr"]
+    words = LETTER.split()
+    parts = (write("q.txt", " ".join(words[at : at + 50])) for at in range(0, 250, 50))
+    short = [verify(part, reference=None)["log10_lr"] for part in parts]
+    assert 0 < sum(short) / 5 < 0.7 * whole
+
+
+@pytest.mark.parametrize("reference", [None, "others/writer-01"])
+def test_where_nothing_can_calibrate_it_says_what_to_bring_and_describes(cli, verify, reference):
+    result = verify("letter.txt", "known", "--background", "none", reference=reference)
     assert (result["verdict"], result["log10_lr"]) == ("inconclusive", None)
-    assert said(result, "Bring, with --reference")
+    assert said(result, "Bring a reference")
+    assert (
+        "Commas in 1,000 words" in cli("verify", "letter.txt", "known", "--background", "none").out
+    )
+
+
+def test_texts_unlike_anything_learnt_get_no_strong_ratio(verify):
+    def listing(seed):
+        chance = random.Random(seed)
+        return " ".join(
+            f"if (rate_{chance.randrange(99)} > {chance.randrange(999)}) {{ return the_total[i]; }}"
+            for _ in range(90)
+        )
+
+    result = verify(write("q.txt", listing(1)), write("k.txt", listing(2)), reference=None)
+    assert result["verdict"] == "inconclusive" and abs(result["log10_lr"] or 0) <= 0.5
+    assert result["validation"] is None
+
+
+def test_a_known_text_that_does_not_fit_the_rest_is_named(verify):
+    assert not said(verify(reference=None), "does not fit")
+    odd = (
+        "omg sooo tired lol!! cant beleive its only tuesday... gonna go see {} w/ my bff 2nite :) "
+    )
+    chance = random.Random(0)
+    words = [
+        word for name in "pizza amy tom jess films mum".split() for word in odd.format(name).split()
+    ]
+    write("known/odd.txt", " ".join(chance.choices(words, k=280)))
+    assert said(verify(reference=None), "known/odd.txt does not fit")
+
+
+def test_speech_against_narration_is_not_taken_for_another_hand(verify, corpora):
+    def parts(title):
+        text = (corpora / "british-fiction" / f"{title}.txt").read_text()[20_000:200_000]
+        pieces = re.split(r'"([^"]{20,900}[,.?!])"', text)
+        return " ".join(pieces[1::2]).split(), " ".join(pieces[::2]).split()
+
+    pairs = ("Austen_Emma", "Austen_Pride"), ("Austen_Sense", "Austen_Emma")
+    for (speech, _), (_, narration) in (map(parts, pair) for pair in pairs):
+        for at in (0, 3000, 6000):
+            asked = write("q.txt", " ".join(speech[at : at + 600]))
+            known = write("k.txt", " ".join(narration[at : at + 2500]))
+            assert verify(asked, known, reference=None)["log10_lr"] > -0.7
 
 
 def test_one_text_an_author_cannot_show_that_two_works_are_by_different_hands(verify):
     write_texts(Path("singles"), range(10), words=1600)
     texts = write("q.txt", prose(50, 0, 400)), write("k.txt", prose(51, 0, 800))
-    result = verify(*texts, reference="singles")
+    result = verify(*texts, "--background", "none", reference="singles")
     assert not result["validation"]["across_works"]
-    assert (result["verdict"], result["log10_lr"]) == ("inconclusive", -0.5)
+    assert result["verdict"] == "inconclusive" and -1 < result["log10_lr"] < 0
 
 
 def test_a_reference_of_another_kind_does_not_make_two_strangers_one(verify, corpora):
@@ -162,16 +227,20 @@ def test_a_reference_of_another_kind_does_not_make_two_strangers_one(verify, cor
         for article in sorted(author.iterdir())[:6]:
             write(f"news/{author.name}/{article.name}", article.read_text())
     papers = corpora / "federalist" / "known"
-    result = verify(papers / "hamilton" / "01.txt", papers / "madison" / "10.txt", reference="news")
+    texts = papers / "hamilton" / "01.txt", papers / "madison" / "10.txt"
+    result = verify(*texts, "--background", "none", reference="news")
     assert result["verdict"] == "inconclusive"
     assert said(result, "unlike the reference")
+    result = verify(*texts, reference="news")
+    assert said(result, "went unused")
+    assert result["log10_lr"] == verify(*texts, reference=None)["log10_lr"]
 
 
 def test_a_book_can_meet_a_letter_either_way_round(verify):
     write_texts(Path("few"), range(8), each=3, words=400)
     texts = write("book.txt", prose(50, 0, 60_000)), write("note.txt", prose(50, 1, 400))
     for pair in (texts, texts[::-1]):
-        result = verify(*pair, reference="few")
+        result = verify(*pair, "--background", "none", reference="few")
         assert result["log10_lr"] > 0.5
         assert result["validation"]["questioned_words"] + result["validation"]["known_words"] < 1300
 

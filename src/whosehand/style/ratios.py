@@ -24,46 +24,13 @@ from whosehand.style.model import compare
 from whosehand.style.reference import READINGS, folds_of
 from whosehand.style.reference_trials import try_out
 from whosehand.style.sides import Side
+from whosehand.style.weight import DOUBTFUL, Tested, Weight
 
 FEWEST_AUTHORS = 4  # for a model of the reference; fewer only check a background
 MOST_AUTHORS = 24
 
 _LONGEST_TRIALS = Lengths(1024, 1625, 4)
 _FAR = 2.0  # from the nearest genre of a background, in its reaches
-
-
-class Tested(NamedTuple):
-    """Trials like a case, with their final ratios.
-
-    `genre` names the background's; it is empty for one that was not learnt, and None for a
-    reference's trials.
-    """
-
-    trials: Trials
-    lengths: Lengths
-    genre: str | None
-    across_works: bool = True
-
-
-@dataclass(frozen=True)
-class Weight:
-    """How one questioned text bears on one candidate. Ratios are log10, and not yet bounded.
-
-    `others` are the ratios from resampled authors. `inputs` are those of the reference's formula.
-    """
-
-    likeness: float
-    ratio: float | None = None
-    others: Floats = field(default_factory=lambda: np.zeros(1))
-    bounds: tuple[float, float] = (0, 0)
-    tested: Tested | None = None
-    inputs: Floats | None = None
-    novel: bool = False
-    """The texts are unlike all that the ratio was calibrated on."""
-    far: bool = False
-    """They are of no genre that the background learnt, nor near one."""
-    unlike_reference: bool = False
-    other_register: bool = False
 
 
 class _Design(NamedTuple):
@@ -191,7 +158,7 @@ class Candidates:
                     float(likeness[at]),
                     float(ratios[at].mean()),
                     ratios[at],
-                    trials.bounds() if tested else (-0.5, 0.5),
+                    trials.bounds() if tested else (-DOUBTFUL, DOUBTFUL),
                     tested,
                     novel=bool(novelty[at] > background.novel),
                     far=bool(distance[at] > _FAR),

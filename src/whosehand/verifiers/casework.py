@@ -18,7 +18,7 @@ from whosehand.style.background_file import SHIPPED, shipped
 from whosehand.style.ratios import MOST_AUTHORS, RatioModel
 from whosehand.verifiers.base import Scorer, Verifier
 
-_DOUBTFUL = 0.5
+_KEPT_MODELS = 4
 _MOST_WORKS = 12
 
 
@@ -61,33 +61,35 @@ class CaseworkScorer(Scorer):
     first_batch = 10_000
 
     def __init__(self, background: bool, pool: Pool, library: Library) -> None:
-        self._background, self._labelled = background, [bool(own) for own in pool.authors]
+        self._background = background
+        self._labelled = np.array([bool(own) for own in pool.authors], bool)
         self._works = [
             Work(authors[0] if authors else digest, digest, fold(library.texts[digest]))
             for digest, authors in zip(pool.texts, pool.authors, strict=True)
         ]
+        self._models: dict[object, RatioModel] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_models": {}}
 
     def score(self, batch: Batch) -> Scores:
-        models: dict[object, RatioModel] = {}
         pairs = zip(batch.trials, batch.allowed, strict=True)
-        return Scores.plain(np.array([self._ratio(*pair, batch.library, models) for pair in pairs]))
+        return Scores.plain(np.array([self._ratio(*pair, batch.library) for pair in pairs]))
 
-    def _ratio(
-        self, trial: Trial, allowed: Flags, library: Library, models: dict[object, RatioModel]
-    ) -> float:
+    def _ratio(self, trial: Trial, allowed: Flags, library: Library) -> float:
         known = [Work("", digest, fold(library.texts[digest])) for digest in trial.known]
         known.sort(key=lambda work: work.wording)
         background = shipped(detect_language(known[0].text)) if self._background else None
         reference = self._reference(allowed & self._labelled if background else allowed)
-        if (key := (id(background), *map(tuple, reference.values()))) not in models:
-            if len(models) > 4:
-                models.pop(next(reversed(models)))
-            models[key] = RatioModel(background, reference)
-        for weight in models[key].against({"": known}).weigh(fold(library.texts[trial.questioned])):
+        key = bool(background), *map(tuple, reference.values())
+        # The one used last goes to the end, and the one used longest ago is let go.
+        model = self._models[key] = self._models.pop(key, None) or RatioModel(background, reference)
+        if len(self._models) > _KEPT_MODELS:
+            del self._models[next(iter(self._models))]
+        for weight in model.against({"": known}).weigh(fold(library.texts[trial.questioned])):
             if weight.ratio is not None:
-                limits = (-_DOUBTFUL, _DOUBTFUL) if weight.novel or weight.far else weight.bounds
-                # Past this, a machine's threads may move a figure.
-                return round(float(np.clip(weight.ratio, *limits)), 6)
+                # Past six decimals, a machine's threads may move a figure.
+                return round(float(np.clip(weight.ratio, *weight.limits)), 6)
         return np.nan
 
     def _reference(self, allowed: Flags) -> dict[str, list[Work]]:

@@ -15,8 +15,6 @@ BRING = (
     "(better twelve), two or more texts each, in one folder an author."
 )
 
-_DOUBTFUL = 0.5  # with a reason for doubt, a ratio is held to this, which is weak
-_UNLEARNT = 2.0  # and to this in a genre that was not learnt
 _Z = 1.645  # one side at 95%, and so both at 90%
 
 
@@ -25,10 +23,10 @@ def evidence_of(author: str, weight: Weight, doubts: Sequence[str] = ()) -> Evid
     if weight.ratio is None:
         few = "There are too few other authors, or too little of their text, to calibrate a ratio."
         return Evidence(author, score, reasons=[*doubts, f"{few} {BRING}"])
-    reasons, (lowest, highest) = [*doubts, *_doubts(weight)], _bounds(weight)
+    reasons, (lowest, highest) = [*doubts, *_doubts(weight)], weight.supported
     bounded = not reasons and not lowest <= weight.ratio <= highest
     if reasons:
-        lowest, highest = max(lowest, -_DOUBTFUL), min(highest, _DOUBTFUL)
+        lowest, highest = max(lowest, -DOUBTFUL), min(highest, DOUBTFUL)
     reach = _Z * weight.others.std()
     low, ratio, high = map(
         rounded, (weight.ratio + np.array([-reach, 0, reach])).clip(lowest, highest)
@@ -41,7 +39,7 @@ def validation_of(weight: Weight) -> Validation | None:
     if weight.tested is None or weight.novel or weight.far:
         return None
     trials, lengths, genre, across_works = weight.tested
-    lowest, highest = _bounds(weight)
+    lowest, highest = weight.supported
     ratios, same = trials.ratios.clip(lowest, highest), trials.same
     called_same, called_different = ratios >= DECISIVE, ratios <= -DECISIVE
     undecided = ~called_same & ~called_different
@@ -74,11 +72,6 @@ def validation_of(weight: Weight) -> Validation | None:
 def rounded(value: float | Floats) -> float:
     """Past six decimals, machines may differ."""
     return round(float(value), 6)
-
-
-def _bounds(weight: Weight) -> tuple[float, float]:
-    limit = _UNLEARNT if weight.tested and weight.tested.genre == "" else np.inf
-    return max(weight.bounds[0], -limit), min(weight.bounds[1], limit)
 
 
 def _doubts(weight: Weight) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whosehand.corpus.copies import variety
+from whosehand.corpus.cuts import passages
 from whosehand.corpus.passages import Work
 from whosehand.features.words import count_words
 from whosehand.progress import Progress
@@ -186,13 +187,16 @@ def _misfits(comparison: Comparison, model: RatioModel, candidates: Candidates) 
     checked = sorted(checked, key=lambda work: -work.words)[:_MOST_CHECKED]
     if len(checked) < 3:
         return
+    samples = [Work(author, "", " ".join(passages(work.text, 250, 3))) for work in checked]
     alone = RatioModel(model.background, {}) if model.background else model
-    like, ratios = candidates.lengths(comparison.words), []
-    for work in checked:
-        rest = alone.against({author: [other for other in checked if other is not work]})
-        ratios.append(rest.weigh(work.text, like)[0].ratio or 0)
+    like, weights = candidates.lengths(comparison.words), []
+    for sample in samples:
+        rest = alone.against({author: [other for other in samples if other is not sample]})
+        weights += rest.weigh(sample.text, like)
+    ratios = [weight.ratio or 0 for weight in weights]
     lowest, *others = sorted(range(len(ratios)), key=ratios.__getitem__)
-    if ratios[lowest] <= -DECISIVE and ratios[others[len(others) // 2]] > 0:
+    unfit = ratios[lowest] <= -DECISIVE or (ratios[lowest] < 0 and weights[lowest].other_register)
+    if unfit and ratios[others[len(others) // 2]] > 0:
         yield (
             f"{paths(checked[lowest].parts)} does not fit the other known texts. It was used all "
             "the same: check that it is the candidate's own, and of the same kind."
