@@ -67,12 +67,15 @@ class Corpora:
     @cache  # noqa: B019
     def works(self):
         """By English genre, the authors that the shipped background was made from."""
+        return pickle.loads(self._kept("../works.pickle", self._pickled_works).read_bytes())
+
+    def _pickled_works(self):
         documents = {}
         for genre in protocol.ENGLISH:
             folds, table = self.genre(genre)[1], self.folder / "authors" / f"{genre}.jsonl.xz"
             apart = set(folds[0] if len(folds) == 1 else ())
             documents[genre] = [each for each in read_texts([table]) if each.author not in apart]
-        return authors_by_genre(documents, quietly)[1]
+        return pickle.dumps(authors_by_genre(documents, quietly)[1])
 
     def _train(self, without=None, fold=None):
         genres = {genre: own for genre, own in self.works().items() if genre != without}

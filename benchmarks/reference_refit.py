@@ -7,6 +7,7 @@ It uses no author whom casework.py reports on, and no Polish, Arabic or Japanese
 
 import argparse
 import json
+from functools import cache
 from itertools import cycle
 from pathlib import Path
 
@@ -23,14 +24,21 @@ LARGE = protocol.ENGLISH[:4]
 NOVELS = [f"{language}-novels" for language in ("french", "german", "portuguese", "spanish")]
 # Questioned words, known words, and the reference's authors.
 SHAPES = [(250, 1000, 12), (60, 800, 12), (250, 300, 6), (250, 1000, 12), (700, 2000, 12)]
-SAY = 1, 0.35, 0.65  # of true authors, random strangers and near strangers
+# A background has allowed already for the known text's own likeness, and for the genre's gap.
+UNUSED = {"alone": [], "with_background": [2, 3]}
+SAY = 1, 0.25, 0.75  # of true authors, random strangers and near strangers
+
+
+@cache
+def calibrating(corpora):
+    return split(corpora.works())[1]
 
 
 def authors_of(corpora, genre):
     """In English, those whom the background's features never met."""
     authors, folds = corpora.genre(genre)
     if genre in LARGE:
-        names = [works[0].author for works in split(corpora.works())[1][genre]]
+        names = [works[0].author for works in calibrating(corpora)[genre]]
     else:
         names = sorted(set(authors) - set(folds[0] if len(folds) == 1 else ()))
     return {name: authors[name] for name in names}
@@ -49,24 +57,24 @@ def cases(corpora, genre, file, references):
     return np.array(rows)
 
 
-def fit(by_genre):
+def fit(by_genre, unused):
     """Every genre has the same say."""
     kinds = [rows[:, -1].astype(int) for rows in by_genre]
     weights = np.concatenate([(SAY / np.bincount(each))[each] for each in kinds])
     inputs, same = np.vstack(by_genre)[:, :-1], np.concatenate(kinds) == 0
-    nothing = np.zeros(inputs.shape[1])
-    return fit_weighted(inputs, same, 100 * weights[None], nothing, np.diag(nothing + 1))[0]
+    inputs[:, unused], size = 0, inputs.shape[1]
+    return fit_weighted(inputs, same, 100 * weights[None], np.zeros(size), np.eye(size))[0]
 
 
-def main(corpora):
+def main(corpora, only):
     sources = {
         "alone": [(genre, "none", 10) for genre in [*LARGE, "spanish-tweets", *NOVELS]],
         "with_background": [(genre, SHIPPED["english"], 20) for genre in LARGE],
     }
-    formula = {
-        name: fit([cases(corpora, *each) for each in genres]).round(3).tolist()
-        for name, genres in sources.items()
-    }
+    formula = json.loads(PARAMETERS.read_text())
+    for name in only or sources:
+        found = [cases(corpora, *each) for each in sources[name]]
+        formula[name] = fit(found, UNUSED[name]).round(3).tolist()
     PARAMETERS.write_text(json.dumps(formula, indent=2) + "\n")
 
 
@@ -74,5 +82,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--cache", type=Path, required=True)
+    parser.add_argument("--only", nargs=1, choices=["alone", "with_background"])
     arguments = parser.parse_args()
-    main(Corpora(arguments.corpora, arguments.cache))
+    main(Corpora(arguments.corpora, arguments.cache), arguments.only)

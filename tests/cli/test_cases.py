@@ -219,7 +219,7 @@ def test_one_text_an_author_cannot_show_that_two_works_are_by_different_hands(ve
     texts = write("q.txt", prose(50, 0, 400)), write("k.txt", prose(51, 0, 800))
     result = verify(*texts, "--background", "none", reference="singles")
     assert not result["validation"]["across_works"]
-    assert result["verdict"] == "inconclusive" and -1 < result["log10_lr"] < 0
+    assert result["verdict"] == "inconclusive" and abs(result["log10_lr"]) <= 0.5
 
 
 def test_a_reference_of_another_kind_does_not_make_two_strangers_one(verify, corpora):

@@ -119,7 +119,9 @@ class Space:
     def with_anchors(self, texts: Sequence[str]) -> "Space":
         """The space with these texts as further anchors."""
         first = len(self.anchors[0])
-        anchors = [np.empty((first + len(texts), view.shape[1]), np.float32) for view in self.anchors]
+        anchors = [
+            np.empty((first + len(texts), view.shape[1]), np.float32) for view in self.anchors
+        ]
 
         def fill(start: int) -> None:
             placed = self.place(texts[start : start + 2 * _AT_ONCE])[0]

@@ -1,13 +1,12 @@
 """The likelihood ratio of a case, from a background, a reference, or both."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from whosehand.calibration.reference import ReferenceCalibration, formula
-from whosehand.calibration.trials import Trials
 from whosehand.corpus.draws import feasible, rounded_length, two_or_more
 from whosehand.corpus.passages import Lengths, Work
 from whosehand.corpus.subjects import subject_likeness
@@ -106,27 +105,20 @@ class Candidates:
             return []
         sides = {key: (side.profiles(space), self._held(space)) for key, space in spaces.items()}
         asked, held = next(iter(sides.values()))
-        words = np.column_stack(
-            np.broadcast_arrays(asked.words.mean(), self._mean(held.words * 1.0))
-        )
+        words = np.array([(asked.words.mean(), own) for own in self._mean(held.words * 1.0)])
         words = words.clip(SHORTEST, [LONGEST_QUESTIONED, LONGEST_KNOWN]).astype(int)
-        weights = self._by_background(asked, held, words) if model.background else None
-        if (design := model.design(like or self.lengths(words[0, 0]))) is None and weights:
-            return self._without_reference(text) if model.folds else weights
+        firsts = self._by_background(asked, held, words) if model.background else []
+        design = model.design(like or self.lengths(words[0, 0]))
+        if design is None and firsts:
+            return self._without_reference(text) if model.folds else firsts
         readings = self._by_folds(sides)
         if design is None:
             return [Weight(float(row[0])) for row in readings]
-        found = []
-        for at, (row, own) in enumerate(zip(readings, words.tolist(), strict=True)):
-            weight = weights[at] if weights else Weight(float(row[0]), 0.0)
-            ratio, others = design.calibration(row[:READINGS], weight.others, own)
-            weight = self._in_reference(weight, design, row, own) if model.folds else weight
-            found.append(replace(weight, ratio=ratio, others=others))
-        if weights and any(each.unlike_reference for each in found):
-            pairs = zip(found, self._without_reference(text), strict=True)
-            return [
-                replace(b, unlike_reference=True) if a.unlike_reference else a for a, b in pairs
-            ]
+        firsts = firsts or [Weight(float(row[0]), 0.0) for row in readings]
+        found = [self._checked(design, *each) for each in zip(firsts, readings, words, strict=True)]
+        if model.background and any(each.unlike_reference for each in found):
+            alone = (replace(each, unlike_reference=True) for each in self._without_reference(text))
+            return [b if a.unlike_reference else a for a, b in zip(found, alone, strict=True)]
         return found
 
     def lengths(self, questioned: int) -> Lengths:
@@ -136,12 +128,14 @@ class Candidates:
         # One long text and two notes are more like one text than three.
         texts = round(known * sizes.sum() / (sizes**2).sum())
         asked = rounded_length(np.clip(questioned, SHORTEST, _LONGEST_TRIALS.questioned))
-        return Lengths(asked, rounded_length(known), min(max(texts, 1), _LONGEST_TRIALS.known_texts))
+        return Lengths(
+            asked, rounded_length(known), min(max(texts, 1), _LONGEST_TRIALS.known_texts)
+        )
 
     def _by_background(self, asked: Profiles, held: Profiles, words: Integers) -> list[Weight]:
         background = self._model.background
         assert background
-        reading = background.read(asked, held)
+        reading = background.read(asked, held, checked=bool(self._model.folds))
         likeness, ratios, distance, kept = (
             self._mean(array.mean(axis=0))
             for array in (reading.likeness, reading.ratios, reading.distance, reading.kept)
@@ -182,21 +176,23 @@ class Candidates:
             times += strangers
         return np.asarray(sums / times.clip(min=1))
 
-    def _in_reference(
-        self, weight: Weight, design: _Design, row: Floats, words: tuple[int, int]
-    ) -> Weight:
-        """The reference's trials take the place of the background's, but for its bounds."""
-        readings, unlike = row[None, :READINGS], bool(row[READINGS] > design.novel)
-        own = design.tested.trials.bounds()
-        return replace(
-            weight,
-            bounds=(min(own[0], weight.bounds[0]), max(own[1], weight.bounds[1])),
-            tested=design.tested,
-            inputs=design.calibration.inputs(readings, np.array([weight.ratio]), words)[0],
+    def _checked(self, design: _Design, first: Weight, row: Floats, words: Integers) -> Weight:
+        """Where there are folds, the reference's trials take the place of the background's."""
+        calibration, readings, lengths = design.calibration, row[:READINGS], (words[0], words[1])
+        ratio, others = calibration(readings, first.others, lengths)
+        if not self._model.folds:
+            return replace(first, ratio=ratio, others=others)
+        own, unlike = design.tested.trials.bounds(), bool(row[READINGS] > design.novel)
+        return Weight(
+            first.likeness,
+            ratio,
+            others,
+            (min(own[0], first.supported[0]), max(own[1], first.supported[1])),
+            design.tested,
+            calibration.inputs(readings[None], first.others.mean(keepdims=True), lengths)[0],
             novel=unlike,
-            far=False,
             unlike_reference=unlike,
-            other_register=weight.other_register or design.calibration.kept(readings)[0] < 0.5,
+            other_register=first.other_register or calibration.kept(readings[None])[0] < 0.5,
         )
 
     def _without_reference(self, text: str) -> list[Weight]:

@@ -142,13 +142,13 @@ def _space(tables: dict[str, _Counted], rows: Flags) -> Space:
 
 
 def _left_out(nearest: Integers) -> Flags:
-    """Folds by authors: a quarter of them each, with pairs who are near in subject among them."""
+    """Folds by authors: about a quarter of them each, among them pairs near in subject."""
     random, number = Random(0), len(nearest)
     folds, turns = np.zeros((_FOLDS, number), bool), cycle(range(number))
     for at, fold in enumerate(folds):
         for _ in range(-(-number // _FOLDS)):
             author = next(turns)
             fold[[author, nearest[author] if at < number else random.randrange(number)]] = True
-        while fold.sum() < max(number // 4, 2):
+        while fold.sum() < max(number // 4, 3 if number >= 8 else 2):
             fold[random.randrange(number)] = True
     return np.unique(folds, axis=0)

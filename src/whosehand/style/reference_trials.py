@@ -11,6 +11,7 @@ from whosehand.corpus.draws import Draw, draw
 from whosehand.corpus.passages import Lengths, Work
 from whosehand.features.arrays import Flags, Floats, Integers
 from whosehand.features.threads import in_threads
+from whosehand.features.words import count_words
 from whosehand.style.background import Background
 from whosehand.style.likeness import KNOWN_PARTS, QUESTIONED_PARTS, Profiles, Space
 from whosehand.style.model import compare
@@ -53,10 +54,11 @@ def try_out(
     writers, draws = _draws(authors, lengths)
     apart = [[k.known_works.isdisjoint(q.questioned_works) for k in draws] for q in draws]
     fair = (writers[:, None] != writers) | (apart & alike[writers])
+    fair &= [count_words(each.known) > 1 for each in draws]
     ratios, sums, times = (np.zeros((*fair.shape, *more)) for more in ((), (READINGS,), (1,)))
     if background:
         shared = _sides(folds[0].space if folds else background.space, draws)
-        ratios = background.read(shared.questioned, shared.known).ratios.mean(axis=2)
+        ratios = background.read(shared.questioned, shared.known, bool(folds)).ratios.mean(axis=2)
 
     def read(fold: Fold) -> tuple[Integers, Floats, Floats]:
         rows = np.flatnonzero(fold.left_out[writers])
@@ -90,7 +92,10 @@ def _draws(authors: Sequence[Sequence[Work]], lengths: Lengths) -> tuple[Integer
     size = lengths.questioned + lengths.known
     most = max(min(_DRAWS, _DRAWN_WORDS // size) // len(authors), 2)
     drawn: dict[Draw, int] = {}
+    # One who has too little for both sides can still be a stranger.
+    shapes = lengths, Lengths(lengths.questioned, 1, 1)
     for author, works in enumerate(authors):
-        number = min(ceil(2 * sum(work.words for work in works) / size), most, 12)
-        drawn |= {each: author for seed in range(number) if (each := draw(works, lengths, seed))}
+        for seed in range(min(ceil(2 * sum(work.words for work in works) / size), most, 12)):
+            if found := next(filter(None, (draw(works, shape, seed) for shape in shapes)), None):
+                drawn[found] = author
     return np.array(list(drawn.values())), list(drawn)

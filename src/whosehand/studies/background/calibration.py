@@ -12,7 +12,6 @@ from whosehand.calibration.trials import Trials
 from whosehand.features.arrays import Flags, Floats, Integers
 from whosehand.studies.background.trials import Round
 from whosehand.style.background import (
-    CAUTION,
     UNLEARNT,
     Background,
     Readings,
@@ -110,9 +109,8 @@ def _record(background: Background, table: _Table, ratios: Floats) -> Record:
         other = replace(background, lines=table.lines(ratios, ~rows))
         found[0][rows] = other.calibrated(table.learnt, ratios).ratios[rows, 0]
     if table.genres.any():
-        cautious = replace(background, lines=background.lines * 0 + [CAUTION, 0])
         unlearnt = table.held_out(table.unlearnt, table.genres)
-        found.append(cautious.calibrated(table.unlearnt, unlearnt).ratios[:, 0])
+        found.append(background.calibrated(table.unlearnt, unlearnt, learnable=False).ratios[:, 0])
         genres.append(np.full(len(ratios), UNLEARNT))
     rows, real = np.tile(np.flatnonzero(table.real), len(found)), np.tile(table.real, len(found))
     trials = table.trials.where(rows)._replace(ratios=np.concatenate(found)[real])

@@ -8,7 +8,8 @@ from whosehand.calibration.trials import NEAR, Trials
 from whosehand.features.arrays import Flags, Floats
 from whosehand.metrics.measures import auc, cllr
 from whosehand.studies.cases.records import DECISIVE, Errors, Evidence, Tally, Validation, Verdict
-from whosehand.style.ratios import FEWEST_AUTHORS, Weight
+from whosehand.style.ratios import FEWEST_AUTHORS
+from whosehand.style.weight import DOUBTFUL, Weight
 
 BRING = (
     f"Bring a reference: writing of the same kind by at least {FEWEST_AUTHORS} other authors "
@@ -89,9 +90,9 @@ def _doubts(weight: Weight) -> list[str]:
         ]
     if weight.ratio < 0 and weight.other_register:
         return [
-            "The questioned and known texts differ in register or genre, as speech does from "
-            "narration, and that alone makes one author's texts unlike. Bring known texts of the "
-            "same kind as the questioned one."
+            "The questioned and known texts may differ in register or genre, as speech does from "
+            "narration, and that alone can make one author's texts unlike. Check that the known "
+            "texts are of the same kind as the questioned one."
         ]
     if weight.ratio <= -DECISIVE and not weight.tested.across_works:
         return [

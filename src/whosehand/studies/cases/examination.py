@@ -17,7 +17,8 @@ from whosehand.studies.cases.rivals import FEWEST_WORDS, Rivals, attributed, riv
 from whosehand.studies.cases.rolling import Windows, rolled
 from whosehand.studies.cases.screening import Comparison, Works, screen
 from whosehand.style.background import Background
-from whosehand.style.ratios import FEWEST_AUTHORS, MOST_AUTHORS, Candidates, RatioModel, Weight
+from whosehand.style.ratios import FEWEST_AUTHORS, MOST_AUTHORS, Candidates, RatioModel
+from whosehand.style.weight import Weight
 
 Backgrounds = Callable[[str], Background | None]  # by language
 
