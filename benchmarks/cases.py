@@ -1,4 +1,4 @@
-"""A case with its validation, from an empty database and with its reference cached."""
+"""`verify` with no reference, a usual one and a large one, each into a new database."""
 
 import shutil
 import tempfile
@@ -7,27 +7,23 @@ from pathlib import Path
 from timing import IMPORTS, Row, command, python, row
 
 UNIT = "importing the libraries"
+REFERENCES = {"12 authors of 20 articles": (12, 20), "1,200 reference articles": (24, 50)}
 
 
 def compare(corpora: Path, peer_python: Path) -> list[Row]:
     candidate, *others = sorted((corpora / "reuters").iterdir())
     articles, unit = sorted(candidate.iterdir()), python(IMPORTS)
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        # Articles average 500 words: these make about 70,000 and 600,000.
-        for size, authors, each in [("small", others[:12], 12), ("large", others, 50)]:
-            for author in authors:
-                (folder / size / author.name).mkdir(parents=True)
+        folder, options = Path(name), {"no reference": []}
+        for at, (job, (authors, each)) in enumerate(REFERENCES.items()):
+            options[job] = ["--reference", folder / str(at)]
+            for author in others[:authors]:
+                (folder / str(at) / author.name).mkdir(parents=True)
                 for article in sorted(author.iterdir())[:each]:
-                    shutil.copy(article, folder / size / author.name)
+                    shutil.copy(article, folder / str(at) / author.name)
 
-        def case(size: str, questioned: int) -> float:
-            texts = articles[questioned], *articles[10:14]
-            return command(folder / f"{size}.db", "verify", *texts, "--reference", folder / size)
+        def best(job: str) -> float:
+            arguments = "verify", articles[0], *articles[10:14], *options[job]
+            return min(command(folder / f"{job} {at}.db", *arguments) for at in range(3))
 
-        cold, cached, large = case("small", 0), case("small", 1), case("large", 0)
-    return [
-        row("A case with a 70,000-word reference", cold, UNIT, unit),
-        row("Another case, the reference cached", cached, UNIT, unit),
-        row("A case with a 600,000-word reference", large, "the first case", cold),
-    ]
+        return [row(f"`verify` with {job}", best(job), UNIT, unit) for job in options]

@@ -156,7 +156,6 @@ def _rows(case: Case, finding: Finding) -> list[Row]:
 
 
 def _ranking(case: Case, finding: Finding) -> Row:
-    reasons = dict.fromkeys(reason for each in finding.candidates for reason in each.reasons)
     return {
         "questioned": finding.questioned,
         "best": finding.best,
@@ -167,7 +166,7 @@ def _ranking(case: Case, finding: Finding) -> Row:
         "case": case.name,
         "validation": finding.validation,
         "rank_validation": finding.rank_validation,
-        "warnings": [*reasons, *finding.warnings],
+        "warnings": [*finding.reasons, *finding.warnings],
     }
 
 

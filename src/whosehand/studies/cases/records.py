@@ -214,6 +214,13 @@ class Finding:
     closed: bool = False
     rank_validation: RankValidation | None = None
 
+    @property
+    def reasons(self) -> list[str]:
+        """Why the first candidate has no verdict, and why any other could not be weighed."""
+        first, *others = self.candidates
+        unweighed = (why for each in others if each.log10_lr is None for why in each.reasons)
+        return list(dict.fromkeys([*first.reasons, *unweighed]))
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -329,7 +336,7 @@ class Case(Tabular):
     @property
     def warnings(self) -> list[str]:
         """Each reason for withholding a verdict, then what was mended or needs care."""
-        reasons = (r for each in self.findings for one in each.candidates for r in one.reasons)
+        reasons = (reason for each in self.findings for reason in each.reasons)
         return list(dict.fromkeys([*reasons, *self.outcome.warnings]))
 
 
