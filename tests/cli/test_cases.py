@@ -194,7 +194,9 @@ def test_a_known_text_that_does_not_fit_the_rest_is_named(verify):
     )
     chance = random.Random(0)
     words = [
-        word for name in "pizza amy tom jess films mum".split() for word in odd.format(name).split()
+        word
+        for name in ["pizza", "amy", "tom", "jess", "films", "mum"]
+        for word in odd.format(name).split()
     ]
     write("known/odd.txt", " ".join(chance.choices(words, k=280)))
     assert said(verify(reference=None), "known/odd.txt does not fit")

@@ -3,12 +3,14 @@
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
+from support import prose
 
 from whosehand.calibration.genres import Genres
 from whosehand.calibration.logistic import fit_weighted
 from whosehand.calibration.network import Network
 from whosehand.calibration.reference import ReferenceCalibration
 from whosehand.calibration.trials import NEAR, RANDOM, SAME, Trials
+from whosehand.corpus.templates import Templates
 
 
 def trials_of(authors, same, strangers):
@@ -70,3 +72,10 @@ def test_a_text_is_given_its_genre_or_is_found_far_from_all():
     nearest, distance = fitted(np.array([[0.0] * 4, [5] * 4, [9, -9, 9, -9]]), words[:3])
     assert nearest[:2].tolist() == [0, 1]
     assert distance[:2].max() < 0.5 and distance[2] > 3
+
+
+def test_a_template_that_fills_both_texts_weakens_the_evidence_and_prose_does_not():
+    posts = " ".join(f"I just rated film {number} on the app!" for number in range(20))
+    known, asked = f"{prose(1, 0, 800)} {posts}", prose(2, 0, 100)
+    assert Templates(known).kept(f"{asked} {posts}") < 0.5
+    assert Templates(known).kept(asked) == Templates(prose(2, 1, 800)).kept(asked) == 1

@@ -46,7 +46,7 @@ def on_subject_of(model: str, text: str, common: Vocabulary, share: float, rando
         words := [word for word, times in repeated.items() for _ in range(times * times - times)]
     ):
         return text
-    pieces, position = [], 0
+    pieces, position = list[str](), 0
     for start, stop in _uncommon(text, common):
         if random.random() < share:
             pieces += text[position:start], random.choice(words)

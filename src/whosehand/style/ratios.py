@@ -10,6 +10,7 @@ from whosehand.calibration.reference import ReferenceCalibration, formula
 from whosehand.corpus.draws import feasible, rounded_length, two_or_more
 from whosehand.corpus.passages import Lengths, Work
 from whosehand.corpus.subjects import subject_likeness
+from whosehand.corpus.templates import Templates
 from whosehand.features.arrays import Floats, Integers
 from whosehand.style.background import (
     LONGEST_KNOWN,
@@ -91,12 +92,22 @@ class Candidates:
 
     def __init__(self, model: RatioModel, known: Mapping[str, Sequence[Work]]) -> None:
         self._model, self._known = model, known
-        self._side = Side.known([" ".join(work.text for work in own) for own in known.values()])
+        texts = [" ".join(work.text for work in own) for own in known.values()]
+        self._side, self._templates = Side.known(texts), list(map(Templates, texts))
         self._profiles: dict[int, Profiles] = {}
         self._alone: Candidates | None = None
 
     def weigh(self, text: str, like: Lengths | None = None) -> list[Weight]:
         """One for each candidate. `like` are the lengths of the trials, if not the texts' own."""
+        weights = zip(self._weigh(text, like), self._templates, strict=False)
+        return [
+            replace(each, ratio=each.ratio * templates.kept(text))
+            if each.ratio and each.ratio > 0
+            else each
+            for each, templates in weights
+        ]
+
+    def _weigh(self, text: str, like: Lengths | None) -> list[Weight]:
         model, side = self._model, Side.questioned([text])
         spaces = {id(fold.space): fold.space for fold in model.folds}
         if not spaces and model.background:
@@ -197,7 +208,7 @@ class Candidates:
 
     def _without_reference(self, text: str) -> list[Weight]:
         self._alone = self._alone or RatioModel(self._model.background, {}).against(self._known)
-        return self._alone.weigh(text)
+        return self._alone._weigh(text, None)
 
     def _held(self, space: Space) -> Profiles:
         if id(space) not in self._profiles:

@@ -83,7 +83,8 @@ class CaseworkScorer(Scorer):
         reference = self._reference(allowed & self._labelled if background else allowed)
         key = bool(background), *map(tuple, reference.values())
         # The one used last goes to the end, and the one used longest ago is let go.
-        model = self._models[key] = self._models.pop(key, None) or RatioModel(background, reference)
+        model = self._models.pop(key) if key in self._models else RatioModel(background, reference)
+        self._models[key] = model
         if len(self._models) > _KEPT_MODELS:
             del self._models[next(iter(self._models))]
         for weight in model.against({"": known}).weigh(fold(library.texts[trial.questioned])):

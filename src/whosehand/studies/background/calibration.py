@@ -104,7 +104,7 @@ def calibrated(
 
 def _record(background: Background, table: _Table, ratios: Floats) -> Record:
     """Each trial's ratio from a calibration without its half; then again, without its genre."""
-    found, genres = [np.zeros(len(ratios))], [table.genres]
+    found, genres = list[Floats]([np.zeros(len(ratios))]), [table.genres]
     for rows in table.halves == np.arange(2)[:, None]:
         other = replace(background, lines=table.lines(ratios, ~rows))
         found[0][rows] = other.calibrated(table.learnt, ratios).ratios[rows, 0]
