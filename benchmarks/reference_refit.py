@@ -26,7 +26,7 @@ NOVELS = [f"{language}-novels" for language in ("french", "german", "portuguese"
 SHAPES = [(250, 1000, 12), (60, 800, 12), (250, 300, 6), (250, 1000, 12), (700, 2000, 12)]
 # A background has allowed already for the known text's own likeness, and for the genre's gap.
 UNUSED = {"alone": [], "with_background": [2, 3]}
-SAY = 1, 0.25, 0.75  # of true authors, random strangers and near strangers
+SAY = 1, 0.35, 0.65  # of true authors, random strangers and near strangers
 
 
 @cache
