@@ -55,7 +55,7 @@ class Network:
             random.standard_normal((members, width, _HIDDEN), np.float32) / (4 * width) ** 0.5,
             np.zeros((members, _HIDDEN + width, 1), np.float32),
         )
-        inputs = network._inputs(readings, lengths).astype(np.float32)
+        inputs = network.inputs(readings, lengths).astype(np.float32)
         resampled = weights * random.exponential(size=(members, authors.max() + 1))[:, authors]
         rows = [random.choice(len(p), (_STEPS, _BATCH), p=p / p.sum()) for p in resampled]
         noise = np.append(np.full(readings.shape[1], _NOISE), [0, 0, 0]).astype(np.float32)
@@ -77,12 +77,12 @@ class Network:
 
     def __call__(self, readings: Floats, lengths: Integers) -> Floats:
         """Trials by members: log10 ratios."""
-        inputs = self._inputs(readings, lengths)
+        inputs = self.inputs(readings, lengths)
         hidden = np.tanh(inputs @ self.inner)
         ratios = hidden @ self.outer[:, :_HIDDEN] + inputs @ self.outer[:, _HIDDEN:]
         return np.asarray(ratios[:, :, 0].T / np.log(10))
 
-    def _inputs(self, readings: Floats, lengths: Integers) -> Floats:
+    def inputs(self, readings: Floats, lengths: Integers) -> Floats:
         terms = length_terms(lengths)
         return np.column_stack([(readings - terms @ self.usual) / self.spread, terms[:, :3]])
 

@@ -17,12 +17,16 @@ from whosehand.style.model import compare
 SHORTEST, LONGEST_QUESTIONED, LONGEST_KNOWN = 40, 2000, 3000  # the trials' words
 ANCHORS = 2  # for each genre: its centre, and the way in which one author's passages differ most
 UNLEARNT = -1  # in the place of a genre's number
-# In a genre that was not learnt, log ratios keep this much of their size.
-CAUTION = 0.75
 
-# Lines are fitted on networks that met half the authors, and on many known texts of one work. On
-# the calibration authors' whole cases they then say too little, by this slope and intercept.
-_FIRMER = 1.2, 0.05
+# The constants below were chosen on the calibration authors, with each genre in turn left out.
+# Text of an unknown genre is easily taken for a known one, and strangers then look alike. So only a
+# text in the heart of its genre, within the first of these distances, gets a firmer ratio than the
+# network's. Past the second it gets none of that, and past the third its genre counts as unlearnt.
+_HEART, _EDGE, _OUTSIDE = 0.5, 0.75, 0.9
+_FIRM = 1.7, 0.24  # slope and intercept, on top of half the genre's own line
+_PLAIN = 1.04, 0.05  # and for any other text
+# Where a known text's parts are unusually alike, an unlearnt genre may be why.
+_FOR_ALIKE_PARTS = 0.17
 _RIDGE = 0.03
 _LIKE_SHARE = 0.15
 
@@ -39,7 +43,7 @@ class Readings(NamedTuple):
 class Reading(NamedTuple):
     """Each array's first axes are questioned by known texts. `ratios` has a log10 for each member.
 
-    `distance` is the known text's from its `genre`, which is taken for learnt up to 1. `kept` is
+    `distance` is the known text's from its `genre`, in units of its reach. `kept` is
     the share of the evidence against that a change of register leaves.
     """
 
@@ -86,33 +90,34 @@ class Background:
     record: Record
     fingerprint: str = ""
 
-    def read(self, questioned: Profiles, known: Profiles, checked: bool = False) -> Reading:
-        """A ratio that will be `checked` by a reference's trials needs no caution."""
+    def read(self, questioned: Profiles, known: Profiles) -> Reading:
         products = compare(questioned.wholes, known.wholes)
         shape = len(questioned.words), len(known.words)
         found = readings(
             questioned, known, products, self._metric, *np.indices(shape).reshape(2, -1)
         )
-        arrays = self.calibrated(found, self.network(found.values, found.lengths), checked=checked)
+        arrays = self.calibrated(found, self.network(found.values, found.lengths))
         return Reading._make(array.reshape(*shape, *array.shape[1:]) for array in arrays)
 
-    def calibrated(
-        self, found: Readings, ratios: Floats, learnable: bool = True, checked: bool = False
-    ) -> Reading:
+    def calibrated(self, found: Readings, ratios: Floats, learnable: bool = True) -> Reading:
         """The network's ratios as they stand in the texts' genre and register."""
         genre, distance = self.genres(found.traits, found.lengths[:, 1])
         distance = distance if learnable else np.full(len(distance), np.inf)
-        learnt = np.clip((1.3 - distance) / 0.4, 0, 1)[:, None]
-        lines = self.lines[genre] * _FIRMER[0] + [0, _FIRMER[1]]
-        slope, intercept = (
-            learnt * lines + (1 - learnt) * [_FIRMER[0] if checked else CAUTION, 0]
-        ).T
-        ratios = ratios * slope[:, None] + intercept[:, None]
+        views = len(self.space.anchors)
+        alike = self.network.inputs(found.values, found.lengths)[:, 2 * views : 3 * views - 1]
+        cautious = _PLAIN[0] * ratios + _PLAIN[1]
+        cautious -= _FOR_ALIKE_PARTS * alike.mean(axis=1, keepdims=True).clip(min=0)
+        slope, intercept = ((self.lines[genre] + [1, 0]) / 2).T[..., None]
+        firm = _FIRM[0] * slope * ratios + intercept + _FIRM[1]
+        typical = np.clip((_EDGE - distance) / (_EDGE - _HEART), 0, 1)[:, None]
+        ratios = typical * firm + (1 - typical) * cautious
         beyond = np.log(found.unlike) - length_terms(found.lengths) @ self.registers
         kept = np.exp(-4 * beyond.clip(min=0))
         ratios = np.where(ratios < 0, ratios * kept[:, None], ratios)
         cosine = found.values[:, : len(self.space.model.views)].mean(axis=1)
-        return Reading(cosine, ratios, np.where(distance <= 1.1, genre, UNLEARNT), distance, kept)
+        return Reading(
+            cosine, ratios, np.where(distance <= _OUTSIDE, genre, UNLEARNT), distance, kept
+        )
 
     def trials_like(self, genre: int, words: Integers) -> tuple[Trials, tuple[int, int]]:
         """The genre's trials that are nearest to these lengths, and the lengths that they have."""

@@ -146,7 +146,7 @@ class Candidates:
     def _by_background(self, asked: Profiles, held: Profiles, words: Integers) -> list[Weight]:
         background = self._model.background
         assert background
-        reading = background.read(asked, held, checked=bool(self._model.folds))
+        reading = background.read(asked, held)
         likeness, ratios, distance, kept = (
             self._mean(array.mean(axis=0))
             for array in (reading.likeness, reading.ratios, reading.distance, reading.kept)
