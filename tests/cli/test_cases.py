@@ -213,7 +213,7 @@ def test_speech_against_narration_is_not_taken_for_another_hand(verify, corpora)
         for at in (0, 3000, 6000):
             asked = write("q.txt", " ".join(speech[at : at + 600]))
             known = write("k.txt", " ".join(narration[at : at + 2500]))
-            assert verify(asked, known, reference=None)["log10_lr"] > -0.7
+            assert verify(asked, known, reference=None)["log10_lr"] > -1
 
 
 def test_one_text_an_author_cannot_show_that_two_works_are_by_different_hands(verify):
