@@ -24,6 +24,7 @@ STEPS: dict[str, Callable[[Workspace], object]] = {
     **{
         f"run pan --method {name} --name {name}": lambda w, name=name: w.run("pan", name, name=name)
         for name in VERIFIERS
+        if name != "casework"  # it is `verify`, once for each problem
     },
     "sweep pan --method vebav --grid power=1,2,3": lambda w: w.sweep(
         "pan", "vebav", {"power": [1, 2, 3]}
