@@ -107,7 +107,9 @@ class FusionScorer(Scorer):
         novelty = np.append(
             self._pool_novelty, self._novelty(self._phrases(outside, batch.library))
         )
-        return [[view[row] for row in rows] for view in vectors], to_pool[:, rows], novelty[rows]
+        # Indexing would give an array that every later `take` first copies whole.
+        to_pool = to_pool.take(rows, axis=1)
+        return [[view[row] for row in rows] for view in vectors], to_pool, novelty[rows]
 
     def _read(
         self, batch: Batch, placed: list[list[Floats]], to_pool: Floats, log_tokens: Floats
