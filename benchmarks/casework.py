@@ -16,6 +16,7 @@ import protocol
 
 import whosehand
 from whosehand import Document
+from whosehand.corpus.passages import joined
 from whosehand.features.digests import text_digest
 from whosehand.readers.texts import read_texts
 from whosehand.reports.tables import show
@@ -23,7 +24,6 @@ from whosehand.studies.background.authors import authors_by_genre
 from whosehand.studies.background.habits import learn_space
 from whosehand.studies.background.training import calibrate, split
 from whosehand.studies.cases.evidence import evidence_of
-from whosehand.studies.cases.examination import joined
 from whosehand.studies.cases.records import Exhibit
 from whosehand.studies.cases.screening import screen
 from whosehand.style.background_file import SHIPPED, pack, shipped, unpack

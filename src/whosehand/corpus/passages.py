@@ -39,6 +39,10 @@ class Work:
         return count_words(self.text)
 
 
+def joined(works: Sequence[Work]) -> str:
+    return " ".join(work.text for work in works)
+
+
 class Lengths(NamedTuple):
     """In words. The known words are shared evenly among the known texts."""
 

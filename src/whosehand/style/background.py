@@ -90,8 +90,8 @@ class Background:
     record: Record
     fingerprint: str = ""
 
-    def read(self, questioned: Profiles, known: Profiles) -> Reading:
-        products = compare(questioned.wholes, known.wholes)
+    def read(self, questioned: Profiles, known: Profiles, products: Floats) -> Reading:
+        """`products` are those of the wholes, which a reference's folds need too."""
         shape = len(questioned.words), len(known.words)
         found = readings(
             questioned, known, products, self._metric, *np.indices(shape).reshape(2, -1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from whosehand.calibration.reference import ReferenceCalibration, formula
 from whosehand.corpus.draws import feasible, rounded_length, two_or_more
-from whosehand.corpus.passages import Lengths, Work
+from whosehand.corpus.passages import Lengths, Work, joined
 from whosehand.corpus.subjects import subject_likeness
 from whosehand.corpus.templates import Templates
 from whosehand.features.arrays import Floats, Integers
@@ -36,6 +36,7 @@ _FAR = 2.0  # from the nearest genre of a background, in its reaches
 class _Design(NamedTuple):
     calibration: ReferenceCalibration
     tested: Tested
+    bounds: tuple[float, float]
     novel: float
 
 
@@ -84,7 +85,12 @@ class RatioModel:
             trials, readings, lengths[:2], weights if self.folds else None, across_works
         )
         tested = Tested(calibration.trials, lengths, None, across_works)
-        return _Design(calibration, tested, max(1.2, 1.5 * float(np.quantile(novelty, 0.95))))
+        return _Design(
+            calibration,
+            tested,
+            tested.trials.bounds(),
+            max(1.2, 1.5 * float(np.quantile(novelty, 0.95))),
+        )
 
 
 class Candidates:
@@ -92,7 +98,7 @@ class Candidates:
 
     def __init__(self, model: RatioModel, known: Mapping[str, Sequence[Work]]) -> None:
         self._model, self._known = model, known
-        texts = [" ".join(work.text for work in own) for own in known.values()]
+        texts = list(map(joined, known.values()))
         self._side, self._templates = Side.known(texts), list(map(Templates, texts))
         self._profiles: dict[int, Profiles] = {}
         self._alone: Candidates | None = None
@@ -115,14 +121,17 @@ class Candidates:
         if not spaces:
             return []
         sides = {key: (side.profiles(space), self._held(space)) for key, space in spaces.items()}
-        asked, held = next(iter(sides.values()))
+        products = {key: compare(asked.wholes, held.wholes) for key, (asked, held) in sides.items()}
+        asked, held = sides[first := next(iter(sides))]
         words = np.array([(asked.words.mean(), own) for own in self._mean(held.words * 1.0)])
         words = words.clip(SHORTEST, [LONGEST_QUESTIONED, LONGEST_KNOWN]).astype(int)
-        firsts = self._by_background(asked, held, words) if model.background else []
+        firsts = (
+            self._by_background(asked, held, products[first], words) if model.background else []
+        )
         design = model.design(like or self.lengths(words[0, 0]))
         if design is None and firsts:
             return self._without_reference(text) if model.folds else firsts
-        readings = self._by_folds(sides)
+        readings = self._by_folds(sides, products)
         if design is None:
             return [Weight(float(row[0])) for row in readings]
         firsts = firsts or [Weight(float(row[0]), 0.0) for row in readings]
@@ -143,10 +152,12 @@ class Candidates:
             asked, rounded_length(known), min(max(texts, 1), _LONGEST_TRIALS.known_texts)
         )
 
-    def _by_background(self, asked: Profiles, held: Profiles, words: Integers) -> list[Weight]:
+    def _by_background(
+        self, asked: Profiles, held: Profiles, products: Floats, words: Integers
+    ) -> list[Weight]:
         background = self._model.background
         assert background
-        reading = background.read(asked, held)
+        reading = background.read(asked, held, products)
         likeness, ratios, distance, kept = (
             self._mean(array.mean(axis=0))
             for array in (reading.likeness, reading.ratios, reading.distance, reading.kept)
@@ -172,10 +183,11 @@ class Candidates:
             )
         return weights
 
-    def _by_folds(self, sides: Mapping[int, tuple[Profiles, Profiles]]) -> Floats:
+    def _by_folds(
+        self, sides: Mapping[int, tuple[Profiles, Profiles]], products: Mapping[int, Floats]
+    ) -> Floats:
         """Candidates by the folds' readings, and lastly the texts' novelty."""
         model, sums = self._model, np.zeros((len(self._known), READINGS + 1))
-        products = {key: compare(asked.wholes, held.wholes) for key, (asked, held) in sides.items()}
         times = np.zeros((len(sums), 1))
         for fold in model.folds:
             asked, held = sides[id(fold.space)]
@@ -193,7 +205,7 @@ class Candidates:
         ratio, others = calibration(readings, first.others, lengths)
         if not self._model.folds:
             return replace(first, ratio=ratio, others=others)
-        own, unlike = design.tested.trials.bounds(), bool(row[READINGS] > design.novel)
+        own, unlike = design.bounds, bool(row[READINGS] > design.novel)
         return Weight(
             first.likeness,
             ratio,

@@ -58,7 +58,7 @@ def try_out(
     ratios, sums, times = (np.zeros((*fair.shape, *more)) for more in ((), (READINGS,), (1,)))
     if background:
         shared = _sides(folds[0].space if folds else background.space, draws)
-        ratios = background.read(shared.questioned, shared.known).ratios.mean(axis=2)
+        ratios = background.read(*shared).ratios.mean(axis=2)
 
     def read(fold: Fold) -> tuple[Integers, Floats, Floats]:
         rows = np.flatnonzero(fold.left_out[writers])

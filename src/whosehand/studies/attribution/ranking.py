@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whosehand.corpus.cuts import passages
-from whosehand.corpus.passages import Work
+from whosehand.corpus.passages import Work, joined
 from whosehand.features.arrays import Floats
 from whosehand.studies.attribution.classifier import Classifier
 from whosehand.studies.attribution.records import RankValidation
@@ -55,7 +55,7 @@ class Ranker:
 
     def rank(self, questioned: Sequence[Sequence[Work]]) -> list[Ranking]:
         """A ranking for each group of works by one hand."""
-        wholes = (" ".join(work.text for work in works) for works in questioned)
+        wholes = map(joined, questioned)
         cut = [passages(whole, self._passage_words, _MOST_PASSAGES) for whole in wholes]
         scores = self._classifier.scores([passage for each in cut for passage in each])
         parts = np.split(scores, np.cumsum([len(each) for each in cut[:-1]], dtype=int))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whosehand.corpus.copies import variety
 from whosehand.corpus.cuts import passages
-from whosehand.corpus.passages import Work
+from whosehand.corpus.passages import Work, joined
 from whosehand.features.words import count_words
 from whosehand.progress import Progress
 from whosehand.studies.cases.description import describe
@@ -61,10 +61,6 @@ def examine(
         screened.absent,
     )
     return outcome, weighed
-
-
-def joined(works: Sequence[Work]) -> str:
-    return " ".join(work.text for work in works)
 
 
 class _Models:

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from whosehand.corpus.cuts import passages
+from whosehand.corpus.passages import joined
 from whosehand.features.digests import text_digest
 from whosehand.features.library import Library
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
-from whosehand.studies.cases.examination import Weighed, joined
+from whosehand.studies.cases.examination import Weighed
 from whosehand.studies.cases.habit_names import MASKED, TYPED
 from whosehand.studies.cases.habits import Sample, Usual, habits_of
 from whosehand.studies.cases.records import Explanation, Others

@@ -7,7 +7,7 @@ from math import log10
 from typing import NamedTuple
 
 from whosehand.corpus.copies import variety
-from whosehand.corpus.passages import Work
+from whosehand.corpus.passages import Work, joined
 from whosehand.errors import first_few
 from whosehand.studies.attribution.ranking import NAMING, Ranker, Ranking, likeness
 from whosehand.studies.cases.records import DECISIVE, Evidence, Finding, Verdict
@@ -76,7 +76,7 @@ def _can_rank(comparison: Comparison) -> bool:
 
 
 def _is_enough(works: Sequence[Work]) -> bool:
-    return variety(" ".join(work.text for work in works)) >= FEWEST_WORDS
+    return variety(joined(works)) >= FEWEST_WORDS
 
 
 def _cautions(name: str, ranked: Sequence[Evidence], closed: bool, leads: bool) -> Iterator[str]:
