@@ -15,11 +15,21 @@ import numpy as np
 from scipy.cluster.hierarchy import leaves_list, linkage
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-ENGLISH = [
-    f"english-{genre}"
-    for genre in ("blogs", "tweets", "usenet", "reviews", "sms", "mail", "news", "novels")
-]
-OTHERS = ["spanish-tweets", "polish-novels", "arabic-books", "japanese-prose"]
+_GENRES = {
+    "english": "blogs tweets usenet reviews sms mail news novels chat forum crossgenre tales",
+    "arabic": "books tweets",
+    "chinese": "blogs sms",
+    "dutch": "tweets",
+    "french": "speeches",
+    "german": "forum speeches",
+    "japanese": "prose",
+    "polish": "novels speeches",
+    "portuguese": "news novels",
+    "spanish": "blogs essays mail novels speeches tweets",
+}
+CORPORA = [f"{language}-{genre}" for language, own in _GENRES.items() for genre in own.split()]
+ENGLISH = [name for name in CORPORA if name.startswith("english")]
+OTHERS = [name for name in CORPORA if name not in ENGLISH]
 MANY_AUTHORS = 100
 FOLDS = 2
 NEAR_AMONG = 80
@@ -59,12 +69,12 @@ def _joined(texts):
 def reported(authors, fold=0):
     """The authors to report on, whom nothing may be fitted on.
 
-    Of many, they are a quarter, or 1,000. Few authors take turns, in folds that keep those who
-    share a subject together.
+    Of many, they are a quarter, from 80 to 1,000. Few authors take turns, in folds that keep
+    those who share a subject together.
     """
     if len(authors) >= MANY_AUTHORS:
         by_lot = sorted(authors, key=lambda name: zlib.crc32(name.encode()))
-        return by_lot[: min(len(authors) // 4, 1000)]
+        return by_lot[: np.clip(len(authors) // 4, NEAR_AMONG, 1000)]
     names = sorted(authors)
     order = leaves_list(linkage(_subjects(authors, names).toarray(), "average", "cosine"))
     return [names[at] for at in np.array_split(order, FOLDS)[fold]]
