@@ -18,15 +18,17 @@ MANY = 8  # marks: more than a writer's own short list, wherever they stand
 MOST = 0.8  # the share that makes a rule, since a writer's own figures stand among the marks
 LONGEST_STEP = 10  # lines may be numbered in fives or tens
 LONGEST_LABEL = 24  # characters beside a number, as in "Page"
+PART = 1000  # 3:16 has the value 3 * PART + 16
 YEARS = range(1500, 2100)
 
 _DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:T|,? )"
 _CLOCK = (
     r"(?:\d{1,3}(?:[:：]\d\d){1,2}(?:[.,]\d{1,6})?(?:Z|\+\d\d:?\d\d)?(?: ?[AaPp]\.?[Mm]\b\.?)?"
-    r"|\d\d?\.\d\d(?:\.\d\d)?(?: ?[AaPp][Mm])?|\d\d?[hm] ?\d\d?(?:m ?\d\d?)?[ms]?|[\d.]{1,8}s)"
+    r"|\d\d?\.[0-5]\d(?:\.[0-5]\d)?(?: ?[AaPp][Mm])?"
+    r"|\d\d?[hm] ?\d\d?(?:m ?\d\d?)?[ms]?|\d{1,4}\.\d{1,3}s)"
 )
 _TIME = re.compile(rf"(?:{_DATE})?(?P<value>{_CLOCK})(?: ?(?:-*>|[-–,]) ?{_CLOCK})?")
-_NUMBER = re.compile(r"(?P<value>\d{1,5}(?:[.:]\d{1,3}){0,3}|[⁰¹²³⁴-⁹]{1,4}|[①-⑳])(?:/\d{1,4})?")
+_NUMBER = re.compile(r"(?!0+:)(?P<value>\d{1,5}(?:[.:]\d{1,3}){0,3}|[⁰¹²³⁴-⁹]{1,4}|[①-⑳])")
 _FIGURES = re.compile(r"[\d⁰¹²³⁴-⁹①-⑳][\d⁰¹²³⁴-⁹]*")
 _ROMAN = re.compile(r"[IVXLCivxlc](?<![\w'’].)(?:[IVXLC]{0,8}|[ivxlc]{0,8})(?=[.)\]:\n])")
 _ROMAN_DIGITS = dict(zip("ivxlc", (1, 5, 10, 50, 100), strict=True))
@@ -34,13 +36,18 @@ _ROMAN_DIGITS = dict(zip("ivxlc", (1, 5, 10, 50, 100), strict=True))
 _OPEN, _CLOSE = r"(\[{<（［【〔", r")\]}>）］】〕"
 _WIDE = "\u3000-\u9fff\uff00-\uffef"  # scripts with no spaces
 _OPENING = re.compile(
-    rf"(?:[{_OPEN}]{{1,2}}(?:[^\W\d]{{1,9}}\.? ?)?|[§¶№]{{1,2}} ?|(?<!\S)(?:[#*|@]{{1,3}}|[A-Z]))\Z"
+    rf"((?<![A-Za-z])[{_OPEN}]{{1,2}}(?:[^\W\d]{{1,9}}\.? )?"
+    r"|[§¶№]{{1,2}} ?|(?<!\S)(?:[#*|@]{{1,3}}|[A-Z]))\Z"
 )
+_OPEN_ONLY = re.compile(rf"[{_OPEN}]")
 _CLOSING = re.compile(
-    rf"(?:-\d#|[{_CLOSE}]{{1,2}}[.:]?|[.:*#|/°-]{{1,3}}\)?(?!\S)|[、．]|(?<=[⁰¹²³⁴-⁹①-⑳])"
+    rf"(?:(?P<total>(?: [a-z]{{1,4}} | ?/ ?)\d{{1,4}}[{_CLOSE}]?(?!\S))"  # as in "3 of 9"
+    rf"|-\d#|[{_CLOSE}]{{1,2}}[.:]?|[.:*#|/°-]{{1,3}}\)?(?!\S)|[、．]|(?<=[⁰¹²³⁴-⁹①-⑳])"
     rf"|(?!\S)|\.?(?=[A-Z][a-z]))"
 )
 _BREAK = re.compile(r"(?:^|\n|[.!?…؟।۔][\W_]*\s|[。！？]\W*)\s*\Z")
+_OWN_LINE = re.compile(r"(?:^|\n)[^\w\n]*(?:\w+\.? )?\Z")  # perhaps with "Page"
+_LINE_END = re.compile(r"[^\w\n]{0,4}(?:\n|\Z)")
 _WORD_BEFORE = re.compile(r"(?<!\S)(?![.!?…]+ )(\S+) +\Z")
 _LABEL_AFTER = re.compile(r" +([^\w\s]+|\w+ \d+\S*|[A-Z]{2,5}|Uhr)(?!\S)")
 
@@ -49,12 +56,12 @@ _REDACTION = re.compile(
     r"[\[<{(［【█▇▆▓▒░■▮⬛●Xx*_#R](?:"
     r"(?P<sure>(?<=[█▇▆▓▒░])[█▇▆▓▒░]*|(?<=[■▮⬛])[■▮⬛]+|(?<=R)(?<!\wR)EDACTED\b"
     r"|(?<=\()b\) ?\(\d\)(?: ?\([A-Fa-f]\))?|(?<=\[)(?:[.…*?_X-] ?){1,30}\](?<!\[[^…]\]))"
-    r"|(?<=[\[<{［【])(?<![a-z\d].)[\[<{]?(?P<label>[^\W\d_][\w:-]{2,29}(?: [\w:]{1,20}){0,3})"
+    r"|(?<=[\[<{［【])(?<![a-z\d$^}].)[\[<{]?(?P<label>[^\W\d_][\w:-]{2,29}(?: [\w:]{1,20}){0,3})"
     r"[\]>}］】]{1,2}"
-    r"|(?<=\()(?P<aside>[^\W\d_]{4,30}|\.\.\.|…)\)"
+    r"|(?<=\()(?<![A-Za-z].)(?P<aside>[^\W\d_]{4,30}|\.\.\.|…)\)"
     r"|(?<![A-Za-z\d*_#●].)(?<=(?P<blank>[Xx*_#●]))(?P=blank){2,}+(?![A-Za-z\d]))"
 )
-_ATTACHED = re.compile(rf"[^\s{_WIDE}]{{0,{LONGEST_LABEL}}}")
+_WORD_END = re.compile(rf"[\s{_WIDE}]")
 _INSIDE_SENTENCE = re.compile(rf"(?:\w,? |[{_WIDE}])\0(?:,? \w|[{_WIDE}])")
 
 Span = tuple[int, int, str]
@@ -79,6 +86,8 @@ def unwritten_spans(text: str) -> list[Span]:
     taken, spans = bytearray(len(text)), []
     for reason, places in found:
         for start, stop in places:
+            if reason == REDACTIONS:  # two in one word share the punctuation between them
+                start += taken[start:stop].rfind(1) + 1
             if start < stop and not any(taken[start:stop]):
                 taken[start:stop] = b"\1" * (stop - start)
                 spans.append((start, stop, reason))
@@ -93,10 +102,17 @@ def _by_shape(text: str) -> dict[tuple[str, str, str], list[_Mark]]:
             continue
         near = max(start - LONGEST_LABEL, 0)
         opening = match[0] if (match := _OPENING.search(text, near, start)) else ""
+        if not closing[0] and _OPEN_ONLY.match(opening):
+            opening = ""
         start, stop = start - len(opening), closing.end()
         between = bool(_BREAK.search(text, near, start))
         if between or opening or text[start - 1].isspace():
-            apart = between or bool(opening) or text.startswith("\n", stop)
+            signed = bool(closing["total"] or (opening and closing[0])) or opening[:1] in ("§", "¶")
+            apart = (
+                between
+                or signed
+                or bool(_OWN_LINE.search(text, near, start) and _LINE_END.match(text, stop))
+            )
             shapes[reason, opening, closing[0]].append(_Mark(start, stop, value, apart))
     return shapes
 
@@ -111,7 +127,7 @@ def _numerals(text: str) -> Iterator[tuple[str, int, int, int]]:
             if match := pattern.match(text, start):
                 reached = max(reached, match.end())
                 parts = re.findall(r"\d+", unicodedata.normalize("NFKC", match["value"]))
-                value = sum(int(part) * 1000**at for at, part in enumerate(reversed(parts)))
+                value = sum(int(part) * PART**at for at, part in enumerate(reversed(parts)))
                 yield reason, start, match.end(), value
     for match in _ROMAN.finditer(text):
         digits = [_ROMAN_DIGITS[letter] for letter in match[0].lower()]
@@ -143,8 +159,9 @@ def _counting(marks: list[_Mark], steps: Sequence[int]) -> list[_Mark]:
     """The numbers that count on from a neighbour or up to one, if the text's numbers mostly do."""
 
     def follows(a: _Mark, b: _Mark) -> bool:
-        opens_section = b.value > a.value > 1000 and b.value % 1000 == 1
-        return b.value - a.value in steps or opens_section
+        if a.value < PART:
+            return b.value - a.value in steps
+        return b.value == a.value + 1 or (b.value > a.value and b.value % PART == 1)
 
     pairs = [*pairwise(marks), *zip(marks, marks[2:], strict=False)]
     series = sorted({mark for pair in pairs if follows(*pair) for mark in pair})
@@ -152,7 +169,7 @@ def _counting(marks: list[_Mark], steps: Sequence[int]) -> list[_Mark]:
     if all(mark.value in YEARS for mark in series) or 2 * len(series) < len(marks):
         return []
     even = all(rises) and len({rise for rise in rises if rise <= LONGEST_STEP}) == 1
-    return series if even or len(series) >= MANY > 0 < median(rises) else []
+    return series if even or (len(series) >= MANY and median(rises) > 0) else []
 
 
 def _running(marks: list[_Mark]) -> list[_Mark]:
@@ -160,7 +177,7 @@ def _running(marks: list[_Mark]) -> list[_Mark]:
     steps = [b.value - a.value for a, b in pairwise(marks)]
     round_times = sum(mark.value % 5 == 0 for mark in marks) > MOST * len(marks)
     if sum(step > 0 for step in steps) < MOST * len(steps) or (
-        round_times and marks[0].value > 999
+        round_times and marks[0].value >= PART
     ):
         return []
     trios = zip(marks, marks[1:], marks[2:], strict=False)
@@ -170,7 +187,9 @@ def _running(marks: list[_Mark]) -> list[_Mark]:
 
 def _spreads(text: str, series: list[_Mark]) -> bool:
     """Whether the series runs through the text, which a writer's own list does not."""
-    return (series[-1].stop - series[0].start) / (len(series) - 1) * len(series) > MOST * len(text)
+    longest = max(b.start - a.start for a, b in pairwise(series))
+    before, after = series[0].start, len(text) - series[-1].stop
+    return min(before, after) <= longest and max(before, after) <= FEWEST * longest
 
 
 def _interrupts(text: str, series: list[_Mark]) -> bool:
@@ -179,15 +198,13 @@ def _interrupts(text: str, series: list[_Mark]) -> bool:
     usual = median(gaps)
     if sum(usual / 2 < gap < usual * 2 for gap in gaps) < MOST * len(gaps):
         return False
-    if _labelled(text, series)[-1].start < series[-1].start:  # "Page 3 of 9", but not "at 7:32"
-        return all(_LABEL_AFTER.match(text, mark.stop) for mark in series) and _spreads(
-            text, series
-        )
+    if _labelled(text, series)[-1].start < series[-1].start:  # as in "at 7:32" or "figure 3"
+        return False
     return len(series) >= MANY and (usual > LONGEST_LABEL or _spreads(text, series))
 
 
 def _labelled(text: str, series: list[_Mark]) -> list[_Mark]:
-    """With what stands beside nearly every mark: "Page", "of 9", a date or a dash."""
+    """With what stands beside nearly every mark: "Page", a date or a dash."""
     for _ in range(FEWEST):
         before = [
             _WORD_BEFORE.search(text, max(mark.start - LONGEST_LABEL, 0), mark.start)
@@ -223,14 +240,14 @@ def _redactions(text: str) -> Iterator[tuple[int, int]]:
         if kind == "sure" or _recurs(text, matches):
             for match in matches:
                 start, stop = match.span()
-                before = _ATTACHED.match(text[max(start - LONGEST_LABEL, 0) : start][::-1])
-                after = _ATTACHED.match(text, stop)
-                assert before and after
-                yield start - _clinging(before[0]), stop + _clinging(after[0])
+                before = text[max(start - LONGEST_LABEL, 0) : start][::-1]
+                after = text[stop : stop + LONGEST_LABEL]
+                yield start - _clinging(before), stop + _clinging(after)
 
 
-def _clinging(attached: str) -> int:
-    """A mark that was run into a whole word does not take it along."""
+def _clinging(beside: str) -> int:
+    """How much clings to a mark. One that was run into a whole word does not take it along."""
+    attached = _WORD_END.split(beside)[0]
     return 0 if sum(map(str.isalpha, attached)) > 2 else len(attached)
 
 

@@ -1,60 +1,170 @@
-"""An edition's spelling, found with no rules for any language.
+"""An edition's spelling, found with no rules for any one language.
 
-1. A variant is a word that is rare or unlisted, an edit away from a far commoner word.
-2. The text must avoid that usual spelling, where a writer who slips also has it right.
-3. The edit must recur in several words, as a spelling system's does and a typing error's does not.
-4. The edit must not be one that makes other words of the language, as an inflection does.
-5. The spelling is old if enough of the running words are such variants.
+1. A variant is a rare or unlisted word that lies an edit from a far commoner one.
+2. Its evidence is the log of the ratio of their ranks, if the text avoids the commoner one.
+3. A spelling system makes the same edit in many words, so evidence is summed for each edit.
+4. Chance and inflection make edits too, so each has a cost, which is less if it keeps the sound.
+5. The spelling is old if the edits leave enough evidence over, for the length of the text.
 """
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
+from functools import lru_cache
+from math import log
+from typing import NamedTuple
+from unicodedata import normalize
 
-from whosehand.features.lexicon import COMMONEST, Edit, Lexicon
+from whosehand.features.lexicon import Lexicon
 
-FAR_COMMONER = 10  # times, by rank
-PRODUCTIVE = 0.15  # the share of words from which an inflection makes other listed words
-OLD = 0.02  # of the running words
-FEWEST_VARIANTS = 4
-SAMPLE = 1000  # words, which is enough to tell
+UNLISTED = 200_000  # the rank of a word that the lexicon lacks
+FAR_COMMONER = 5  # times, by rank
+COMMON = 500  # a word of this rank or better is no variant
+SHORT, PER_LETTER = 5, 2  # a shorter word has neighbours by chance: evidence lost for each letter
+COST = 6  # of an edit that keeps the sound; twice that for another, thrice at a word's end
+OLD = 0.008  # evidence left over, for each running word
+SAMPLE = 6000  # characters, which are enough to tell
 
-_WORD = re.compile(r"[^\W\d_]+")
+# Letters that have stood for one another wherever the Latin alphabet is written.
+_ALIKE = ["i j y ie", "u v w", "b v", "c s z", "c k q", "g j x", "f ph"]
+_ALIKE_PAIRS = {(a, b) for group in _ALIKE for a in group.split() for b in group.split()}
+_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+
+
+class _Edit(NamedTuple):
+    """Letters as written and as listed: unless they sound `alike`, with what stands beside them."""
+
+    old: str
+    new: str
+    alike: bool
+
+
+class _Variant(NamedTuple):
+    usual: str
+    edit: _Edit
+    evidence: float
 
 
 def is_old(text: str, lexicon: Lexicon) -> bool:
     """Whether the text is spelt by another system than the lexicon's."""
-    counts = Counter(_WORD.findall(text[: SAMPLE * 6].casefold()))
-    variants = {
-        word
-        for (old, new), words in _edits(counts, lexicon).items()
-        if len(words) > 1 and not _is_haste(old, new)
-        for word in words
-    }
-    running = sum(counts[word] for word in variants)
-    return len(variants) >= FEWEST_VARIANTS and running >= OLD * counts.total()
+    words = _WORD.findall(text[:SAMPLE])
+    # Among lower-case words, those in capitals are abbreviations.
+    counts = _counts([word for word in words if word[1:] == word[1:].lower()], lexicon)
+    left_over, explained = _system(counts, lexicon)
+    return len(explained) > 1 and sum(left_over.values()) > OLD * len(words)
 
 
 def respelt(text: str, lexicon: Lexicon) -> str:
-    """The text with its variants spelt as the lexicon has them."""
-    counts = Counter(_WORD.findall(text.casefold()))
-    usual: dict[str, str] = {}
-    for words in sorted(_edits(counts, lexicon).values(), key=len):
-        usual |= words
-    return _WORD.sub(lambda word: usual.get(word[0], word[0]), text)
+    """The text with its variants spelt as the lexicon has them, by an edit or two."""
+    counts = _counts(_WORD.findall(text), lexicon)
+    edits, usual = _system(counts, lexicon)
+    for word in counts.keys() - usual.keys():
+        if found := _usual(word, list(edits), lexicon):
+            usual[word] = found
+
+    def respell(match: re.Match[str]) -> str:
+        written = _stem(match[0], lexicon)
+        spelt = usual.get(written.casefold(), written)
+        if spelt != written and not written.islower():
+            spelt = spelt.upper() if written[1:].isupper() else spelt.capitalize()
+        return match[0].replace(written, spelt, 1)
+
+    return _WORD.sub(respell, text) if usual else text
 
 
-def _edits(counts: Counter[str], lexicon: Lexicon) -> dict[Edit, dict[str, str]]:
-    """For each edit, the variants that it explains and their usual spellings."""
-    ranks, edits = lexicon.ranks, defaultdict[Edit, dict[str, str]](dict)
+def _stem(word: str, lexicon: Lexicon) -> str:
+    """Without what an apostrophe joins to it, unless the whole is listed."""
+    if "'" not in word or word.casefold() in lexicon.ranks:
+        return word
+    return max(word.split("'"), key=len)
+
+
+def _counts(words: list[str], lexicon: Lexicon) -> Counter[str]:
+    return Counter(_stem(word, lexicon).casefold() for word in words)
+
+
+def _system(counts: Counter[str], lexicon: Lexicon) -> tuple[dict[_Edit, float], dict[str, str]]:
+    """The edits that repay their cost, with what is left over, and their words' usual spellings."""
+    by_edit = defaultdict[_Edit, dict[str, _Variant]](dict)
     for word, count in counts.items():
-        if (rank := ranks.get(word, FAR_COMMONER * len(ranks))) > COMMONEST:
-            for usual, edit in lexicon.neighbours(word):
-                if ranks[usual] * FAR_COMMONER < rank and counts[usual] < count:
-                    edits[edit][word] = usual
-    return {e: w for e, w in edits.items() if len(w) > 1 and lexicon.productivity(e) < PRODUCTIVE}
+        for variant in _variants(word, lexicon):
+            if counts[variant.usual] < count and not _is_haste(word, variant.usual):
+                by_edit[variant.edit][word] = variant
+    listed = "".join(f" {word} " for word in counts if word in lexicon.ranks)
+    evidence = {}
+    for edit, variants in by_edit.items():
+        if edit.alike or len(variants) > 1:
+            # An edit of the sound is believed as far as it is made wherever it could be.
+            doubt = 0 if edit.alike else log(1 + (listed.count(edit.new) + 1) / len(variants))
+            evidence[edit] = {
+                word: (variant.evidence - doubt) * (1 + log(counts[word]) / 2)
+                for word, variant in variants.items()
+                if variant.evidence > doubt
+            }
+    left_over, usual = {}, dict[str, str]()
+    for edit in sorted(evidence, key=lambda edit: _cost(edit) - sum(evidence[edit].values())):
+        if (gain := sum(e for w, e in evidence[edit].items() if w not in usual) - _cost(edit)) > 0:
+            left_over[edit] = gain
+            usual = {word: variant.usual for word, variant in by_edit[edit].items()} | usual
+    return left_over, usual
 
 
-def _is_haste(old: str, new: str) -> bool:
-    """Whether the edit drops a letter or an accent, as a writer does who texts."""
-    return len(unicodedata.normalize("NFD", old)) < len(unicodedata.normalize("NFD", new))
+def _cost(edit: _Edit) -> int:
+    return COST * (1 if edit.alike else 3 if edit.old.endswith(" ") else 2)
+
+
+def _is_haste(word: str, usual: str) -> bool:
+    """Whether the word drops a letter or an accent, or drawls, as a writer does who texts."""
+    accents = [len(normalize("NFD", spelling)) - len(spelling) for spelling in (word, usual)]
+    return len(word) < len(usual) or accents[0] < accents[1] or bool(re.search(r"(.)\1\1", word))
+
+
+@lru_cache(maxsize=2**14)
+def _variants(word: str, lexicon: Lexicon) -> list[_Variant]:
+    """Every way in which the word may be a variant. Scripts without case have none."""
+    rank, padded, variants = lexicon.ranks.get(word, UNLISTED), f" {word} ", []
+    if rank <= COMMON or not (word.isalpha() and word.islower()):
+        return []
+    for start, stop, new in lexicon.edits(word):
+        usual = word[:start] + new + word[stop:]
+        if lexicon.ranks[usual] * FAR_COMMONER > rank:
+            continue
+        before, old, after = padded[start], word[start:stop], padded[stop + 1]
+        if old in (before, after) and not new:
+            edits = [_Edit("", "", True)]  # any doubled letter
+        elif _sound_alike(old, new):
+            edits = [_Edit(old, new, True)]
+        elif after == " ":
+            edits = [_Edit(old + after, new + after, False)]
+        elif start or new:  # a first letter too many is an elided word or a prefix
+            edits = [
+                _Edit(before + old, before + new, False),
+                _Edit(old + after, new + after, False),
+            ]
+        else:
+            continue
+        evidence = log(rank / lexicon.ranks[usual]) - PER_LETTER * max(SHORT - len(word), 0)
+        variants += [_Variant(usual, edit, evidence) for edit in edits]
+    return variants
+
+
+def _sound_alike(old: str, new: str) -> bool:
+    """Whether the two differ by an accent, a silent h or a kindred letter."""
+    old, new = ("".join(normalize("NFD", letter)[0] for letter in side) for side in (old, new))
+    return old in (new, new + "h") or (old, new) in _ALIKE_PAIRS
+
+
+def _usual(word: str, edits: list[_Edit], lexicon: Lexicon) -> str | None:
+    """The likeliest listed spelling of a word that is no evidence, given the text's edits."""
+    ranks, spellings, padded = lexicon.ranks, {word}, f" {word} "
+    if word not in ranks:
+        for old, new, _ in (edit for edit in edits if edit.old):
+            places = (at for at in range(len(padded)) if padded.startswith(old, at))
+            spellings |= {(padded[:at] + new + padded[at + len(old) :]).strip() for at in places}
+    found = {spelling for spelling in spellings - {word} if spelling in ranks} or {
+        variant.usual
+        for spelling in spellings
+        for variant in _variants(spelling, lexicon)
+        if (variant.edit in edits and word not in ranks)
+        or variant.evidence > (0 if variant.edit.alike else COST)
+    }
+    return min(found, key=ranks.__getitem__, default=None)
