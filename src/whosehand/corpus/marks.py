@@ -37,7 +37,7 @@ _OPEN, _CLOSE = r"(\[{<（［【〔", r")\]}>）］】〕"
 _WIDE = "\u3000-\u9fff\uff00-\uffef"  # scripts with no spaces
 _OPENING = re.compile(
     rf"((?<![A-Za-z])[{_OPEN}]{{1,2}}(?:[^\W\d]{{1,9}}\.? )?"
-    r"|[§¶№]{{1,2}} ?|(?<!\S)(?:[#*|@]{{1,3}}|[A-Z]))\Z"
+    rf"|[§¶№]{{1,2}} ?|(?<!\S)(?:[#*|@]{{1,3}}|[A-Z]))\Z"
 )
 _OPEN_ONLY = re.compile(rf"[{_OPEN}]")
 _CLOSING = re.compile(

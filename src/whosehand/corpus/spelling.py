@@ -58,7 +58,7 @@ def respelt(text: str, lexicon: Lexicon) -> str:
     counts = _counts(_WORD.findall(text), lexicon)
     edits, usual = _system(counts, lexicon)
     for word in counts.keys() - usual.keys():
-        if found := _usual(word, list(edits), lexicon):
+        if found := _usual(word, list(edits), counts, lexicon):
             usual[word] = found
 
     def respell(match: re.Match[str]) -> str:
@@ -153,9 +153,10 @@ def _sound_alike(old: str, new: str) -> bool:
     return old in (new, new + "h") or (old, new) in _ALIKE_PAIRS
 
 
-def _usual(word: str, edits: list[_Edit], lexicon: Lexicon) -> str | None:
+def _usual(word: str, edits: list[_Edit], counts: Counter[str], lexicon: Lexicon) -> str | None:
     """The likeliest listed spelling of a word that is no evidence, given the text's edits."""
     ranks, spellings, padded = lexicon.ranks, {word}, f" {word} "
+    short = len(word) < SHORT  # such a word has little evidence, unless it recurs
     if word not in ranks:
         for old, new, _ in (edit for edit in edits if edit.old):
             places = (at for at in range(len(padded)) if padded.startswith(old, at))
@@ -166,5 +167,6 @@ def _usual(word: str, edits: list[_Edit], lexicon: Lexicon) -> str | None:
         for variant in _variants(spelling, lexicon)
         if (variant.edit in edits and word not in ranks)
         or variant.evidence > (0 if variant.edit.alike else COST)
+        or (variant.edit.alike and counts[word] > 1 and not counts[variant.usual] and short)
     }
     return min(found, key=ranks.__getitem__, default=None)
