@@ -108,6 +108,7 @@ def _by_shape(text: str) -> dict[tuple[str, str, str], list[_Mark]]:
         between = bool(_BREAK.search(text, near, start))
         if between or opening or text[start - 1].isspace():
             signed = bool(closing["total"] or (opening and closing[0])) or opening[:1] in ("§", "¶")
+            signed |= reason == STAMPS and text.count(":", start, stop) > 1  # nobody names seconds
             apart = (
                 between
                 or signed
