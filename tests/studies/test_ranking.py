@@ -56,8 +56,8 @@ def test_leaving_a_work_out_equals_solving_without_it():
     classifier = Classifier.of({name: works(name, 3) for name in "abc"})
     passages = sample(classifier.works, classifier.authors, 400, 100)
     trials = classifier.trials(passages)
-    kernel = np.linalg.inv(classifier._inverse)
-    for row, likeness in enumerate(classifier._likeness(passages.texts)):
+    kernel = np.linalg.inv(classifier._regression._kernel.inverse)
+    for row, likeness in enumerate(classifier._to_pieces(passages.texts) + 1):
         kept = classifier._work_of != passages.works[row]
         names = classifier._names[kept]
         plain = likeness[kept] @ np.linalg.solve(kernel[np.ix_(kept, kept)], names)

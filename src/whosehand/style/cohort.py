@@ -1,8 +1,9 @@
-"""Readings of each view's cosines: what the pool cannot explain, and what it vouches for."""
+"""Readings of each view's cosines: what the pool cannot explain, and the neighbours in it."""
 
 import numpy as np
 
 from whosehand.features.arrays import Flags, Floats
+from whosehand.style.collection import Kernel
 
 LARGEST_POOL = 3000  # a cohort's memory grows with the square of the pool, its time with the cube
 
@@ -11,7 +12,6 @@ _NEIGHBOURLY = 1.0  # standard deviations above a pool text's usual cosine
 _DOUBT = 2.0  # the weight of "no evidence" beside the neighbours' weights
 _LIKE_LENGTHS = 0.1  # log lengths that spread less than this mark no kinds
 _FLAT = 1e-6
-_GRAIN = 2.0**22  # on this grid, products of cosines and the inverse are exact in a double
 
 
 class Cohort:
@@ -22,18 +22,13 @@ class Cohort:
 
     def __init__(self, cosines: Floats) -> None:
         """`cosines` is views by pool texts by pool texts."""
-        one = np.eye(cosines.shape[1])
-        self._inverse = np.empty_like(cosines)
-        for view, inverse in zip(cosines, self._inverse, strict=True):
-            # Adding 1 to every cosine gives the regression an intercept.
-            inverse[:] = np.rint(np.linalg.inv(view + 1 + _RIDGE * one) * _GRAIN) / _GRAIN
-        self._precisions = _diagonals(self._inverse).copy()
-        self._others = cosines * (1 - one)
+        self._kernel = Kernel.of(cosines, _RIDGE).exact()
+        self._others = cosines * (1 - np.eye(cosines.shape[1]))
         self._sums, self._squares = self._others.sum(axis=1), _squares(self._others)
 
     def regress(self, to_pool: Floats) -> Floats:
         """Views by texts by pool texts: the ridge weights that rebuild each text from the pool."""
-        return (to_pool + 1) @ self._inverse
+        return self._kernel.weights(to_pool)
 
     def direct(self, among: Floats, to_pool: Floats, weights: Floats, allowed: Flags) -> Floats:
         """Views by texts by texts: partial correlations given the impostors, standardised.
@@ -41,19 +36,12 @@ class Cohort:
         Shared topic or genre is largely explained by the impostors, and so drops out.
         The second axis is a trial's texts; `among` has their cosines to each other.
         """
-        barred = np.flatnonzero(~allowed)
-        rows = self._inverse.take(barred, axis=1)
-        downdate = np.linalg.inv(rows.take(barred, axis=2)) @ rows
-        weights = (weights - weights.take(barred, axis=2) @ downdate).compress(allowed, axis=2)
-        precisions = (self._precisions - (rows * downdate).sum(axis=1)).compress(allowed, axis=1)
-        left = among + 1 - weights @ (to_pool.compress(allowed, axis=2) + 1).swapaxes(1, 2)
-        variances = _diagonals(left) + _RIDGE
-        together = left / np.sqrt(variances[:, :, None] * variances[:, None, :])
-        with_impostors = weights / np.sqrt(variances[..., None] * precisions[:, None] + weights**2)
+        together, with_impostors = self._kernel.partial_correlations(
+            among, to_pool, weights, allowed
+        )
         mean, apart = _centred(with_impostors)
         from_each = _standardised(together, mean, _root_mean_square(apart))
-        reading: Floats = (from_each + from_each.swapaxes(1, 2)) / 2
-        return reading
+        return np.asarray((from_each + from_each.swapaxes(1, 2)) / 2)
 
     def neighbours(self, to_pool: Floats, allowed: Flags) -> tuple[Floats, Floats]:
         """How far the impostors that are unusually near Q or a known text are near both.
@@ -69,12 +57,12 @@ class Cohort:
         ratings = _standardised(to_pool, mean, spread).compress(allowed, axis=2)
         # Texts outside the pool are nearer to its members than these are to each other.
         _, ratings = _centred(ratings)
-        say = np.maximum(ratings - _NEIGHBOURLY, 0)
-        say /= say.sum(axis=2, keepdims=True) + _DOUBT
+        weights = np.maximum(ratings - _NEIGHBOURLY, 0)
+        weights /= weights.sum(axis=2, keepdims=True) + _DOUBT
         # With the lower rating, a text gains nothing by being more typical than its partner.
-        vouched = (say[:, :1] + say[:, 1:]) * np.minimum(ratings[:, :1], ratings[:, 1:])
-        agreed, known = say.swapaxes(0, 1) @ ratings.transpose(1, 2, 0), vouched.shape[1]
-        reading = vouched.sum(axis=(1, 2)) / known / 2
+        shared = (weights[:, :1] + weights[:, 1:]) * np.minimum(ratings[:, :1], ratings[:, 1:])
+        agreed, known = weights.swapaxes(0, 1) @ ratings.transpose(1, 2, 0), shared.shape[1]
+        reading = shared.sum(axis=(1, 2)) / known / 2
         return reading, (agreed[0] + agreed[1:].sum(axis=0) / known) / 2
 
 
@@ -100,10 +88,6 @@ def _centred(values: Floats) -> tuple[Floats, Floats]:
 
 def _root_mean_square(values: Floats) -> Floats:
     return np.asarray(np.sqrt((values * values).sum(axis=-1, keepdims=True) / values.shape[-1]))
-
-
-def _diagonals(matrices: Floats) -> Floats:
-    return matrices.diagonal(axis1=1, axis2=2)
 
 
 def _squares(matrices: Floats) -> Floats:

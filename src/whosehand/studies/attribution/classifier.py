@@ -4,7 +4,7 @@ Many short pieces show how one writer's text varies, between dialogue and narrat
 and the regression learns to look past that. Leaving works out needs no new fit.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -16,6 +16,7 @@ from whosehand.features.library import Library
 from whosehand.features.tables import Bundle
 from whosehand.studies.attribution.samples import Sample, sample
 from whosehand.studies.attribution.views import SHARES, outlines, without_subjects
+from whosehand.style.collection import Kernel, Regression
 from whosehand.style.model import Placed, StyleModel
 from whosehand.style.views import cosines
 
@@ -25,11 +26,6 @@ _PIECE_WORDS = 200, 1000
 _PIECES = 1000, 2000
 _FEW_WORKS = 20
 _BATCH = 64
-# A piece's cosine with itself holds all its sampling noise, which acts as too large a ridge.
-# So this share of the median eigenvalue is taken back, down to a floor.
-_TAKEN_BACK = 0.35
-_FLOOR = 0.25
-_LEAST_MEDIAN = 0.1  # where most pieces repeat each other
 
 
 class Trials(NamedTuple):
@@ -64,9 +60,9 @@ class Classifier:
             without_subjects(view, placed, self._work_of, strength)
             for view, placed in zip(model.views.values(), self._placed, strict=True)
         ]
-        self._inverse = _inverse(_kernel(self._placed, self._placed))
         self._names = np.eye(authors.max() + 1)[authors[self._work_of]]
-        self._weights = self._inverse @ self._names
+        kernel = Kernel.of_short_texts(_kernel(self._placed, self._placed))
+        self._regression = Regression(kernel, self._names)
         self.shares: Floats = self._names.mean(axis=0)
 
     @classmethod
@@ -80,40 +76,33 @@ class Classifier:
         return cls([work for works in known.values() for work in works], authors)
 
     def scores(self, texts: Sequence[str]) -> Floats:
-        """Folded texts by candidates. Each row is summed alone, so that it ignores the batch."""
-        return np.array([row @ self._weights for row in self._likeness(texts)]) - self.shares
+        """Folded texts by candidates."""
+        return self._regression.predict(self._to_pieces(texts)) - self.shares
 
     def trials(self, passages: Sample) -> Trials:
-        likeness = np.array(list(self._likeness(passages.texts)))
-        scores = likeness @ self._weights
-        shares, totals = np.empty_like(scores), self._names.sum(axis=0)
-        for work in np.unique(passages.works):
-            rows, gone = passages.works == work, np.flatnonzero(self._work_of == work)
-            # The inverse of a matrix without some rows and columns follows from that of the whole.
-            undone = np.linalg.solve(self._inverse[np.ix_(gone, gone)], self._weights[gone])
-            scores[rows] -= likeness[rows] @ self._inverse[gone].T @ undone
-            left = totals - self._names[gone].sum(axis=0)
-            shares[rows] = left / left.sum()
-        return Trials(scores - shares, shares, self.authors[passages.works], passages.works)
+        to_pieces = self._to_pieces(passages.texts)
+        scores = self._regression.held_out(to_pieces, passages.works, self._work_of)
+        # A work that is left out takes its pieces from its author's share.
+        authors, pieces = self.authors[passages.works], self._names.sum(axis=0)
+        left = np.tile(pieces, (len(authors), 1))
+        gone = np.bincount(self._work_of, minlength=len(self.works))[passages.works]
+        left[np.arange(len(authors)), authors] -= gone
+        shares = left / left.sum(axis=1, keepdims=True)
+        return Trials(scores - shares, shares, authors, passages.works)
 
-    def _likeness(self, texts: Sequence[str]) -> Iterator[Floats]:
+    def _to_pieces(self, texts: Sequence[str]) -> Floats:
+        """Texts by pieces: their cosines."""
+        cosines = np.empty((len(texts), len(self._work_of)))
         for start in range(0, len(texts), _BATCH):
             bundle = Bundle(texts[start : start + _BATCH])
             placed = [
                 view.directions(bundle.ngrams(view.features).table(view.vocabulary))[0]
                 for view in self._views
             ]
-            yield from _kernel(placed, self._placed)
+            cosines[start : start + _BATCH] = _kernel(placed, self._placed)
+        return cosines
 
 
 def _kernel(some: Placed, others: Placed) -> Floats:
-    """The added 1 gives the regression its intercept."""
     views = zip(SHARES.values(), some, others, strict=True)
-    return np.asarray(1 + sum(share * cosines(one, other) for share, one, other in views))
-
-
-def _inverse(kernel: Floats) -> Floats:
-    values, vectors = np.linalg.eigh(kernel)
-    middle = max(np.median(values), _LEAST_MEDIAN)
-    values = np.maximum(values - _TAKEN_BACK * middle, _FLOOR * middle)
-    return np.asarray((vectors / values) @ vectors.T)
+    return np.asarray(sum(share * cosines(one, other) for share, one, other in views))

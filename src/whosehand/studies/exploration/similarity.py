@@ -21,6 +21,7 @@ from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Tokens
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.studies.exploration.collection import Collection, whole_words
+from whosehand.style.collection import Kernel
 from whosehand.style.model import StyleModel
 from whosehand.style.views import Outline
 
@@ -130,12 +131,7 @@ def _damp(texts: Floats, parts: Floats) -> None:
 
 def _distances(products: Floats) -> Floats:
     """Steps 3 and 4. A text is at 1 from the others on average; 0 is the nearest possible."""
-    # Adding 1 to every product gives the regression an intercept.
-    ridged = products.astype(float) + 1
-    ridged[np.diag_indices_from(ridged)] += _RIDGE
-    likeness = np.linalg.inv(ridged)
-    scale = np.sqrt(likeness.diagonal())
-    likeness /= np.outer(-scale, scale)
+    likeness = Kernel.of(products, _RIDGE).among_members()
     np.fill_diagonal(likeness, 0)
     likeness -= likeness.sum(axis=1, keepdims=True) / (len(likeness) - 1)
     np.fill_diagonal(likeness, 0)
