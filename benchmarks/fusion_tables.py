@@ -14,7 +14,7 @@ from fusion_refit import CROSS_GENRE, fit, scored
 from whosehand.metrics.clusters import folds
 from whosehand.metrics.measures import cllr, final
 from whosehand.reports.tables import show
-from whosehand.style.views import VIEW_NAMES
+from whosehand.style.views import FUSION_VIEWS
 from whosehand.verifiers.fusion_weights import Evidence, Weights
 from whosehand.verifiers.scoring import calibrated
 
@@ -75,7 +75,7 @@ VARIANTS = {
     "direct reading and margin": partial(trained, part=np.s_[:, :, ::2]),
     "neighbours reading": partial(trained, part=np.s_[:, :, 1]),
     "margin": partial(trained, part=np.s_[:, :, 2]),
-    **{name: partial(trained, part=np.s_[:, view]) for view, name in enumerate(VIEW_NAMES)},
+    **{name: partial(trained, part=np.s_[:, view]) for view, name in enumerate(FUSION_VIEWS)},
     "fitted weights": partial(trained, shrinkage=1e4),
     "unanswered band": partial(trained, band=0),
 }

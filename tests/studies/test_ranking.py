@@ -6,12 +6,10 @@ from support import prose
 
 from whosehand.corpus.passages import Work
 from whosehand.errors import WhosehandError
-from whosehand.features.function_words import listed_words
-from whosehand.features.text import Text
+from whosehand.features.sharing import dealt
 from whosehand.studies.attribution.classifier import Classifier
 from whosehand.studies.attribution.ranking import NAMING, Ranker
-from whosehand.studies.attribution.samples import _shares, sample
-from whosehand.studies.attribution.views import Nameless, Pointing
+from whosehand.studies.attribution.samples import sample
 
 
 def works(author, number, words=400):
@@ -97,17 +95,6 @@ def test_too_many_candidates_are_refused():
 
 @given(st.lists(st.integers(0, 50), min_size=1, max_size=12), st.integers(0, 200))
 def test_a_limit_is_shared_fairly(wanted, total):
-    shares = _shares(np.array(wanted), total)
+    shares = dealt(np.array(wanted), total)
     assert (shares <= wanted).all() and shares.sum() == min(total, sum(wanted))
     assert all(share >= shares.max() - 1 for share in shares[shares < wanted])
-
-
-def test_names_are_hidden_and_apostrophes_are_not_quotes():
-    def read(stream, text):
-        return stream.read(Text(text)).ids.tolist()
-
-    nameless = Nameless(listed_words(["the"]))
-    assert read(nameless, "The cat saw Harriet.") == read(nameless, "The cat saw  Tom .")
-    assert read(nameless, "The cat") != read(nameless, "Tom cat")
-    assert read(Pointing(), "do n't") != read(Pointing(), "do n 't")
-    assert read(Pointing(), "yes, Tom") == read(Pointing(), "no ,Harriet")

@@ -12,7 +12,7 @@ from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.errors import UsageError
 from whosehand.features.library import Library
 from whosehand.style.cohort import LARGEST_POOL, Cohort
-from whosehand.style.views import VIEW_NAMES, expected_root
+from whosehand.style.views import FUSION_VIEWS, expected_root
 from whosehand.verifiers.fusion import Fusion
 from whosehand.verifiers.fusion_weights import Evidence, Weights, best_band, built_in
 
@@ -91,7 +91,7 @@ def test_the_score_rises_as_the_questioned_text_becomes_the_known_one(bench, aut
 def test_no_weight_is_negative_even_where_the_training_problems_ask_for_it():
     random = np.random.default_rng(0)
     truth = np.arange(200) % 2 == 0
-    readings = random.normal(size=(200, len(VIEW_NAMES), 3))
+    readings = random.normal(size=(200, len(FUSION_VIEWS), 3))
     readings[truth, 0] -= 2
     readings[truth, 1] += 1
     weights = np.array(Weights.fit(Evidence(readings, *np.ones((5, 200))), truth).weights)
@@ -183,7 +183,7 @@ def test_contributions_add_up_to_the_score_and_the_band_is_a_setting(bench):
     scores = bench.scores([(prose(author, 0, 60), prose(1, 1)) for author in range(1, 9)])
     weights = Fusion(band=0).untrained()
     by_view, chances = Fusion().explain(scores, weights), weights(scores)
-    assert tuple(by_view) == VIEW_NAMES
+    assert tuple(by_view) == FUSION_VIEWS
     assert sum(by_view.values()) == pytest.approx(np.log(chances / (1 - chances)))
     distances = np.abs(chances - 0.5)
     banded = Fusion(band=np.median(distances)).untrained()(scores)

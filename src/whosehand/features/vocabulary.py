@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from whosehand.features.arrays import Flags, Floats, Integers, Keys
-from whosehand.features.counts import KEY_BITS, Counts, run_starts
+from whosehand.features.counts import KEY_BITS, LONGEST_NGRAM, Counts, orders_of, run_starts
 
 _SPARE_BITS = np.uint64(64 - KEY_BITS)
 _SPARE = np.uint64((1 << (64 - KEY_BITS)) - 1)
@@ -35,10 +35,13 @@ class Vocabulary:
         return cls(keys.compress(chosen))
 
     @classmethod
-    def most_widespread(cls, texts: Sequence[Counts], size: int) -> Self:
-        """The features that occur in the most texts."""
-        spread = _spread(texts)
-        return cls.heaviest(spread.keys, spread.values, size)
+    def most_widespread(
+        cls, texts: Sequence[Counts], size: int, longest: int = LONGEST_NGRAM
+    ) -> Self:
+        """The features, up to an order, that occur in the most texts."""
+        keys, spread, _ = _spread(texts)
+        short = orders_of(keys) <= longest
+        return cls.heaviest(keys[short], spread[short], size)
 
     @classmethod
     def most_frequent(cls, texts: Sequence[Counts], size: int) -> Self:

@@ -12,9 +12,9 @@ from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.tables import CountTable
 from whosehand.features.vocabulary import Vocabulary
-from whosehand.style.views import KEPT_WORDS, Outline, View, cosines, outlines
+from whosehand.style.views import KEPT_WORDS, SHARES, View, ViewSpec, cosines
 
-Outlines = Callable[[Vocabulary], Mapping[str, Outline]]
+Specs = Callable[[Vocabulary], Mapping[str, ViewSpec]]
 Placed = list[Floats]  # for each view, texts by features; every row is about 1 long
 
 
@@ -23,17 +23,15 @@ class StyleModel:
     views: Mapping[str, View]
 
     @classmethod
-    def fit(
-        cls, texts: Sequence[str], library: Library, declare: Outlines = outlines
-    ) -> tuple[Self, Placed]:
+    def fit(cls, texts: Sequence[str], library: Library, specs: Specs) -> tuple[Self, Placed]:
         """The model of some texts, given by digest, and their own places in it."""
-        declared = declare(widespread_words(texts, library, KEPT_WORDS))
-        library.prepare([outline.features for outline in declared.values()], texts)
+        declared = specs(widespread_words(texts, library, KEPT_WORDS))
+        library.prepare([spec.features for spec in declared.values()], texts)
         views, placed = {}, []
-        for name, outline in declared.items():
-            counts = library.counts(outline.features, texts)
-            vocabulary = Vocabulary.most_widespread(counts, outline.size)
-            views[name], own = View.fit(outline, vocabulary, CountTable.of(vocabulary, counts))
+        for name, spec in declared.items():
+            counts = library.counts(spec.features, texts)
+            vocabulary = Vocabulary.most_widespread(counts, spec.size, spec.longest)
+            views[name], own = View.fit(spec, vocabulary, CountTable.of(vocabulary, counts))
             placed.append(own)
         return cls(views), placed
 
@@ -49,3 +47,9 @@ class StyleModel:
 def compare(some: Placed, others: Placed) -> Floats:
     """Views by some texts by the others: their cosines."""
     return np.array([cosines(*pair) for pair in zip(some, others, strict=True)])
+
+
+def mixed(some: Placed, others: Placed) -> Floats:
+    """Some texts by the others: one cosine for the views of `SHARES`."""
+    views = zip(SHARES.values(), some, others, strict=True)
+    return np.asarray(sum(share * cosines(one, other) for share, one, other in views))

@@ -8,15 +8,19 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from whosehand.features.arrays import Floats, Integers
-from whosehand.features.counts import Counts
+from whosehand.features.counts import LONGEST_NGRAM, Counts
 from whosehand.features.masks import Masked, Respaced, Skeleton
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Characters, Tokens
 from whosehand.features.tables import CountTable
 from whosehand.features.vocabulary import Vocabulary
 
+TYPED = "characters as typed"
+CHARACTERS = "character 4-grams"
 PHRASES = "words and pairs"
-VIEW_NAMES = "character 4-grams", PHRASES, "common words", "masked phrases", "punctuation"
+MASKED = "masked phrases"
+PUNCTUATION = "punctuation"
+
 KEPT_WORDS = 100
 WORDS = FeatureSet(Tokens(), folded=True)
 
@@ -28,35 +32,69 @@ _ROUNDER = np.float32(1.5 * 2**23 * STEP)
 _NOISE = 1e-6  # a spread this small is the rounding of a feature that never varies
 
 
-class Outline(NamedTuple):
-    """What a view counts, how many features it keeps, and how far it favours widespread ones."""
+def feature_sets(kept: Vocabulary) -> dict[str, FeatureSet]:
+    """What every view counts. `kept` are the words that masking leaves.
+
+    Background files hold these sets' keys, so a change here retires those files.
+    """
+    return {
+        TYPED: FeatureSet(Characters(), 1, 3, folded=True),
+        CHARACTERS: FeatureSet(Respaced(), 4, 4, folded=True),
+        PHRASES: FeatureSet(Tokens(), 1, 2, folded=True),
+        MASKED: FeatureSet(Masked(kept), 1, 3, folded=True),
+        PUNCTUATION: FeatureSet(Skeleton(), 1, 5, folded=True),
+    }
+
+
+class ViewSpec(NamedTuple):
+    """A view keeps the `size` most widespread n-grams of a set, up to the `longest` order.
+
+    A feature weighs by its document frequency to the power of `exponent`.
+    """
 
     features: FeatureSet
     size: int
-    favour: float
+    exponent: float
+    longest: int = LONGEST_NGRAM
 
 
-def outlines(kept: Vocabulary) -> dict[str, Outline]:
-    """The views by name. `kept` are the words that masking leaves."""
-    in_order = [
-        Outline(FeatureSet(Respaced(), 4, 4, folded=True), 15_000, 0.25),
-        Outline(FeatureSet(Tokens(), 1, 2, folded=True), 20_000, 0.25),
-        Outline(WORDS, 300, 0.5),
-        Outline(FeatureSet(Masked(kept), 1, 3, folded=True), 5_000, 0.5),
-        Outline(FeatureSet(Skeleton(), 1, 4, folded=True), 500, 0.5),
-    ]
-    return dict(zip(VIEW_NAMES, in_order, strict=True))
+# Each view's weight where one cosine stands for all.
+SHARES = {CHARACTERS: 0.35, PHRASES: 0.38, MASKED: 0.22, PUNCTUATION: 0.05}
 
 
-def case_outlines(kept: Vocabulary) -> dict[str, Outline]:
-    """The views of a case. They also see how a writer spaces punctuation, which corpora that
-    were prepared for a competition do not keep."""
+def collection_views(kept: Vocabulary) -> dict[str, ViewSpec]:
+    """The views of `SHARES`. None of them sees how a text spaces its punctuation."""
+    sets = feature_sets(kept)
+    sizes = {CHARACTERS: 15_000, PHRASES: 20_000, MASKED: 10_000, PUNCTUATION: 1_500}
+    return {name: ViewSpec(sets[name], sizes[name], 0.25) for name in SHARES}
+
+
+FUSION_VIEWS = CHARACTERS, PHRASES, "common words", MASKED, PUNCTUATION
+
+
+def fusion_views(kept: Vocabulary) -> dict[str, ViewSpec]:
+    """The same counts. Fusion reads each view alone, for which grammar's must be narrower."""
+    characters, phrases, masked, punctuation = collection_views(kept).values()
+    narrower = (
+        ViewSpec(phrases.features, 300, 0.5, longest=1),
+        ViewSpec(masked.features, 5_000, 0.5),
+        ViewSpec(punctuation.features, 500, 0.5, longest=4),
+    )
+    return dict(zip(FUSION_VIEWS, (characters, phrases, *narrower), strict=True))
+
+
+Outline = ViewSpec
+
+
+def case_outlines(kept: Vocabulary) -> dict[str, ViewSpec]:
+    """The views of a case, which also see how a writer spaces punctuation."""
+    sets = feature_sets(kept)
     return {
-        "characters as typed": Outline(FeatureSet(Characters(), 1, 3, folded=True), 12_000, 0.3),
-        "character 4-grams": Outline(FeatureSet(Respaced(), 4, 4, folded=True), 20_000, 0.3),
-        PHRASES: Outline(FeatureSet(Tokens(), 1, 2, folded=True), 20_000, 0.4),
-        "masked phrases": Outline(FeatureSet(Masked(kept), 1, 3, folded=True), 10_000, 0.4),
-        "punctuation": Outline(FeatureSet(Skeleton(), 1, 5, folded=True), 1_500, 0.4),
+        TYPED: ViewSpec(sets[TYPED], 12_000, 0.3),
+        CHARACTERS: ViewSpec(sets[CHARACTERS], 20_000, 0.3),
+        PHRASES: ViewSpec(sets[PHRASES], 20_000, 0.4),
+        MASKED: ViewSpec(sets[MASKED], 10_000, 0.4),
+        PUNCTUATION: ViewSpec(sets[PUNCTUATION], 1_500, 0.4),
     }
 
 
@@ -64,33 +102,35 @@ def case_outlines(kept: Vocabulary) -> dict[str, Outline]:
 class View:
     """How far a text's counts stray from what the fitted texts' rates predict at its length.
 
-    Each array has a value for every feature. `holders` is how many fitted texts have it.
+    Each array has a value for every feature.
     """
 
     features: FeatureSet
     vocabulary: Vocabulary
-    holders: Integers
+    document_frequencies: Integers
     rates: Floats
     mean: Floats
     weights: Floats
 
     @classmethod
-    def fit(
-        cls, outline: Outline, vocabulary: Vocabulary, table: CountTable
-    ) -> tuple[Self, Floats]:
+    def fit(cls, spec: ViewSpec, vocabulary: Vocabulary, table: CountTable) -> tuple[Self, Floats]:
         """The view, and the texts' own directions in it, which take the place of their counts."""
         rates = table.counts.sum(axis=0) / max(int(table.lengths.sum()), 1)
-        holders, nothing = np.count_nonzero(table.counts, axis=0), np.zeros_like(rates)
-        view = cls(outline.features, vocabulary, holders, rates, nothing, nothing)
+        held_by, nothing = np.count_nonzero(table.counts, axis=0), np.zeros_like(rates)
+        view = cls(spec.features, vocabulary, held_by, rates, nothing, nothing)
         excess = view.excess(table)
         mean = excess.mean(axis=0)
         excess -= mean
         spread = np.sqrt(np.einsum("tf,tf->f", excess, excess) / len(excess))
         # A feature of one text alone says nothing about any two.
-        favour = (holders - 1).clip(min=0).astype(np.float32) ** outline.favour
-        weights = np.divide(favour, spread, np.zeros_like(spread), where=spread > _NOISE)
+        emphasis = (held_by - 1).clip(min=0).astype(np.float32) ** spec.exponent
+        weights = np.divide(emphasis, spread, np.zeros_like(spread), where=spread > _NOISE)
         to_directions(excess, weights)
         return replace(view, mean=mean, weights=weights), excess
+
+    @property
+    def holders(self) -> Integers:
+        return self.document_frequencies
 
     def place(self, texts: Sequence[Counts]) -> Floats:
         """Texts by features."""

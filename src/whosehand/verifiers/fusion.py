@@ -17,7 +17,7 @@ from whosehand.features.tables import CountTable
 from whosehand.style.cohort import LARGEST_POOL, Cohort, kind_gap
 from whosehand.style.model import StyleModel, compare
 from whosehand.style.novelty import Novelty
-from whosehand.style.views import PHRASES, VIEW_NAMES, WORDS, cosines
+from whosehand.style.views import FUSION_VIEWS, PHRASES, PUNCTUATION, cosines, fusion_views
 from whosehand.verifiers.base import Scorer, Verifier
 from whosehand.verifiers.fusion_weights import Combination, Evidence, Weights, built_in
 
@@ -27,7 +27,7 @@ _DIRECT_KNEE, _NEIGHBOURS_KNEE = 3.0, 0.5
 _MOST_EXPECTED = 2.0
 _REPEATED = 0.75  # known texts with such a cosine are one text twice
 _HALF_TRUSTED_TOKENS = 100
-_PUNCTUATION = VIEW_NAMES.index("punctuation")
+_PUNCTUATION = FUSION_VIEWS.index(PUNCTUATION)
 
 Band = Annotated[float, msgspec.Meta(ge=0, lt=0.5)]
 
@@ -57,7 +57,9 @@ class Fusion(Verifier, frozen=True):
 
     def explain(self, scores: Scores, calibration: Calibration) -> Mapping[str, Floats]:
         assert isinstance(calibration, Combination)
-        return dict(zip(VIEW_NAMES, calibration.contributions(Evidence.of(scores)).T, strict=True))
+        return dict(
+            zip(FUSION_VIEWS, calibration.contributions(Evidence.of(scores)).T, strict=True)
+        )
 
     def _banded(self, weights: Combination) -> Combination:
         return weights if self.band is None else msgspec.structs.replace(weights, band=self.band)
@@ -67,7 +69,7 @@ class FusionScorer(Scorer):
     def __init__(self, pool: Pool, library: Library) -> None:
         # The exclusion of copies needs the shingles next, and so shares this reading of the pool.
         library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
-        self.model, self._pool = StyleModel.fit(pool.texts, library)
+        self.model, self._pool = StyleModel.fit(pool.texts, library, fusion_views)
         self.feature_sets = self.model.feature_sets
         self._row_of = {text: row for row, text in enumerate(pool.texts)}
         self._among_pool = compare(self._pool, self._pool)
@@ -75,10 +77,10 @@ class FusionScorer(Scorer):
         phrases = self._phrases(pool.texts, library)
         self._novelty = Novelty.fit(self.model.views[PHRASES].vocabulary, phrases)
         self._pool_novelty = self._novelty(phrases)
-        self._log_tokens = np.log1p(_tokens(pool.texts, library))
+        self._log_tokens = np.log1p(phrases.lengths)
 
     def score(self, batch: Batch) -> Scores:
-        tokens, impostors = _tokens(batch.texts, batch.library), batch.allowed.sum(axis=1)
+        tokens, impostors = self._tokens(batch.texts, batch.library), batch.allowed.sum(axis=1)
         vectors, to_pool, novelty = self._place(batch)
         read = self._read(batch, vectors, to_pool, np.log1p(tokens))
         readings, agreed, gaps = map(np.array, zip(*read, strict=True))
@@ -135,21 +137,21 @@ class FusionScorer(Scorer):
         view = self.model.views[PHRASES]
         return CountTable.of(view.vocabulary, library.counts(view.features, texts))
 
-
-def _tokens(texts: Sequence[str], library: Library) -> Floats:
-    return np.array([text.length for text in library.counts(WORDS, texts)], float)
+    def _tokens(self, texts: Sequence[str], library: Library) -> Floats:
+        counts = library.counts(self.model.views[PHRASES].features, texts)
+        return np.array([text.length for text in counts], float)
 
 
 def _readings(direct: Floats, neighbours: Floats, among: Floats) -> Floats:
     """Views by readings. The third is the margin of the first over the known texts' own."""
     to_known = _DIRECT_KNEE * np.arcsinh(direct[:, 0, 1:].mean(axis=1) / _DIRECT_KNEE)
-    vouched = _NEIGHBOURS_KNEE * np.arcsinh(neighbours / _NEIGHBOURS_KNEE)
+    shared = _NEIGHBOURS_KNEE * np.arcsinh(neighbours / _NEIGHBOURS_KNEE)
     margin, distinct = np.zeros_like(to_known), among[0, 1:, 1:] < _REPEATED
     np.fill_diagonal(distinct, False)
     if distinct.any():
         usual = direct[:, 1:, 1:][:, distinct].mean(axis=1).clip(min=0)
         margin = to_known - _MOST_EXPECTED * np.tanh(usual / _MOST_EXPECTED)
-    return np.column_stack([to_known, vouched, margin])
+    return np.column_stack([to_known, shared, margin])
 
 
 def _kinship(agreed: Floats) -> Floats:

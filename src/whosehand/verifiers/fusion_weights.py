@@ -11,7 +11,7 @@ import numpy as np
 from whosehand.calibration.logistic import fit_logistic, sigmoid
 from whosehand.calibration.maps import Calibration, Scores
 from whosehand.features.arrays import Flags, Floats
-from whosehand.style.views import VIEW_NAMES
+from whosehand.style.views import FUSION_VIEWS
 
 PARAMETERS = files(__package__) / "fusion.json"
 
@@ -38,8 +38,8 @@ class Evidence(NamedTuple):
 
     @classmethod
     def of(cls, scores: Scores) -> Self:
-        flat, signs = np.hsplit(scores.details, [len(VIEW_NAMES) * len(_EVEN_WEIGHTS)])
-        return cls(flat.reshape(len(flat), len(VIEW_NAMES), len(_EVEN_WEIGHTS)), *signs.T)
+        flat, signs = np.hsplit(scores.details, [len(FUSION_VIEWS) * len(_EVEN_WEIGHTS)])
+        return cls(flat.reshape(len(flat), len(FUSION_VIEWS), len(_EVEN_WEIGHTS)), *signs.T)
 
     def scores(self) -> Scores:
         details = np.column_stack([self.readings.reshape(len(self.readings), -1), *self[1:]])

@@ -13,19 +13,18 @@ from whosehand.corpus.passages import Work
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats, Integers
 from whosehand.features.library import Library
-from whosehand.features.tables import Bundle
 from whosehand.studies.attribution.samples import Sample, sample
-from whosehand.studies.attribution.views import SHARES, outlines, without_subjects
+from whosehand.studies.attribution.subjects import without_subjects
 from whosehand.style.collection import Kernel, Regression
-from whosehand.style.model import Placed, StyleModel
-from whosehand.style.views import cosines
+from whosehand.style.model import StyleModel, mixed
+from whosehand.style.views import collection_views
 
 _MOST_CANDIDATES = 1000
 # A large corpus gets longer pieces, and then a sample of them. Many works get more pieces.
 _PIECE_WORDS = 200, 1000
 _PIECES = 1000, 2000
 _FEW_WORKS = 20
-_BATCH = 64
+_BATCH = 250
 
 
 class Trials(NamedTuple):
@@ -55,13 +54,16 @@ class Classifier:
         digests = [library.add(piece) for piece in pieces]
         # Among few works, or with one an author, a subject cannot be told from a hand.
         strength = (len(works) - authors.max() - 1) / (len(works) + _FEW_WORKS)
-        model, self._placed = StyleModel.fit(digests, library, outlines)
-        self._views = [
-            without_subjects(view, placed, self._work_of, strength)
-            for view, placed in zip(model.views.values(), self._placed, strict=True)
-        ]
+        model, self._placed = StyleModel.fit(digests, library, collection_views)
+        views = zip(model.views.items(), self._placed, strict=True)
+        self._model = StyleModel(
+            {
+                name: without_subjects(view, own, self._work_of, strength)
+                for (name, view), own in views
+            }
+        )
         self._names = np.eye(authors.max() + 1)[authors[self._work_of]]
-        kernel = Kernel.of_short_texts(_kernel(self._placed, self._placed))
+        kernel = Kernel.of_short_texts(mixed(self._placed, self._placed))
         self._regression = Regression(kernel, self._names)
         self.shares: Floats = self._names.mean(axis=0)
 
@@ -94,15 +96,7 @@ class Classifier:
         """Texts by pieces: their cosines."""
         cosines = np.empty((len(texts), len(self._work_of)))
         for start in range(0, len(texts), _BATCH):
-            bundle = Bundle(texts[start : start + _BATCH])
-            placed = [
-                view.directions(bundle.ngrams(view.features).table(view.vocabulary))[0]
-                for view in self._views
-            ]
-            cosines[start : start + _BATCH] = _kernel(placed, self._placed)
+            library = Library()
+            placed = self._model.place([*map(library.add, texts[start : start + _BATCH])], library)
+            cosines[start : start + _BATCH] = mixed(placed, self._placed)
         return cosines
-
-
-def _kernel(some: Placed, others: Placed) -> Floats:
-    views = zip(SHARES.values(), some, others, strict=True)
-    return np.asarray(sum(share * cosines(one, other) for share, one, other in views))

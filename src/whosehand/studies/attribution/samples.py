@@ -8,6 +8,7 @@ import numpy as np
 from whosehand.corpus.cuts import passages
 from whosehand.corpus.passages import Work
 from whosehand.features.arrays import Integers
+from whosehand.features.sharing import dealt
 
 
 class Sample(NamedTuple):
@@ -25,8 +26,8 @@ def sample(works: Sequence[Work], authors: Integers, size: int, most: int) -> Sa
     offered = np.array([max(round(work.words / size), 1) for work in works])
     taken = np.zeros_like(offered)
     totals = np.bincount(authors + 1, offered).astype(int)[1:]
-    for author, share in enumerate(_shares(totals, most)):
-        taken[authors == author] = _shares(offered[authors == author], share)
+    for author, share in enumerate(dealt(totals, most)):
+        taken[authors == author] = dealt(offered[authors == author], share)
     cut = [passages(work.text, size, n) for work, n in zip(works, taken.tolist(), strict=True) if n]
     return Sample([text for each in cut for text in each], np.repeat(np.arange(len(works)), taken))
 
@@ -34,12 +35,3 @@ def sample(works: Sequence[Work], authors: Integers, size: int, most: int) -> Sa
 def testable(authors: Integers) -> Integers:
     """Each work's author, or -1 where leaving the work out would leave nothing of the author."""
     return np.where(np.bincount(authors)[authors] > 1, authors, -1)
-
-
-def _shares(wanted: Integers, total: int) -> Integers:
-    """Equal parts of the total. Whoever wants less leaves the rest to the others."""
-    shares = np.zeros_like(wanted)
-    for served, place in enumerate(np.argsort(wanted, kind="stable")):
-        shares[place] = min(wanted[place], total // (len(wanted) - served))
-        total -= shares[place]
-    return shares

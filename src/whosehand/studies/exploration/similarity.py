@@ -1,6 +1,6 @@
 """The style distance: the style model, fitted on the corpus itself, with no use of its authors.
 
-1. Each text is placed in five views of style, whole and in parts.
+1. Each text is placed in four views of style, whole and in parts.
 2. The directions in which the parts of one text differ, such as dialogue against narration, are
    damped. This is within-class covariance normalisation, with each text as a class.
 3. Two texts' partial correlation leaves out what the other texts explain, such as a genre.
@@ -16,16 +16,12 @@ from whosehand.corpus.cuts import passage_spans
 from whosehand.corpus.omissions import own_words
 from whosehand.features.arrays import Floats
 from whosehand.features.folding import fold
-from whosehand.features.masks import Masked, Respaced, Skeleton
-from whosehand.features.sets import FeatureSet
-from whosehand.features.streams import Tokens
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.studies.exploration.collection import Collection, whole_words
 from whosehand.style.collection import Kernel
 from whosehand.style.model import StyleModel
-from whosehand.style.views import Outline
+from whosehand.style.views import SHARES, ViewSpec, collection_views
 
-_SHARES = 0.3, 0.25, 0.22, 0.2, 0.03
 _RIDGE = 0.1
 _PARTS = 6
 _MOST_PARTS = 1200  # in all; the damping takes time with the cube of this
@@ -38,16 +34,6 @@ _STRETCH = 1_500
 _LONGEST_PART = 4_000
 
 
-def _outlines(kept: Vocabulary) -> dict[str, Outline]:
-    return {
-        "character 4-grams": Outline(FeatureSet(Respaced(), 4, 4), 15_000, 0.35),
-        "words": Outline(FeatureSet(Tokens()), 8_000, 0.35),
-        "pairs of words": Outline(FeatureSet(Tokens(), 2, 2), 8_000, 0.35),
-        "masked phrases": Outline(FeatureSet(Masked(kept), 1, 3), 8_000, 0.35),
-        "punctuation": Outline(FeatureSet(Skeleton(), 1, 4), 500, 0.5),
-    }
-
-
 class StyleDistance:
     def __init__(self, collection: Collection) -> None:
         library, sources = collection.library, collection.sources
@@ -57,21 +43,21 @@ class StyleDistance:
         self.method += f", on {size:,} characters spread through each longer text" * sampled
         wholes = list(map(library.excerpt, samples, sources))
 
-        def counted(kept: Vocabulary) -> dict[str, Outline]:
-            outlines = _outlines(kept)
-            collection.count([outline.features for outline in outlines.values()], wholes)
-            return outlines
+        def counted(kept: Vocabulary) -> dict[str, ViewSpec]:
+            specs = collection_views(kept)
+            collection.count([spec.features for spec in specs.values()], wholes)
+            return specs
 
         model, self._placed = StyleModel.fit(wholes, library, counted)
         each = min(max(_MOST_PARTS // len(wholes), 2), _PARTS)
         divided = sorted(range(len(wholes)), key=wholes.__getitem__)[: _MOST_PARTS // each]
         parts = [library.excerpt(p, sources[at]) for at in divided for p in _cut(samples[at], each)]
         collection.count(model.feature_sets, parts)
-        for done, (view, share) in enumerate(zip(model.views.values(), _SHARES, strict=True)):
-            collection.progress("Comparing styles", done + 1, len(_SHARES))
+        for done, (name, view) in enumerate(model.views.items()):
+            collection.progress("Comparing styles", done + 1, len(SHARES))
             placed = view.place(library.counts(view.features, parts))
             _damp(self._placed[done], placed.reshape(len(divided), each, placed.shape[1]))
-            self._placed[done] *= share**0.5
+            self._placed[done] *= SHARES[name] ** 0.5
 
     def distances(self) -> Floats:
         return _distances(np.sum([view @ view.T for view in self._placed], axis=0))
