@@ -15,6 +15,7 @@ from support import EXAMPLES, prose, write_texts
 import whosehand
 from whosehand import Document
 from whosehand.features.sets import FeatureSet
+from whosehand.features.tables import Bundle
 from whosehand.readers.texts import read_texts
 
 PIECES = list(read_texts([EXAMPLES / "case/others"]))
@@ -164,6 +165,7 @@ def test_a_stored_corpus_is_counted_once_and_erased_whole(workspace, monkeypatch
     first = workspace.explore("stored")
     assert rows()["feature_counts"] > before["feature_counts"]
     with monkeypatch.context() as patch:
+        patch.setattr(Bundle, "ngrams", lambda *_: pytest.fail("counted again"))
         patch.setattr(FeatureSet, "count", lambda *_: pytest.fail("counted again"))
         again = workspace.explore("stored")
     assert list(again) == list(first)

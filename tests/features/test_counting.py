@@ -11,12 +11,14 @@ from hypothesis import strategies as st
 
 from whosehand.errors import WhosehandError
 from whosehand.features.counts import Counts
+from whosehand.features.function_words import LOWER_CASE_WORDS, listed_words
 from whosehand.features.library import Library
 from whosehand.features.named import named_features
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Characters, Shapes, Tokens
 from whosehand.features.text import Text
 from whosehand.features.vocabulary import Vocabulary
+from whosehand.style.views import feature_sets
 
 texts = st.text("ab cAB.,'\n1éςΣ你好कि😀", max_size=120)
 
@@ -74,6 +76,14 @@ def test_pruned_counting_loses_nothing(pool_text, text, threshold):
         Characters(), 1, 10, within=Vocabulary(frequent.count(Text(pool_text)).keys)
     )
     assert spelt(within, text) == {g: n for g, n in everything(text).items() if g in expected}
+
+
+@pytest.mark.parametrize("features", [LOWER_CASE_WORDS, *feature_sets(listed_words("a")).values()])
+@given(some=st.lists(texts, min_size=1, max_size=6))
+def test_a_library_gives_each_text_the_counts_that_it_has_alone(features, some):
+    library = Library()
+    together = library.counts(features, [library.add(text) for text in some])
+    assert [each.pack() for each in together] == [features.count(Text(t)).pack() for t in some]
 
 
 def test_shapes_and_tokens():

@@ -7,12 +7,16 @@ from typing import Any, NamedTuple, TypeVar
 
 from whosehand.features.counts import Counts
 from whosehand.features.digests import text_digest
+from whosehand.features.folding import fold
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import PartsOfSpeech
+from whosehand.features.tables import Bundle, blocks
 from whosehand.features.tagging import Tagger, Tags
 from whosehand.features.text import Text
 
 T = TypeVar("T")
+
+_SHORT = 4_000  # characters; longer texts are counted no quicker in a bundle
 
 Recipe = FeatureSet | Tagger
 Cache = Callable[[Recipe, Sequence[str]], Mapping[str, bytes]]
@@ -116,14 +120,34 @@ class Library:
                     known[digest] = Counts.unpack(blobs.pop(digest))
                 elif digest not in known:
                     uncounted[digest].append(features)
+        short: defaultdict[tuple[FeatureSet, ...], list[str]] = defaultdict(list)
         for digest, wanted in uncounted.items():
-            text = Text(self.texts[digest])
-            for features in wanted:
-                if isinstance(stream := features.stream, PartsOfSpeech):
-                    text.tags[stream.tagger] = self._tags(stream.tagger, digest)
-                self._counts[features][digest] = features.count(text)
-                if features.storable:
-                    self._new[features].append(digest)
+            if len(self.texts[digest]) < _SHORT and all(each.joinable for each in wanted):
+                short[tuple(wanted)].append(digest)
+            else:
+                self._count_alone(wanted, digest)
+        for sets, alike in short.items():
+            self._count_together(sets, alike)
+
+    def _count_alone(self, feature_sets: Sequence[FeatureSet], digest: str) -> None:
+        text = Text(self.texts[digest])
+        for features in feature_sets:
+            if isinstance(stream := features.stream, PartsOfSpeech):
+                text.tags[stream.tagger] = self._tags(stream.tagger, digest)
+            self._keep(features, digest, features.count(text))
+
+    def _count_together(self, feature_sets: Sequence[FeatureSet], digests: Sequence[str]) -> None:
+        texts = [fold(self.texts[digest]) for digest in digests]
+        for block in blocks(texts):
+            bundle = Bundle([texts[at] for at in block])
+            for features in feature_sets:
+                for at, counts in zip(block, bundle.ngrams(features).counts(), strict=True):
+                    self._keep(features, digests[at], counts)
+
+    def _keep(self, features: FeatureSet, digest: str, counts: Counts) -> None:
+        self._counts[features][digest] = counts
+        if features.storable:
+            self._new[features].append(digest)
 
     def fetch(self, recipe: Recipe, digests: Iterable[str]) -> None:
         """Bring from the cache whatever it has of these."""

@@ -25,6 +25,7 @@ class Masked(Stream, frozen=True):
     """Kept words and punctuation; any other word is a mark for its kind."""
 
     kept: Vocabulary
+    joinable: ClassVar[bool] = True
 
     def read(self, text: Text) -> Symbols:
         spans, hidden = text.tokens, topical(text, self.kept)
@@ -40,6 +41,8 @@ class Masked(Stream, frozen=True):
 class Skeleton(Stream, frozen=True):
     """Punctuation, with one mark for every word."""
 
+    joinable: ClassVar[bool] = True
+
     def read(self, text: Text) -> Symbols:
         spans = text.tokens
         wordlike = text.has(LETTER | DIGIT).take(spans.starts)
@@ -51,6 +54,7 @@ class Respaced(Stream, frozen=True):
     """Characters, with exactly one space after each token, however the writer spaced them."""
 
     separator: ClassVar[str] = ""
+    joinable: ClassVar[bool] = True
 
     def read(self, text: Text) -> Symbols:
         copies = (~text.has(SPACE)).astype(np.intp)

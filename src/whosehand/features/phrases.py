@@ -1,6 +1,6 @@
 """Phrases: runs of so many words, whatever their case and punctuation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +9,8 @@ from whosehand.features.arrays import Flags, Integers, Keys
 from whosehand.features.counts import extend, unigram_keys
 from whosehand.features.spans import SpanHasher, Spans
 from whosehand.features.streams import Stream, Symbols
+from whosehand.features.tables import blocks
 from whosehand.features.text import DIGIT, FIRST_KANA, LETTER, UNSPACED, Text
-
-_BLOCK = 60_000  # characters of short texts that are read at once
 
 
 class Phrases(Stream, frozen=True):
@@ -49,8 +48,8 @@ class PhraseTable(NamedTuple):
 
     @classmethod
     def of(cls, texts: Sequence[str], phrases: Phrases) -> "PhraseTable":
-        blocks = (cls._of_block(texts, block, phrases) for block in _blocks(texts))
-        return cls(*map(np.concatenate, zip(*blocks, strict=True)))
+        tables = (cls._of_block(texts, block, phrases) for block in blocks(texts))
+        return cls(*map(np.concatenate, zip(*tables, strict=True)))
 
     @classmethod
     def _of_block(cls, texts: Sequence[str], block: range, phrases: Phrases) -> "PhraseTable":
@@ -74,13 +73,3 @@ class PhraseTable(NamedTuple):
         for text, start, stop in np.column_stack(columns).tolist():
             found.setdefault(text, []).append((start, stop))
         return found
-
-
-def _blocks(texts: Sequence[str]) -> Iterator[range]:
-    first = size = 0
-    for at, text in enumerate(texts):
-        if size and size + len(text) > _BLOCK:
-            yield range(first, at)
-            first, size = at, 0
-        size += len(text) + 1
-    yield range(first, len(texts))

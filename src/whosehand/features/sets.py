@@ -44,6 +44,11 @@ class FeatureSet(msgspec.Struct, frozen=True, cache_hash=True):
         return type(self.stream).__module__.startswith("whosehand.")
 
     @property
+    def joinable(self) -> bool:
+        """Whether a bundle gives each text's own counts. A plug-in's stream may read otherwise."""
+        return self.stream.joinable and self.storable and self.folded and self._is_whole
+
+    @property
     def _is_whole(self) -> bool:
         return self.at_least == self.one_in == 1 and self.within is None
 

@@ -38,6 +38,8 @@ class Stream(msgspec.Struct, frozen=True, tag=True):
     """A declaration: its class and fields are all that shapes its symbols."""
 
     separator: ClassVar[str] = " "
+    # Whether texts that are joined by spaces give just the symbols that each gives alone.
+    joinable: ClassVar[bool] = False
 
     def read(self, text: Text) -> Symbols:
         raise NotImplementedError
@@ -105,6 +107,7 @@ class Tokens(Stream, frozen=True):
     """Lower-cased words and numbers, and with `marks` the punctuation between them."""
 
     marks: bool = True
+    joinable: ClassVar[bool] = True
 
     def read(self, text: Text) -> Symbols:
         spans = text.tokens

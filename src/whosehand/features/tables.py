@@ -1,7 +1,8 @@
 """Texts as rows of counts, and a way to count many short texts in one pass."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from whosehand.features.text import Text
 from whosehand.features.vocabulary import Vocabulary
 
 _SPARE_BITS = np.uint64(64 - KEY_BITS)
+_BLOCK = 60_000  # characters of short texts that are read at once
 _NO_KEY = 0  # a real key ends in its order
 
 
@@ -34,6 +36,16 @@ class Ngrams(NamedTuple):
     keys: Keys
     texts: Integers
     lengths: Integers
+
+    def counts(self) -> list[Counts]:
+        """Each text's own, for up to 65,536 texts."""
+        packed = self.texts.astype(np.uint64) << np.uint64(KEY_BITS) | self.keys
+        packed, values, _ = Counts.tally(packed[self.keys != _NO_KEY], 0)
+        texts = np.arange(len(self.lengths), dtype=np.uint64)
+        edges = pairwise([*packed.searchsorted(texts << np.uint64(KEY_BITS)), len(packed)])
+        keys = packed << _SPARE_BITS >> _SPARE_BITS
+        spans = zip(edges, self.lengths.tolist(), strict=True)
+        return [Counts(keys[start:stop], values[start:stop], size) for (start, stop), size in spans]
 
     def holders(self) -> Counts:
         """For each key, how many texts have it."""
@@ -90,3 +102,14 @@ class Bundle:
     @cached_property
     def _edges(self) -> Integers:
         return np.cumsum([0, *(len(text) + 1 for text in self._texts)])
+
+
+def blocks(texts: Sequence[str]) -> Iterator[range]:
+    """Runs of texts that are small enough to stay in the processor's cache."""
+    first = size = 0
+    for at, text in enumerate(texts):
+        if size and size + len(text) > _BLOCK:
+            yield range(first, at)
+            first, size = at, 0
+        size += len(text) + 1
+    yield range(first, len(texts))
