@@ -1,96 +1,110 @@
-"""From a trial's readings to its log ratio, by a committee of small neural networks."""
+"""From a comparison's scores to log odds, by a committee of small fitted networks.
 
-from dataclasses import dataclass, replace
-from typing import Self
+1. Each member sums the groups' products in a few weighted mixtures.
+2. Each mixture gives cosines and distances, between the two texts and within each.
+3. A weighted sum of those and of the facts is the evidence. Its slope and its intercept are fitted
+   too, as functions of the same inputs: so a short text, say, gets a weaker ratio.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.calibration.logistic import sigmoid
-from whosehand.features.arrays import Flags, Floats, Integers
+from whosehand.features.arrays import Floats
 
-_HIDDEN = 24
-_STEPS = 1500
-_BATCH = 256
-_RATE = 0.01
-# Noise on the readings, in standard deviations, keeps a member from learning each genre by heart.
-_NOISE = 0.2
+# The eight products: of the two wholes, and of a part of each; then for the questioned text and for
+# the known one, of the whole with itself, of two of its parts, and of a part with itself.
+WHOLES, PARTS, Q_WHOLE, Q_TWO, Q_ONE, K_WHOLE, K_TWO, K_ONE = np.eye(8, dtype=np.float32)
+_Q_NOISE, _K_NOISE = Q_ONE - Q_TWO, K_ONE - K_TWO
+# Each comparison is a sum of products, over the geometric mean of two sizes.
+_COMPARISONS = (
+    (WHOLES, Q_WHOLE, K_WHOLE),
+    (Q_TWO + K_TWO - 2 * PARTS, _Q_NOISE, _K_NOISE),
+    (K_TWO - PARTS, _Q_NOISE, _K_NOISE),
+    (Q_TWO - PARTS, _Q_NOISE, _K_NOISE),
+    (Q_TWO, Q_ONE, Q_ONE),
+    (K_TWO, K_ONE, K_ONE),
+)
+TERMS = np.array(_COMPARISONS).swapaxes(0, 1)  # three by comparisons by products
+COMPARISONS = len(_COMPARISONS) + 2  # with the log of each text's noise
+OF_ONE_TEXT = 4  # the last comparisons are each of one text alone
+SMALLEST = 1e-7
+FURTHEST = 4  # standard deviations; an input is never taken to lie further out
+SLOPE_SCALE = 0.3
 
 
-def length_terms(lengths: Integers) -> Floats:
-    """From trials by (questioned, known) words to a quadratic in their logarithms."""
-    one, other = np.log(lengths / [250, 750]).T
-    return np.column_stack([np.ones(len(one)), one, other, one**2, other**2, one * other])
+class Scores(NamedTuple):
+    """`products` is eight by groups. A fact may be NaN. Both may have comparisons as a first axis."""
+
+    products: Floats
+    facts: Floats
+
+
+def terms(products: Floats) -> Floats:
+    """From eight products by anything to each comparison's sum and its two sizes."""
+    found = np.tensordot(TERMS, products, 1)
+    np.maximum(found[1:], SMALLEST, out=found[1:])
+    return found
+
+
+def comparisons(products: Floats) -> Floats:
+    """From eight products by anything to comparisons by the same."""
+    sums, one, other = terms(products)
+    return np.concatenate([sums / np.sqrt(one * other), np.log([one[1], other[1]])])
+
+
+class Layers(NamedTuple):
+    """Members by comparisons by units."""
+
+    hidden: Floats
+    evidence: Floats
+    slope: Floats
+    odds: Floats
 
 
 @dataclass(frozen=True)
 class Network:
-    """Each reading is first set against what is `usual` for the lengths, in units of `spread`.
+    """Each array's first axis is members. Inputs are standardised by `centre` and `spread`.
 
-    The other arrays have the members as their first axis. `inner` leads from the inputs and a
-    constant to the hidden units, and `outer` from all of those to the natural log ratio.
+    `inner` leads from the inputs and a constant to the evidence, its slope and the hidden units,
+    and `outer` from those units to the intercept.
     """
 
-    usual: Floats
+    mixtures: Floats
+    centre: Floats
     spread: Floats
     inner: Floats
     outer: Floats
 
-    @classmethod
-    def fit(
-        cls,
-        readings: Floats,
-        lengths: Integers,
-        truth: Flags,
-        weights: Floats,
-        authors: Integers,
-        members: int,
-    ) -> Self:
-        """By Adam. Each member sees its own resample of the authors, so they differ as data do."""
-        random, terms = np.random.default_rng(0), length_terms(lengths)
-        usual = np.linalg.lstsq(terms, readings)[0]
-        width = readings.shape[1] + 3
-        network = cls(
-            usual,
-            (readings - terms @ usual).std(axis=0) + 1e-6,
-            random.standard_normal((members, width, _HIDDEN), np.float32) / (4 * width) ** 0.5,
-            np.zeros((members, _HIDDEN + width, 1), np.float32),
-        )
-        inputs = network.inputs(readings, lengths).astype(np.float32)
-        resampled = weights * random.exponential(size=(members, authors.max() + 1))[:, authors]
-        rows = [random.choice(len(p), (_STEPS, _BATCH), p=p / p.sum()) for p in resampled]
-        noise = np.append(np.full(readings.shape[1], _NOISE), [0, 0, 0]).astype(np.float32)
-        decay = 1e-3 + 0.5 / len(np.unique(authors))
-        fitted = [network.inner.copy(), network.outer.copy()]
-        means, squares = ([np.zeros_like(each) for each in fitted] for _ in range(2))
-        for step, batch in enumerate(np.swapaxes(rows, 0, 1), 1):
-            seen = inputs[batch] + noise * random.standard_normal((_BATCH, width), np.float32)
-            gradients = _gradients(seen, truth[batch], *fitted)
-            rate = _RATE * (1 - step / _STEPS) * min(step / 50, 1) * (1 - 0.99**step) ** 0.5
-            for array, gradient, mean, square in zip(
-                fitted, gradients, means, squares, strict=True
-            ):
-                gradient += decay * array
-                mean += 0.1 * (gradient - mean)
-                square += 0.01 * (gradient**2 - square)
-                array -= rate * mean / (np.sqrt(square) + 1e-8)
-        return replace(network, inner=fitted[0], outer=fitted[1])
+    def __call__(self, scores: Scores) -> Floats:
+        """Members by comparisons: log10 odds."""
+        inputs = self.standardised(scores).clip(-FURTHEST, FURTHEST)
+        return np.asarray(self.layers(inputs).odds[..., 0] / np.log(10))
 
-    def __call__(self, readings: Floats, lengths: Integers) -> Floats:
-        """Trials by members: log10 ratios."""
-        inputs = self.inputs(readings, lengths)
-        hidden = np.tanh(inputs @ self.inner)
-        ratios = hidden @ self.outer[:, :_HIDDEN] + inputs @ self.outer[:, _HIDDEN:]
-        return np.asarray(ratios[:, :, 0].T / np.log(10))
+    def strangeness(self, scores: Scores) -> Floats:
+        """By comparison: the mean square of the inputs that describe either text alone."""
+        last = COMPARISONS * self.mixtures.shape[2]
+        own = self.standardised(scores)[..., last - last * OF_ONE_TEXT // COMPARISONS : last]
+        return np.asarray(np.square(own).mean(axis=(0, 2)))
 
-    def inputs(self, readings: Floats, lengths: Integers) -> Floats:
-        terms = length_terms(lengths)
-        return np.column_stack([(readings - terms @ self.usual) / self.spread, terms[:, :3]])
+    def mixed(self, products: Floats) -> Floats:
+        """Eight by members by comparisons by mixtures."""
+        members, groups, _ = self.mixtures.shape
+        mixed = products.reshape(-1, groups) @ self.mixtures.swapaxes(0, 1).reshape(groups, -1)
+        return mixed.reshape(len(products), 8, members, -1).transpose(1, 2, 0, 3)
 
+    def inputs(self, mixed: Floats, facts: Floats) -> Floats:
+        """Members by comparisons by inputs."""
+        tiled = np.broadcast_to(facts, (len(self.mixtures), *facts.shape))
+        return np.concatenate([*comparisons(mixed), tiled], axis=2)
 
-def _gradients(inputs: Floats, truth: Flags, inner: Floats, outer: Floats) -> list[Floats]:
-    """Of the mean log loss. `inputs` is members by trials by inputs."""
-    hidden = np.tanh(inputs @ inner)
-    both = np.concatenate([hidden, inputs], axis=2)
-    errors = (sigmoid(both @ outer) - truth[:, :, None]) / _BATCH
-    backward = errors * outer[:, :_HIDDEN].swapaxes(1, 2) * (1 - hidden**2)
-    return [inputs.swapaxes(1, 2) @ backward, both.swapaxes(1, 2) @ errors]
+    def standardised(self, scores: Scores) -> Floats:
+        inputs = self.inputs(self.mixed(scores.products), scores.facts)
+        return np.nan_to_num((inputs - self.centre) / self.spread)
+
+    def layers(self, inputs: Floats) -> Layers:
+        sums = inputs @ self.inner[:, :-1] + self.inner[:, -1:]
+        evidence, hidden = sums[..., :1], np.tanh(sums[..., 2:])
+        slope = 1 + np.tanh(SLOPE_SCALE / 2 * sums[..., 1:2])
+        return Layers(hidden, evidence, slope, slope * evidence + hidden @ self.outer)

@@ -1,5 +1,7 @@
 """Comparisons whose answer is known, and how far they let a ratio go."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,8 @@ SAME, RANDOM, NEAR = range(3)
 # Each kind's say in a calibration. In a dispute the rival nearly always shares the subject.
 _SAY = np.array([1, 0.35, 0.65])
 _STEP = 0.05
+_LIKE_SHARE = 0.2  # of the trials, those nearest to a case in length
+_STEPS_TO_DOUBLE = 3
 
 
 class Trials(NamedTuple):
@@ -50,6 +54,55 @@ class Trials(NamedTuple):
         authors = len(np.unique(self.known_authors[same]))
         lowest = _furthest(-self.ratios[same], weights[same], min(same.sum(), 4 * authors))
         return -lowest, _furthest(self.ratios[~same], weights[~same], self.pairs())
+
+
+class Tested(NamedTuple):
+    """Trials like a case, the `corpora` that they come from, and their usual lengths in words.
+
+    They are `borrowed` if none is in the case's language. `bounds` come from all languages.
+    """
+
+    trials: Trials
+    corpora: Sequence[str]
+    words: tuple[int, int]
+    borrowed: bool
+    bounds: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Record:
+    """The calibration's trials, each with the ratio from a fit that left its corpus out.
+
+    `sources` numbers each one's corpus, whose name is language-genre. `fitted` says whether its
+    population had writers of its kind. `words` is trials by (questioned, known).
+    """
+
+    corpora: Sequence[str]
+    trials: Trials
+    sources: Integers
+    fitted: Flags
+    words: Integers
+    _found: dict[object, Tested] = field(default_factory=dict, repr=False)
+
+    def like(self, language: str, fitted: bool, words: tuple[int, int]) -> Tested:
+        """Lengths are rounded, so that a word more or less changes no trial."""
+        steps = np.rint(_STEPS_TO_DOUBLE * np.log2(words))
+        if (key := (language, fitted, *steps)) not in self._found:
+            self._found[key] = self._like(language, fitted, steps / _STEPS_TO_DOUBLE)
+        return self._found[key]
+
+    def _like(self, language: str, fitted: bool, powers: Floats) -> Tested:
+        rows = np.flatnonzero(self.fitted == fitted)
+        # The questioned length matters about twice as much.
+        apart = np.abs(np.log2(self.words[rows]) - powers) @ [2, 1]
+        rows = rows[apart <= np.quantile(apart, _LIKE_SHARE)]
+        bounds = self.trials.where(rows).bounds()
+        languages = np.array([name.partition("-")[0] for name in self.corpora])[self.sources[rows]]
+        borrowed = language not in languages
+        rows = rows[languages != "english" if borrowed else languages == language]
+        questioned, known = np.median(self.words[rows], axis=0).astype(int).tolist()
+        corpora = [self.corpora[at] for at in np.unique(self.sources[rows])]
+        return Tested(self.trials.where(rows), corpora, (questioned, known), borrowed, bounds)
 
 
 def _furthest(misleading: Floats, weights: Floats, independent: int) -> float:

@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from whosehand.features.arrays import Floats, Integers, Keys
-from whosehand.features.counts import KEY_BITS, Counts, run_starts
+from whosehand.features.counts import KEY_BITS, Counts
 from whosehand.features.sets import FeatureSet
+from whosehand.features.streams import Symbols
 from whosehand.features.text import Text
 from whosehand.features.vocabulary import Vocabulary
 
@@ -47,18 +48,10 @@ class Ngrams(NamedTuple):
         spans = zip(edges, self.lengths.tolist(), strict=True)
         return [Counts(keys[start:stop], values[start:stop], size) for (start, stop), size in spans]
 
-    def holders(self) -> Counts:
-        """For each key, how many texts have it."""
-        keys, _, starts = self._held()
-        return Counts(keys, np.diff(starts), len(self.lengths))
-
-    def widespread(self, size: int, authors: Integers, fewest: int) -> Vocabulary:
-        """The keys in the most texts, of those that `fewest` authors use. `authors` ascend."""
-        keys, texts, starts = self._held()
-        writers = authors.take(texts)
-        changes = np.append(0, (writers[1:] != writers[:-1]).cumsum())
-        shared = changes[starts[1:] - 1] - changes[starts[:-1]] >= fewest - 1
-        return Vocabulary.heaviest(keys[shared], np.diff(starts)[shared], size)
+    def document_frequencies(self) -> Counts:
+        """For each key, how many texts (of up to 65,536) have it."""
+        packed = np.unique(self.keys << _SPARE_BITS | self.texts.astype(np.uint64)) >> _SPARE_BITS
+        return Counts.tally(packed[packed != _NO_KEY], len(self.lengths))
 
     def table(self, vocabulary: Vocabulary) -> CountTable:
         columns, found = vocabulary.find(self.keys)
@@ -67,15 +60,6 @@ class Ngrams(NamedTuple):
         np.add.at(counts, self.texts * len(vocabulary) + columns, found.astype(np.float32))
         return CountTable(counts[:-1].reshape(len(self.lengths), len(vocabulary)), self.lengths)
 
-    def _held(self) -> tuple[Keys, Integers, Integers]:
-        """The distinct keys, the texts (of up to 65,536) that hold each, and where those start."""
-        packed = self.keys << _SPARE_BITS | self.texts.astype(np.uint64)
-        packed.sort()
-        packed = packed[packed.searchsorted(np.uint64(1) << _SPARE_BITS) :]
-        packed = packed.take(run_starts(packed)[:-1])
-        starts = run_starts(keys := packed >> _SPARE_BITS)
-        return keys.take(starts[:-1]), packed.astype(np.uint16), starts
-
 
 class Bundle:
     """Texts that are folded already, read as one: far quicker than each by itself."""
@@ -83,9 +67,9 @@ class Bundle:
     def __init__(self, texts: Sequence[str]) -> None:
         self._texts = texts
 
-    def ngrams(self, features: FeatureSet) -> Ngrams:
-        """No n-gram runs from one text into the next."""
-        symbols = features.stream.read(self._text)
+    def ngrams(self, features: FeatureSet, symbols: Symbols | None = None) -> Ngrams:
+        """No n-gram runs from one text into the next. Give the `symbols` if they are read."""
+        symbols = symbols or features.stream.read(self.text)
         edges = symbols.spans.starts.searchsorted(self._edges)
         texts = np.repeat(np.arange(len(self._texts)), np.diff(edges))
         keys = list(features.keys(symbols.ids))
@@ -96,7 +80,7 @@ class Bundle:
         return Ngrams(np.concatenate(keys), owners, np.diff(edges))
 
     @cached_property
-    def _text(self) -> Text:
+    def text(self) -> Text:
         return Text("".join(f"{text} " for text in self._texts))
 
     @cached_property

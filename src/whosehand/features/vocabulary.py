@@ -21,6 +21,15 @@ class Vocabulary:
         self.keys = keys
 
     @classmethod
+    def checked(cls, keys: Keys) -> Self:
+        """Of keys from a file. Raises ValueError unless they are keys, and ascend."""
+        if keys.dtype != np.uint64 or keys.ndim != 1 or (keys >> np.uint64(KEY_BITS)).any():
+            raise ValueError("these are no keys")
+        if (keys[1:] <= keys[:-1]).any():
+            raise ValueError("the keys do not ascend")
+        return cls(keys)
+
+    @classmethod
     def union(cls, texts: Sequence[Counts]) -> Self:
         return cls(_spread(texts).keys)
 

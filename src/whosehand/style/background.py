@@ -1,166 +1,121 @@
-"""A background: what was learnt once, from many authors, about which habits stay put."""
+"""A background: what was learnt once from many authors, and its file of plain arrays."""
 
+import zipfile
+import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from io import BytesIO
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
-from whosehand.calibration.genres import Genres
-from whosehand.calibration.network import Network, length_terms
-from whosehand.calibration.trials import Trials
-from whosehand.features.arrays import Floats, Integers
-from whosehand.style.likeness import Metric, Profiles, Space, likeness
-from whosehand.style.model import compare
+from whosehand.errors import WhosehandError
+from whosehand.features import archives
+from whosehand.features.arrays import Floats
+from whosehand.features.vocabulary import Vocabulary
+from whosehand.style.conversion import from_first_format
+from whosehand.style.metric import Metric
+from whosehand.style.rates import Rates
+from whosehand.style.word_lists import word_list
+from whosehand.style.writers import FACTS, Writers
 
-SHORTEST, LONGEST_QUESTIONED, LONGEST_KNOWN = 40, 2000, 3000  # the trials' words
-ANCHORS = 2  # for each genre: its centre, and the way in which one author's passages differ most
-UNLEARNT = -1  # in the place of a genre's number
+FORMAT = 2
+MARK = "whosehand-background"
+LARGEST = 25_000_000  # bytes
+SHIPPED = {"english": files(__package__) / "english.npz"}
 
-# The constants below were chosen on the calibration authors, with each genre in turn left out.
-# Text of an unknown genre is easily taken for a known one, and strangers then look alike. So only a
-# text in the heart of its genre, within the first of these distances, gets a firmer ratio than the
-# network's. Past the second it gets none of that, and past the third its genre counts as unlearnt.
-_HEART, _EDGE, _OUTSIDE = 0.5, 0.75, 0.9
-_FIRM = 1.7, 0.24  # slope and intercept, on top of half the genre's own line
-_PLAIN = 1.04, 0.05  # and for any other text
-# Where a known text's parts are unusually alike, an unlearnt genre may be why.
-_FOR_ALIKE_PARTS = 0.17
-_RIDGE = 0.03
-_LIKE_SHARE = 0.15
-
-
-class Readings(NamedTuple):
-    """Each array's first axis is comparisons. `traits` are of the known text."""
-
-    values: Floats
-    lengths: Integers
-    traits: Floats
-    unlike: Floats
-
-
-class Reading(NamedTuple):
-    """Each array's first axes are questioned by known texts. `ratios` has a log10 for each member.
-
-    `distance` is the known text's from its `genre`, in units of its reach. `kept` is
-    the share of the evidence against that a change of register leaves.
-    """
-
-    likeness: Floats
-    ratios: Floats
-    genre: Integers
-    distance: Floats
-    kept: Floats
-
-
-class Record(NamedTuple):
-    """The trials that a background was tested on. `lengths` is trials by two."""
-
-    trials: Trials
-    genres: Integers
-    lengths: Integers
+_LARGEST_NUMBER = 1e9
+# What NumPy, zipfile and msgspec raise on bytes that are not what they expect.
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError),
+    *(LookupError, ValueError, TypeError, ArithmeticError, msgspec.DecodeError),
+)
 
 
 class Source(NamedTuple):
-    """How many authors of a genre served to learn the features, and how many to calibrate."""
+    """A genre's authors: those who were learnt from, and those who were held back for trials.
+
+    The figures are of those trials. A file of the first format has none that still hold.
+    """
 
     genre: str
     learning_authors: int
     calibration_authors: int
     words: int
+    cllr: float | None = None
+    found: float | None = None
+    false_same: float | None = None
+    false_different: float | None = None
+
+
+class _About(msgspec.Struct):
+    format: int
+    language: str
+    sources: list[Source]
 
 
 @dataclass(frozen=True)
 class Background:
-    """`lines` has each genre's slope and intercept for the network's log ratio.
-
-    `registers` gives, by length, the log of how far apart one author's texts seldom lie.
-    `novel` is the novelty that hardly any text of the trials passed.
-    """
-
     language: str
     sources: Sequence[Source]
-    space: Space
-    network: Network
-    genres: Genres
-    lines: Floats
-    registers: Floats
-    novel: float
-    record: Record
+    writers: Writers
     fingerprint: str = ""
-
-    def read(self, questioned: Profiles, known: Profiles, products: Floats) -> Reading:
-        """`products` are those of the wholes, which a reference's folds need too."""
-        shape = len(questioned.words), len(known.words)
-        found = readings(
-            questioned, known, products, self._metric, *np.indices(shape).reshape(2, -1)
-        )
-        arrays = self.calibrated(found, self.network(found.values, found.lengths))
-        return Reading._make(array.reshape(*shape, *array.shape[1:]) for array in arrays)
-
-    def calibrated(self, found: Readings, ratios: Floats, learnable: bool = True) -> Reading:
-        """The network's ratios as they stand in the texts' genre and register."""
-        genre, distance = self.genres(found.traits, found.lengths[:, 1])
-        distance = distance if learnable else np.full(len(distance), np.inf)
-        views = len(self.space.anchors)
-        alike = self.network.inputs(found.values, found.lengths)[:, 2 * views : 3 * views - 1]
-        cautious = _PLAIN[0] * ratios + _PLAIN[1]
-        cautious -= _FOR_ALIKE_PARTS * alike.mean(axis=1, keepdims=True).clip(min=0)
-        slope, intercept = ((self.lines[genre] + [1, 0]) / 2).T[..., None]
-        firm = _FIRM[0] * slope * ratios + intercept + _FIRM[1]
-        typical = np.clip((_EDGE - distance) / (_EDGE - _HEART), 0, 1)[:, None]
-        ratios = typical * firm + (1 - typical) * cautious
-        beyond = np.log(found.unlike) - length_terms(found.lengths) @ self.registers
-        kept = np.exp(-4 * beyond.clip(min=0))
-        ratios = np.where(ratios < 0, ratios * kept[:, None], ratios)
-        cosine = found.values[:, : len(self.space.model.views)].mean(axis=1)
-        return Reading(
-            cosine, ratios, np.where(distance <= _OUTSIDE, genre, UNLEARNT), distance, kept
-        )
-
-    def trials_like(self, genre: int, words: Integers) -> tuple[Trials, tuple[int, int]]:
-        """The genre's trials that are nearest to these lengths, and the lengths that they have."""
-        rows = np.flatnonzero(self.record.genres == genre)
-        if not len(rows):
-            return self.record.trials.where(rows), (0, 0)
-        # The questioned length matters about twice as much.
-        apart = np.abs(np.log(self.record.lengths[rows] / words)) @ [2, 1]
-        rows = rows[apart <= np.quantile(apart, _LIKE_SHARE)]
-        questioned, known = np.median(self.record.lengths[rows], axis=0).astype(int).tolist()
-        return self.record.trials.where(rows), (questioned, known)
-
-    @cached_property
-    def _metric(self) -> Metric:
-        return metric_of(compare(self.space.anchors, self.space.anchors))
+    format: int = FORMAT
 
 
-def metric_of(products: Floats, without: int = UNLEARNT) -> Metric:
-    """Takes out the anchors of every genre, or of all but one."""
-    one = np.eye(products.shape[1])
-    kept = np.arange(len(one)) // ANCHORS != without
-    return Metric.without(products, one[kept], _RIDGE, np.zeros(len(one)))
+@cache
+def shipped(language: str) -> Background | None:
+    return unpack(SHIPPED[language].read_bytes(), language) if language in SHIPPED else None
 
 
-def readings(
-    questioned: Profiles,
-    known: Profiles,
-    products: Floats,
-    metric: Metric,
-    asked: Integers,
-    held: Integers,
-) -> Readings:
-    """Of the pairs that `asked` and `held` number. The values begin with the three cosines."""
-    found = likeness(questioned, known, products, metric)
-    sides = (questioned, found.questioned, asked), (known, found.known, held)
-    within = [side.within[:, rows] for _, side, rows in sides]
-    sizes = [np.log(texts.sizes * side.left**0.5 + 1e-9)[:, rows] for texts, side, rows in sides]
-    left = [side.left[:-1, rows].mean(axis=0) for _, side, rows in sides]
-    unlike = found.unlike[:-1, asked, held].mean(axis=0).clip(min=1e-6)
-    values = np.vstack([found.between[:, asked, held], *within, *sizes, *left, unlike]).T
-    words = np.column_stack([questioned.words[asked], known.words[held]])
-    centres = known.anchored[:-1, :, 0, : len(metric.centre) : ANCHORS].mean(axis=0)
-    traits = np.column_stack([centres, np.log(known.sizes.T + 1e-9)])[held]
-    return Readings(
-        values, words.clip(SHORTEST, [LONGEST_QUESTIONED, LONGEST_KNOWN]), traits, unlike
-    )
+def pack(background: Background) -> bytes:
+    writers, metric = background.writers, background.writers.metric
+    about = _About(FORMAT, background.language, list(background.sources))
+    arrays = {MARK: archives.json_array(about), "kept": writers.kept.keys, "facts": writers.facts}
+    arrays |= {"columns": metric.columns.astype("i4"), "mean": metric.mean, "weights": metric.weights}
+    for name, directions in (("damping", metric.damping), ("projection", metric.projection)):
+        scales = np.abs(directions).max(axis=0, initial=1e-12) / 127
+        arrays |= {name: np.rint(directions / scales).astype("i1"), f"{name} scales": scales}
+    return archives.pack({**arrays, **writers.rates.arrays()})
+
+
+def unpack(content: bytes, name: str) -> Background:
+    """`name` is what to call the file in a message."""
+    try:
+        with zipfile.ZipFile(BytesIO(content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > LARGEST:
+                raise ValueError("too large")
+        arrays = dict(archives.unpack(content))
+        about = msgspec.json.decode(arrays[MARK].tobytes(), type=_About)
+        if about.format > FORMAT:
+            raise WhosehandError(
+                f"The background {name} is from a later release of whosehand. Upgrade to use it."
+            )
+        floats = (each for each in arrays.values() if each.dtype.kind not in "iu")
+        if not all((np.abs(each) < _LARGEST_NUMBER).all() for each in floats):
+            raise ValueError("not a number")
+        with np.errstate(all="raise", under="ignore"):
+            listed = word_list(about.language)
+            writers = _writers(arrays) if about.format == FORMAT else from_first_format(arrays, listed)
+    except _DAMAGE:
+        raise WhosehandError(
+            f"{name} is no background, or is damaged. Make one with `train_background()`."
+        ) from None
+    fingerprint = sha256(content).hexdigest()[:32]
+    return Background(about.language, about.sources, writers, fingerprint, about.format)
+
+
+def _writers(arrays: archives.Arrays) -> Writers:
+    def directions(name: str) -> Floats:
+        return np.multiply(arrays[name], arrays[f"{name} scales"], dtype=np.float32)
+
+    rates, facts = Rates.from_arrays(arrays), arrays["facts"]
+    if facts.shape != (len(rates.values), FACTS) or not rates.values.any(axis=1).all():
+        raise ValueError("the genres do not agree")
+    metric = Metric.of(rates, arrays["columns"], arrays["mean"], arrays["weights"])
+    metric = replace(metric, damping=directions("damping"), projection=directions("projection"))
+    return Writers(Vocabulary.checked(arrays["kept"]), rates, facts, metric.checked())

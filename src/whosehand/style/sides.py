@@ -1,49 +1,83 @@
-"""A case's texts as passages no longer than trials can be, whose readings are then averaged."""
+"""One side of a comparison: what its form lacks, and its passages, each counted once."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import ceil
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from whosehand.corpus.cuts import cut
-from whosehand.features.arrays import Floats, Integers
+from whosehand.corpus.forms import Aspect, lacking, reduced
+from whosehand.corpus.templates import Templates
+from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
-from whosehand.style.background import LONGEST_KNOWN, LONGEST_QUESTIONED
-from whosehand.style.likeness import KNOWN_PARTS, QUESTIONED_PARTS, Profiles, Space
+from whosehand.style.counting import Table
+from whosehand.style.pair import KNOWN_PARTS, QUESTIONED_PARTS, Profile, counted, profile
+from whosehand.style.population import Blend, Population
+from whosehand.style.word_lists import WordList
+
+LONGEST_QUESTIONED, LONGEST_KNOWN = 2000, 3000  # words, in the calibration's trials
 
 _MOST_PASSAGES = 12
 _SLACK = 1.25
+_TELLING_SHARE = 0.25  # of a side's words: works that have more speak for the side
 
 
-class Side(NamedTuple):
-    """Some texts, each as one or more passages. `sizes` has each text's number of them."""
+class Side:
+    """Folded works by one hand. What is longer than a trial can be is weighed in passages."""
 
-    passages: list[str]
-    sizes: Integers
-    parts: int
+    def __init__(
+        self, works: Sequence[str], word_list: WordList | None, longest: int, parts: int
+    ) -> None:
+        self._works = [word_list.spelt(work) for work in works] if word_list else works
+        self._lexicon, self._parts = word_list.lexicon if word_list else None, parts
+        self.text, self._sizes = " ".join(self._works), np.array(list(map(count_words, works)))
+        self._passages = _passages(self.text, longest, parts if parts == KNOWN_PARTS else 1)
+        self.words = min(int(self._sizes.sum()), longest)
+        self._tables: dict[tuple[Aspect, Vocabulary], list[Table]] = {}
+        self._profiles: dict[Population, tuple[Blend | None, list[Profile]]] = {}
 
     @classmethod
-    def questioned(cls, texts: Sequence[str]) -> Self:
-        return cls._of([_passages(text, LONGEST_QUESTIONED, 1) for text in texts], QUESTIONED_PARTS)
+    def questioned(cls, text: str, word_list: WordList | None) -> Self:
+        return cls([text], word_list, LONGEST_QUESTIONED, QUESTIONED_PARTS)
 
     @classmethod
-    def known(cls, texts: Sequence[str]) -> Self:
-        """Each passage has parts from all over its text, which show how the hand varies."""
-        return cls._of([_passages(text, LONGEST_KNOWN, KNOWN_PARTS) for text in texts], KNOWN_PARTS)
+    def known(cls, works: Sequence[str], word_list: WordList | None) -> Self:
+        """Each passage has parts from all over the works, which show how the hand varies."""
+        return cls(works, word_list, LONGEST_KNOWN, KNOWN_PARTS)
 
-    @classmethod
-    def _of(cls, cuts: Sequence[Sequence[str]], parts: int) -> Self:
-        sizes = np.array([len(own) for own in cuts])
-        return cls([passage for own in cuts for passage in own], sizes, parts)
+    @cached_property
+    def lacking(self) -> Aspect:
+        """What the whole cannot show, or a good share of its works."""
+        aside = lacking(self._passages[len(self._passages) // 2], self._lexicon)
+        by_work = [lacking(work[:5000], None) for work in self._works] if self._works[1:] else []
+        for aspect in Aspect:
+            words = sum(size for size, own in zip(self._sizes, by_work, strict=False) if aspect in own)
+            aside |= aspect if words > _TELLING_SHARE * self._sizes.sum() else aside
+        return aside
 
-    def profiles(self, space: Space) -> Profiles:
-        return space.profiles(self.passages, self.parts)
+    @property
+    def has_several_works(self) -> bool:
+        """One long text and two notes are more like one text than three."""
+        return bool(self._sizes.max() < (1 - _TELLING_SHARE / 2) * self._sizes.sum())
 
-    def means(self, values: Floats) -> Floats:
-        """From passages to texts, along the first axis."""
-        sums = np.add.reduceat(values, self.sizes.cumsum() - self.sizes)
-        return np.asarray((sums.T / self.sizes).T)
+    @cached_property
+    def templates(self) -> Templates:
+        return Templates(self.text)
+
+    def tables(self, aside: Aspect, kept: Vocabulary) -> list[Table]:
+        if (aside, kept) not in self._tables:
+            texts = (reduced(text, aside, self._lexicon) for text in self._passages)
+            self._tables[aside, kept] = [counted(text, self._parts, kept) for text in texts]
+        return self._tables[aside, kept]
+
+    def profiles(self, aside: Aspect, population: Population, blend: Blend | None) -> list[Profile]:
+        """`population` is the one for `aside`."""
+        if population not in self._profiles or self._profiles[population][0] is not blend:
+            tables = self.tables(aside, population.kept)
+            self._profiles[population] = blend, [profile(t, population, blend) for t in tables]
+        return self._profiles[population][1]
 
 
 def _passages(text: str, size: int, parts: int) -> list[str]:

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from whosehand.corpus.omissions import own_words
-from whosehand.corpus.passages import Work
 from whosehand.corpus.works import group_works
 from whosehand.errors import WhosehandError
 from whosehand.features.folding import fold
@@ -19,7 +18,7 @@ _log = logging.getLogger(__name__)
 
 def authors_by_genre(
     genres: Mapping[str, Sequence[Document]], progress: Progress
-) -> tuple[str, dict[str, list[list[Work]]]]:
+) -> tuple[str, dict[str, list[list[str]]]]:
     """The main language, and in each genre the works of those who write in it."""
     authors = defaultdict[tuple[str, str], list[Document]](list)
     for genre, documents in genres.items():
@@ -35,9 +34,9 @@ def authors_by_genre(
     found = []
     for done, ((genre, author), documents) in enumerate(authors.items()):
         progress("Cleaning the texts", done, len(authors))
-        if works := _works(author, documents):
+        if works := works_of(documents):
             declared = documents[0].metadata.get("language")
-            sample = " ".join(work.text[:1000] for work in works[:5])
+            sample = " ".join(work[:1000] for work in works[:5])
             found.append((genre, language_name(declared or detect_language(sample)), works))
     languages = Counter(language for _, language, _ in found)
     language = languages.most_common(1)[0][0] if languages else UNKNOWN
@@ -50,9 +49,10 @@ def authors_by_genre(
     return language, dict(kept)
 
 
-def _works(author: str, documents: Sequence[Document]) -> list[Work]:
-    one = [author] * len(documents)
+def works_of(documents: Sequence[Document]) -> list[str]:
+    """One author's, folded."""
+    one = ["the author"] * len(documents)
     texts = [fold(each.text) for each in own_words([each.text for each in documents], one)]
     groups = group_works(list(map(count_words, texts)), one, [each.work for each in documents])
     works = dict.fromkeys(" ".join(texts[at] for at in group if texts[at]) for group in groups)
-    return [Work(author, "", text) for text in works if text]
+    return list(filter(None, works))

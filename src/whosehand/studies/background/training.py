@@ -1,86 +1,100 @@
-"""From labelled texts to a background.
+"""From labelled texts to a background, which is then tried on authors whom it never met."""
 
-The authors of a large genre are split: some teach the features, and others calibrate. A small genre
-only calibrates, which also shows how the features do on writing that they never met.
-"""
-
+import logging
 from collections.abc import Mapping
-from dataclasses import replace
 
-from whosehand.errors import WhosehandError
+import numpy as np
+
+from whosehand.calibration.trials import NEAR, RANDOM, SAME
+from whosehand.corpus.subjects import subject_likeness
+from whosehand.errors import WhosehandError, first_few
+from whosehand.features.digests import text_digest
+from whosehand.features.words import count_words
+from whosehand.metrics.measures import cllr
 from whosehand.progress import Progress
-from whosehand.studies.background.calibration import calibrated
-from whosehand.studies.background.habits import PASSAGE, Authors, learn_space
-from whosehand.studies.background.trials import Round, anchors_of, groups_of, rounds
-from whosehand.style.background import (
-    Background,
-    Source,
-)
-from whosehand.style.likeness import Space
-from whosehand.style.model import compare
+from whosehand.studies.background.genres import GROUP, combined, learn_genre
+from whosehand.style.background import Background, Source
+from whosehand.style.metric import PASSAGE
+from whosehand.style.pair import KNOWN_PARTS
+from whosehand.style.populations import Populations, common_words
+from whosehand.style.weighing import Weigher
+from whosehand.style.word_lists import word_list
+from whosehand.style.writers import Authors, passages_of
 
-FEWEST_AUTHORS = 12  # with two works or more, to calibrate on
+FEWEST_AUTHORS = 24  # with two works or more: in the largest genre, and half as many in any other
 MOST_GENRES = 24
 
-_MANY_AUTHORS = 100
-_MOST_LEARNING = 10_000
-_MOST_CALIBRATING = 1200
+_MOST_LEARNING = 3000
+_HELD_BACK = 4  # one author in so many
+
+_log = logging.getLogger(__name__)
 
 
 def train(language: str, genres: Mapping[str, Authors], progress: Progress) -> Background:
-    learning, calibrating = split(genres)
-    return calibrate(language, learn_space(learning, progress), learning, calibrating, progress)
+    listed, split = word_list(language), _split(genres)
+    learning = [[list(map(listed.spelt, w)) for w in own] if listed else own for own, _ in split.values()]
+    kept = listed.kept if listed else common_words([works for own in learning for works in own])
+    learnt = []
+    for authors in learning:
+        progress("Learning the genres", len(learnt), len(learning))
+        learnt.append(learn_genre(authors, kept))
+    writers, sources = combined(learnt, kept), list[Source]()
+    populations = Populations(language, listed, writers)
+    for name, (authors, held_back) in split.items():
+        progress("Trying the background", len(sources), len(split))
+        words = sum(count_words(work) for works in (*authors, *held_back) for work in works)
+        figures = _tried(populations, held_back)
+        sources.append(Source(name, len(authors), len(held_back), words, *figures))
+    return Background(language, sources, writers)
 
 
-def split(genres: Mapping[str, Authors]) -> tuple[dict[str, Authors], dict[str, Authors]]:
-    """The authors to learn from and those to calibrate on, in an order drawn from their texts."""
-    learning: dict[str, Authors] = {}
-    calibrating: dict[str, Authors] = {}
-    any_large = any(len(authors) >= _MANY_AUTHORS for authors in genres.values())
+def _split(genres: Mapping[str, Authors]) -> dict[str, tuple[Authors, Authors]]:
+    """By genre, the authors to learn from and those to try on, in an order drawn from their texts."""
+    split = {}
     for name in sorted(genres):
-        authors = [sorted(own, key=lambda work: work.wording) for own in genres[name]]
-        authors = [own for own in authors if sum(work.words for work in own) >= PASSAGE]
-        authors.sort(key=lambda works: works[0].wording)
-        if len(genres[name]) >= _MANY_AUTHORS or not any_large:
-            number = min(len(authors) // 2, _MOST_CALIBRATING)
-            learning[name], authors = authors[number:][:_MOST_LEARNING], authors[:number]
-        if sum(len(works) > 1 for works in authors) >= FEWEST_AUTHORS // (2 if any_large else 1):
-            calibrating[name] = authors
-    if not calibrating:
+        authors = [sorted(works, key=text_digest) for works in genres[name]]
+        authors = [own for own in authors if count_words(" ".join(own)[:10_000]) >= PASSAGE]
+        authors.sort(key=lambda works: (len(works) < 2, text_digest(works[0])))
+        several = sum(len(works) > 1 for works in authors)
+        number = min(several // _HELD_BACK, GROUP)
+        split[name] = several, authors[number:][:_MOST_LEARNING], authors[:number]
+    if max(several for several, _, _ in split.values()) < FEWEST_AUTHORS:
         raise WhosehandError(
-            f"A background needs at least {2 * FEWEST_AUTHORS} authors of one genre, each with two "
+            f"A background needs at least {FEWEST_AUTHORS} authors of one genre, each with two "
             f"or more works and {PASSAGE} words. With fewer, give them as a case's `reference`."
         )
-    if len(calibrating) > MOST_GENRES:
+    large = {name: own[1:] for name, own in split.items() if 2 * own[0] >= FEWEST_AUTHORS}
+    if len(large) > MOST_GENRES:
         raise WhosehandError(f"A background holds up to {MOST_GENRES} genres. Merge some of them.")
-    return {name: authors for name, authors in learning.items() if authors[1:]}, calibrating
-
-
-def calibrate(
-    language: str,
-    space: Space,
-    learning: Mapping[str, Authors],
-    genres: Mapping[str, Authors],
-    progress: Progress,
-) -> Background:
-    groups = [groups_of(authors) for authors in genres.values()]
-    halves = [[[a for group in own[half::2] for a in group] for own in groups] for half in (1, 0)]
-    spaces = [replace(space, anchors=anchors_of(space, others)) for others in halves]
-    tried: list[Round] = []
-    for genre, own in enumerate(groups):
-        progress("Making trials", genre, len(groups))
-        tried += rounds(spaces, genre, own)
-    if len({each.genre for each in tried}) < len(genres) or len({e.half for e in tried}) < 2:
-        raise WhosehandError(
-            "In some genre too few authors have two works, so no trials can be made of it. "
-            "Add works, or leave that genre out."
+    if small := sorted(split.keys() - large.keys()):
+        _log.warning(
+            "These genres went unused, as fewer than %s of their authors have two works: %s.",
+            *(FEWEST_AUTHORS // 2, first_few(small)),
         )
-    progress("Calibrating", 0, None)
-    sources = []
-    for name, authors in genres.items():
-        learnt = learning.get(name, ())
-        words = sum(work.words for works in (*authors, *learnt) for work in works)
-        sources.append(Source(name, len(learnt), len(authors), words))
-    anchored = replace(space, anchors=anchors_of(space, list(genres.values())))
-    products = [compare(each.anchors, each.anchors) for each in spaces]
-    return calibrated(language, sources, anchored, tried, products)
+    return large
+
+
+def _tried(populations: Populations, authors: Authors) -> list[float | None]:
+    """Each author's passages in turn, and two strangers', against passages of their other works."""
+    cuts = [passages_of(works, 3 * KNOWN_PARTS) for works in authors]
+    nearest, found = subject_likeness(authors).argmax(axis=1), []
+    for author, own in enumerate(cuts):
+        for turn, (work, _) in list(enumerate(own))[:: -(-len(own) * len(cuts) // (2 * GROUP))]:
+            others = [text for at, text in own[turn:] + own[:turn] if at != work][:KNOWN_PARTS]
+            writers = {SAME: author, RANDOM: author - 1, NEAR: nearest[author]}
+            if others:
+                weigher = Weigher(populations, [others])
+                for kind, writer in writers.items():
+                    (weight,) = weigher.weigh(cuts[writer][turn % len(cuts[writer])][1])
+                    decision = weight.decided()
+                    found.append((kind, decision.log10_lr, decision.verdict))
+    if not found:
+        return []
+    kinds, ratios, verdicts = map(np.array, zip(*found, strict=True))
+    figures = (
+        cllr(kinds == SAME, 1 / (1 + 10**-ratios)),
+        (verdicts[kinds == SAME] == "same").mean(),
+        (verdicts[kinds == NEAR] == "same").mean(),
+        (verdicts[kinds == SAME] == "different").mean(),
+    )
+    return [round(float(each), 3) for each in figures]

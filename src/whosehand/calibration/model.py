@@ -1,0 +1,88 @@
+"""The one calibration: from a comparison's scores to a likelihood ratio, in any language.
+
+It was fitted once, on trials from many corpora, and is kept in calibration.npz with their record.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple, Self
+
+import msgspec
+import numpy as np
+
+from whosehand.calibration.logistic import sigmoid
+from whosehand.calibration.network import Network, Scores
+from whosehand.calibration.trials import Record, Trials
+from whosehand.features.archives import json_array, pack, unpack
+from whosehand.features.arrays import Floats
+
+FILE = files(__package__) / "calibration.npz"
+
+
+class Calibrated(NamedTuple):
+    """Each array's last axis is comparisons. `ratios` has a log10 from each resample of authors.
+
+    `fit` is the probability that the population has writers of the texts' kind. `same_kind` is the
+    log10 ratio for the two texts' being of one genre. `strangeness` passes 1 where few trials did.
+    """
+
+    ratios: Floats
+    fit: Floats
+    same_kind: Floats
+    strangeness: Floats
+
+
+class Networks(NamedTuple):
+    """The first two read scores against the language at large, and the others against a blend."""
+
+    at_large: Network
+    same_kind: Network
+    blended: Network
+    fit: Network
+
+
+@dataclass(frozen=True)
+class Calibration:
+    networks: Networks
+    strangest: float
+    record: Record
+
+    def __call__(self, at_large: Scores | None, blended: Scores | None) -> Calibrated:
+        """The ratio against the blend counts as far as that fits, and the other for the rest."""
+        ratios, fit, same_kind, strangeness = np.zeros((4, len((at_large or blended or ())[0])))
+        if at_large:
+            ratios = self.networks.at_large(at_large)
+            same_kind = self.networks.same_kind(at_large).mean(axis=0)
+            strangeness = self.networks.at_large.strangeness(at_large) / self.strangest
+        if blended:
+            fit = sigmoid(np.log(10) * self.networks.fit(blended).mean(axis=0))
+            ratios = fit * self.networks.blended(blended) + (1 - fit) * ratios
+        return Calibrated(ratios, fit, same_kind, strangeness if at_large else strangeness + np.inf)
+
+    def packed(self) -> bytes:
+        arrays = {"about": json_array([self.strangest, self.record.corpora])}
+        for name, network in self.networks._asdict().items():
+            arrays |= {f"{name}.{key}": each.astype("f4") for key, each in vars(network).items()}
+        trials, numbers = self.record.trials, np.round(100 * self.record.trials.ratios)
+        columns = *trials[:3], numbers, self.record.sources, self.record.fitted, *self.record.words.T
+        return pack({**arrays, "record": np.array(columns).astype("i2")})
+
+    @classmethod
+    def unpacked(cls, content: bytes) -> Self:
+        arrays = unpack(content)
+        about = msgspec.json.decode(arrays["about"].tobytes(), type=tuple[float, Sequence[str]])
+        networks = Networks._make(
+            Network(*(arrays[f"{name}.{field.name}"] for field in fields(Network)))
+            for name in Networks._fields
+        )
+        kinds, known, asked, ratios, sources, fitted, *words = arrays["record"].astype(int)
+        trials = Trials(kinds, known, asked, ratios / 100)
+        record = Record(about[1], trials, sources, fitted > 0, np.column_stack(words))
+        return cls(networks, about[0], record)
+
+
+@cache
+def shipped() -> Calibration:
+    return Calibration.unpacked(FILE.read_bytes())

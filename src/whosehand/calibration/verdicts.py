@@ -1,0 +1,51 @@
+"""The one place where a ratio is bounded and a verdict is given."""
+
+from collections.abc import Collection
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+Verdict = Literal["same", "different", "inconclusive"]
+
+DECISIVE = 1.0  # the least log10 ratio, either way, that gets a verdict
+DOUBTFUL = 0.5  # with a reason for doubt, a log10 ratio is held to this, which is weak
+Z = 1.645  # one side at 95%, and so both at 90%
+
+
+class Reason(StrEnum):
+    """Why there is no verdict, where the material rather than the ratio is the cause."""
+
+    UNFIT_TEXT = "unfit-text"
+    NO_POPULATION = "no-population"
+    UNFAMILIAR = "unfamiliar"
+    OTHER_GENRE = "other-genre"
+    REPETITIVE = "repetitive"
+    SEVERAL_HANDS = "several-hands"
+
+
+class Decision(NamedTuple):
+    """`bounded` says that the ratio was held at the most that the trials support."""
+
+    log10_lr: float
+    interval: tuple[float, float]
+    verdict: Verdict
+    reasons: list[Reason]
+    bounded: bool
+
+
+def decide(
+    ratio: float, spread: float, bounds: tuple[float, float], doubts: Collection[Reason]
+) -> Decision:
+    """`spread` is the log10 ratio's standard deviation over resamples of the trials' authors."""
+    # A change of genre can make one author's texts unlike, but not two authors' texts alike.
+    reasons = [why for why in Reason if why in doubts and (ratio < 0 or why != Reason.OTHER_GENRE)]
+    lowest, highest = np.clip(bounds, -DOUBTFUL, DOUBTFUL) if reasons else bounds
+    figures = (ratio + Z * spread * np.array([-1, 0, 1])).clip(lowest, highest)
+    # Past four decimals, machines may differ.
+    low, held, high = (round(figure, 4) for figure in figures.tolist())
+    verdict: Verdict = "same" if held > 0 else "different"
+    if abs(held) < DECISIVE or low <= 0 <= high:
+        verdict = "inconclusive"
+    bounded = not reasons and not lowest <= ratio <= highest
+    return Decision(held, (low, high), verdict, reasons, bounded)

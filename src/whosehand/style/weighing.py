@@ -1,0 +1,111 @@
+"""The method by which a questioned text is weighed against known ones, in five steps.
+
+1. Set aside what either side's form cannot show, such as capitals.
+2. Count every feature of both sides, each in a few parts.
+3. Find how usual each feature is: in the language, and among the writers most like the known ones.
+4. Score how far both sides depart from the usual in the same ways, beside each one's own parts.
+5. Turn the scores into a likelihood ratio, by the one calibration.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from whosehand.calibration import model
+from whosehand.calibration.network import Scores
+from whosehand.calibration.trials import Tested
+from whosehand.calibration.verdicts import DECISIVE, Decision, Reason, decide
+from whosehand.corpus.forms import Aspect
+from whosehand.style import pair
+from whosehand.style.population import Blend
+from whosehand.style.populations import Populations
+from whosehand.style.sides import Side
+
+
+class Comparison(NamedTuple):
+    """Steps 1 to 4. Scores have a row for each pair of the two sides' passages."""
+
+    aside: Aspect
+    at_large: Scores | None
+    blended: Scores | None
+    words: tuple[int, int]
+
+
+class Weight(NamedTuple):
+    """How one questioned text bears on one candidate. `ratio` is log10, and not yet bounded.
+
+    `likeness` is a bare cosine. `fitted` says whether the population has writers of the texts' kind.
+    """
+
+    likeness: float
+    ratio: float
+    spread: float
+    fitted: bool
+    doubts: Collection[Reason]
+    aside: Aspect
+    tested: Tested
+
+    def decided(self, doubts: Iterable[Reason] = ()) -> Decision:
+        return decide(self.ratio, self.spread, self.tested.bounds, {*self.doubts, *doubts})
+
+
+class Weigher:
+    """Some candidates' folded works, against which any questioned text is weighed by itself."""
+
+    def __init__(self, populations: Populations, known: Sequence[Sequence[str]]) -> None:
+        self.populations = populations
+        self.known = [Side.known(works, populations.word_list) for works in known]
+        self._blends: dict[Aspect, Blend | None] = {}
+
+    def weigh(self, text: str, among: Iterable[int] | None = None) -> list[Weight]:
+        """One for each candidate, or for those of these numbers."""
+        questioned = Side.questioned(text, self.populations.word_list)
+        known = self.known if among is None else [self.known[at] for at in among]
+        return [self.calibrated(self.compare(questioned, each)) for each in known]
+
+    def compare(self, questioned: Side, known: Side) -> Comparison:
+        aside = questioned.lacking | known.lacking  # 1
+        population = self.populations.without(aside)
+        sides = questioned, known
+        blend = self.blend(aside)  # 2 and 3
+        profiles = (side.profiles(aside, population, blend) for side in sides)
+        facts = known.has_several_works, known.templates.share(questioned.text) ** 0.5
+        found = [pair.scores(*two, population, blend, aside, facts) for two in product(*profiles)]  # 4
+        at_large, blended = (own[0] and Scores(*map(np.array, zip(*own, strict=True))) for own in zip(*found, strict=True))
+        return Comparison(aside, at_large, blended, (questioned.words, known.words))
+
+    def blend(self, aside: Aspect) -> Blend | None:
+        """One for all the candidates, so that their ratios are against the same writers."""
+        if aside not in self._blends:
+            population = self.populations.without(aside)
+            tables = (table for side in self.known for table in side.tables(aside, population.kept))
+            self._blends[aside] = population.blend(tables)
+        return self._blends[aside]
+
+    def calibrated(self, comparison: Comparison) -> Weight:
+        return weight_of(comparison, self.populations.language, model.shipped())  # 5
+
+
+def weight_of(comparison: Comparison, language: str, calibration: model.Calibration) -> Weight:
+    """A long text's figures are the means of its passages'."""
+    found = calibration(comparison.at_large, comparison.blended)
+    ratios, fit, same_kind, strangeness = (each.mean(axis=-1) for each in found)
+    fitted = bool(fit >= 0.5)
+    doubts = {
+        Reason.UNFAMILIAR: strangeness > 1 and not fitted,
+        Reason.OTHER_GENRE: same_kind <= -DECISIVE,
+    }
+    scores = comparison.blended or comparison.at_large
+    assert scores
+    products = scores.products.sum(axis=(0, 2))
+    return Weight(
+        float(products[0] / np.sqrt(max(products[2] * products[5], 1e-12))),
+        float(ratios.mean()),
+        float(ratios.std()),
+        fitted,
+        [reason for reason, holds in doubts.items() if holds],
+        comparison.aside,
+        calibration.record.like(language, fitted, comparison.words),
+    )

@@ -1,0 +1,146 @@
+"""What some writers' texts teach. A background is learnt once, and a reference for one case."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from whosehand.corpus.cuts import passages
+from whosehand.features.arrays import Floats, Integers
+from whosehand.features.vocabulary import Vocabulary
+from whosehand.features.words import count_words
+from whosehand.style.counting import Table, count
+from whosehand.style.metric import PASSAGE, Metric, by_view, leading_directions
+from whosehand.style.rates import Rates, levels_of
+
+Authors = Sequence[Sequence[str]]  # each one's works, folded
+
+FACTS = 5
+
+_PASSAGES, _FEATURES = 240, 20_000  # of a reference
+_EXPONENT = 0.3  # of a feature's document frequency, in its weight
+_DAMPED, _PROJECTED = 48, 64  # directions
+
+
+class Passages(NamedTuple):
+    """Some authors' passages, counted. `authors` and `works` number each one's origin, in order."""
+
+    table: Table
+    authors: Integers
+    works: Integers
+
+    @classmethod
+    def of(
+        cls, authors: Authors, most: int, kept: Vocabulary, form: Callable[[str], str] = str
+    ) -> Self:
+        """Up to `most` by each author, each put in the `form` in which it is to be counted."""
+        cuts = [passages_of(works, most) for works in authors]
+        origins = np.array([(author, work) for author, own in enumerate(cuts) for work, _ in own])
+        table = count([form(text) for own in cuts for _, text in own], kept)
+        return cls(table, origins[:, 0], np.unique(origins, axis=0, return_inverse=True)[1].ravel())
+
+
+class Genre(NamedTuple):
+    """One row of `rates`, a `sample` of passages, and tables with a row for each author."""
+
+    rates: Rates
+    sample: Passages
+    outputs: Sequence[Table]
+
+
+@dataclass(frozen=True)
+class Writers:
+    """`facts` is genres by five, each of which may be NaN if it is not known.
+
+    They are: whether this is a case's own reference; the log of the number of authors; whether any
+    has two works; and how far the cosine of two strangers' passages is exceeded by that of one
+    author's works, and by that of each author and the stranger who is nearest.
+    """
+
+    kept: Vocabulary
+    rates: Rates
+    facts: Floats
+    metric: Metric
+
+    @classmethod
+    def of_reference(cls, authors: Authors, kept: Vocabulary, form: Callable[[str], str]) -> Self:
+        """So few authors cannot say which habits stay put, so a feature weighs by its spread."""
+        sample = Passages.of(authors, max(_PASSAGES // len(authors), 1), kept, form)
+        rates, shared = Rates.of(sample.table), sample.table.document_frequencies() - 1.0
+        genre = Genre(rates, sample, [sample.table.merged(sample.authors)])
+        columns = by_view(rates, shared, _FEATURES)
+        return cls.learn(kept, rates, [genre], columns, shared[columns] ** _EXPONENT, spread=None)
+
+    @classmethod
+    def learn(
+        cls,
+        kept: Vocabulary,
+        rates: Rates,
+        genres: Sequence[Genre],
+        columns: Integers,
+        emphasis: Floats,
+        spread: Floats | None,
+    ) -> Self:
+        """`rates` has a row for each genre. A feature weighs its `emphasis` over its `spread`."""
+        keys, levels = rates.keys[columns], levels_of(rates.values[:, columns])
+        metric = Metric.of(rates, columns, np.zeros(len(keys), np.float32), np.ones(len(keys)))
+
+        def weighted(table: Table, genre: int) -> Floats:
+            roots = np.sqrt(table.counts / table.lengths.take(table.rows), dtype=np.float32)
+            dense = table._replace(counts=roots).dense(keys)
+            return metric.weighted(dense, table.lengths, levels[genre])
+
+        samples = [weighted(each.sample.table, at) for at, each in enumerate(genres)]
+        mean = np.mean([each.mean(axis=0) for each in samples], axis=0)
+        is_reference = spread is None
+        if spread is None:
+            spread = samples[0].std(axis=0) / metric.weights
+        before = metric.weights
+        metric = Metric.of(rates, columns, mean / before, emphasis / (spread + 1e-6))
+        facts, within = [], []
+        for genre, rows in zip(genres, samples, strict=True):
+            rows -= rows.mean(axis=0)
+            rows *= metric.weights / before
+            authors = sum(len(table.lengths) for table in genre.outputs)
+            facts.append([is_reference, np.log(authors), *_facts(rows, genre.sample)])
+            within.append(rows - (_means(genre.sample.authors) @ rows)[genre.sample.authors])
+        metric = replace(metric, damping=metric.damped(np.vstack(within), _DAMPED))
+        between = []
+        for at, genre in enumerate(genres):
+            for table in genre.outputs:
+                rows = np.hstack(metric.readings(weighted(table, at))[:3])
+                rows -= rows.mean(axis=0)
+                between.append(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1e-9))
+        number = min(_PROJECTED, sum(len(rows) - 1 for rows in between))
+        projection = metric.projected(rates, leading_directions(np.vstack(between), number))
+        return cls(kept, rates, np.array(facts, float), replace(metric, projection=projection))
+
+
+def _facts(rows: Floats, sample: Passages) -> tuple[bool, float, float]:
+    products = rows @ rows.T
+    sizes = np.sqrt(products.diagonal()).clip(min=1e-9)
+    cosines, means = products / np.outer(sizes, sizes), _means(sample.authors)
+    strangers = sample.authors[:, None] != sample.authors
+    same, usual = ~strangers & (sample.works[:, None] != sample.works), cosines[strangers].mean()
+    nearest = (means @ cosines @ means.T - 2 * np.eye(len(means))).max(axis=1).mean()
+    return bool(same.any()), cosines[same].mean() - usual if same.any() else np.nan, nearest - usual
+
+
+def _means(labels: Integers) -> Floats:
+    """Labels by rows: multiplying by it averages each label's rows."""
+    members = (labels == np.arange(labels.max() + 1)[:, None]).astype(np.float32)
+    return np.asarray(members / members.sum(axis=1, keepdims=True))
+
+
+def passages_of(works: Sequence[str], most: int) -> list[tuple[int, str]]:
+    """Each with the number of its work. Short works in a row count as one."""
+    joined, texts, words = [], [], 0
+    for work in works:
+        texts.append(work)
+        if (words := words + count_words(work[: 20 * PASSAGE])) >= 0.8 * PASSAGE:
+            joined.append(" ".join(texts))
+            texts, words = [], 0
+    chosen = joined[:: len(joined) // most or 1][:most] or [" ".join(texts)]
+    each = max(most // len(chosen), 1)
+    return [(at, text) for at, work in enumerate(chosen) for text in passages(work, PASSAGE, each)]
