@@ -5,6 +5,7 @@ DEMO := $(BIN)/whosehand --db demo/whosehand.db
 .PHONY: demo test lint docs
 
 demo: .venv/installed
+	mkdir -p demo
 	$(DEMO) verify examples/case/letter.txt examples/case/known --report demo/case.html
 	$(DEMO) explore examples/case/others --report demo/corpus.html
 	$(DEMO) ingest pan examples/pan --name letters

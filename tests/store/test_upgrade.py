@@ -3,6 +3,9 @@
 import json
 import lzma
 import os
+import shutil
+import subprocess
+import sys
 import tempfile
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -130,6 +133,19 @@ def test_an_upgrade_that_fails_changes_nothing(old, monkeypatch):
     assert revision(old) == "0001" and len(sql(old, "SELECT * FROM run_results")) == 24
 
 
+@pytest.mark.parametrize("room", [16_000, 40_000])
+def test_an_upgrade_that_runs_out_of_disk_says_so(room):
+    resource, old = pytest.importorskip("resource"), thaw("old.db")
+    upgrade = subprocess.run(
+        [sys.executable, "-B", "-m", "whosehand", "db", "upgrade", "--db", old],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        capture_output=True,
+        text=True,
+    )
+    assert upgrade.returncode == 1 and "check that the disk has room" in upgrade.stderr
+    assert revision(old) == "0001" and len(sql(old, "SELECT * FROM run_results")) == 24
+
+
 def test_first_users_at_once(old):
     users = [start("list", "runs", "--format", "json", "--db", old) for _ in range(3)]
     outs, errors = zip(*map(finish, users), strict=True)
@@ -153,13 +169,17 @@ def reads_but_cannot_write(location, caplog):
             workspace.remove("case", CASE)
 
 
-def test_a_read_only_file_is_read_as_it_is(caplog):
+def test_a_read_only_file_is_read_as_it_is(caplog, monkeypatch):
     with whosehand.open(thaw("writable.db")) as workspace:
         workspace.evaluate("gi", intervals=True)  # imports what another user might not reach
     user = os.geteuid()
     with tempfile.TemporaryDirectory() as folder:
         (path := thaw(Path(folder, "old.db"))).chmod(0o444)
-        Path(folder).chmod(0o555)
+        # The checkout may lie where only its owner can read.
+        migrations = shutil.copytree(migrations_folder(), Path(folder, "migrations"))
+        monkeypatch.setattr("whosehand.store.database.migrations_folder", lambda: migrations)
+        for each in (Path(folder), migrations, *migrations.rglob("*")):
+            each.chmod(0o555)
         os.seteuid(user or 65534)  # no mode stops root
         try:
             reads_but_cannot_write(path, caplog)

@@ -176,6 +176,11 @@ def migrations_folder() -> Path:
 
 
 def _cause(error: BaseException | None) -> str:
+    """The first failure: after a full disk, Alembic's tidying up fails too, and would hide it."""
+    earlier = error
+    while earlier := earlier and earlier.__context__:
+        if isinstance(earlier, DBAPIError):
+            error = earlier
     return str(getattr(error, "orig", error)).strip().splitlines()[0].rstrip(".")
 
 
