@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support import ROOT, prose
+from support import EXAMPLES, ROOT, prose
 
 from whosehand import WhosehandError
 from whosehand.output import PLOT, REPORT, Output, is_own
@@ -31,12 +31,26 @@ def test_a_report_never_replaces_another_page(cli):
     for name, author in (("letter.txt", 1), ("known.txt", 2)):
         Path(name).write_text(prose(author, 0))
     refused = cli("verify", "letter.txt", "known.txt", "--report", "thesis.html")
-    assert refused.status == 2 and "is not a report that whosehand wrote" in refused.err
+    assert refused.status == 2 and "is not a case report that whosehand wrote" in refused.err
     assert Path("thesis.html").read_text() == mine
     assert not Path("whosehand.db").exists(), "it is refused before the work"
     for _ in range(2):
         assert cli("verify", "letter.txt", "known.txt", "--report", "case.html").status == 0
     assert is_own(Path("case.html")) and is_own(Path("whosehand.db"))
+
+
+def test_a_report_replaces_only_its_own_kind(cli):
+    case = ("verify", EXAMPLES / "case/letter.txt", EXAMPLES / "case/known", "--report")
+    corpus = ("explore", EXAMPLES / "case/known", "--report")
+    for command, name in [(case, "case.html"), (corpus, "corpus.html")] * 2:
+        assert cli(*command, name).status == 0
+    earlier = Path("corpus.html").read_text().replace('<meta name="keywords" content="corpus">', "")
+    Path("earlier.html").write_text(earlier)
+    for command, name in [(corpus, "case.html"), (case, "corpus.html"), (case, "earlier.html")]:
+        before, refused = Path(name).read_text(), cli(*command, name)
+        assert refused.status == 2 and "report that whosehand wrote" in refused.err
+        assert Path(name).read_text() == before and is_own(Path(name))
+    assert cli(*corpus, "earlier.html").status == 0
 
 
 @pytest.mark.parametrize("before", ["", PAGE, FIRST_RELEASE], ids=["empty", "ours", "0.1.0"])

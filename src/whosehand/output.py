@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -21,6 +21,10 @@ _FIRST_REPORTS = re.compile(
     rb"<!doctype html>\s<html lang=\"en\">.{,300}form-action 'none'.{,100}"
     rb"<title>Authorship report case-[0-9a-f]{10}</title>",
     re.DOTALL,
+)
+# Those of release 0.2.0 are known by their head alone.
+_CORPUS_REPORTS = re.compile(
+    rb'<meta name="keywords" content="corpus">|img-src data:.* at a glance</title>', re.DOTALL
 )
 
 
@@ -82,8 +86,9 @@ class Output:
             return False
         with path.open("rb") as file:
             start = file.read(_EDGE)
-            if self is REPORT:
-                return not start or _is_report(start)
+            if self in (REPORT, CORPUS_REPORT):
+                kind = CORPUS_REPORT if _CORPUS_REPORTS.search(start) else REPORT
+                return not start or (_is_report(start) and kind is self)
             # A PDF names its maker before its index, which grows with its contents.
             reach = 100 * _EDGE if start.startswith(b"%PDF") else _EDGE
             file.seek(max(path.stat().st_size - reach, 0))
@@ -92,8 +97,9 @@ class Output:
 
 
 REPORT = Output(
-    "report", '<meta name="generator" content="whosehand">', True, suffixes=(".html", ".htm")
+    "case report", '<meta name="generator" content="whosehand">', True, suffixes=(".html", ".htm")
 )
+CORPUS_REPORT = replace(REPORT, noun="corpus report")
 PLOT = Output("plot", "plotted-by-whosehand", suffixes=(".png", ".svg", ".pdf"), makes_folder=True)
 
 

@@ -9,7 +9,7 @@ from whosehand.cli.options import Db, Format, Seed
 from whosehand.cli.session import opened
 from whosehand.cli.shared import COLUMNS, with_options
 from whosehand.errors import UsageError, first_few
-from whosehand.output import PLOT, REPORT
+from whosehand.output import CORPUS_REPORT, PLOT
 from whosehand.readers.layout import Authors
 from whosehand.readers.wordlists import read_word_list
 from whosehand.reports.corpus import exports
@@ -191,7 +191,7 @@ def explore(
 ) -> None:
     """Show a corpus on one page: tree, map, contrasts, and texts that sit with another author."""
     if report:
-        REPORT.check(report)
+        CORPUS_REPORT.check(report)
     with opened(db) as workspace:
         result = workspace.explore(texts, **shared)
     if report:

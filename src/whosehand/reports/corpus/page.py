@@ -5,7 +5,7 @@ import re
 from markupsafe import Markup, escape
 
 from whosehand import __version__
-from whosehand.output import REPORT, Place
+from whosehand.output import CORPUS_REPORT, Place
 from whosehand.reports.corpus import wording
 from whosehand.reports.corpus.plots import as_svg, heatmap
 from whosehand.reports.corpus.scatter import LINK, map_plot
@@ -19,7 +19,7 @@ _LINKED_POINT = re.compile(rf'<a xlink:href="{LINK.format(r"([0-9]+)")}"[^>]*>')
 
 def write_page(exploration: Exploration, path: Place, title: str = "") -> None:
     """Write everything that `explore` found on one page, which only its owner can read."""
-    REPORT.check(path)
+    CORPUS_REPORT.check(path)
     clusters, texts = exploration.clusters, exploration.texts
 
     def with_tooltip(point: re.Match[str]) -> str:
@@ -44,4 +44,4 @@ def write_page(exploration: Exploration, path: Place, title: str = "") -> None:
             map=Markup(_LINKED_POINT.sub(with_tooltip, chart)),
         )
     )
-    REPORT.write(path, page)
+    CORPUS_REPORT.write(path, page)
