@@ -48,6 +48,7 @@ from .studies.cases.records import (
     Tally as Tally,
     Trait as Trait,
     Segment as Segment,
+    SourceFile as SourceFile,
     Validation as Validation,
     Window as Window,
 )

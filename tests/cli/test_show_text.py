@@ -22,7 +22,9 @@ def hard(corpora):
     return folder
 
 
-def test_the_hard_files(cli, hard):
+@pytest.mark.parametrize("folder", ["", "exports"])
+def test_the_hard_files(cli, hard, folder):
+    hard = hard / folder
     for name, expected in json.loads((hard / "expected.json").read_text("utf-8")).items():
         shown = cli("show", "text", hard / name)
         if shown.status and expected.get("may_refuse"):

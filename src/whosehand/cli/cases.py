@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from whosehand.cli.options import AuthorColumn, Format, TextColumn
+from whosehand.cli.options import AuthorColumn, Format, KeepAll, TextColumn
 from whosehand.cli.session import opened
 from whosehand.output import REPORT
 
@@ -66,6 +66,7 @@ def verify(
     ] = None,
     text_column: TextColumn = None,
     author_column: AuthorColumn = None,
+    keep_all: KeepAll = False,
     report: Report = None,
     title: Title = None,
     examiner: Examiner = None,
@@ -85,6 +86,7 @@ def verify(
             known_by=known_by or (),
             text_column=text_column,
             author_column=author_column,
+            keep_all=keep_all,
             rolling=rolling,
             window=window,
             title=title,
@@ -117,6 +119,7 @@ def attribute(
     questioned_by: QuestionedBy = None,
     text_column: TextColumn = None,
     author_column: AuthorColumn = None,
+    keep_all: KeepAll = False,
     report: Report = None,
     title: Title = None,
     examiner: Examiner = None,
@@ -139,6 +142,7 @@ def attribute(
             questioned_by=questioned_by or (),
             text_column=text_column,
             author_column=author_column,
+            keep_all=keep_all,
             title=title,
             examiner=examiner,
             explain=bool(report),
@@ -170,15 +174,22 @@ def show_case(
     exhibits: Annotated[
         bool, Option("--exhibits", help="List every document with its label and hash instead.")
     ] = False,
+    files: Annotated[
+        bool, Option("--files", help="List every file that was read, with its size and hash.")
+    ] = False,
     db: Db = None,
     format: Format = "table",
 ) -> None:
     """Show a stored case's result as it was found, whatever today's method would find."""
     from whosehand.reports.case.summary import print_case, print_exhibits
+    from whosehand.reports.tables import show
 
     with opened(db) as workspace:
         stored = workspace.case(case, explain=bool(report))
-    (print_exhibits if exhibits else print_case)(stored, format)
+    if files:
+        show([vars(file) for file in stored.request.files], format)
+    else:
+        (print_exhibits if exhibits else print_case)(stored, format)
     _write(stored, report)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option, Typer
 
 from whosehand.cli.cases import show_case
-from whosehand.cli.options import AuthorColumn, Corpus, Db, Format, TextColumn
+from whosehand.cli.options import AuthorColumn, Corpus, Db, Format, KeepAll, TextColumn
 from whosehand.cli.session import opened
 from whosehand.errors import NoDatabaseError, WhosehandError, nearest
 from whosehand.reports.cells import Row
@@ -130,12 +130,13 @@ def text(
     ] = False,
     text_column: TextColumn = None,
     author_column: AuthorColumn = None,
+    keep_all: KeepAll = False,
     db: Db = None,
 ) -> None:
     """Print exactly the text that is analysed; of several, each under its label."""
     with opened(db) as workspace:
         columns = {"text_column": text_column, "author_column": author_column}
-        for part in workspace.text_parts(name, left_out=left_out, **columns):
+        for part in workspace.text_parts(name, left_out=left_out, keep_all=keep_all, **columns):
             sys.stdout.write(printable(part, keep="\n\t"))
 
 

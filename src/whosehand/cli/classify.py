@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from whosehand.cli.options import AuthorColumn, Db, Format, TextColumn
+from whosehand.cli.options import AuthorColumn, Db, Format, KeepAll, TextColumn
 from whosehand.cli.session import opened
 from whosehand.reports.classification import Part, print_classification
 
@@ -19,10 +19,13 @@ def classify(
     only: Annotated[Part | None, Option(help="Print this table alone.")] = None,
     text_column: TextColumn = None,
     author_column: AuthorColumn = None,
+    keep_all: KeepAll = False,
     db: Db = None,
     format: Format = "table",
 ) -> None:
     """Leave out each work in turn, and see whether it is given to its author."""
     with opened(db) as workspace:
-        result = workspace.classify(texts, text_column=text_column, author_column=author_column)
+        result = workspace.classify(
+            texts, text_column=text_column, author_column=author_column, keep_all=keep_all
+        )
     print_classification(result, format, only)

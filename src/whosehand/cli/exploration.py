@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 from whosehand.cli.options import Db, Format, Seed
 from whosehand.cli.session import opened
-from whosehand.cli.shared import COLUMNS, with_options
+from whosehand.cli.shared import READING, with_options
 from whosehand.errors import UsageError, first_few
 from whosehand.output import CORPUS_REPORT, PLOT
 from whosehand.readers.layout import Authors
@@ -34,7 +34,7 @@ By = Annotated[Unit, Option(help="What to compare; auto is texts, with short mes
 AuthorsFrom = Annotated[Authors, Option(help="Where the authors' names are.")]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Draw it in a .svg, .png or .pdf file.")]
 
-_AUTHORS = {"authors": (AuthorsFrom, "auto"), **COLUMNS}
+_AUTHORS = {"authors": (AuthorsFrom, "auto"), **READING}
 _READING = {"by": (By, "auto"), **_AUTHORS}
 _WORDS = {
     "words": (Words, None),

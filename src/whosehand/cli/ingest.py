@@ -6,7 +6,7 @@ from typer import Argument, Option, Typer
 
 from whosehand.cli.options import Db, Format
 from whosehand.cli.session import opened
-from whosehand.cli.shared import COLUMNS, with_options
+from whosehand.cli.shared import READING, with_options
 from whosehand.reports.tables import show_one
 
 app = Typer()
@@ -25,7 +25,7 @@ Genre = Annotated[str | None, Option(metavar="G", help="Puts the texts in the gr
 Replace = Annotated[bool, Option("--replace", help="Drop the texts that the name held.")]
 
 _STORING = {
-    **COLUMNS,
+    **READING,
     "language": (Language, None),
     "genre": (Genre, None),
     "replace": (Replace, False),

@@ -21,6 +21,9 @@ TextColumn = Annotated[
 AuthorColumn = Annotated[
     str | None, Option(metavar="NAME", help="A table's column of authors, if it is not 'author'.")
 ]
+KeepAll = Annotated[
+    bool, Option("--keep-all", help="Make no guesses at quotations, signatures or chats.")
+]
 Corpus = Annotated[str, Argument(metavar="CORPUS", help="A stored corpus.")]
 Method = Annotated[str, Option(metavar="M", help="The verifier; see 'whosehand methods'.")]
 Settings = Annotated[

@@ -7,9 +7,10 @@ from whosehand.cli import options
 
 Command = Callable[..., None]
 
-COLUMNS = {
+READING = {
     "text_column": (options.TextColumn, None),
     "author_column": (options.AuthorColumn, None),
+    "keep_all": (options.KeepAll, False),
 }
 RUN_OPTIONS = {
     "impostors": (options.Impostors, None),

@@ -8,7 +8,8 @@ LONGEST_LINE = 250
 COLONS = (":", "：")
 
 _NAMED = r"< ?[^<>@]+@[^<>]+>"
-_SENDER_AND_COLON = re.compile(rf"{_NAMED}[^.<>]{{0,30}}[:：]$")
+_BRACKETED = re.compile(rf"{_NAMED}|[(\[](?:mailto:)?[^\s()\[\]@]+@[^\s()\[\]]+[)\]]")
+_SENDER_AND_COLON = re.compile(rf"(?:{_BRACKETED.pattern})[^.<>]{{0,30}}[:：]$")
 _TIME_AND_SENDER = re.compile(r"\d:\d\d(?:[ ,]+[A-Z]\w*){0,4}[ ,]+\S+@\S+(?: [^\s.]+){1,2} ?[:：]$")
 # Android's mail programs run a banner, the header and the quoted mail together.
 _RUN_TOGETHER = re.compile(r"-{4,} ?[^\W\d][^-]{2,40}-{4,} ?[^\s:：]{1,20} ?[:：][^:：]{1,100}@")
@@ -39,7 +40,7 @@ def attribution(lines: list[str], quoted: list[bool], start: int, thread: Thread
         return first
     # It may have been wrapped. A line above belongs to it if it adds what is missing.
     for at in (stop - 2, stop - 3):
-        if at < 0 or quoted[at] or not 30 < len(lines[at]) < 100 or lines[at][-1] in ".?!。":
+        if at < 0 or quoted[at] or not _is_wrapped(lines[at]) or lines[at][-1] in ".?!。":
             break
         more = _clues(lines[at]) - found
         if (more and "date" not in found) or (
@@ -55,7 +56,7 @@ def attribution(lines: list[str], quoted: list[bool], start: int, thread: Thread
     is_named = last.lower().startswith(tuple(f"{name} " for name in readers)) or _WROTE.fullmatch(
         last
     )
-    return first if found or is_named or _announces(last) else start
+    return first if found or is_named or announces(last) else start
 
 
 def opening(lines: list[str], at: int) -> int | None:
@@ -63,20 +64,52 @@ def opening(lines: list[str], at: int) -> int | None:
     line = lines[at]
     if is_banner(line):
         clues = len(_clues(line)) + bool(_FORWARDED.search(line.lower()))
-        return at + 1 if clues > 1 or _announces(line) else None
+        return at + 1 if clues > 1 or announces(line) else None
     if line == "Begin forwarded message:":
         return at + 1
-    if "@" not in "".join(lines[at : at + 2]) or line[-1] in ".?!。" or not DATE.search(line):
-        return None
-    if line.startswith(">>> ") and line.endswith(" >>>"):  # GroupWise
+    if line.startswith(">>> ") and line.endswith(" >>>") and len(_clues(line)) > 1:  # GroupWise
         return at + 1
-    wrapped = not line.endswith(COLONS) and not DATE.search("".join(lines[at + 1 : at + 2]))
-    stop = at + 1 + wrapped
-    whole = " ".join(lines[at:stop])[: 2 * LONGEST_LINE]
+    if "@" not in "".join(lines[at : at + 3]):
+        return None
+    for stop in range(at + 1, min(at + 3, len(lines)) + 1):
+        if (last := lines[stop - 1]).endswith(COLONS):
+            # Neither a line of the writer's above an attribution, nor a greeting below a date.
+            is_rest = not _attributes(lines[at + 1 : stop]) and (
+                _clues(last) or last == last.lower()
+            )
+            return stop if (stop == at + 1 or is_rest) and _attributes(lines[at:stop]) else None
+        if not _is_wrapped(last) or (last[-1] in ".?!。" and not _BRACKETED.search(last)):
+            break
+    return None
+
+
+def _is_wrapped(line: str) -> bool:
+    """Whether a line is as long as one that was broken, or is an address that went on its own."""
+    return len(line) < 120 and (len(line) > 30 or bool(re.search(r"@\S+>", line)))
+
+
+def _attributes(lines: list[str]) -> bool:
+    """Whether these lines give a sender's address and a date, and are no sentence."""
+    whole = " ".join(lines)[: 2 * LONGEST_LINE]
+    if not (date := DATE.search(whole)):
+        return False
+    sender = _BRACKETED.search(whole)
+    if sender and sender.end() <= date.start():
+        name, rest = whole[: sender.start()], whole[sender.end() :]
+        is_name = len(name.split()) <= 6 and _lower_words(name) <= 1 and "@" in lines[0]
+        return is_name and _lower_words(rest) <= (5 if TIME.search(rest) else 3)
+    if date.start() >= len(lines[0]):
+        return False
     if not (sender := _SENDER_AND_COLON.search(whole)):
-        return stop if _TIME_AND_SENDER.search(whole) else None
-    is_sentence = sum(map(str.islower, whole[: sender.start()].split())) > 3
-    return None if is_sentence and not TIME.search(whole) else stop
+        return bool(_TIME_AND_SENDER.search(whole))
+    words = _lower_words(whole[: sender.start()])
+    if sender[0][0] != "<":  # people, too, put an address in round brackets
+        return words <= 1 and bool(TIME.search(whole))
+    return words <= 3 or bool(TIME.search(whole))
+
+
+def _lower_words(text: str) -> int:
+    return sum(map(str.islower, text.split()))
 
 
 def is_run_together(line: str) -> bool:
@@ -91,7 +124,7 @@ def introduction(lines: list[str], start: int) -> int:
         start -= 1 + (stamp[0].isdigit() and 0 < len(lines[start - 2].split()) < 7)
     while stop := above(lines, start):
         line = lines[stop - 1][:LONGEST_LINE]
-        if not (is_rule(line) or is_banner(line) or (line.endswith(COLONS) and _announces(line))):
+        if not (is_rule(line) or is_banner(line) or (line.endswith(COLONS) and announces(line))):
             break
         start = stop - 1
     return start
@@ -113,7 +146,7 @@ def _has_day(line: str) -> bool:
     return bool(DATE.search(line) or _DAY.search(line))
 
 
-def _announces(line: str) -> bool:
+def announces(line: str) -> bool:
     """Whether a short line says "forwarded message", or a banner "original message"."""
     line = line.lower()
     says_so = _FORWARDED.search(line) or (is_banner(line) and _ORIGINAL.search(line))

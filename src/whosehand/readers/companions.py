@@ -4,20 +4,17 @@ import re
 from pathlib import Path
 
 from whosehand.output import is_own, is_own_content
+from whosehand.readers.exports import MEDIA, Folder, without_bulk
 from whosehand.readers.files import File
-from whosehand.readers.kinds import kind_of
+from whosehand.readers.kinds import WHATSAPP_NAME, kind_of
 from whosehand.readers.lines import file_encoding, lines
-
-Folder = tuple[str, ...]
 
 _JOURNAL = re.compile(r"-(journal|wal|shm)$")
 _MAIL_INDEX = re.compile(
     r".*\.msf|table_of_contents|Info\.plist|(msgFilterRules|popstate)\.dat|filterlog\.html"
 )
-_EXPORT = re.compile(r"_chat\.txt|.*whatsapp.*\.txt|result\.json", re.IGNORECASE)
-_MEDIA = re.compile(
-    r"\.(jpe?g|png|gif|webp|heic|mp4|mov|3gp|webm|opus|ogg|m4a|mp3|aac|vcf|was|tgs)"
-)
+_EXPORT = re.compile(rf"{WHATSAPP_NAME}|result\.json", re.IGNORECASE)
+_MEDIA = re.compile(MEDIA)
 
 
 def without_companions(files: list[File]) -> list[File]:
@@ -39,7 +36,7 @@ def without_companions(files: list[File]) -> list[File]:
         if kind_of(chat) in ("chat", "json"):
             attached = _attachments(chat, kept)
             kept = [file for file in kept if file.path not in attached]
-    return kept
+    return without_bulk(kept)
 
 
 def is_ours(file: File) -> bool:

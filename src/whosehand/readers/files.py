@@ -2,12 +2,13 @@
 
 import hashlib
 import lzma
+import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import IO
 
@@ -30,6 +31,15 @@ class File:
     opener: Callable[[], IO[bytes]]
     charset: str | None = None
     """What a server said that it is in."""
+    on_disk: str | None = None
+    """Where the file lies, or the archive that holds it."""
+    beside: Mapping[str, "File"] = field(default_factory=dict, compare=False)
+    """By name, the files of the same export that it needs, such as a list of users."""
+
+    @property
+    def folder(self) -> str:
+        """The same for all the files of one export."""
+        return "/".join(self.parts[:-1]) or os.path.dirname(self.path) or "."  # noqa: PTH120
 
     @property
     def name(self) -> str:

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from whosehand.readers.labels import OTHER, SENDER, SUBJECT
+
 ADDRESS = re.compile(r"[\w+-]@[\w-]+\.\w")
 TIME = re.compile(r"(?<![\d.])\d\d?(?::| ?h ?|\.(?=\d\d(?![\d.])))[0-5]\d(?!\d)")
 DATE = re.compile(
@@ -11,10 +13,14 @@ DATE = re.compile(
     r"|\d\d?\w{0,2},? \d{4}(?!\d)(?<![\d ]{7})"  # May 3rd, 2024
     r"|\d{4}\.? [^\W\d]{3,12}\.? \d\d?\.)"  # 2024. május 3.
 )
-# What follows "From " above a mailbox's message: a sender or a full date, and then a header.
+# What follows "From" above a mailbox's message: a sender or a full date, and then a header.
+# Thunderbird may write neither, and may keep an earlier postmark below its own.
 POSTMARK = (
-    r"(?:-|MAILER-DAEMON|\S+@\S+|(?=[^\r\n]{0,200}\d{4})[^\r\n]{1,200}? \d\d?:\d\d[^\r\n]{0,40})"
-    r" *(?:\r\n?|\n)(?=[!-9;-~]+:)"
+    r"(?: (?:-|MAILER-DAEMON|\S+@\S+"
+    r"|(?=[^\r\n]{0,200}\d{4})[^\r\n]{1,200}? \d\d?:\d\d[^\r\n]{0,40})"
+    r"|(?= *[\r\n]+(?:>From |(?i:X-[\w-]+|Received|Return-Path|Delivered-To|Message-ID|MIME-Version"
+    r"|(?:From|Date|To|Subject):[^\r\n]*[\r\n]+[\w-]+):)))"
+    r" *(?:\r\n?|\n)(?:>+From [^\r\n]*(?:\r\n?|\n))*(?=[!-9;-~]+:)"
 )
 
 _FIELD = re.compile(r"\**([^\W\d_][^\s:：*,]*(?: [^\s:：*,]+){0,3})\s*\**[:：](?!//)\**\s*(.*)")
@@ -39,11 +45,28 @@ class Thread(NamedTuple):
     readers: tuple[str, ...] = ()
     """The names and addresses that it went to."""
     sender: tuple[str, ...] = ()
+    is_answer: bool = False
+    """Whether its subject has a prefix such as "Re:" or "Fwd:"."""
+
+
+class Header(NamedTuple):
+    """A block of fields that heads either quoted mail or the writer's own memo."""
+
+    stop: int
+    last_known: int
+    """Just past the last line that is surely the header's, and no first line of the body."""
+    is_mailed: bool
+    """Whether a mail program seems to have written it, or the message seems to answer it."""
+    by_writer: bool
 
 
 def bare_subject(subject: str) -> str:
     """Without "Re:", "AW:" or "[list]"."""
     return " ".join(_REPLY_PREFIXES.sub("", subject[:500]).lower().split())
+
+
+def has_prefix(subject: str) -> bool:
+    return bool(re.match(r"\s*(\[[^\]]*\]\s*)*\w{1,6} ?[:：]", subject[:500]))
 
 
 def is_rule(line: str) -> bool:
@@ -55,8 +78,8 @@ def is_banner(line: str) -> bool:
     return bool(_BANNER.fullmatch(line))
 
 
-def header_block(lines: list[str], start: int, above: str, thread: Thread | None) -> int | None:
-    """Where the header that starts at this line stops, if one does. `above` is the line before."""
+def header_block(lines: list[str], start: int, above: str, thread: Thread | None) -> Header | None:
+    """The header that starts at this line, if one does. `above` is the line before."""
     labels, values, stop = _fields(lines, start)
     if len(labels) < 2 or not values[0]:
         return None
@@ -97,7 +120,31 @@ def header_block(lines: list[str], start: int, above: str, thread: Thread | None
     # Within one firm, Outlook and Notes show no addresses, and may show no date.
     in_english = labels[:2] in (["from", "sent"], ["from", "to"], ["from", "date"], ["to", "cc"])
     is_memo = not above and thread is not None and not same_subject and labels[1] != "sent"
-    return stop if is_header or (in_english and "subject" in labels and not is_memo) else None
+    is_answered = bool(thread and thread.is_answer and (same_subject or by_reader))
+    if SENDER.isdisjoint(labels):  # cover lines and invitations have a header's form too
+        is_set_off = is_banner(above) or is_rule(above)
+        is_header = is_header and (is_answered or (as_outlook and (is_set_off or addresses[2])))
+    if not (is_header or (in_english and "subject" in labels and not is_memo)):
+        return None
+    senders = (value for label, value in zip(labels, values, strict=True) if label in SENDER)
+    by_writer = bool(thread and _is_one_of(next(senders, ""), thread.sender))
+    is_mailed = "sent" in labels or as_outlook or (is_timed and any(addresses))
+    is_mailed = is_mailed or (is_answered and not by_writer)
+    return Header(stop, _last_known(lines, start, stop), is_mailed, by_writer)
+
+
+def _last_known(lines: list[str], start: int, stop: int) -> int:
+    """A body may open with "Dear Bo:" or "Warning: ...", and so pass for further fields."""
+    known, seen = start, set[str]()
+    for at in range(start, stop):
+        field = _FIELD.match(lines[at][:500])
+        label = field[1].lower() if field else ""
+        if label in seen or (not field and lines[at] and not _names_someone(lines[at])):
+            break
+        if field and any(label in labels for labels in (SENDER, SUBJECT, OTHER)):
+            known = at + 1
+            seen.add(label)
+    return known
 
 
 def _is_one_of(value: str, people: tuple[str, ...]) -> bool:

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 
@@ -10,12 +11,17 @@ from whosehand.errors import WhosehandError
 from whosehand.readers import limits
 from whosehand.readers.decoding import head_text
 from whosehand.readers.files import File
+from whosehand.readers.formats.chat_styles import chat_style
 from whosehand.readers.formats.rows import Columns
-from whosehand.readers.formats.whatsapp import chat_style
 from whosehand.readers.header_blocks import POSTMARK
+from whosehand.readers.logs import AS_TABLE
+from whosehand.readers.submissions import is_receipt
 from whosehand.readers.tables import SEPARATORS, TITLE_LINES, column_positions
 
 HEAD_BYTES = 1 << 14
+WHATSAPP_NAME = r"_chat\.txt|.*whatsapp.*\.txt"
+
+_LONG_HEAD_BYTES = 1 << 20  # past a page's styles, or a large group's first notices
 
 _BY_SUFFIX = {
     f".{suffix}": kind
@@ -58,20 +64,34 @@ _BY_START = {
         "rtf": r"\s*{\\rtf",
         "tei": rf"{_PROLOGUE}<(\w+:)?(TEI|teiCorpus)\b",
         "odt": rf"{_PROLOGUE}<office:document\b",
-        "Telegram's export as HTML": r"\s*<!doctype html.*<div class=\"message default clearfix",
+        "sms": rf"{_PROLOGUE}<smses\b",
         "html": rf"{_PROLOGUE}<({_HTML_START})(\s[^<>]*)?>",
         "xml": r"\s*(<\?xml\s|<!DOCTYPE\s|<\w+[^<>]*>\s*<\w+[^<>]*>.*</\w+>)",
-        "mailbox": rf"\s*From {POSTMARK}",
+        "mailbox": rf"\s*From{POSTMARK}",
         "a file of subtitles": r"\s*(WEBVTT\b|\[Script Info\]|{\d+}{\d+}"
         r"|(\d+\s+)?\d+:[\d:]+([,.]\d+)?( *--> *|(?<=\.\d{3}),)\d+:\d[^\n]*\n)",
         "a file of timed lyrics": r"\s*(\[\w+:[^\]\n]*\]\n)*+(\[\d\d:\d\d\.\d+\][^\n]*\n){3}",
         "text copied from Telegram": r"\s*[^\n]{1,60}, \[[\d./-]{6,10},? \d\d?:\d\d[ APM]*\]\n",
+        "Discord's export as text": r"\s*={20,}\nGuild: [^\n]*\nChannel: ",
+        "LINE's export": r"\s*\[LINE\] ?[^\n]*\n[^\n]*\d:\d\d",
         "a treebank (CoNLL)": r"(#[^\n]*\n)*+(\d[\d.-]*(\t[^\t\n]+){9}\n){2}",
         "LaTeX": r"(\s*%[^\n]*\n)*+\s*\\(documentclass\b|(begin|chapter|section)\*?{)",
         "a calendar or an address card": r"\s*BEGIN:V(CALENDAR|CARD)\n",
         "PostScript": "%!PS",
-        "json": r'\s*(\[\s*)?{\s*"[^"\n]*"\s*:',
+        "json": r'\s*(\[\s*)?{\s*"[^"\n]*"\s*:|\s*Grailbird\.data\.tweets'
+        r"|\s*window\.YTD\.((deleted_|note_|community_)?tweets?|direct_messages?(_group)?)\.",
+        "a part of an X archive that has no posts": r"\s*window\.YTD\.",
     }.items()
+}
+_EXPORTED_PAGES = {
+    "Telegram's export as HTML": re.compile(r'<div class="message default clearfix'),
+    "Facebook's or Instagram's export as HTML": re.compile(r'class="[^"]*\b(_a6-g|uiBoxWhite)\b'),
+    "Discord's export as HTML": re.compile(r'class="?chatlog__message'),
+}
+# By the heading of their column of texts.
+_REDDIT = {
+    "body": re.compile(r"(?im)^(?=.*permalink)(?=.*(gildings|thread.id))(?=.*\bbody\b).{,200}$"),
+    "message": re.compile(r"(?im)^(?=.*channel.url)(?=.*subreddit)(?=.*\bmessage\b).{,200}$"),
 }
 _HEADERS = re.compile(r"\s*(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2,}")
 _SENT = re.compile(
@@ -81,7 +101,7 @@ _WHOLE = {
     "html": re.compile(r"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b"),
     "rtf": _BY_START["rtf"],
 }
-_READ = {*_BY_SUFFIX.values(), "tei", "chat"}
+_READ = {*_BY_SUFFIX.values(), "tei", "chat", "sms", "receipt", *map("reddit {}".format, _REDDIT)}
 
 
 def kind_of(file: File, columns: Columns | None = None, *, by_content: bool = True) -> str:
@@ -101,11 +121,27 @@ def kind_of(file: File, columns: Columns | None = None, *, by_content: bool = Tr
     if kind is None and file.suffix in _NOT_READ | _SUBTITLES:
         kind = "a file of subtitles" if file.suffix in _SUBTITLES else f"a {file.suffix} file"
     if kind and kind not in _READ:
-        remedy = "Export it as JSON" if "Telegram" in kind else "Save its words as plain text"
         raise WhosehandError(
-            f"{file.path} is {kind}, which is not read as a text. {remedy}, or move it away."
+            f"{file.path} is {kind}, which is not read as a text. {_remedy(kind)}, or move it away."
         )
     return kind or named or "plain"
+
+
+def _remedy(kind: str) -> str:
+    if "X archive" in kind:
+        return "Give the whole archive or its tweets.js"
+    if "LINE" in kind:
+        return AS_TABLE
+    return (
+        "Export it as JSON"
+        if "Telegram" in kind or "export" in kind
+        else "Save its words as plain text"
+    )
+
+
+def _long_head(file: File) -> str:
+    with file.open() as stream:
+        return head_text(stream.read(_LONG_HEAD_BYTES))
 
 
 def _binary_kind(file: File, head: bytes, named: str | None) -> str | None:
@@ -130,6 +166,18 @@ def _text_kind(file: File, head: str, named: str | None, columns: Columns) -> st
         return "json"
     if named in ("mail", "json lines", "json"):
         return "mailbox" if named == "mail" and _BY_START["mailbox"].match(head) else None
+    if is_receipt(file):
+        return "receipt"
+    if file.name.startswith("[LINE]") and file.suffix == ".txt":
+        return "LINE's export"
+    if named == "html" or _WHOLE["html"].match(head):
+        page = _long_head(file)
+        if kind := next((k for k, sign in _EXPORTED_PAGES.items() if sign.search(page)), None):
+            return kind
+    if named in ("separated", None) and not columns.text:
+        for body, header in _REDDIT.items():
+            if header.search(head, 0, 1000):
+                return f"reddit {body}"
     for kind, start in (_BY_START | _WHOLE if named == "xml" else _BY_START).items():
         if start.match(head):  # Markdown may start with HTML, and HTML with anything
             return None if named in ("markdown", "html") and kind in ("html", "xml") else kind
@@ -141,7 +189,19 @@ def _text_kind(file: File, head: str, named: str | None, columns: Columns) -> st
         if has_sender or _SENT.search(headers[0]):
             return "mail"
     lines = head.split("\n")
-    return "chat" if chat_style(lines) else "separated" if _is_table(lines, columns) else None
+    return (
+        "chat"
+        if chat_style(_lines(file, lines))
+        else "separated"
+        if _is_table(lines, columns)
+        else None
+    )
+
+
+def _lines(file: File, first: list[str]) -> Iterator[str]:
+    """The file's first lines, and more only if they are asked for."""
+    yield from first[:-1]
+    yield from _long_head(file).split("\n")[len(first) - 1 :]
 
 
 def _is_table(lines: list[str], columns: Columns) -> bool:

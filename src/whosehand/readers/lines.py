@@ -33,7 +33,7 @@ def blocks(file: File, encoding: str) -> Iterator[str]:
     """For a format whose lines may be of any length. No block ends inside an XML entity."""
     with _open_text(file, encoding) as text:
         while block := text.read(_BLOCK):
-            while re.search(r"(?<!&)&\w*\Z", block[-32:]) and (more := text.read(1)):
+            while re.search(r"(?<!&)&#?\w*\Z", block[-32:]) and (more := text.read(1)):
                 block += more
             yield block.replace("\ufeff", "")
 
@@ -54,7 +54,11 @@ def file_encoding(file: File, charset: str | None = None) -> str:
         while len(sample) < _SAMPLE_BLOCKS and (block := stream.read(_BLOCK)):
             if b"\0" in block:  # UTF-16, whose lines cannot be found yet
                 return encoding_of(block, file.path)
-            block += stream.readline(limits.LINE_CHARACTERS)
+            block += stream.readline(_BLOCK)
+            while block[-1] > 127 and len(block) < limits.LINE_CHARACTERS:  # within a character
+                if not (more := stream.readline(_BLOCK)):
+                    break
+                block += more
             if not sample or not block.isascii():
                 sample.append(block)
     return encoding_of(b"".join(sample), file.path, file.charset or charset) if sample else "utf-8"

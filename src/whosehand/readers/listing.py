@@ -11,6 +11,7 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
@@ -90,8 +91,10 @@ class _Walker:
         if entries is None:
             if not S_ISREG(status.st_mode):
                 raise WhosehandError(f"{path} is a pipe or a device. Save it as a file.")
-            on_disk = Path(location)
-            yield from self.expand(File(path, parts, status.st_size, lambda: on_disk.open("rb")), 0)
+            file = File(
+                path, parts, status.st_size, lambda: Path(location).open("rb"), None, location
+            )
+            yield from self.expand(file, 0)
         elif (identity := (status.st_dev, status.st_ino)) not in above:  # else a link in a circle
             for entry in entries:
                 is_mail_folder = entry.name[0] == "." and Path(entry.path, "cur").is_dir()
@@ -103,8 +106,8 @@ class _Walker:
         """The file itself, unpacked if it is compressed, or the members of a zip."""
         if file.suffix in _COMPRESSED:
             parts = (*file.parts[:-1], file.stem)
-            yield File(
-                file.path, parts, file.size, lambda: io.BufferedReader(_Unpacked(file), 1 << 16)
+            yield replace(
+                file, parts=parts, opener=lambda: io.BufferedReader(_Unpacked(file), 1 << 16)
             )
             return
         if file.suffix != ".zip":
@@ -119,7 +122,8 @@ class _Walker:
                 path = "/".join([file.path, *names])
                 parts = (*file.parts[:-1], file.stem, *names)
                 opener = partial(archive.open, member)
-                yield from self.expand(File(path, parts, member.file_size, opener), depth + 1)
+                inner = File(path, parts, member.file_size, opener, on_disk=file.on_disk)
+                yield from self.expand(inner, depth + 1)
 
     def unzip(self, file: File, depth: int) -> zipfile.ZipFile:
         with explained(file.path):

@@ -113,11 +113,13 @@ def _find(name: str, index: dict[Key, list[File]], table: File, where: str) -> F
     return matches[0] if matches else None
 
 
+def one_line(value: str) -> str:
+    return well_formed(" ".join(value.replace("\0", "").split()))
+
+
 def tidy(row: Row) -> Row:
     """With one line to a value, a language by its name, and a genre in lower case."""
-    row = {
-        key: well_formed(" ".join(value.replace("\0", "").split())) for key, value in row.items()
-    }
+    row = {key: one_line(value) for key, value in row.items()}
     if "language" in row:
         row["language"] = language_name(row["language"])
     if "genre" in row:

@@ -13,7 +13,9 @@ from whosehand.readers.attributions import (
     is_run_together,
     opening,
 )
+from whosehand.readers.gateways import warning_spans
 from whosehand.readers.header_blocks import Thread, header_block
+from whosehand.readers.memos import heads_own_text
 
 T = TypeVar("T")
 
@@ -29,10 +31,21 @@ _END_OF_FORWARD = re.compile(r"-{2,} ?End (of )?(forwarded|original) message", r
 
 
 def quoted_spans(text: str, thread: Thread | None = None) -> list[tuple[int, int, str]]:
-    """The (start, stop, reason) of each quotation, with the line or header that brings it in.
+    """The (start, stop, reason) of each quotation, with the line or header that brings it in, and
+    of each warning that a mail server added. They are in order, and apart.
 
     `thread` is what a message's own headers say, and is None for plain text.
     """
+    spans = _quotations(text, thread)
+    warnings = [
+        warning
+        for warning in warning_spans(text)
+        if not any(start < warning[1] and warning[0] < stop for start, stop, _ in spans)
+    ]
+    return sorted(spans + warnings)
+
+
+def _quotations(text: str, thread: Thread | None) -> list[tuple[int, int, str]]:
     lined = "\n" + text
     if not ("@" in text or _BANNER_OR_QUOTATION.search(lined) or _TWO_LABELS.search(lined)):
         return []
@@ -85,7 +98,8 @@ def _unprefixed(
 ) -> Iterator[tuple[int, int, str]]:
     """Mail that follows a header block, a banner or a full attribution, with no mark of its own.
 
-    Plain text that opens with a header is saved mail. What follows that sender's headers is kept.
+    What follows the writer's own header is kept. In plain text that is saved mail, so is what
+    follows that sender's later headers.
     """
     at, sender = 0, None
     while at < len(lines):
@@ -99,13 +113,13 @@ def _unprefixed(
         if ":" in line or "：" in line or line[0] == "|":
             before = above(lines, at)
             header = header_block(lines, at, lines[before - 1] if before else "", thread)
-        if (stop := header or opening(lines, at)) is None:
+        if (stop := header.stop if header else opening(lines, at)) is None:
             at += 1
             continue
         start = introduction(lines, at)
-        if header and thread is None and (line == sender or not above(lines, start)):
-            at, sender = stop, line
-            yield start, stop, "mail headers"
+        if header and (line == sender or heads_own_text(lines, start, at, header, thread)):
+            yield start, header.last_known, "mail headers"
+            at, sender = stop, None if thread else line
             continue
         at = next((n for n in range(stop, len(lines)) if lines[n]), len(lines))
         if at < len(lines) and not quoted[at]:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from whosehand.errors import UsageError
 from whosehand.readers.decoding import canonical
 
+ENCRYPTED = "encrypted mail"
+
 
 class Omission(NamedTuple):
     """Words in a file that are not its author's."""

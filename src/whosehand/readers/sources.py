@@ -1,6 +1,7 @@
 """The texts that one file holds. A format's libraries are loaded only when it is met."""
 
 import io
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -9,24 +10,35 @@ from whosehand.errors import WhosehandError
 from whosehand.readers import limits
 from whosehand.readers.decoding import decode
 from whosehand.readers.files import File, digest
-from whosehand.readers.formats import rows, whatsapp
+from whosehand.readers.formats import reddit, rows, whatsapp
+from whosehand.readers.formats.chat_styles import chat_style
 from whosehand.readers.formats.markup import (
     PARAGRAPH,
     Reading,
     declared_charset,
     without_typesetting,
 )
-from whosehand.readers.kinds import HEAD_BYTES, kind_of
+from whosehand.readers.formats.messages import read_messages
+from whosehand.readers.kinds import HEAD_BYTES, WHATSAPP_NAME, kind_of
 from whosehand.readers.lines import blocks, file_encoding, lines
+from whosehand.readers.logs import refuse_log
 from whosehand.readers.records import Document
+from whosehand.readers.submissions import typed_answer
 
 MESSAGES = ("mail", "outlook")
-_PASTED_INTO = ("docx", "odt", "rtf", "pdf")  # as a chat often is
+_PASTED_INTO = ("docx", "odt", "rtf", "pdf", "html")  # as a chat often is
 _WITH_PICTURES = ("docx", "odt", "epub", "rtf", "pdf")
 
 
-def read_file(file: File, kind: str, columns: rows.Columns) -> Iterator[Document]:
-    """A message may have no text left. Any other text has words."""
+def read_file(
+    file: File, kind: str, columns: rows.Columns, *, guess: bool = True
+) -> Iterator[Document]:
+    """A message may have no text left. Any other text has words.
+
+    Without `guess`, nothing is taken for a chat but a file that is named as WhatsApp names them.
+    """
+    if kind == "chat" and not (guess or re.fullmatch(WHATSAPP_NAME, file.name, re.IGNORECASE)):
+        kind = "plain"
     match kind:
         case "separated":
             yield from rows.separated_texts(file, columns)
@@ -52,23 +64,34 @@ def read_file(file: File, kind: str, columns: rows.Columns) -> Iterator[Document
             yield read_outlook(file.read(limits.DOCUMENT_BYTES), file.path)
         case "chat":
             yield from _chat(file)
+        case "sms":
+            from whosehand.readers.formats import sms
+
+            yield from read_messages(sms.messages(file), file.path, "SMS Backup & Restore")
+        case "reddit body" | "reddit message":
+            yield from read_messages(reddit.messages(file, kind.split()[1]), file.path, "Reddit")
+        case "receipt":
+            data = file.read(limits.TEXT_BYTES)
+            answer = typed_answer(decode(data, file.path)) or ""
+            if (reading := _reading(answer.encode(), "html", file.path, "utf-8")).text:
+                yield _document(reading, file.path, digest(data))
         case "tei" | "xml":
             yield from _editions(file)
         case _:
             data = file.read(limits.DOCUMENT_BYTES if kind in _WITH_PICTURES else limits.TEXT_BYTES)
             reading = _reading(data, kind, file.path, file.charset) if data else Reading("")
-            if kind in _PASTED_INTO and (
-                style := whatsapp.chat_style(reading.text[:HEAD_BYTES].split("\n"))
-            ):
+            if guess and kind in _PASTED_INTO and (style := chat_style(io.StringIO(reading.text))):
                 yield from whatsapp.read_chat(io.StringIO(reading.text), style, file.path)
-            else:
-                yield _document(reading, file.path, digest(data))
+                return
+            if guess:
+                refuse_log(reading.text[:HEAD_BYTES], file.path)
+            yield _document(reading, file.path, digest(data))
 
 
 def read_document(file: File) -> Document:
     """The one text of a file. Plain text is taken as it is, whatever it looks like."""
     kind = kind_of(file, by_content=False)
-    found = list(islice(read_file(file, kind, rows.Columns()), 2))
+    found = list(islice(read_file(file, kind, rows.Columns(), guess=kind != "plain"), 2))
     if len(found) > 1:
         raise WhosehandError(f"{file.path} holds several texts, and one is needed. Save it alone.")
     require_text(found[0].text if found else "", file.path)
@@ -137,8 +160,7 @@ def _mail_bytes(file: File) -> bytes:
 
 def _chat(file: File) -> Iterator[Document]:
     encoding = file_encoding(file)
-    style = whatsapp.chat_style(next(blocks(file, encoding))[:HEAD_BYTES].split("\n"))
-    if style is None:
+    if (style := chat_style(lines(file, encoding))) is None:
         raise WhosehandError(
             f"{file.path} starts as a chat but goes on otherwise. Export it again."
         )

@@ -1,7 +1,8 @@
 """Every text of some sources, each with its author where anything names one."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -10,14 +11,17 @@ from typing import get_args
 from whosehand.errors import UsageError, WhosehandError, first_few, nearest
 from whosehand.readers.companions import is_ours, without_companions
 from whosehand.readers.files import File, natural
+from whosehand.readers.formats.messages import OWNER
 from whosehand.readers.formats.rows import Columns
+from whosehand.readers.guesses import GUESSES, with_guesses_undone
 from whosehand.readers.kinds import kind_of
 from whosehand.readers.layout import Authors, layout_authors, named_by_layout
 from whosehand.readers.listing import open_file, open_source
 from whosehand.readers.locations import describe
 from whosehand.readers.metadata import read_metadata
-from whosehand.readers.records import Document
+from whosehand.readers.records import ENCRYPTED, Document
 from whosehand.readers.sources import MESSAGES, read_file
+from whosehand.readers.submissions import students
 from whosehand.readers.tables import Row
 
 log = logging.getLogger(__name__)
@@ -35,13 +39,16 @@ def read_texts(
     text_column: str | None = None,
     author_column: str | None = None,
     keep_empty: bool = False,
+    keep_all: bool = False,
+    opened: Callable[[File], object] = id,
 ) -> Iterator[Document]:
     """Every text below `sources`, one at a time: files in natural order, then any Documents.
 
     A metadata table's authors come first, then the senders and author columns of the files
     themselves, then the layout; an `authors` other than "auto" overrules the files. Without
     `metadata`, a metadata.csv or metadata.tsv among the texts is the table. With `keep_empty`,
-    a message of which everything was left out comes too, with an empty text.
+    a message of which everything was left out comes too, with an empty text. `keep_all` switches
+    the guesses off. `opened` is told of each file that is read.
     """
     if authors not in get_args(Authors):
         raise UsageError(
@@ -52,6 +59,8 @@ def read_texts(
     with ExitStack() as stack:
         groups, tables = _list_files(stack, paths, metadata)
         files = [file for group in groups.values() for file in group]
+        for each in (*files, *tables, *{side for file in files for side in file.beside.values()}):
+            opened(each)
         columns = Columns(text_column, author_column)
         kinds = {file.path: kind_of(file, columns) for file in files}
         layout = layout_authors(list(groups.values()), authors)
@@ -62,12 +71,16 @@ def read_texts(
             if kinds[file.path] in MESSAGES and file.path in layout and authors == "auto"
         }
         filed = named_by_layout(layout, {file: each.author for file, each in messages.items()})
-        naming = _Naming(authors, layout, read_metadata(tables, files, author_column), filed)
+        rows = read_metadata(tables, files, author_column)
+        naming = _Naming(authors, layout, rows, filed, _students(files, layout))
 
         def read(file: File) -> Iterable[Document]:
-            if file in messages:
-                return [messages.pop(file)]
-            return read_file(file, kinds[file.path], columns)
+            found: Iterable[Document] = (
+                [messages.pop(file)]
+                if file in messages
+                else read_file(file, kinds[file.path], columns, guess=not keep_all)
+            )
+            return map(with_guesses_undone, found) if keep_all else found
 
         yield from _with_words(
             (
@@ -90,16 +103,44 @@ def _with_words(
     found: Iterable[tuple[str, Document]], paths: list[str], keep_empty: bool
 ) -> Iterator[Document]:
     """A message may be all quotation, but every source must have some words."""
-    wordless = dict.fromkeys(paths, "holds no texts")
+    wordless, sealed = dict.fromkeys(paths, "holds no texts. Check it"), []
     for path, document in found:
+        reasons = {omission.reason for omission in document.left_out}
+        if ENCRYPTED in reasons:
+            sealed.append(document.path)
         if document.text:
             wordless.pop(path, None)
         elif path in wordless:
-            wordless[path] = "has no words of its sender's own"
+            wordless[path] = _why_wordless(reasons)
         if document.text or keep_empty:
             yield document
     for path, fault in wordless.items():
-        raise WhosehandError(f"{describe(path)} {fault}. Check it, or remove it.")
+        raise WhosehandError(f"{describe(path)} {fault}, or remove it.")
+    if sealed:
+        log.warning("Encrypted mail cannot be read, and was passed over: %s.", first_few(sealed))
+
+
+def _why_wordless(reasons: set[str]) -> str:
+    if ENCRYPTED in reasons:
+        return "is encrypted. Open it in a mail program and save its text"
+    if guessed := " and ".join(sorted(reasons & GUESSES)):
+        return (
+            f"has no words of its sender's own, only {guessed}. Give `keep_all=True` to keep that"
+        )
+    return "has no words of its sender's own. Check it"
+
+
+def _students(files: list[File], layout: dict[str, str]) -> dict[str, tuple[str, ...]]:
+    """Work that the user has filed among one writer's other texts keeps that folder's name."""
+    found = students(files)
+    folders = {file.path: name for file in files if (name := layout.get(file.path)) in file.parts}
+    mixed = {name for path, name in folders.items() if path not in found}
+    owners = Counter(name for name, _ in {(folders.get(path), who) for path, who in found.items()})
+    return {
+        path: names
+        for path, names in found.items()
+        if not (folders.get(path) in mixed and owners[folders[path]] == 1)
+    }
 
 
 def _list_files(
@@ -132,9 +173,16 @@ class _Naming:
     """Gives each text its author and its row of the metadata table."""
 
     def __init__(
-        self, way: Authors, layout: dict[str, str], rows: dict[str, Row], filed: set[str]
+        self,
+        way: Authors,
+        layout: dict[str, str],
+        rows: dict[str, Row],
+        filed: set[str],
+        students: dict[str, tuple[str, ...]],
     ) -> None:
-        self.way, self.rows, self.filed = way, rows, filed
+        self.way, self.rows, self.filed, self.students = way, rows, filed, students
+        self.senders: dict[str, str] = {}
+        self.taken: set[str] = set()
         self.listed = {path: row.pop("author") for path, row in rows.items() if "author" in row}
         # A guess beside the table's names would split an author in two.
         self.layout = {} if self.listed and way == "auto" else layout
@@ -142,7 +190,12 @@ class _Naming:
         self.nameless: list[str] = []
 
     def apply(self, document: Document, file: File) -> Document:
-        own, guess = document.author, self.layout.get(file.path)
+        guess = self.layout.get(file.path)
+        if names := self.students.get(file.path):
+            document = replace(document, author=names[0], aliases=names)
+        elif document.author == OWNER and guess in file.parts[:-1] and guess:
+            document = replace(document, author=guess, aliases=(guess,))
+        own = self._sender(document)
         if self.way != "auto" or (guess and file.path in self.filed):
             own = None
         elif document.path != file.path and guess not in file.parts[:-1]:
@@ -163,6 +216,17 @@ class _Naming:
             return document
         metadata = {**document.metadata, **(row or {})}
         return replace(document, author=author, aliases=aliases, metadata=metadata)
+
+    def _sender(self, document: Document) -> str | None:
+        """One name for each account, though it may change its name or share it with another."""
+        name, aliases = document.author, document.aliases
+        if not name or not aliases:
+            return name
+        if (account := aliases[0]) not in self.senders:
+            is_shared = name.casefold() in self.taken and name != account
+            self.senders[account] = f"{name} ({account})" if is_shared else name
+            self.taken.add(name.casefold())
+        return self.senders[account]
 
     def report(self) -> None:
         if self.nameless and self.spellings:

@@ -13,6 +13,7 @@ def classify(
     *,
     text_column: str | None = None,
     author_column: str | None = None,
+    keep_all: bool = False,
 ) -> Classification:
     """Leave out each work of a labelled corpus in turn, and see which author it is given to.
 
@@ -22,7 +23,7 @@ def classify(
     from whosehand.studies.cases import material
     from whosehand.studies.cases.notes import Notes
 
-    intake = Intake(context, text_column, author_column)
+    intake = Intake(context, text_column, author_column, keep_all)
     intake.candidates(candidates_in(texts))
     context.progress("Leaving out other people's words and copies", 0, None)
     parts, _ = material.own_parts(material.whole_parts(intake.exhibits, intake.texts))

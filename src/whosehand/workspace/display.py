@@ -23,13 +23,15 @@ def show_text(
     left_out: bool = False,
     text_column: str | None = None,
     author_column: str | None = None,
+    keep_all: bool = False,
 ) -> str:
     """Exactly what is analysed of a source, or of a stored document named by its digest.
 
     Several texts come each under its label. `left_out` marks what was dropped, and why.
+    `keep_all` switches off the guesses at what is not the writer's own.
     """
     columns = {"text_column": text_column, "author_column": author_column}
-    return "".join(text_parts(context, text, left_out=left_out, **columns))
+    return "".join(text_parts(context, text, left_out=left_out, keep_all=keep_all, **columns))
 
 
 def text_parts(
@@ -39,11 +41,13 @@ def text_parts(
     left_out: bool = False,
     text_column: str | None = None,
     author_column: str | None = None,
+    keep_all: bool = False,
 ) -> Iterator[str]:
     """The same as `text`, a text at a time, for a source that is too large to hold."""
-    found = analysed(context, text, left_out, text_column, author_column)
+    found = _all_texts(context, text, left_out, text_column, author_column, keep_all)
     first = list(islice(found, 2))
-    for number, each in enumerate(chain(first, found)):
+    shown = (each for each in chain(first, found) if each.text or left_out)
+    for number, each in enumerate(shown):
         words = _marked(each) if left_out else each.text
         if len(first) == 1:
             yield words
@@ -52,29 +56,45 @@ def text_parts(
             yield "\n" * bool(number) + f"=== {label} ===\n{words.rstrip()}\n"
 
 
-def analysed(
+def analysed(context: Context, text: str | Path | Document) -> Iterator[Document]:
+    """As a case takes them."""
+    return (each for each in _all_texts(context, text) if each.text)
+
+
+def _all_texts(
     context: Context,
     text: str | Path | Document,
     left_out: bool = False,
     text_column: str | None = None,
     author_column: str | None = None,
+    keep_all: bool = False,
 ) -> Iterator[Document]:
-    """As a case takes them. A stored document stays whole, as runs score it, unless `left_out`."""
-    from whosehand.corpus.omissions import own_words
+    """Empty messages too. A stored document stays whole, as runs score it, unless `left_out`."""
+    from whosehand.readers.guesses import announced
     from whosehand.readers.texts import read_texts
 
     if isinstance(text, str) and _DIGEST_PREFIX.fullmatch(text) and not os.path.lexists(text):
         text = Document(_stored(context, text), text)
         if not left_out:
-            yield text
-            return
+            return iter([text])
     read = read_texts(
-        [text], text_column=text_column, author_column=author_column, keep_empty=left_out
+        [text],
+        text_column=text_column,
+        author_column=author_column,
+        keep_empty=True,
+        keep_all=keep_all,
     )
+    return read if keep_all else announced(_own_words(read, left_out))
+
+
+def _own_words(read: Iterator[Document], in_place: bool) -> Iterator[Document]:
+    from whosehand.corpus.omissions import own_words
+
     for batch in in_batches(read, lambda each: len(each.text)):
         own = own_words([each.text for each in batch], [each.author for each in batch])
         for each, words in zip(batch, own, strict=True):
-            yield each.without(words.omissions) if left_out else replace(each, text=words.text)
+            cut = each.without(words.omissions)
+            yield cut if in_place or not words.omissions else replace(cut, text=words.text)
 
 
 def _stored(context: Context, prefix: str) -> str:

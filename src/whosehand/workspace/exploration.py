@@ -48,6 +48,7 @@ class ReadingOptions(TypedDict, total=False):
     authors: Authors
     text_column: str | None
     author_column: str | None
+    keep_all: bool
     by: Unit
 
 

@@ -45,17 +45,29 @@ def ingest_texts(
     metadata: Location | None = None,
     text_column: str | None = None,
     author_column: str | None = None,
+    keep_all: bool = False,
     language: str | None = None,
     genre: str | None = None,
     kind: Literal["texts", "impostors"] = "texts",
     replace: bool = False,
 ) -> Ingested:
-    """Ingest loose texts. With `replace` they take the place of all that the name held."""
+    """Ingest loose texts. With `replace` they take the place of all that the name held.
+
+    `keep_all` switches off the guesses at quotations, signatures and chats.
+    """
+    from whosehand.readers.guesses import announced
     from whosehand.readers.texts import read_texts
 
-    texts = read_texts(
-        several(sources), authors, metadata, text_column=text_column, author_column=author_column
+    read = read_texts(
+        several(sources),
+        authors,
+        metadata,
+        text_column=text_column,
+        author_column=author_column,
+        keep_empty=True,
+        keep_all=keep_all,
     )
+    texts = (each for each in announced(read) if each.text)
     return add_texts(context, texts, name, kind, language=language, genre=genre, replace=replace)
 
 
@@ -66,6 +78,7 @@ def ingest_impostors(
     *,
     text_column: str | None = None,
     author_column: str | None = None,
+    keep_all: bool = False,
     language: str | None = None,
     genre: str | None = None,
     replace: bool = False,
@@ -77,6 +90,7 @@ def ingest_impostors(
         name,
         text_column=text_column,
         author_column=author_column,
+        keep_all=keep_all,
         language=language,
         genre=genre,
         kind="impostors",

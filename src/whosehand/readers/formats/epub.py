@@ -18,13 +18,26 @@ from whosehand.readers.formats.package import open_markup, resolve
 from whosehand.readers.formats.xml import parse
 from whosehand.readers.records import Omission
 
+_MATTER = "front and back matter"
 _PAGE_CHARACTERS = 5000
 _ENTRIES = frozenset({"p", "li", "tr", "div"})
-_PUBLISHERS_PAGE = re.compile(
-    r"(?:.*[/_-])?(cover|title-?page|toc|contents|(un)?copyright|licen[cs]e|colophon|imprint)"
-    r"([_-]?page)?\.\w+",
+_NOTICE_CLASSES = frozenset({"copyright", "legalnotice"})  # as DocBook marks them
+_TELLING_NAME = re.compile(
+    r"(?:.*[/_-])?(?:cover|title-?page|toc|contents"
+    r"|(?P<legal>(?:un)?copyright|licen[cs]e|colophon|imprint))(?:[_-]?page)?\.\w+",
     re.IGNORECASE,
 )
+_LEGAL = re.compile(
+    r"(?P<claim>©|\(c\) ?\d{4}|copyright,? (?:\d{4}|by\b))|(?P<number>\bISBN\b)"
+    r"|(?P<reserved>rights reserved|Rechte vorbehalten|droits réservés|derechos reservados"
+    r"|reservados todos|diritti riservati|direitos reservados|rechten voorbehouden|права защищены)"
+    r"|(?P<ban>no part of this|public domain|creative commons|licen[cs]ed (?:under|for)"
+    r"|this licen[cs]e|terms of (?:use|the))"
+    r"|(?P<printing>first (?:published|edition)|published (?:by|in)|printed (?:in|by|and)|typeset"
+    r"|library of congress|british library)",
+    re.IGNORECASE,
+)
+_SENTENCE = re.compile(r" [^\sA-Z]+ \S+[.?!…][\"'”’»]?(?: |$)|\w[。？！]")
 
 
 class _Chapter(Page):
@@ -32,6 +45,9 @@ class _Chapter(Page):
         """A line that is nothing but a link into the book is an entry in its contents."""
         if node.tag in _ENTRIES and _is_entry(node):
             return PARAGRAPH, Omission("contents", node.text())
+        classes = (node.attrs.get("class") or "").lower().split()
+        if _NOTICE_CLASSES.intersection(classes) and len(node.text()) < _PAGE_CHARACTERS:
+            return PARAGRAPH, Omission(_MATTER, node.text(separator=" "))
         return super().expand(node)
 
 
@@ -67,14 +83,27 @@ def _pieces(member: Callable[[str], bytes | None], path: str) -> Iterator[str | 
         source = decode(markup, path, declared_charset(markup) or "utf-8")
         pieces = list(_Chapter(source, css.decode(errors="replace")).pieces())
         reason = "contents" if "nav" in item.get("properties", "").split() else guide.get(name)
-        if entry.get("linear") == "no" or _PUBLISHERS_PAGE.fullmatch(name):
-            reason = reason or "front and back matter"
+        page = "".join(each if isinstance(each, str) else each.text for each in pieces)
+        if entry.get("linear") == "no" or _is_publishers(name, page):
+            reason = reason or _MATTER
         # The file with the title page or the contents may go on into the first chapter.
         is_long = sum(len(each) for each in pieces if isinstance(each, str)) > _PAGE_CHARACTERS
         if reason and len(spine) > 1 and (not is_long or re.search("licen|copyr", name.lower())):
-            yield Omission(reason, "".join(p if isinstance(p, str) else p.text for p in pieces))
+            yield Omission(reason, page)
         else:
             yield from pieces
+
+
+def _is_publishers(name: str, page: str) -> bool:
+    """A file's name is only a hint, since a chapter may be called "Under cover"."""
+    signs = {sign.lastgroup for sign in _LEGAL.finditer(page)}
+    paragraphs = [" ".join(each.split()) for each in page.split(PARAGRAPH)]
+    prose = [each for each in paragraphs if _SENTENCE.search(each)]
+    own = sum(len(each) for each in prose if not _LEGAL.search(each))
+    legal = sum(len(each) for each in paragraphs if _LEGAL.search(each))
+    if not (named := _TELLING_NAME.fullmatch(name)):
+        return len(signs) > 1 and own < 2 * legal
+    return not prose or own < 2 * legal or bool(named["legal"] and len(signs) > 1)
 
 
 def _is_entry(node: Node) -> bool:

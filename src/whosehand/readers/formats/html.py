@@ -83,7 +83,7 @@ class Page:
             yield Omission("hidden text", _words(node))
         elif reason := _reason(name, attributes):
             yield from (edge, Omission(reason, _words(node)))
-        elif font := _SYMBOL_FONT.search(style):
+        elif font := _SYMBOL_FONT.search(f"{style};font-family:{attributes.get('face')}"):
             yield from (edge, in_font(node.text(), font[1]), edge)
         else:
             keeps_lines = name in _PREFORMATTED or bool(_KEEPS_LINES.search(style))

@@ -1,68 +1,56 @@
-"""A .json file, streamed: Telegram's export, or a list of objects that is a table of texts."""
+"""A .json file, streamed: a program's export, or a list of objects that is a table of texts."""
 
 from collections.abc import Iterator
-from itertools import chain
-from typing import Any
-
-import ijson
 
 from whosehand.errors import WhosehandError
 from whosehand.readers.files import File
+from whosehand.readers.formats import discord, meta, slack, telegram, twitter
+from whosehand.readers.formats.json_stream import JsonFile
+from whosehand.readers.formats.messages import read_messages
 from whosehand.readers.formats.rows import Columns, object_texts
-from whosehand.readers.formats.telegram import read_telegram
-from whosehand.readers.lines import blocks, json_encoding
 from whosehand.readers.records import Document
 
-_TELEGRAM = {"from", "from_id", "actor", "action", "date_unixtime"}
-_ACCOUNT = ("chats.list.item.messages.item", "left_chats.list.item.messages.item")
+_EXPORTS = {
+    "Telegram": (telegram.is_message, telegram.messages),
+    "Meta": (meta.is_message, meta.messages),
+    "DiscordChatExporter": (discord.is_message, discord.messages),
+    "Slack": (slack.is_message, slack.messages),
+    "X": (twitter.is_message, twitter.messages),
+}
+_LISTS = {f"{name}.item" for name in ("messages", "data", "texts", *meta.LISTS)} | {"item"}
 
 
 def read_json(file: File, columns: Columns) -> Iterator[Document]:
-    try:
-        place = _place_of_records(file, columns)
-        if place in _ACCOUNT:
-            yield from read_telegram(chain(*(_items(file, each) for each in _ACCOUNT)), file.path)
-            return
-        first = next(_items(file, place), None)
-        if place == "messages.item" and isinstance(first, dict) and _TELEGRAM & first.keys():
-            yield from read_telegram(_items(file, place), file.path)
-        else:
-            yield from object_texts(_objects(file, place), file.path, columns)
-    except ijson.JSONError as error:
-        cause = str(error).partition("\n")[0].rstrip(".")
-        raise WhosehandError(f"{file.path} is not valid JSON ({cause}). Mend it.") from None
+    source = JsonFile(file)
+    if (place := _place_of_records(source, columns)) is None:
+        return iter(())
+    if place in telegram.ACCOUNT:
+        return read_messages(telegram.messages(source, place), file.path, "Telegram")
+    if place and isinstance(first := next(source.items(place), None), dict):
+        for program, (is_message, messages) in _EXPORTS.items():
+            if is_message(first, place):
+                return read_messages(messages(source, place), file.path, program)
+    return object_texts(_objects(source, place), file.path, columns)
 
 
-def _place_of_records(file: File, columns: Columns) -> str:
-    """ijson's prefix for the messages or rows. It is empty if they are not in a list."""
-    for prefix, event, _ in ijson.parse(_Utf8(file), multiple_values=True):
+def _place_of_records(source: JsonFile, columns: Columns) -> str | None:
+    """ijson's prefix for the messages or rows: empty if they are in no list, None for no rows."""
+    for prefix, event, _ in source.events():
         if event == "string" and prefix.lower() == (columns.text or "text").lower():
             break
-        if event == "start_map" and prefix in ("chats", "left_chats"):
-            return _ACCOUNT[0]
-        if event == "start_map" and prefix in ("item", "messages.item", "data.item", "texts.item"):
-            return str(prefix)
+        if event == "start_map" and prefix in telegram.ACCOUNT:
+            return prefix
+        if prefix == "item" or (event == "start_map" and prefix in _LISTS):
+            return prefix
+        if event == "end_array" and prefix in ("", "messages", *meta.LISTS):
+            return None
     return ""
 
 
-def _items(file: File, prefix: str) -> Iterator[Any]:
-    yield from ijson.items(_Utf8(file), prefix, multiple_values=True)
-
-
-def _objects(file: File, prefix: str) -> Iterator[tuple[int, dict[str, object]]]:
-    for number, item in enumerate(_items(file, prefix), 1):
+def _objects(source: JsonFile, prefix: str) -> Iterator[tuple[int, dict[str, object]]]:
+    for number, item in enumerate(source.items(prefix), 1):
         if not isinstance(item, dict):
             raise WhosehandError(
-                f'{file.path}, row {number}, is not like {{"text": "..."}}. Mend it.'
+                f'{source.file.path}, row {number}, is not like {{"text": "..."}}. Mend it.'
             )
         yield number, item
-
-
-class _Utf8:
-    """A file as ijson needs it: in UTF-8, without a byte-order mark."""
-
-    def __init__(self, file: File) -> None:
-        self.blocks = (block.encode() for block in blocks(file, json_encoding(file)))
-
-    def read(self, size: int) -> bytes:
-        return next(self.blocks, b"") if size else b""

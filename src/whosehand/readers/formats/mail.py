@@ -16,20 +16,24 @@ from whosehand.readers.files import digest
 from whosehand.readers.formats.markup import PARAGRAPH
 from whosehand.readers.formats.package import damaged
 from whosehand.readers.formats.replies import html_body, own_words, plain_body
-from whosehand.readers.header_blocks import Thread, bare_subject
-from whosehand.readers.records import Document, Omission
+from whosehand.readers.header_blocks import Thread, bare_subject, has_prefix
+from whosehand.readers.records import ENCRYPTED, Document, Omission
 
 _ENCODED_WORD = re.compile(r"(=\?[\w*:.-]+\?[bqBQ]\?[^?]*\?=)(\s+(?==\?))?")
+_SEALED = re.compile("multipart/encrypted|application/(x-)?(pkcs7-mime|microsoft-rpmsg-message)")
 _STUB_CHARACTERS = 200  # "Please view this message as HTML."
 
 
 def read_mail(data: bytes, path: str) -> Document:
     with damaged(path, "e-mail"):
-        # The default policy parses ten times as fast as the newer ones, and takes broken headers.
-        message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(b"\r\n"))
+        message = _parsed(data)
         headers = {name.lower(): value for name, value in reversed(list(message.raw_items()))}
         parts = list(_parts(message, path))
         return mail_document(headers, parts, path, digest(data))
+
+
+def mime_parts(data: bytes, path: str) -> list[str | Omission]:
+    return list(_parts(_parsed(data), path))
 
 
 def mail_document(
@@ -39,9 +43,8 @@ def mail_document(
     subject = _header_text(headers.get("subject", ""))
     readers = (*_people(headers.get("to", "")), *_people(headers.get("cc", "")))
     aliases = _sender(headers.get("from", ""), headers.get("reply-to", ""))
-    thread = Thread(
-        bare_subject(subject), *(tuple(map(str.lower, each)) for each in (readers, aliases))
-    )
+    to, by = (tuple(map(str.lower, each)) for each in (readers, aliases))
+    thread = Thread(bare_subject(subject), to, by, has_prefix(subject) or "in-reply-to" in headers)
     text, left_out = own_words([part for part in parts if isinstance(part, str)], thread)
     enclosed = (part._replace(at=len(text)) for part in parts if isinstance(part, Omission))
     details = {"title": subject, "date": _header_text(headers.get("date", ""))}
@@ -66,10 +69,17 @@ def decode_part(data: bytes, charset: str | None) -> str:
         return canonical(data.replace(b"\0", b"").decode(errors="replace"), "")
 
 
+def _parsed(data: bytes) -> Message:
+    """The default policy parses ten times as fast as the newer ones, and takes broken headers."""
+    return email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(b"\r\n"))
+
+
 def _parts(part: Message, path: str) -> Iterator[str | Omission]:
     kind, payload = part.get_content_type(), part.get_payload()
     inner = [each for each in payload if isinstance(each, Message)] if part.is_multipart() else []
-    if kind in ("message/rfc822", "multipart/report"):
+    if _SEALED.fullmatch(kind):
+        yield Omission(ENCRYPTED, "")
+    elif kind in ("message/rfc822", "multipart/report"):
         reason = "forwarded mail" if kind == "message/rfc822" else "delivery reports"
         texts = (_text(body) for each in inner for body in _parts(each, path))
         yield Omission(reason, PARAGRAPH.join(texts))

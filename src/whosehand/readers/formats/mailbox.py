@@ -11,8 +11,8 @@ from whosehand.readers.header_blocks import POSTMARK
 from whosehand.readers.records import Document
 
 # Not every program escapes a sender's "From here on", so the line must look like a postmark.
-_NEXT = re.compile(rb"From (?<=[\r\n]From )" + POSTMARK.encode())
-_FIRST = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*From " + POSTMARK.encode())
+_NEXT = re.compile(rb"From(?<=[\r\n]From)" + POSTMARK.encode())
+_FIRST = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*From" + POSTMARK.encode())
 _BLOCK = 1 << 22
 _OVERLAP = 1000
 # Thunderbird keeps a deleted message until it compacts the folder; some servers keep a dummy.

@@ -42,8 +42,7 @@ def read_odt(data: bytes, path: str) -> Reading:
 
 def _read(parts: list[Node], path: str) -> Reading:
     styles = {attribute(s, "name"): s for part in parts for s in part.iter("{*}style")}
-    displays = {name: _inherited(styles, name, "display") for name in styles}
-    fonts = {name: _inherited(styles, name, "font-name") for name in styles}
+    displays, fonts = _inherited(styles, "display"), _inherited(styles, "font-name")
 
     def expand(element: Node) -> Pieces:
         name, style = name_of(element), element.attrib and attribute(element, "style-name")
@@ -62,15 +61,19 @@ def _read(parts: list[Node], path: str) -> Reading:
     return assemble(walk([body], expand), path)
 
 
-def _inherited(styles: dict[str | None, Node], name: str | None, key: str) -> str | None:
-    for _ in styles:  # bounded, since styles may be each other's parents
-        if name is None or (style := styles.get(name)) is None:
-            break
-        for properties in style.iterfind("{*}text-properties"):
-            if value := attribute(properties, key):
-                return value
-        name = attribute(style, "parent-style-name")
-    return None
+def _inherited(styles: dict[str | None, Node], key: str) -> dict[str | None, str | None]:
+    """Each style's value of a text property: its own, or its nearest ancestor's."""
+    values: dict[str | None, str | None] = {None: None}
+    for name in styles:
+        heirs = []
+        while name in styles and name not in values:
+            own = (attribute(each, key) for each in styles[name].iterfind("{*}text-properties"))
+            values[name] = next(filter(None, own), None)  # which also ends a circle of parents
+            if not values[name]:
+                heirs.append(name)
+                name = attribute(styles[name], "parent-style-name")
+        values |= dict.fromkeys(heirs, values.get(name))
+    return values
 
 
 def _hides_itself(element: Node, name: str) -> bool:

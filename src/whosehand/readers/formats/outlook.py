@@ -8,13 +8,15 @@ import olefile
 
 from whosehand.readers import limits
 from whosehand.readers.files import digest
-from whosehand.readers.formats.mail import decode_part, mail_document
+from whosehand.readers.formats.mail import decode_part, mail_document, mime_parts
 from whosehand.readers.formats.markup import declared_charset
 from whosehand.readers.formats.package import damaged
 from whosehand.readers.formats.replies import html_body, plain_body
-from whosehand.readers.records import Document
+from whosehand.readers.records import ENCRYPTED, Document, Omission
 
 _BODY, _RTF, _HTML, _HEADERS, _SUBJECT, _TO = 0x1000, 0x1009, 0x1013, 0x007D, 0x0037, 0x0E04
+_CLASS = 0x001A
+_FIRST_ATTACHMENT = "__attach_version1.0_#00000000/__substg1.0_37010102"
 # The person in whose name it was sent comes before the one who pressed Send.
 _NAMES = (0x0042, 0x0C1A)
 _ADDRESSES = (0x5D02, 0x0065, 0x5D01, 0x0C1F)
@@ -32,7 +34,7 @@ def read_outlook(data: bytes, path: str) -> Document:
         headers["to"] = message.string(_TO)
         received = email.message_from_string(message.string(_HEADERS))
         headers |= {key.lower(): value for key, value in received.raw_items()}
-        return mail_document(headers, [_body(message, path)], path, digest(data))
+        return mail_document(headers, _body(message, path), path, digest(data))
 
 
 class _Properties:
@@ -59,15 +61,24 @@ class _Properties:
         return decode_part(wide or self.binary(key, "001E"), "utf-8" if wide else self.charset)
 
 
-def _body(message: _Properties, path: str) -> str:
-    if (text := message.string(_BODY)).strip():
-        return plain_body(text)
+def _body(message: _Properties, path: str) -> list[str | Omission]:
+    kind = message.string(_CLASS).lower()
+    # [MS-OXOSMIME] keeps a signed or encrypted message in its one attachment.
+    if kind.endswith(".multipartsigned") and (mime := message.stream(_FIRST_ATTACHMENT)):
+        return mime_parts(mime, path)
+    text = message.string(_BODY)
+    if ".rpmsg" in kind:  # whose body only tells how to open it
+        return [Omission(ENCRYPTED, text)]
+    if text.strip():
+        return [plain_body(text)]
     if page := message.binary(_HTML) or message.string(_HTML).encode():
-        return html_body(decode_part(page, declared_charset(page) or message.charset), path)
+        return [html_body(decode_part(page, declared_charset(page) or message.charset), path)]
     if packed := message.binary(_RTF):
         from compressed_rtf import decompress
 
-        from whosehand.readers.formats.rtf import read_rtf
+        from whosehand.readers.formats.rtf import enclosed_html, read_rtf
 
-        return read_rtf(decompress(packed), path).text
-    return ""
+        enclosed = enclosed_html(rich := decompress(packed), path)
+        text = html_body(enclosed, path) if enclosed else read_rtf(rich, path).text
+    is_sealed = kind.endswith((".smime", ".secure"))
+    return [Omission(ENCRYPTED, "")] if is_sealed and not text.strip() else [text]

@@ -16,7 +16,7 @@ from whosehand.readers.formats.markup import (
 )
 from whosehand.readers.header_blocks import Thread
 from whosehand.readers.quotations import quoted_spans
-from whosehand.readers.records import Omission
+from whosehand.readers.records import ENCRYPTED, Omission
 
 Span = tuple[int, int, str]
 
@@ -30,13 +30,15 @@ _DEVICES = "iP(?:hone|ad)|Android|BlackBerry|Samsung|Galaxy|Outlook|Mail|Windows
 _ADDED = re.compile(
     r"(?:^|(?=[\[<\ufffc]))(?:"  # which lets the search pass quickly over all else
     rf"(?P<signatures>^(?=(?:{_SENT_FROM})[^,\n]{{0,70}}$).*(?:{_DEVICES}).*"
-    r"|^-----BEGIN PGP (?:SIGNED MESSAGE-----(?:\n.+)*|[A-Z]+-----[^-]*-----END PGP [A-Z]+-----))"
+    r"|^-----BEGIN PGP (?:SIGNED MESSAGE-----(?:\n.+)*|SIGNATURE-----[^-]*-----END PGP .*))"
+    r"|(?P<encrypted>^-----BEGIN PGP MESSAGE-----(?:\n(?!-----).*)*+\n-----END PGP .*)"
     # What a mail program writes for a picture or a link when it makes plain text of HTML.
     r"|\[(?:cid:|image: )[^\[\]\n]*\]|\ufffc|<mailto:[^<>\s]*>"
     r"|(?<=[^\s:(])<(?:https?|tel):[^<>\s]*>"
     r"|^begin [0-7]{3} .*(?:\n[ -`]*+)+?\nend$)",  # a uuencoded file
     re.MULTILINE,
 )
+_REASONS = {"signatures": "signatures", "encrypted": ENCRYPTED, None: "placeholders"}
 _PAGE = re.compile(r"\s*<(!doctype html|html)\b", re.IGNORECASE)
 _QUOTING_CLASSES = ("yahoo_quoted", "protonmail_quote")  # Yahoo adds prefixes to classes
 _SIGNATURE_CLASSES = frozenset({"gmail_signature", "moz-signature"})
@@ -156,7 +158,7 @@ def _spans(text: str, quotations: list[Span]) -> Iterator[Span]:
             (m.start() for m in _DELIMITER.finditer(text, at, stop) if _signs(m, stop)), stop
         )
         for added in _ADDED.finditer(text, at, signature):
-            yield *added.span(), added.lastgroup or "placeholders"
+            yield *added.span(), _REASONS[added.lastgroup]
         if signature < stop:
             yield signature, stop, "signatures"
         if quotation[2]:

@@ -52,6 +52,12 @@ class Columns:
 
 
 def separated_texts(file: File, columns: Columns) -> Iterator[Document]:
+    return _documents(separated_rows(file, columns), file.path)
+
+
+def separated_rows(
+    file: File, columns: Columns, *, has_authors: bool = True
+) -> Iterator[tuple[int, Row]]:
     encoding = file_encoding(file)
     tops = [
         (separator, line)
@@ -79,7 +85,9 @@ def separated_texts(file: File, columns: Columns) -> Iterator[Document]:
             deque(body(quoting), maxlen=0)
         except WhosehandError:
             quoting = csv.QUOTE_NONE
-    return _documents(_rows(body(quoting), header, columns, file.path), file.path)
+    if not has_authors:
+        return keyed_rows(body(quoting), header, columns.headings, file.path)
+    return _rows(body(quoting), header, columns, file.path)
 
 
 def workbook_texts(file: File, columns: Columns) -> Iterator[Document]:

@@ -1,59 +1,60 @@
 """The messages of Telegram's JSON export, of one chat or of a whole account."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from whosehand.errors import WhosehandError
-from whosehand.readers.formats.markup import placed
-from whosehand.readers.metadata import tidy
-from whosehand.readers.records import Document, Omission
+from whosehand.readers.formats.json_stream import JsonFile
+from whosehand.readers.formats.messages import BOTS, FORWARDED, SYSTEM, Message, Stretch
 
+ACCOUNT = ("chats", "left_chats")
+
+_KEYS = {"from", "from_id", "actor", "action", "date_unixtime"}
 _NOT_TYPED = {"blockquote": "quotations", "bot_command": "placeholders"}
+_SERVICE = "user777000"  # Telegram itself
 
 
-def read_telegram(messages: Iterable[Any], path: str) -> Iterator[Document]:
-    names: dict[str, str] = {}
-    taken: set[str] = set()
-    for number, message in enumerate(messages, 1):
-        where = f"{path}#{number}"
-        try:
-            stretches = list(_stretches(message))
-        except (AttributeError, KeyError, TypeError):
-            raise WhosehandError(
-                f"{where} is no Telegram message. Export the chat again."
-            ) from None
-        row = tidy({key: str(message.get(key) or "") for key in ("from", "from_id", "date")})
-        sender, name = row["from_id"] or row["from"], row["from"]
-        if sender not in names:  # two people may go by one name
-            names[sender] = (
-                f"{name} ({sender})" if name and name.casefold() in taken else name or sender
-            )
-            taken.add(names[sender].casefold())
-        kept, omissions = [""], []
-        for words, reason in stretches:
-            if not reason:
-                kept[-1] += words.replace("\xa0", " ")
-            elif words:
-                omissions.append(Omission(reason, words))
-                kept.append("")
-        text = "".join(kept).strip()
-        if text or omissions:
-            aliases = tuple(filter(None, (sender, name, sender.removeprefix("user"))))
-            details, left_out = {"date": row["date"]}, placed(omissions, kept, text)
-            yield Document(text, where, "", names[sender] or None, details, aliases, left_out)
+def is_message(record: dict[str, Any], place: str) -> bool:
+    return place == "messages.item" and not _KEYS.isdisjoint(record)
 
 
-def _stretches(message: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
+def messages(source: JsonFile, place: str) -> Iterator[Message]:
+    chats = [f"{each}.list.item." for each in ACCOUNT] if place in ACCOUNT else [""]
+    bots = {_SERVICE, *_bots(source, chats[0])}
+    for chat in chats:
+        for message in source.items(f"{chat}messages.item"):
+            sender = str(message.get("from_id") or message.get("from") or "")
+            names = sender, message.get("from") or sender, sender.removeprefix("user")
+            if signature := message.get("author"):  # one of those who write for a channel
+                names = f"{signature} in {sender}", signature, ""
+            stretches = _stretches(message, sender in bots)
+            yield Message(names, str(message.get("date") or ""), stretches)
+
+
+def _bots(source: JsonFile, chat: str) -> Iterator[str]:
+    """A chat with a bot has the bot's id."""
+    kinds = source.items(f"{chat}type")
+    if "bot_chat" in (kinds if chat else [next(kinds, None)]):
+        found = {}
+        for prefix, event, value in source.events():
+            if prefix in (f"{chat}type", f"{chat}id"):
+                found[prefix.removeprefix(chat)] = value
+            elif event == "end_map" and prefix == chat[:-1] and found.pop("type", "") == "bot_chat":
+                yield f"user{found.get('id')}"
+
+
+def _stretches(message: dict[str, Any], by_bot: bool) -> Iterator[Stretch]:
     reason = None
+    # Only a bot can put buttons under a message, but it may do so for a channel's writer.
+    has_buttons = "inline_bot_buttons" in message and str(message.get("from_id"))[:4] == "user"
     if message.get("type") == "service":
-        reason = "system lines"
+        reason = SYSTEM
     elif "forwarded_from" in message:  # which is null if the account was deleted
-        reason = "forwarded messages"
-    elif "via_bot" in message:
-        reason = "messages made by bots"
+        reason = FORWARDED
+    elif by_bot or has_buttons or "via_bot" in message:
+        reason = BOTS
     text = message.get("text") or message.get("text_entities") or []
     for entity in [text] if isinstance(text, str) else text:
         if isinstance(entity, str):
             yield entity, reason
         else:
-            yield "" + entity["text"], reason or _NOT_TYPED.get(entity["type"])
+            yield entity["text"], reason or _NOT_TYPED.get(entity["type"])

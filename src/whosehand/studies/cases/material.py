@@ -105,7 +105,10 @@ def whole_parts(exhibits: Sequence[Exhibit], texts: Mapping[str, str]) -> list[P
 def own_parts(parts: Sequence[Part], known: Formulas = NO_FORMULAS) -> tuple[list[Part], Formulas]:
     """The parts folded, without other people's words or repeated messages; and their formulas."""
     authors = [part.exhibit.author for part in parts]
-    own, formulas = own_words_and_formulas([part.text for part in parts], authors, known)
+    if any(part.exhibit.keep_all for part in parts):
+        own, formulas = [without(part.text, ()) for part in parts], known
+    else:
+        own, formulas = own_words_and_formulas([part.text for part in parts], authors, known)
     cleaned, seen = [], set()
     for whole, left in zip(parts, own, strict=True):
         part = whole.less(left.left_out, fold(left.text))

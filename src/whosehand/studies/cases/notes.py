@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from whosehand.corpus.copies import redundant
 from whosehand.corpus.omissions import BEYOND_SAMPLE
 from whosehand.errors import first_few
+from whosehand.readers.guesses import loss_warnings
 from whosehand.studies.cases.material import REPEATED, CaseWork, Part
 from whosehand.studies.cases.records import Exhibit, Role
 
@@ -37,8 +38,14 @@ class Notes:
         ]
 
     def record_cleaned(self, parts: Sequence[Part]) -> None:
-        """Repeats get a warning. Quotations and formulas are only in the accounts."""
+        """Repeats get a warning, and so does a guess that takes most of a text."""
         self.record(parts)
+        weighed = (part for part in parts if part.exhibit.role != "reference")
+        self.warnings += loss_warnings(
+            (part.exhibit.path, part.account.left_out, part.account.used)
+            for part in weighed
+            if REPEATED not in part.account.left_out
+        )
         repeats = defaultdict(list)
         for part in parts:
             if REPEATED in part.account.left_out:

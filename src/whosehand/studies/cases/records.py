@@ -39,6 +39,17 @@ class Exhibit:
     """As the source itself names them: a sender, or a table's author."""
     left_out: Mapping[str, int] = field(default_factory=dict)
     """The words that were left out when the file was read, by reason."""
+    keep_all: bool = False
+    """Whether the guesses at what is not the writer's own are switched off."""
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    """A file that was read for a case. Its `size` is in bytes."""
+
+    path: str
+    size: int
+    sha256: str
 
 
 class Account(NamedTuple):
@@ -64,6 +75,7 @@ class Request:
     """The path of a background's file, or "none"; else the one that is shipped, if any."""
     closed: bool = False
     """Whether the writer is taken to be one of the candidates."""
+    files: Sequence[SourceFile] = ()
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ def verify(
     known_by: str | Sequence[str] = (),
     text_column: str | None = None,
     author_column: str | None = None,
+    keep_all: bool = False,
     rolling: bool = False,
     window: int | None = None,
     title: str | None = None,
@@ -47,7 +48,7 @@ def verify(
 
     request = Request("verify", _window(rolling, window), True, _file(background))
     heading = Heading(_line("title", title), _line("examiner", examiner))
-    intake = Intake(context, text_column, author_column)
+    intake = Intake(context, text_column, author_column, keep_all)
     intake.questioned(questioned, _names(questioned_by), together=True)
     intake.known(known, _names(known_by))
     intake.reference(reference)
@@ -66,6 +67,7 @@ def attribute(
     questioned_by: str | Sequence[str] = (),
     text_column: str | None = None,
     author_column: str | None = None,
+    keep_all: bool = False,
     rolling: bool = False,
     window: int | None = None,
     title: str | None = None,
@@ -82,7 +84,7 @@ def attribute(
     request = Request("attribute", _window(rolling, window), together, _file(background), closed)
     candidates = own_candidates(questioned) if candidates is None else candidates_in(candidates)
     heading = Heading(_line("title", title), _line("examiner", examiner))
-    intake = Intake(context, text_column, author_column)
+    intake = Intake(context, text_column, author_column, keep_all)
     intake.questioned(questioned_in(questioned), _names(questioned_by), together=together)
     intake.candidates(candidates)
     if closed and len({each.author for each in intake.exhibits if each.role == "known"}) < 2:

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from whosehand.features.digests import text_digest
-from whosehand.studies.cases.records import Exhibit, Outcome
+from whosehand.studies.cases.records import Case, Exhibit, Outcome
 
 # Another machine's arithmetic may move a figure by less than this.
 _TOLERANCE = 1e-3
@@ -44,12 +44,13 @@ def changed_versions(then: Mapping[str, str], now: Mapping[str, str]) -> Iterato
             yield f"{name} was at version {was} and is at {current}."
 
 
-def changed_files(exhibits: Sequence[Exhibit]) -> Iterator[str]:
+def changed_files(case: Case) -> Iterator[str]:
     """Of the files that are still where they were."""
-    for exhibit in exhibits:
-        if (path := Path(exhibit.path)).is_file():
+    hashes = {exhibit.path: exhibit.original for exhibit in case.exhibits}
+    for name, sha256 in (hashes | {file.path: file.sha256 for file in case.request.files}).items():
+        if (path := Path(name)).is_file():
             with path.open("rb") as file:
-                if file_digest(file, "sha256").hexdigest() != exhibit.original:
+                if file_digest(file, "sha256").hexdigest() != sha256:
                     yield f"{path} has changed since. The replay used the text as it was stored."
 
 

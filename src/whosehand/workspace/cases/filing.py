@@ -34,13 +34,14 @@ from whosehand.workspace.context import DEFAULT_DATABASE, Context, versions
 
 _log = logging.getLogger(__name__)
 
-_DETAILS = "work", "writer", "left_out"
+_DETAILS = "work", "writer", "left_out", "keep_all"
 
 
 def open_case(
     context: Context, request: Request, intake: Intake, heading: Heading, explain: bool
 ) -> Case:
     exhibits, texts = intake.exhibits, intake.texts
+    request = replace(request, files=intake.files)
     with _home(context) as home:
         home.database.revision()  # and so is a database that cannot be used
         case = replace(_examine(home, request, exhibits, texts, explain), heading=heading)
@@ -94,7 +95,7 @@ def _replay(home: Context, then: Case, stored: StoredCase, explain: bool) -> Rep
     texts = home.texts({exhibit.digest for exhibit in then.exhibits})
     now = _examine(home, then.request, then.exhibits, texts, explain, then.name)
     changes = [*altered_texts(then.exhibits, texts), *differences(stored.outcome, now.outcome)]
-    notes = [*changed_versions(then.versions, now.versions), *changed_files(then.exhibits)]
+    notes = [*changed_versions(then.versions, now.versions), *changed_files(then)]
     return Replay(replace(now, heading=then.heading, revised=bool(changes)), changes, notes, then)
 
 

@@ -2,13 +2,17 @@
 
 import os
 from functools import cached_property
+from hashlib import file_digest
 from itertools import takewhile
+from pathlib import Path
 
 from whosehand.corpus.omissions import BEYOND_SAMPLE
 from whosehand.features.digests import text_digest
+from whosehand.readers.files import File, explained
 from whosehand.readers.layout import Authors
+from whosehand.readers.locations import describe
 from whosehand.readers.records import Document
-from whosehand.studies.cases.records import Exhibit, Role
+from whosehand.studies.cases.records import Exhibit, Role, SourceFile
 from whosehand.workspace.cases.reference import ReferenceSide
 from whosehand.workspace.cases.roles import (
     Candidates,
@@ -29,8 +33,13 @@ class Intake:
     """
 
     def __init__(
-        self, context: Context, text_column: str | None = None, author_column: str | None = None
+        self,
+        context: Context,
+        text_column: str | None = None,
+        author_column: str | None = None,
+        keep_all: bool = False,
     ) -> None:
+        self._keep_all, self._files = keep_all, dict[str, SourceFile]()
         self._context, self._columns = context, (text_column, author_column)
         self._readings: dict[object, tuple[list[str | Document], Authors, list[Side]]] = {}
         self._sides: list[Side] = []
@@ -62,6 +71,18 @@ class Intake:
         """By digest."""
         return self._taken[1]
 
+    @property
+    def files(self) -> tuple[SourceFile, ...]:
+        """Those that were read, whether or not any of their texts was kept."""
+        return tuple(self._files.values()) if self._taken else ()
+
+    def _record(self, file: File) -> None:
+        """An archive is recorded as it was handed in, not member by member."""
+        if file.on_disk and (path := describe(file.on_disk)) not in self._files:
+            with explained(path), Path(file.on_disk).open("rb") as stream:
+                sha256 = file_digest(stream, "sha256").hexdigest()
+                self._files[path] = SourceFile(path, stream.tell(), sha256)
+
     def _plan(self, side: Side, texts: Texts, authors: Authors = "auto") -> None:
         sources = listed(texts)
         key = authors, *(os.path.normpath(s) if isinstance(s, str) else id(s) for s in sources)
@@ -76,7 +97,12 @@ class Intake:
             for side in sides:
                 side.expect(kept)
             documents = documents_of(
-                self._context, sources, authors, *self._columns, keep_empty=True
+                self._context,
+                sources,
+                authors,
+                *self._columns,
+                keep_all=self._keep_all,
+                opened=self._record,
             )
             for place, document in enumerate(documents):
                 if place % 1000 == 999:
@@ -101,5 +127,9 @@ class Intake:
                 writer = None if role == "reference" else writer_of(document)
                 origin = document.path, author, digest, document.original
                 language = document.metadata.get("language")
-                exhibits.append(Exhibit(role, *origin, language, document.work, writer, left_out))
+                exhibits.append(
+                    Exhibit(
+                        role, *origin, language, document.work, writer, left_out, self._keep_all
+                    )
+                )
         return exhibits, texts

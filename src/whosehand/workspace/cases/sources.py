@@ -1,11 +1,13 @@
 """Turns any argument that stands for texts into documents."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from whosehand.errors import NoDatabaseError, UsageError, WhosehandError, nearest
 from whosehand.output import expanded
+from whosehand.readers.files import File
+from whosehand.readers.guesses import announced
 from whosehand.readers.layout import Authors
 from whosehand.readers.locations import describe, is_address
 from whosehand.readers.records import Document
@@ -28,10 +30,12 @@ def read_documents(
     authors: Authors = "auto",
     text_column: str | None = None,
     author_column: str | None = None,
+    keep_all: bool = False,
 ) -> list[Document]:
     """All the documents at once, up to a limit."""
     documents, characters = [], 0
-    for each in documents_of(context, texts, authors, text_column, author_column):
+    read = documents_of(context, texts, authors, text_column, author_column, keep_all=keep_all)
+    for each in (each for each in announced(read) if each.text):
         documents.append(replace(each, left_out=()) if each.left_out else each)
         characters += len(each.text)
         check_size(len(documents), characters)
@@ -45,11 +49,13 @@ def documents_of(
     text_column: str | None = None,
     author_column: str | None = None,
     *,
-    keep_empty: bool = False,
+    keep_all: bool = False,
+    opened: Callable[[File], object] = id,
 ) -> Iterator[Document]:
     """The documents of files, folders, mailboxes, tables and stored corpora, and those given.
 
     A file comes before a stored corpus of the same name. The database is only read.
+    A message of which everything was left out comes too, with an empty text.
     """
     from whosehand.readers.texts import read_texts
 
@@ -58,7 +64,13 @@ def documents_of(
     stored = [_listing(context, name) for name in names]
     rest = [_signed(s) if isinstance(s, Document) else s for s in sources if s not in names]
     yield from read_texts(
-        rest, authors, text_column=text_column, author_column=author_column, keep_empty=keep_empty
+        rest,
+        authors,
+        text_column=text_column,
+        author_column=author_column,
+        keep_empty=True,
+        keep_all=keep_all,
+        opened=opened,
     )
     for listing in stored:
         yield from _stored_documents(context, listing)

@@ -1,0 +1,68 @@
+"""Logs of stamped messages that no reader knows. They are refused, and never taken for prose."""
+
+import re
+from collections.abc import Iterator
+
+from whosehand.errors import WhosehandError
+from whosehand.readers.stamps import DATE, MARK, take_turns
+
+AS_TABLE = "Save it as a table with the columns author and text"
+
+_CLOCK = r"\d\d?:\d\d(?::\d\d)?(?:\s?[AaPp]\.?[Mm]\.?)?(?: ?(?:UTC|GMT|Z|[+-]\d\d:?\d\d)\b)*"
+_DAY = rf"(?:{DATE}[.日일]?|(?i:today|yesterday|(?:mon|tues?|wed|thu|fri|sat|sun)(?:\w*day)?))"
+_STAMP = re.compile(
+    rf"[\[(]?(?<!\w)(?:{_DAY}[,T\s]*(?:(?:at|um|à|-) )?)?(?:[上下午前後오전후]{{2}} ?)?{_CLOCK}"
+    rf"(?:,? {DATE})?[\])]?(?: \(Read by [^)]*\))?"
+)
+_NAME = r"(?P<name>[^\W\d_][\w.'’#@-]*(?: [\w.'’#()-]+){0,3}(?<!\.)|\+?\d[\d ()-]{6,})"
+_BEFORE = re.compile(rf"[\[<*]*{_NAME}[\]>*]*[\s,·•—–-]*")
+_AFTER = re.compile(rf"[\s,;|:·•—–-]*[\[<*]*{_NAME}(?:[\]>*]+| ?[:：]|[\t,;|]| [—–-] |$)")
+_ALONE = re.compile(rf"{_NAME}:?")
+_SPEAKER = re.compile(rf"{_NAME}: ")
+_HEADING_LINES = 12
+
+
+def refuse_log(head: str, path: str) -> None:
+    """`head` is the start of what a file shows."""
+    if len(re.findall(r"\d:\d\d", head)) < 3:
+        return
+    lines = [line[:300] for line in map(str.strip, MARK.sub("", head).split("\n")) if line]
+    stamps = {at: found for at, line in enumerate(lines) if (found := _STAMP.search(line))}
+    # A letter or a report may quote a few messages.
+    inside = lines[min(stamps, default=0) : max(stamps, default=0) + 3]
+    if (
+        len(stamps) < 3
+        or min(stamps) > _HEADING_LINES
+        or len("".join(lines)) > 2 * len("".join(inside)) + 100
+    ):
+        return
+    names: dict[str, list[str]] = {}
+    for at, stamp in stamps.items():
+        for place, found in _names_beside(lines, at, stamp, at + 1 in stamps):
+            if found:
+                names.setdefault(place, []).append(found["name"])
+    if any(len(each) >= 0.7 * len(stamps) and take_turns(each) for each in names.values()):
+        raise WhosehandError(
+            f"{path} is a log of stamped messages by several people, in a layout that is not read. "
+            f"{AS_TABLE}. If it is one writer's text, give `keep_all=True`."
+        )
+
+
+def _names_beside(
+    lines: list[str], at: int, stamp: re.Match[str], is_last: bool
+) -> Iterator[tuple[str, re.Match[str] | None]]:
+    """What may be the sender's name, in each place where programs put it.
+
+    `is_last` says that the next line has a stamp too, so this one must hold its own message.
+    """
+    before, after = lines[at][: stamp.start()], lines[at][stamp.end() :]
+    if before:
+        yield "speaker", _SPEAKER.match(before) if before.count(" ") > 1 and not after else None
+        yield "before", None if is_last and not after else _BEFORE.fullmatch(before)
+    elif after:
+        found = _AFTER.match(after)
+        yield "after", None if found and is_last and found.end() == len(after) else found
+    else:
+        for step in (-2, -1, 1):
+            if 0 <= at + step < len(lines):
+                yield f"line {step}", _ALONE.fullmatch(lines[at + step])
