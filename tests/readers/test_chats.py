@@ -198,3 +198,91 @@ def test_older_stamps_and_other_programs_logs(documents, line):
 def test_an_agenda_is_no_log(read):
     agenda = "10:00 Welcome: by Ann\n10:15 The shed: a vote\n11:00 Tea: in the hall"
     assert read("a.txt", agenda) == agenda
+
+
+def android(*lines):
+    """Each line is what follows the stamp, or a day of the month and that."""
+    days = (line if isinstance(line, tuple) else (7, line) for line in lines)
+    return "".join(f"{day:02}/05/2024, 09:00 - {line}\n" for day, line in days)
+
+
+@pytest.mark.parametrize(
+    "name", ["tom from the boat club", "the man who came to look at the boiler", "Club: Tom"]
+)
+def test_a_contact_may_have_any_name(documents, name):
+    sent = [("Ida", "one"), (name, "two"), ("Ida", "three: four"), (name, "five")]
+    assert said(documents("a.txt", android(*map(": ".join, sent)))) == sent
+
+
+@pytest.mark.parametrize("joins", [10, 2000])
+def test_a_group_may_open_with_any_number_of_notices(documents, joins):
+    notices = [(1 + n % 6, f"Member {n} joined using this group's link") for n in range(joins)]
+    chat = android(*notices, "Ida: one", "Tom: two")
+    assert said(documents("a.txt", chat)) == [("Ida", "one"), ("Tom", "two")]
+
+
+def test_one_senders_messages_on_several_days_are_a_chat(documents):
+    chat = android((1, "Messages are encrypted."), (1, "Tom: one"), (2, "Tom: two"), (3, "Tom: 3"))
+    assert said(documents("a.txt", chat)) == [("Tom", "one"), ("Tom", "two"), ("Tom", "3")]
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        ["Tuesday: rain.", "The boiler is cold.", "Nobody came.", "Friday: a man came."],
+        ["Montag: Regen", "Dienstag: Sonne", "Montag: Nebel"],
+        ["Boiler: cold", "went to market", "Gutter: gave way", "slept"],
+        ["Boiler: cold.", "We went out.", "Boiler: still cold.", "Nobody came.", "So it goes."],
+        ["Boiler: cold", "Gutter: gave way", "Roof: leaks"],
+    ],
+)
+def test_a_diary_with_colons_is_no_chat(read, entries):
+    diary = android(*enumerate(entries, 1))
+    assert read("a.txt", diary) == diary
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Live-Standort wird geteilt.",
+        "ubicación en tiempo real compartida",
+        "Waiting for this message. This may take a while.",
+        "EVENT: Launch\nEvent Start time: 1715073120000\nEvent Cancelled: false",
+    ],
+)
+def test_notices_of_locations_and_events(documents, notice):
+    assert said(documents("a.txt", android(f"Tom: {notice}", "Ida: ok"))) == [("Ida", "ok")]
+
+
+@pytest.mark.parametrize(
+    ("body", "own"),
+    [
+        ("ring \u200e555 0100 and ask", "ring 555 0100 and ask"),
+        ("\u200e+44 7700 900123 is mine", "+44 7700 900123 is mine"),
+        ("ask \u200eBo\nor \u200eCy", "ask Bo\nor Cy"),
+        ("A caption \u200eimage omitted", "A caption"),
+        ("\u200ePOLL:\nLunch?\n\u200eOPTION: Yes (2 votes)", ""),
+        ("\u200e<attached: 1.jpg>\nA caption", "A caption"),
+    ],
+)
+def test_a_mark_of_direction_within_a_message(documents, body, own):
+    chat = f"[26/12/2024, 14:54:07] Sam: {body}\n[26/12/2024, 14:55:00] Bo: Hi\n"
+    assert documents("_chat.txt", chat, keep_empty=True)[0].text == own
+
+
+def test_a_log_below_a_title(documents):
+    log = "--- Log opened Tue May 07\n09:10 <sam> One\n09:11 <bo> Two\n09:12 <sam> Three\n"
+    assert said(documents("a.txt", log)) == [("sam", "One"), ("bo", "Two"), ("sam", "Three")]
+
+
+def test_a_signed_channel_has_several_writers(documents):
+    posts = [message("One", author="Ida"), message("Two", author="Tom"), message("Three")]
+    export = json.dumps({"type": "public_channel", "messages": posts})
+    assert said(documents("a.json", export)) == [("Ida", "One"), ("Tom", "Two"), ("Sam", "Three")]
+
+
+def test_a_bots_messages_are_left_out(documents):
+    chat = {"id": 2, "messages": [message("One"), message("No", "Bot", 2)], "type": "bot_chat"}
+    group = {"type": "private_group", "id": 1, "messages": [message("No", "Bot", 2)]}
+    for export in (chat, {"chats": {"list": [{"type": "saved_messages"}, group, chat]}}):
+        assert said(documents("a.json", json.dumps(export))) == [("Sam", "One")]

@@ -1,6 +1,8 @@
 # ruff: noqa: E501  (a sample reads best on one line)
 """TEI, web pages, word processors' files and e-books, beyond their plainest forms."""
 
+import time
+
 import pytest
 
 from whosehand.errors import WhosehandError
@@ -249,6 +251,15 @@ def test_markup_has_a_limit(read, word, monkeypatch):
         (r"a{\pict\bin3 }{\}b\~c\-d", "ab cd"),
         ("a\\\nb \xe9", "a\nb é"),
         (r"{\fonttbl{\f0\fnil Arial;}{\f1\fcharset204 Arial;}}\f0\'e9\f1\'e9\plain\'e9", "éйé"),
+        (
+            r"{\fonttbl{\f0 Arial;}{\f1\fcharset2 Wingdings;}}J {\f1 J}J\f1 L\par\plain L",
+            "J ☺J☹\n\nL",
+        ),
+        (
+            r"{\fonttbl{\f1\fnil\fcharset2{\*\panose 05}Wingdings{\*\falt x};}}{\f1\u-4022\'4a\'e0}",
+            "☺→",
+        ),
+        (r"{\fonttbl{\f1\fcharset2 Symbol;}{\f2 Segoe UI Symbol;}}{\f1 a}{\f2 a}{\v\f1 a}", "αa"),
     ],
 )
 def test_rich_text(read, source, text):
@@ -299,3 +310,45 @@ def test_an_e_book(documents, zipped):
 
 def test_markdowns_footnotes_are_left_out(read):
     assert read("a.md", "One[^1] two.\n\n[^1]: No.\n") == "One two."
+
+
+def test_a_long_chain_of_styles_takes_linear_time(read):
+    styles = "".join(f'<style name="s{n}" parent-style-name="s{n + 1}"/>' for n in range(20_000))
+    document = (
+        f'<office:document xmlns:office="o">{styles}<style name="a" parent-style-name="a"/>'
+        '<style name="s20000"><text-properties display="none"/></style>'
+        '<body><text><p style-name="a">One</p><p style-name="s0">No</p></text></body></office:document>'
+    )
+    start = time.process_time()
+    assert read("a.fodt", document) == "One"
+    assert time.process_time() - start < 5
+
+
+RIGHTS = "<p>© 2020 Slipway Books</p><p>All rights reserved.</p><p>ISBN 978-0-00-000000-2</p>"
+STORY = "<h1>Two</h1><p>She hid the dinghy beneath a tarpaulin.</p>"
+
+
+@pytest.mark.parametrize(
+    ("name", "page", "is_kept"),
+    [
+        ("02-under-cover", STORY, True),
+        ("poetic_licence", STORY * 200, True),
+        ("ch2-contents", STORY, True),
+        ("ch2", STORY * 20 + "<p>It said © and all rights reserved.</p>", True),
+        ("book_cover", "<h1>The Harbour</h1><p>A Novel</p>", False),
+        ("copyright", "<p>Copyright 2020 by the author.</p>", False),
+        ("part0001", RIGHTS, False),
+        ("x", "<p>Copyright © 2020. Alle Rechte vorbehalten.</p>", False),
+    ],
+    ids=range(8),
+)
+def test_a_page_is_judged_by_its_words_and_not_its_name_alone(read, zipped, name, page, is_kept):
+    files = {
+        "META-INF/container.xml": '<container><rootfile full-path="p.opf"/></container>',
+        "p.opf": f'<package><manifest><item id="a" href="a.xhtml"/><item id="b" href="{name}.xhtml"/>'
+        '</manifest><spine><itemref idref="a"/><itemref idref="b"/></spine></package>',
+        "a.xhtml": "<p>One.</p>",
+        f"{name}.xhtml": page,
+    }
+    text = read("a.epub", zipped(files))
+    assert text.count("dinghy") == page.count("dinghy") and (text != "One.") == is_kept

@@ -360,3 +360,49 @@ def test_a_senders_own_arrows_survive_a_cases_cleaning_too(read, before):
 
 def test_a_page_that_is_sent_as_plain_text(read):
     assert read("a.eml", mail("<html><body><p>One &amp; two</p></body></html>")) == "One & two"
+
+
+@pytest.mark.parametrize(
+    "postmark",
+    [b"From \n", b"From\n", b"From ann@example.org Fri May  3 10:15:00 2024\n>From - Fri May 03\n"],
+)
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_thunderbirds_postmarks(documents, monkeypatch, postmark, line_end):
+    monkeypatch.setattr(mailbox, "_BLOCK", 97)
+    texts = ["One.", "From \nName: Ann\nTown: Leeds", "Three."]
+    heads = [b"X-Mozilla-Status: 0001\n", b"", b"Received: by example.org\n"]
+    box = b"".join(postmark + a + mail(b) + b"\n\n" for a, b in zip(heads, texts, strict=True))
+    assert [each.text for each in documents("Inbox", box.replace(b"\n", line_end))] == texts
+
+
+def outlook(kind="IPM.Note", rich=b""):
+    streams = {"__substg1.0_001A001F": kind.encode("utf-16-le")}
+    return compound_file(
+        streams | ({"__substg1.0_10090102": compressed_rtf.compress(rich)} if rich else {})
+    )
+
+
+def test_outlooks_html_inside_rich_text(read):
+    rich = (
+        rb"{\rtf1\ansi\ansicpg1252\fromhtml1 {\fonttbl{\f0\fswiss Arial;}}{\*\htmltag64 <p>}"
+        rb"\htmlrtf {\htmlrtf0 \'c7a {\*\htmltag84 &amp;}\htmlrtf &\htmlrtf0  va.\htmlrtf\par}\htmlrtf0 "
+        rb'{\*\mhtmltag84 <img src="cid:1">}{\*\htmltag96 <blockquote>Theirs.</blockquote>}}'
+    )
+    assert read("a.msg", outlook(rich=rich)) == "Ça & va."
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.msg", outlook("IPM.Note.SMIME")),
+        ("a.eml", mail("MIAGCSqG", "application/pkcs7-mime; smime-type=enveloped-data")),
+        ("a.eml", mail("--b\n\nVersion: 1\n--b--", "multipart/encrypted; boundary=b")),
+        ("a.eml", mail("-----BEGIN PGP MESSAGE-----\nVersion: a-1\n\nhQ\n-----END PGP MESSAGE-----")),
+    ],
+    ids=range(4),
+)  # fmt: skip
+def test_encrypted_mail_is_called_so(tree, documents, caplog, name, content):
+    with pytest.raises(WhosehandError, match="is encrypted"):
+        documents(name, content)
+    assert [each.text for each in read_texts([tree({"b.eml": mail("Mine.")})])] == ["Mine."]
+    assert "Encrypted mail" in caplog.text and name in caplog.text

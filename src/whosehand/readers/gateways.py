@@ -28,7 +28,7 @@ _CLAIM = rf"(?=[^.!?。]{{0,150}}{_MAIL})(?=[^.!?。]{{0,150}}{_OUTSIDE}){_REST}
 _WARNING = re.compile(
     rf"(?:{_LABEL}|(?=(?i:this (?:e-?mail|message) (?:originated|came|is|was|has)).{{0,200}}"
     rf"(?i:do not|don['’]t|caution).{{0,60}}{_ADVICE}))(?![^.!?]*\b(?:I|my|me)\b){_CLAIM}"
-    rf"(?:\s*(?=[^.!?。]{{0,200}}(?:{_ADVICE}|(?i:suspicious|the sender))){_REST})*[\]*]*",
+    rf"(?:\s*(?=[^.!?。]{{0,200}}(?:{_ADVICE}|(?i:suspicious|the sender))){_REST})*(?: ?[\]*]+)?",
     re.DOTALL,
 )
 _FIXED = re.compile(

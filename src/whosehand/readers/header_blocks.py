@@ -34,6 +34,7 @@ _REPLY_PREFIXES = re.compile(r"^(\s*(\w{1,6} ?[:：]|\[[^\]]*\]))*\s*")
 _WORD = re.compile(r"[\w@.+-]+")
 _RULE = re.compile(r"[_=–—-]{5,}")
 _BANNER = re.compile(r"[_=–—-]{2,}+ ?[^\W\d_].*[^_=–—-][_=–—-]{2,}")
+_OCCASIONS = frozenset({"when", "time", "due", "wann", "quand", "cuándo", "quando"})
 _LONGEST_LABEL = 32
 _MOST_LINES = 40
 
@@ -128,7 +129,8 @@ def header_block(lines: list[str], start: int, above: str, thread: Thread | None
         return None
     senders = (value for label, value in zip(labels, values, strict=True) if label in SENDER)
     by_writer = bool(thread and _is_one_of(next(senders, ""), thread.sender))
-    is_mailed = "sent" in labels or as_outlook or (is_timed and any(addresses))
+    is_stamped = _OCCASIONS.isdisjoint(labels) and (as_outlook or (is_timed and any(addresses)))
+    is_mailed = "sent" in labels or is_stamped
     is_mailed = is_mailed or (is_answered and not by_writer)
     return Header(stop, _last_known(lines, start, stop), is_mailed, by_writer)
 

@@ -91,9 +91,8 @@ class _Walker:
         if entries is None:
             if not S_ISREG(status.st_mode):
                 raise WhosehandError(f"{path} is a pipe or a device. Save it as a file.")
-            file = File(
-                path, parts, status.st_size, lambda: Path(location).open("rb"), None, location
-            )
+            on_disk = Path(location)
+            file = File(path, parts, status.st_size, lambda: on_disk.open("rb"), on_disk=location)
             yield from self.expand(file, 0)
         elif (identity := (status.st_dev, status.st_ino)) not in above:  # else a link in a circle
             for entry in entries:

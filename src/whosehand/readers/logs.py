@@ -18,7 +18,7 @@ _NAME = r"(?P<name>[^\W\d_][\w.'’#@-]*(?: [\w.'’#()-]+){0,3}(?<!\.)|\+?\d[\d
 _BEFORE = re.compile(rf"[\[<*]*{_NAME}[\]>*]*[\s,·•—–-]*")
 _AFTER = re.compile(rf"[\s,;|:·•—–-]*[\[<*]*{_NAME}(?:[\]>*]+| ?[:：]|[\t,;|]| [—–-] |$)")
 _ALONE = re.compile(rf"{_NAME}:?")
-_SPEAKER = re.compile(rf"{_NAME}: ")
+_SPEAKER = re.compile(rf"{_NAME}: +\S")
 _HEADING_LINES = 12
 
 
@@ -57,8 +57,9 @@ def _names_beside(
     """
     before, after = lines[at][: stamp.start()], lines[at][stamp.end() :]
     if before:
-        yield "speaker", _SPEAKER.match(before) if before.count(" ") > 1 and not after else None
-        yield "before", None if is_last and not after else _BEFORE.fullmatch(before)
+        yield "speaker", None if after else _SPEAKER.match(before)
+        is_set_off = stamp[0][-1] in ")]" or after[:1] in (":", "\t") if after else not is_last
+        yield "before", _BEFORE.fullmatch(before) if is_set_off else None
     elif after:
         found = _AFTER.match(after)
         yield "after", None if found and is_last and found.end() == len(after) else found

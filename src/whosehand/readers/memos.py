@@ -34,8 +34,15 @@ def heads_own_text(
         return False
     # Typed by hand, it is a memo's unless it stands in a letter that has got under way.
     words = sum(len(line.split()) for line in before)
-    is_most = words <= _MOST_WORDS and words < len(" ".join(lines[header.stop :][:200]).split())
+    is_most = words <= _MOST_WORDS and words < len(
+        " ".join(lines[header.last_known : header.last_known + 200]).split()
+    )
     return _is_heading(before) or (is_most and not (thread and thread.is_answer))
+
+
+def _is_title_case(line: str) -> bool:
+    words = [word for word in line.split() if len(word) > 3]
+    return len(words) > 1 and all(word[0].isupper() for word in words[1:]) and len(line.split()) > 3
 
 
 def _is_heading(lines: list[str]) -> bool:
@@ -44,7 +51,7 @@ def _is_heading(lines: list[str]) -> bool:
         lines = lines[:-1]
     return len(lines) < _MOST_LINES and not any(
         len(line) > 150
-        or _SENTENCE_END.search(line)
+        or (_SENTENCE_END.search(line) and not _is_title_case(line))
         or _REMARK.match(line)
         or _GREETING.match(line)
         for line in lines

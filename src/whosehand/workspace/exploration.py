@@ -170,7 +170,7 @@ def _collection(context: Context, texts: Texts, options: Mapping[str, Any]) -> I
     if stored:
         documents.sort(key=lambda document: natural(document.path))
     library = Library(cache=context.cached if stored else None)
-    yield collect(documents, library, context.progress, by)
+    yield collect(documents, library, context.progress, by, reading.get("keep_all", False))
     if stored:
         context.keep(library)
 

@@ -89,7 +89,7 @@ def _symbol_fonts(table: str) -> dict[str, str]:
     """The names of the fonts that draw symbols for letters, by their numbers."""
     entries = re.sub(r"{\\\*[^{}]*}", "", table).split(";")
     named = (
-        (number[1], re.sub(r"\\\w+ ?|[{}\r\n]", "", entry).strip())
+        (number[1], re.sub(r"\\[a-z]+-?\d* ?|[{}\r\n]", "", entry).strip())
         for entry in entries
         if (number := re.search(r"\\f(\d+)", entry))
     )

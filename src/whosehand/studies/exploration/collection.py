@@ -43,6 +43,7 @@ class Collection:
     sources: list[list[str]] = field(default_factory=list)
     metadata: list[Mapping[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    keep_all: bool = False
 
     def text(self, number: int) -> str:
         return "\n".join(self.library.texts[part] for part in self.parts[number])
@@ -84,9 +85,13 @@ class Collection:
 
 
 def collect(
-    documents: Sequence[Document], library: Library, progress: Progress, by: Unit
+    documents: Sequence[Document],
+    library: Library,
+    progress: Progress,
+    by: Unit,
+    keep_all: bool = False,
 ) -> Collection:
-    collection = Collection(library, progress)
+    collection = Collection(library, progress, keep_all=keep_all)
     if wordless := [each.path for each in documents if not _LETTER.search(each.text)]:
         collection.note(f"Left out for having no words: {first_few(wordless)}.")
         documents = [each for each in documents if _LETTER.search(each.text)]
@@ -104,7 +109,9 @@ def collect(
         collection.entries.append(Entry(name, label, bundle[0].author, work, paths))
         collection.metadata.append(bundle[0].metadata)
         collection.sources.append([library.add(each.text) for each in bundle])
-        collection.parts.append([_body(source, library) for source in collection.sources[-1]])
+        collection.parts.append(
+            [s if keep_all else _body(s, library) for s in collection.sources[-1]]
+        )
     return collection
 
 

@@ -95,7 +95,7 @@ def _samples(collection: Collection, size: int) -> tuple[list[str], bool]:
     for number, parts in enumerate(collection.parts):
         text = collection.text(number)
         # Quoted mail and stock formulas are no measurable part of a book.
-        if len(text) <= _SAMPLE or len(parts) > 1:
+        if (len(text) <= _SAMPLE or len(parts) > 1) and not collection.keep_all:
             cleaned.append(number)
         if len(text) > size:
             spans = passage_spans(len(text), _STRETCH, size // _STRETCH)
