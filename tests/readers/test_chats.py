@@ -187,6 +187,7 @@ def test_telegram(tree, documents, export):
         "2024-12-26 14:54:01 {}: {}",
         "(14:54:01) {}: {}",
         "[14:54] <{}> {}",
+        "14:54:01 From {} to Everyone: {}",
     ],
 )
 def test_older_stamps_and_other_programs_logs(documents, line):
@@ -219,6 +220,13 @@ def test_a_group_may_open_with_any_number_of_notices(documents, joins):
     notices = [(1 + n % 6, f"Member {n} joined using this group's link") for n in range(joins)]
     chat = android(*notices, "Ida: one", "Tom: two")
     assert said(documents("a.txt", chat)) == [("Ida", "one"), ("Tom", "two")]
+
+
+def test_a_quiet_group_is_no_diary(documents):
+    chat = android(
+        (1, "Messages are end-to-end encrypted."), (2, "Bo left"), "Ida: one", (9, "Tom: 2")
+    )
+    assert said(documents("a.txt", chat)) == [("Ida", "one"), ("Tom", "2")]
 
 
 def test_one_senders_messages_on_several_days_are_a_chat(documents):

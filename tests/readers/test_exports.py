@@ -45,6 +45,7 @@ def discord(sent, bot=False, **more):
     rows = [
         {"id": "1", "type": "Default", "timestamp": "2024-05-07T09:12:00+00:00", "content": text}
         | {"author": {"id": f"9{name}", "name": name, "nickname": "Captain", "isBot": bot}}
+        | {"attachments": [], "embeds": [{"description": "A page's words"}], "mentions": []}
         | more
         for name, text in sent
     ]
@@ -327,6 +328,18 @@ def test_another_programs_log_is_never_prose(documents, layout, title):
         with pytest.raises(WhosehandError, match="log of stamped messages by several people"):
             documents(name, content)
     assert said(documents("a.txt", log, keep_all=True)) == [(None, log)]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "09:12\tIda\twho moved it\n09:13\tTom\tI did\n09:14\tUna\tnot me\n",
+        "[5/7/2024 9:10 AM] ida_m\nwho moved it\n\n[5/7/2024 9:11 AM] tom\nI did\n",
+    ],
+)
+def test_a_quick_exchange_is_a_log_though_nobody_comes_back(documents, log):
+    with pytest.raises(WhosehandError, match="log of stamped messages"):
+        documents("a.txt", log)
 
 
 @pytest.mark.parametrize(

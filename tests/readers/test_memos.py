@@ -60,14 +60,18 @@ def test_every_word_of_a_letters_body_is_kept(read, seed):
             assert body_in(own_words([each])[0].text) == body, text
 
 
-@pytest.mark.parametrize("title", ["Ann Lee\n________________", "Mail - The boiler", "Exhibit 4"])
+@pytest.mark.parametrize(
+    "title", ["Ann Lee\n________________", "Mail - The boiler", "Exhibit 4", "Who Owns the River?"]
+)
 def test_printed_mail_keeps_its_body_and_loses_what_it_quotes(title):
     header = "From: {}\nSent: 3 May 2024 10:15\nTo: {}\nSubject: RE: the boiler\n\n"
     text = f"{title}\n{header.format('Ann', 'Bo')}Mine.\n\n{header.format('Bo', 'Ann')}Theirs."
     assert own_words([text])[0].text.split("\n") == [title.split("\n")[0], "Mine."]
 
 
-@pytest.mark.parametrize("own", ["FYI", "Thanks", "Can you do Friday?", "Hi Cy,\nsee this\nAnn"])
+@pytest.mark.parametrize(
+    "own", ["FYI", "Thanks", "Can you do Friday?", "I will be there", "Hi Cy,\nsee this\nAnn"]
+)
 def test_a_short_answer_is_no_title(read, own):
     text = f"{own}\n\nFrom: Bo\nSent: 3 May 2024 10:15\nTo: Ann\nSubject: x\n\n{'Theirs. ' * 50}"
     assert own_words([text])[0].text == read("a.eml", HEAD + text) == own

@@ -78,3 +78,8 @@ def test_work_that_is_filed_among_a_writers_texts_takes_the_folders_name(tree):
         "tom/letter.txt": "Three.",
     }
     assert [author for author, _ in said(tree(files))] == ["ida", "ida", "tom"]
+
+
+def test_a_file_that_only_has_a_time_in_its_name_is_no_receipt(tree):
+    files = {f"{who}_diary_saved_2024-05-07-09-12-00.txt": "Rain." for who in ("ann", "bo")}
+    assert said(tree(files)) == [("ann", "Rain."), ("bo", "Rain.")]

@@ -31,6 +31,7 @@ _META_TEXTS = (
     r"(?:.*/)?(?:message_\d+|your_posts\w*|group_posts_and_comments|your_comments_in_groups"
     r"|comments|posts_\d+|post_comments\w*|reels_comments)\.(?:json|html)"
 )
+_REDDIT_TEXTS = r"(?:posts|comments|messages|messages_archive|chat_history)\.csv"
 _LAYOUTS = [
     _Layout(
         r"data/(?:manifest|account|tweets?)\.js|(?<!data/)(?:account|tweets?)\.js",
@@ -46,11 +47,12 @@ _LAYOUTS = [
         r"|file_conversations|huddle_transcripts|[^/]+/canvas_in_the_conversation)\.json|__uploads/.*",
     ),
     _Layout(
-        r"(?:checkfile|subscribed_subreddits|post_headers|comment_headers)\.csv",
-        r"(?:posts|comments|messages|messages_archive|chat_history)\.csv",
+        r"(?:checkfile|subscribed_subreddits|(?:post|comment)_(?:headers|votes))\.csv",
+        _REDDIT_TEXTS,
         r"statistics\.csv",
         r"(?!metadata)[a-z_]+\.csv",
     ),
+    _Layout(r"statistics\.csv", _REDDIT_TEXTS, r"statistics\.csv", r"statistics\.csv"),
     _Layout(
         rf"{_META_TOP}/.*\.(?:json|html)",
         _META_TEXTS,

@@ -41,30 +41,40 @@ def with_guesses_undone(document: Document) -> Document:
 
 
 def loss_warnings(accounts: Iterable[Account]) -> list[str]:
-    """Of the texts from which guesses took more words than they left, by the chief reason."""
-    losses = defaultdict(list)
-    for path, left_out, kept in accounts:
-        guessed = {reason: words for reason, words in left_out.items() if reason in GUESSES}
-        if sum(guessed.values()) > max(kept, _FEWEST_WORDS):
-            losses[max(guessed, key=guessed.__getitem__)].append(path)
-    return [
-        f"Most of {first_few(paths)} was left out as {reason}. If those words are the writer's "
-        "own, switch the guesses off with the keep-all option."
-        for reason, paths in sorted(losses.items())
-    ]
+    """Of the texts from which guesses took more words than they left."""
+    losses = _Losses()
+    for account in accounts:
+        losses.add(*account)
+    return losses.warnings()
 
 
 def announced(documents: Iterable[Document]) -> Iterator[Document]:
     """The documents, and after the last a warning of those that lost most of their words."""
-    accounts: list[Account] = []
+    losses = _Losses()
     for each in documents:
         guessed = [omission for omission in each.left_out if omission.reason in GUESSES]
         if 2 * sum(len(omission.text) for omission in guessed) > len(each.text):  # worth counting
             left_out = Counter[str]()
             for reason, text, _ in guessed:
                 left_out[reason] += count_words(text)
-            if left_out.total() > (kept := count_words(each.text)):
-                accounts.append((each.path, left_out, kept))
+            losses.add(each.path, left_out, count_words(each.text))
         yield each
-    for warning in loss_warnings(accounts):
+    for warning in losses.warnings():
         log.warning("%s", warning)
+
+
+class _Losses:
+    def __init__(self) -> None:
+        self._paths = defaultdict[str, list[str]](list)  # by the chief reason
+
+    def add(self, path: str, left_out: Mapping[str, int], kept: int) -> None:
+        guessed = {reason: words for reason, words in left_out.items() if reason in GUESSES}
+        if sum(guessed.values()) > max(kept, _FEWEST_WORDS):
+            self._paths[max(guessed, key=guessed.__getitem__)].append(path)
+
+    def warnings(self) -> list[str]:
+        return [
+            f"Most of {first_few(paths)} was left out as {reason}. If those words are the writer's "
+            "own, switch the guesses off with the keep-all option."
+            for reason, paths in sorted(self._paths.items())
+        ]

@@ -166,7 +166,7 @@ def _text_kind(file: File, head: str, named: str | None, columns: Columns) -> st
         return "json"
     if named in ("mail", "json lines", "json"):
         return "mailbox" if named == "mail" and _BY_START["mailbox"].match(head) else None
-    if is_receipt(file):
+    if is_receipt(file, head):
         return "receipt"
     if file.name.startswith("[LINE]") and file.suffix == ".txt":
         return "LINE's export"
@@ -201,7 +201,8 @@ def _text_kind(file: File, head: str, named: str | None, columns: Columns) -> st
 def _lines(file: File, first: list[str]) -> Iterator[str]:
     """The file's first lines, and more only if they are asked for."""
     yield from first[:-1]
-    yield from _long_head(file).split("\n")[len(first) - 1 :]
+    is_whole = sum(map(len, first)) + len(first) < HEAD_BYTES // 8  # in any encoding
+    yield from (first if is_whole else _long_head(file).split("\n"))[len(first) - 1 :]
 
 
 def _is_table(lines: list[str], columns: Columns) -> bool:

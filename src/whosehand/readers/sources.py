@@ -91,7 +91,7 @@ def read_file(
 def read_document(file: File) -> Document:
     """The one text of a file. Plain text is taken as it is, whatever it looks like."""
     kind = kind_of(file, by_content=False)
-    found = list(islice(read_file(file, kind, rows.Columns(), guess=kind != "plain"), 2))
+    found = list(islice(read_file(file, kind, rows.Columns(), guess=kind in _WITH_PICTURES), 2))
     if len(found) > 1:
         raise WhosehandError(f"{file.path} holds several texts, and one is needed. Save it alone.")
     require_text(found[0].text if found else "", file.path)

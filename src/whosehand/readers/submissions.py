@@ -13,8 +13,11 @@ from whosehand.readers.files import File
 _MOODLE = re.compile(r"(?P<name>.+?)_(?:(?P<id>\d+)_)?assignsubmission_[a-z]")
 # The word for "attempt" is translated. A receipt has nothing after its time.
 _BLACKBOARD = re.compile(
-    r"(?P<front>.+_(?P<name>[^_]+))_[^\W\d_]+_\d{4}(?:-\d\d){5}(?=(?P<receipt>\.txt$)|_|$)"
+    r"(?P<front>.+_(?P<name>[^_]+))_(?P<word>[^\W\d_]+)_\d{4}(?:-\d\d){5}"
+    r"(?=(?P<receipt>\.txt$)|_|$)"
 )
+_ATTEMPT = re.compile("(?i)attempt|versuch|intento|tentativ[aeo]|poging|försök|fors[øo][kg]|尝试")
+_FIELDS = re.compile(r"\s*(?:[^:\n]{1,40}:.*\n){3}")
 _CANVAS = re.compile(r"(?P<name>[^_]+)_(?:(?i:late)_)?(?P<id>\d+)_(?:\d+_.|(?:text|link)\.html$)")
 _STUDENT = re.compile(r"\s*[^:\n]+: *(?P<name>.*) \((?P<user>[^()\n]+)\) *\n")
 _FIELD = re.compile(r"\n\n(?P<label>[^:\n]+): *\n(?P<text>(?s:.*?))\n\n[^:\n<]{1,30}: *\n")
@@ -27,9 +30,9 @@ class _Submission(NamedTuple):
     id: str | None
 
 
-def is_receipt(file: File) -> bool:
+def is_receipt(file: File, head: str) -> bool:
     found = _BLACKBOARD.match(file.name)
-    return bool(found and found["receipt"])
+    return bool(found and found["receipt"] and _FIELDS.match(head))
 
 
 def typed_answer(receipt: str) -> str | None:
@@ -48,8 +51,9 @@ def students(files: list[File]) -> dict[str, tuple[str, ...]]:
     """By path, the names of the student who handed a file in. The first is the one to show."""
     receipts = {
         match["front"]: (found["user"], found["name"])
-        for file in filter(is_receipt, files)
+        for file in files
         if (match := _BLACKBOARD.match(file.name))
+        and match["receipt"]
         and (found := _STUDENT.match(decode(file.read(limits.TEXT_BYTES), file.path)))
     }
     submissions = dict(_canvas(files))
@@ -58,7 +62,9 @@ def students(files: list[File]) -> dict[str, tuple[str, ...]]:
         for depth, part in enumerate(file.parts):
             if found := _MOODLE.match(part):
                 submissions[file.path] = _Submission(file.parts[:depth], found["name"], found["id"])
-            elif found := _BLACKBOARD.match(part):
+            elif (found := _BLACKBOARD.match(part)) and (
+                found["front"] in receipts or _ATTEMPT.fullmatch(found["word"])
+            ):
                 names[file.path] = receipts.get(found["front"], (found["name"],))
     ids = defaultdict(set)
     for each in submissions.values():

@@ -220,7 +220,7 @@ class _Naming:
     def _sender(self, document: Document) -> str | None:
         """One name for each account, though it may change its name or share it with another."""
         name, aliases = document.author, document.aliases
-        if not name or not aliases:
+        if not name or not aliases or aliases == (name,):
             return name
         if (account := aliases[0]) not in self.senders:
             is_shared = name.casefold() in self.taken and name != account

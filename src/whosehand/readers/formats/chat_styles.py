@@ -14,6 +14,11 @@ _CHANGE = re.compile(
     r"(?i)\b(?:changed|created|geändert|erstellt|hat d(?:ie|en)|a (?:modifié|changé|créé)|cambió"
     r"|creó|mudou|alterou|criou|ha (?:cambiato|modificato|creato)|heeft de|изменил\w*|создал\w*)\b"
 )
+_NOTICE = re.compile(
+    "end-to-end|Ende-zu-Ende|de bout en bout|extremo a extremo|ponta a ponta|invite link"
+    '|created (the )?group ["“]'
+)
+_FROM_AND_TO = re.compile(r"^\s*From +(.+?) +[Tt]o +.+")  # as Zoom has it
 _TITLE_LINES = 3
 _SAMPLE_LINES, _SAMPLE_SENT = 20_000, 200
 
@@ -32,7 +37,7 @@ class Style(NamedTuple):
             return None
         if name in self.prefixes and (rest := _SENDER.match(body, found.end())):
             return f"{name}: {rest[1]}", rest.end()
-        return name, found.end()
+        return _FROM_AND_TO.sub(r"\1", name), found.end()
 
 
 class _Entry(NamedTuple):
@@ -83,6 +88,8 @@ def _entries(lines: Iterable[str], style: Style) -> Iterator[_Entry]:
 
 def _is_diary(entries: list[_Entry], names: list[str]) -> bool:
     """In a diary a colon is chance: nobody answers, and the entries without one are sentences."""
+    if any(_NOTICE.search(entry.words) for entry in entries if not entry.sender):
+        return False
     sent = [entry for entry in entries if entry.sender]
     if any(a.day == b.day and a.sender != b.sender for a, b in pairwise(sent)):
         days = {entry.day for entry in sent}
@@ -100,12 +107,16 @@ def _is_prose(words: str) -> bool:
 
 
 def _prefixes(entries: list[_Entry]) -> frozenset[str]:
-    """The senders whose every message goes on with a name and a colon, and whose names recur."""
+    """The senders whose every message goes on with a name and a colon."""
     following = defaultdict[str, list[str]](list)
     for entry in entries:
         if entry.sender:
             rest = _SENDER.match(entry.words)
             following[entry.sender].append(rest[1] if rest and len(rest[1].split()) < 4 else "")
-    return frozenset(
-        name for name, rests in following.items() if all(rests) and len(set(rests)) < len(rests)
-    )
+    return frozenset(name for name, rests in following.items() if _are_names(rests))
+
+
+def _are_names(labels: list[str]) -> bool:
+    if len(labels) < 2 or not all(labels) or are_days(labels):
+        return False
+    return len(set(labels)) < len(labels) or all(map(str.istitle, labels))

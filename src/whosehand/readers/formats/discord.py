@@ -7,7 +7,8 @@ from typing import Any
 from whosehand.readers.formats.json_stream import JsonFile
 from whosehand.readers.formats.messages import BOTS, SYSTEM, Message, Stretch, stretches
 
-_TYPED = ("Default", "Reply", "0", "19")  # a type that the exporter does not know is a number
+# A type that the exporter has no name for is a number. Of those, only 0 and 19 are typed.
+_NOTICE = re.compile(r"(Recipient|Call|Channel|Guild|ThreadCreated|Poll).*|(?!(0|19)$)\d+")
 _QUOTATION = re.compile(r"^>>> (?s:.*)|^> .*", re.MULTILINE)
 
 
@@ -19,9 +20,9 @@ def messages(source: JsonFile, place: str) -> Iterator[Message]:
     for message in source.items(place):
         author, text = message["author"], message["content"] or ""
         words: Iterable[Stretch] = stretches(text, _QUOTATION, "quotations")
-        if str(message.get("type", "Default")) not in _TYPED:
+        if _NOTICE.fullmatch(str(message.get("type"))):
             words = [(text, SYSTEM)]
-        elif author.get("isBot"):
+        elif author.get("isBot") or author.get("bot"):
             words = [(text, BOTS)]
-        sender = author.get("id"), author["name"], author.get("nickname")
+        sender = author.get("id"), author.get("username") or author["name"], author.get("nickname")
         yield Message(sender, message["timestamp"], words)

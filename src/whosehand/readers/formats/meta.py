@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from whosehand.readers.decoding import well_formed
 from whosehand.readers.files import File
 from whosehand.readers.formats.json_stream import JsonFile
 from whosehand.readers.formats.messages import SYSTEM, Message, date_of, owner_of
@@ -15,6 +16,8 @@ LISTS = (
     "comments_reels_comments",
 )
 
+_CONTENTS = {"data", "attachments", "media", "string_map_data"}
+_OF_POSTS = _CONTENTS | {"timestamp", "creation_timestamp", "title", "tags", "media_list_data"}
 _NOT_TYPED = ("users", "is_unsent", "isUnsent")
 # Notices are written as if the sender had typed them, in the account's language.
 _NAME = r"(?!I )[A-ZÀ-ÞĀ-Я][^\s,]*(?: [A-ZÀ-ÞĀ-Я][^\s,]*){0,3}"
@@ -37,16 +40,10 @@ _NOTICE = re.compile(
 
 def is_message(record: dict[str, Any], place: str) -> bool:
     keys = record.keys()
-    is_post = (
-        isinstance(record.get("data", record.get("attachments")), list) and "timestamp" in keys
-    )
-    is_picture = isinstance(media := record.get("media"), list) and "creation_timestamp" in str(
-        media
-    )
     return (
         {"sender_name", "timestamp_ms"} <= keys
         or ({"senderName", "timestamp"} <= keys and place == "messages.item")
-        or ("text" not in keys and (is_post or is_picture or "string_map_data" in keys))
+        or (keys <= _OF_POSTS and not keys.isdisjoint(_CONTENTS))
         or place.partition(".")[0] in LISTS
     )
 
@@ -57,7 +54,7 @@ def messages(source: JsonFile, place: str) -> Iterator[Message]:
     )
     owner = _owner(next(filter(None, profiles), None)) or owner_of(source.file.folder)
     for record in source.items(place):
-        if place == "messages.item":
+        if "sender_name" in record or place == "messages.item":
             yield _message(record)
         else:
             text, seconds = _post(record)
@@ -105,5 +102,5 @@ def _owner(profile: File | None) -> tuple[str, ...]:
 def _mended(text: str) -> str:
     """Meta writes each byte of UTF-8 as a character. A file that was mended already stays so."""
     with suppress(UnicodeError):
-        return text.encode("latin-1").decode()
+        return well_formed(text).encode("latin-1").decode()
     return text

@@ -50,11 +50,10 @@ _PLACEHOLDER = re.compile(
 # The mark also stands before a telephone number, and in text that was pasted.
 _MARKED = re.compile(
     r"\u200e<[^<>\n]*>"
-    rf"|\A(?:\u200e(?![\W\d]).*|.*\.(?:{_FILES}) (?:• )?\u200e.*|.*• \u200e\d.*\u200e.*)\Z"
-    r"|\A\u200e(?![\W\d])(?s:.*)\n\u200e(?s:.*)"  # a poll or an event
+    rf"|\A(?:\u200e(?![\W\d]).*|.{{1,255}}?(?:\.(?:{_FILES}) |• )\u200e.{{1,300}})\Z"
+    r"|\A\u200e(?![\W\d])(?s:.*?)\n\u200e(?s:.*)"  # a poll or an event
     rf"|\u200e(?:{_NOTICES})\.?\Z"
 )
-_TO_EVERYONE = re.compile(r"^From +(.+?) +[Tt]o +.+")  # as Zoom has it
 _FIRST_NOTICE = 300  # characters
 _FORWARDED = re.compile(r"\[Forwarded[^\]\n]*\]|Forwarded( many times)?\n")
 
@@ -106,7 +105,6 @@ def _message(stamp: re.Match[str] | None, raw: str, style: Style, path: str) -> 
         return Document("", path, left_out=(Omission(SYSTEM, notice),))
     name, start = sender[0], stamp.end() + sender[1]
     name = MARK.sub("", name).replace("\u2011", "-").strip().lstrip("~< \u202f") or "~"
-    name = _TO_EVERYONE.sub(r"\1", name)
     # iOS marks what it wrote itself, except where any text may need a mark of direction.
     is_marked = style.stamp in (IOS, OLD_IOS) and "\u200f" not in stamp[0]
     head = MARK.sub("", raw[:start]), "time stamps and names"
