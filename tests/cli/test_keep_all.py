@@ -60,6 +60,6 @@ def test_a_case_records_every_file_that_it_read(cli, database):
         options = "--questioned-by", "Sam", "--format", "json", "--report", "a.html"
         names.append(cli("verify", "chat.txt", KNOWN, *options, "--db", database).json["case"])
         files = cli("show", "case", names[-1], "--files", "--format", "json", "--db", database).json
-        assert files[0] == file and len(files) == 4 and file["sha256"] in Path("a.html").read_text()
+        assert file in files and len(files) == 4 and file["sha256"] in Path("a.html").read_text()
     assert names[0] != names[1]
     assert "chat.txt has changed since" in cli("replay", names[0], "--db", database).out

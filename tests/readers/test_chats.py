@@ -76,6 +76,7 @@ def test_every_locales_stamp(documents, stamp):
         ("This message was deleted", ""),
         ("好 <此消息已编辑>", "好"),
         ("null", ""),
+        ("\nMine <This message was edited>", "Mine"),
         ("location: https://maps.google.com/?q=53.8,-1.5", ""),
         ("POLL:\nLunch?\nOPTION: Yes (2 votes)\nOPTION: No (0 votes)", ""),
         ("[Forwarded] Theirs", ""),
@@ -187,7 +188,7 @@ def test_telegram(tree, documents, export):
         "2024-12-26 14:54:01 {}: {}",
         "(14:54:01) {}: {}",
         "[14:54] <{}> {}",
-        "14:54:01 From {} to Everyone: {}",
+        "14:54:01 From {} to Everyone:\n\t{}",
     ],
 )
 def test_older_stamps_and_other_programs_logs(documents, line):

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 REASON = "mail servers' warnings"
 
-_OUTSIDE = (
-    r"(?i:outside|e[xs]t[eé]r[ni]|au(?:ß|ss)erhalb|fuera de|fora d|buiten|utanför|udenfor|utenfor"
-    r"|ulkopuol|spoza|zewnętrz|внешн|外部)"
+_STEMS = (
+    *("outside", "extern", "extér", "estern", "außerhalb", "ausserhalb", "fuera de", "fora d"),
+    *("buiten", "utanför", "udenfor", "utenfor", "ulkopuol", "spoza", "zewnętrz", "внешн", "外部"),
 )
+_OUTSIDE = f"(?i:{'|'.join(_STEMS)})"
 _MAIL = (
     r"(?i:mail|messag|mensa|nachricht|courriel|correo|bericht|meddel|melding|e-?post|viesti|wiadom"
     r"|sender|письм|邮件|メール)"
@@ -40,7 +41,7 @@ _FIXED = re.compile(
     r"|\w*pfptBannerStart(?s:.{0,600}?)pfptBannerEnd",
     re.MULTILINE,
 )
-_HINT = re.compile("xtern|XTERN|often get|pfpt|" + _OUTSIDE)
+_HINTS = (*_STEMS, "often get", "pfpt", "untrusted")
 _PARAGRAPH = re.compile(r"\S.*(?:\n.*\S.*)*")
 _REACH = 1500  # characters from either end
 
@@ -48,7 +49,8 @@ _REACH = 1500  # characters from either end
 def warning_spans(text: str) -> Iterator[tuple[int, int, str]]:
     """Each opens a paragraph near the text's start or end. The writer's words may run on."""
     tail = max(len(text) - _REACH // 3, 0)
-    if not (_HINT.search(text, 0, _REACH) or _HINT.search(text, tail)):
+    ends = (text[:_REACH] + text[max(tail, _REACH) :]).lower()
+    if not any(hint in ends for hint in _HINTS):
         return
     at = 0
     for paragraph in _PARAGRAPH.finditer(text):

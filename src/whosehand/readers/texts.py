@@ -1,17 +1,14 @@
 """Every text of some sources, each with its author where anything names one."""
 
 import logging
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 from whosehand.errors import UsageError, WhosehandError, first_few, nearest
 from whosehand.readers.companions import is_ours, without_companions
 from whosehand.readers.files import File, natural
-from whosehand.readers.formats.messages import OWNER
 from whosehand.readers.formats.rows import Columns
 from whosehand.readers.guesses import GUESSES, with_guesses_undone
 from whosehand.readers.kinds import kind_of
@@ -19,10 +16,9 @@ from whosehand.readers.layout import Authors, layout_authors, named_by_layout
 from whosehand.readers.listing import open_file, open_source
 from whosehand.readers.locations import describe
 from whosehand.readers.metadata import read_metadata
+from whosehand.readers.naming import Naming
 from whosehand.readers.records import ENCRYPTED, Document
 from whosehand.readers.sources import MESSAGES, read_file
-from whosehand.readers.submissions import students
-from whosehand.readers.tables import Row
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +68,7 @@ def read_texts(
         }
         filed = named_by_layout(layout, {file: each.author for file, each in messages.items()})
         rows = read_metadata(tables, files, author_column)
-        naming = _Naming(authors, layout, rows, filed, _students(files, layout))
+        naming = Naming(authors, files, layout, rows, filed)
 
         def read(file: File) -> Iterable[Document]:
             found: Iterable[Document] = (
@@ -130,19 +126,6 @@ def _why_wordless(reasons: set[str]) -> str:
     return "has no words of its sender's own. Check it"
 
 
-def _students(files: list[File], layout: dict[str, str]) -> dict[str, tuple[str, ...]]:
-    """Work that the user has filed among one writer's other texts keeps that folder's name."""
-    found = students(files)
-    folders = {file.path: name for file in files if (name := layout.get(file.path)) in file.parts}
-    mixed = {name for path, name in folders.items() if path not in found}
-    owners = Counter(name for name, _ in {(folders.get(path), who) for path, who in found.items()})
-    return {
-        path: names
-        for path, names in found.items()
-        if not (folders.get(path) in mixed and owners[folders[path]] == 1)
-    }
-
-
 def _list_files(
     stack: ExitStack, paths: list[str], metadata: str | Path | None
 ) -> tuple[dict[str, list[File]], list[File]]:
@@ -167,67 +150,3 @@ def _list_files(
             f"{describe(paths[0])} is a database or report of whosehand's own. Name a text instead."
         )
     return groups, tables
-
-
-class _Naming:
-    """Gives each text its author and its row of the metadata table."""
-
-    def __init__(
-        self,
-        way: Authors,
-        layout: dict[str, str],
-        rows: dict[str, Row],
-        filed: set[str],
-        students: dict[str, tuple[str, ...]],
-    ) -> None:
-        self.way, self.rows, self.filed, self.students = way, rows, filed, students
-        self.senders: dict[str, str] = {}
-        self.taken: set[str] = set()
-        self.listed = {path: row.pop("author") for path, row in rows.items() if "author" in row}
-        # A guess beside the table's names would split an author in two.
-        self.layout = {} if self.listed and way == "auto" else layout
-        self.spellings: dict[str, str] = {}
-        self.nameless: list[str] = []
-
-    def apply(self, document: Document, file: File) -> Document:
-        guess = self.layout.get(file.path)
-        if names := self.students.get(file.path):
-            document = replace(document, author=names[0], aliases=names)
-        elif document.author == OWNER and guess in file.parts[:-1] and guess:
-            document = replace(document, author=guess, aliases=(guess,))
-        own = self._sender(document)
-        if self.way != "auto" or (guess and file.path in self.filed):
-            own = None
-        elif document.path != file.path and guess not in file.parts[:-1]:
-            guess = None  # the name of a table or a mailbox is not Author_Title
-        author = self.listed.get(file.path) or own or guess
-        if author:  # names that differ only in case are one author, who is not their own impostor
-            author = self.spellings.setdefault(author.casefold(), author)
-        elif self.way in ("folder", "prefix"):
-            remedy = "Name it Author_Title" if self.way == "prefix" else "Give it a folder"
-            raise WhosehandError(f"No author for {file.path}. {remedy}, or give a metadata table.")
-        elif document.text:
-            self.nameless.append(document.path)
-        row = self.rows.get(file.path)
-        aliases = document.aliases
-        if author and file.path in self.listed:
-            aliases = tuple(dict.fromkeys((author, *aliases)))
-        elif author == document.author and not row:
-            return document
-        metadata = {**document.metadata, **(row or {})}
-        return replace(document, author=author, aliases=aliases, metadata=metadata)
-
-    def _sender(self, document: Document) -> str | None:
-        """One name for each account, though it may change its name or share it with another."""
-        name, aliases = document.author, document.aliases
-        if not name or not aliases or aliases == (name,):
-            return name
-        if (account := aliases[0]) not in self.senders:
-            is_shared = name.casefold() in self.taken and name != account
-            self.senders[account] = f"{name} ({account})" if is_shared else name
-            self.taken.add(name.casefold())
-        return self.senders[account]
-
-    def report(self) -> None:
-        if self.nameless and self.spellings:
-            log.warning("No author for %s, unlike the other texts.", first_few(self.nameless))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from whosehand.readers.stamps import ANDROID, CLOCK, IOS, LOG, OLD_IOS, are_days, take_turns
 
-_SENDER = re.compile(r"(<[^\s<>]{1,30}(?=>)|[^:\n]{1,80}(?=:))[:>](?: |$)")
+_SENDER = re.compile(r"(<[^\s<>]{1,30}(?=>)|[^:\n]{1,80}(?=:))[:>](?:\s|$)")
 # Of the notices, only those about a group's name or description may hold a colon.
 _CHANGE = re.compile(
     r"(?i)\b(?:changed|created|geändert|erstellt|hat d(?:ie|en)|a (?:modifié|changé|créé)|cambió"
@@ -37,7 +37,7 @@ class Style(NamedTuple):
             return None
         if name in self.prefixes and (rest := _SENDER.match(body, found.end())):
             return f"{name}: {rest[1]}", rest.end()
-        return _FROM_AND_TO.sub(r"\1", name), found.end()
+        return (zoom[1] if (zoom := _FROM_AND_TO.match(name)) else name), found.end()
 
 
 class _Entry(NamedTuple):

@@ -18,6 +18,7 @@ LISTS = (
 
 _CONTENTS = {"data", "attachments", "media", "string_map_data"}
 _OF_POSTS = _CONTENTS | {"timestamp", "creation_timestamp", "title", "tags", "media_list_data"}
+_EVENTS = ("Call", "Subscribe", "Unsubscribe", "placeholder")
 _NOT_TYPED = ("users", "is_unsent", "isUnsent")
 # Notices are written as if the sender had typed them, in the account's language.
 _NAME = r"(?!I )[A-ZÀ-ÞĀ-Я][^\s,]*(?: [A-ZÀ-ÞĀ-Я][^\s,]*){0,3}"
@@ -68,13 +69,8 @@ def _message(record: dict[str, Any]) -> Message:
     else:
         name, text = (_mended(record.get(key) or "") for key in ("sender_name", "content"))
         stamp = record["timestamp_ms"]
-    is_notice = any(map(record.get, _NOT_TYPED)) or "call_duration" in record
-    is_notice = is_notice or record.get("type") in (
-        "Call",
-        "Subscribe",
-        "Unsubscribe",
-        "placeholder",
-    )
+    is_event = "call_duration" in record or record.get("type") in _EVENTS
+    is_notice = is_event or any(map(record.get, _NOT_TYPED))
     reason = SYSTEM if is_notice or _NOTICE.fullmatch(text.strip()) else None
     return Message((name,), date_of(int(stamp) // 1000), [(text.removesuffix(" (edited)"), reason)])
 
@@ -84,9 +80,8 @@ def _post(record: dict[str, Any]) -> tuple[str, Any]:
     if fields := list(record.get("string_map_data", {}).values()):  # whose keys are translated
         return fields[0].get("value", ""), fields[-1].get("timestamp")
     if pictures := record.get("media"):
-        return record.get("title") or pictures[0].get("title", ""), pictures[0][
-            "creation_timestamp"
-        ]
+        first = pictures[0]
+        return record.get("title") or first.get("title", ""), first["creation_timestamp"]
     parts = record.get("data", [])
     texts = (part.get("post") or part.get("comment", {}).get("comment") for part in parts)
     return "\n\n".join(filter(None, texts)), record.get("timestamp")

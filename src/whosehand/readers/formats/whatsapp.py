@@ -106,7 +106,7 @@ def _message(stamp: re.Match[str] | None, raw: str, style: Style, path: str) -> 
     name, start = sender[0], stamp.end() + sender[1]
     name = MARK.sub("", name).replace("\u2011", "-").strip().lstrip("~< \u202f") or "~"
     # iOS marks what it wrote itself, except where any text may need a mark of direction.
-    is_marked = style.stamp in (IOS, OLD_IOS) and "\u200f" not in stamp[0]
+    is_marked = style.stamp in (IOS, OLD_IOS) and "\u200f" not in stamp[0] and "\u200e" in raw
     head = MARK.sub("", raw[:start]), "time stamps and names"
     words = [head, *_stretches(canonical(raw[start:], path).rstrip(), is_marked)]
     return document_of(Message((name,), MARK.sub("", stamp["when"]), words), path)

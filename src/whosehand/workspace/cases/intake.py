@@ -74,7 +74,7 @@ class Intake:
     @property
     def files(self) -> tuple[SourceFile, ...]:
         """Those that were read, whether or not any of their texts was kept."""
-        return tuple(self._files.values()) if self._taken else ()
+        return tuple(self._files[path] for path in sorted(self._files)) if self._taken else ()
 
     def _record(self, file: File) -> None:
         """An archive is recorded as it was handed in, not member by member."""
