@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.calibration import model
+from whosehand.calibration.model import Calibration, shipped
 from whosehand.calibration.network import Scores
 from whosehand.calibration.trials import Tested
 from whosehand.calibration.verdicts import DECISIVE, Decision, Reason, decide
@@ -52,28 +52,25 @@ class Weight(NamedTuple):
 
 
 class Weigher:
-    """Some candidates' folded works, against which any questioned text is weighed by itself."""
+    """Some candidates' known texts, against which any questioned text is weighed by itself."""
 
-    def __init__(self, populations: Populations, known: Sequence[Sequence[str]]) -> None:
-        self.populations = populations
-        self.known = [Side.known(works, populations.word_list) for works in known]
+    def __init__(self, populations: Populations, known: Sequence[Side]) -> None:
+        self.populations, self.known = populations, known
         self._blends: dict[Aspect, Blend | None] = {}
 
-    def weigh(self, text: str, among: Iterable[int] | None = None) -> list[Weight]:
-        """One for each candidate, or for those of these numbers."""
-        questioned = Side.questioned(text, self.populations.word_list)
-        known = self.known if among is None else [self.known[at] for at in among]
-        return [self.calibrated(self.compare(questioned, each)) for each in known]
+    def weigh(self, questioned: Side, known: Side) -> Weight:
+        return calibrated(self.compare(questioned, known), self.populations.language, shipped())
 
     def compare(self, questioned: Side, known: Side) -> Comparison:
-        aside = questioned.lacking | known.lacking  # 1
-        population = self.populations.without(aside)
-        sides = questioned, known
-        blend = self.blend(aside)  # 2 and 3
-        profiles = (side.profiles(aside, population, blend) for side in sides)
+        # Step 1.
+        aside = questioned.lacking | known.lacking
+        # Steps 2 and 3.
+        population, blend = self.populations.without(aside), self.blend(aside)
+        profiles = (side.profiles(aside, population, blend) for side in (questioned, known))
+        # Step 4.
         facts = known.has_several_works, known.templates.share(questioned.text) ** 0.5
-        found = [pair.scores(*two, population, blend, aside, facts) for two in product(*profiles)]  # 4
-        at_large, blended = (own[0] and Scores(*map(np.array, zip(*own, strict=True))) for own in zip(*found, strict=True))
+        scores = [pair.scores(*two, population, blend, aside, facts) for two in product(*profiles)]
+        at_large, blended = map(_stacked, zip(*scores, strict=True))
         return Comparison(aside, at_large, blended, (questioned.words, known.words))
 
     def blend(self, aside: Aspect) -> Blend | None:
@@ -84,12 +81,9 @@ class Weigher:
             self._blends[aside] = population.blend(tables)
         return self._blends[aside]
 
-    def calibrated(self, comparison: Comparison) -> Weight:
-        return weight_of(comparison, self.populations.language, model.shipped())  # 5
 
-
-def weight_of(comparison: Comparison, language: str, calibration: model.Calibration) -> Weight:
-    """A long text's figures are the means of its passages'."""
+def calibrated(comparison: Comparison, language: str, calibration: Calibration) -> Weight:
+    """Step 5. A long text's figures are the means of its passages'."""
     found = calibration(comparison.at_large, comparison.blended)
     ratios, fit, same_kind, strangeness = (each.mean(axis=-1) for each in found)
     fitted = bool(fit >= 0.5)
@@ -109,3 +103,7 @@ def weight_of(comparison: Comparison, language: str, calibration: model.Calibrat
         comparison.aside,
         calibration.record.like(language, fitted, comparison.words),
     )
+
+
+def _stacked(rows: Sequence[Scores | None]) -> Scores | None:
+    return rows[0] and Scores._make(map(np.array, zip(*filter(None, rows), strict=True)))

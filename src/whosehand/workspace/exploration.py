@@ -48,6 +48,7 @@ class ReadingOptions(TypedDict, total=False):
     authors: Authors
     text_column: str | None
     author_column: str | None
+    keep_all: bool
     by: Unit
 
 
@@ -169,7 +170,7 @@ def _collection(context: Context, texts: Texts, options: Mapping[str, Any]) -> I
     if stored:
         documents.sort(key=lambda document: natural(document.path))
     library = Library(cache=context.cached if stored else None)
-    yield collect(documents, library, context.progress, by)
+    yield collect(documents, library, context.progress, by, reading.get("keep_all", False))
     if stored:
         context.keep(library)
 

@@ -17,6 +17,7 @@ from whosehand.style.background import Background, Source
 from whosehand.style.metric import PASSAGE
 from whosehand.style.pair import KNOWN_PARTS
 from whosehand.style.populations import Populations, common_words
+from whosehand.style.sides import Side
 from whosehand.style.weighing import Weigher
 from whosehand.style.word_lists import word_list
 from whosehand.style.writers import Authors, passages_of
@@ -83,10 +84,11 @@ def _tried(populations: Populations, authors: Authors) -> list[float | None]:
             others = [text for at, text in own[turn:] + own[:turn] if at != work][:KNOWN_PARTS]
             writers = {SAME: author, RANDOM: author - 1, NEAR: nearest[author]}
             if others:
-                weigher = Weigher(populations, [others])
+                known = Side.known(others, populations.word_list)
+                weigher = Weigher(populations, [known])
                 for kind, writer in writers.items():
-                    (weight,) = weigher.weigh(cuts[writer][turn % len(cuts[writer])][1])
-                    decision = weight.decided()
+                    text = cuts[writer][turn % len(cuts[writer])][1]
+                    decision = weigher.weigh(Side.questioned(text, populations.word_list), known).decided()
                     found.append((kind, decision.log10_lr, decision.verdict))
     if not found:
         return []

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from whosehand.corpus.copies import SHINGLES, count_shingles, redundant
 from whosehand.corpus.formulas import NO_FORMULAS, Formulas
+from whosehand.corpus.marks import unwritten_spans
 from whosehand.corpus.omissions import own_words_and_formulas, with_punctuation, without
 from whosehand.corpus.passages import Work
 from whosehand.corpus.works import SHORTEST_WORK, group_works
@@ -103,12 +104,16 @@ def whole_parts(exhibits: Sequence[Exhibit], texts: Mapping[str, str]) -> list[P
 
 
 def own_parts(parts: Sequence[Part], known: Formulas = NO_FORMULAS) -> tuple[list[Part], Formulas]:
-    """The parts folded, without other people's words or repeated messages; and their formulas."""
+    """The parts folded, without others' words, marks or repeated messages; and their formulas."""
     authors = [part.exhibit.author for part in parts]
-    own, formulas = own_words_and_formulas([part.text for part in parts], authors, known)
+    if any(part.exhibit.keep_all for part in parts):
+        own, formulas = [without(part.text, ()) for part in parts], known
+    else:
+        own, formulas = own_words_and_formulas([part.text for part in parts], authors, known)
     cleaned, seen = [], set()
     for whole, left in zip(parts, own, strict=True):
-        part = whole.less(left.left_out, fold(left.text))
+        written = without(left.text, () if whole.exhibit.keep_all else unwritten_spans(left.text))
+        part = whole.less(Counter(left.left_out) + Counter(written.left_out), fold(written.text))
         key = part.exhibit.role, part.exhibit.author, part.text
         repeated = key in seen and part.account.used >= _SHORTEST_REPEAT
         cleaned.append(part.dropped(REPEATED) if repeated else part)
