@@ -15,7 +15,7 @@ import protocol
 
 import whosehand
 from whosehand.reports.tables import show
-from whosehand.style.background_file import SHIPPED
+from whosehand.style.background import SHIPPED
 
 
 def main(corpora):

@@ -75,11 +75,17 @@ def kin_of(name):
 
 def draws(corpora, name, fold):
     """Batches of draws. The last batch's texts are put in a form that hides something."""
-    language, chance, names = language_of(name), Random(f"{name} {fold}"), corpora.split(name, fold)[0]
+    language, chance, names = (
+        language_of(name),
+        Random(f"{name} {fold}"),
+        corpora.split(name, fold)[0],
+    )
 
     def stretches(works):
         starts = (chance.randrange(max(len(work) - LONGEST_WORK, 1)) for work in works[:40])
-        return [work[start : start + LONGEST_WORK] for work, start in zip(works, starts, strict=False)]
+        return [
+            work[start : start + LONGEST_WORK] for work, start in zip(works, starts, strict=False)
+        ]
 
     authors = {each: stretches(corpora.authors(name)[0][each]) for each in names}
     near = protocol.nearest({each: [w[:8000] for w in own] for each, own in authors.items()}, names)
@@ -89,7 +95,11 @@ def draws(corpora, name, fold):
         for each in corpora.split(other, fold)[0][:14]
     ]
     forms = [*reforming.FITTED["capitals"].values(), *reforming.FITTED["dictation"].values()]
-    old = [form for code, form in reforming.FITTED["old spelling"].items() if language_name(code[:2]) == language]
+    old = [
+        form
+        for code, form in reforming.FITTED["old spelling"].items()
+        if language_name(code[:2]) == language
+    ]
     fiction = re.search("novels|tales|prose", name)
 
     def draw(author, form):

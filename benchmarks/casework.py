@@ -1,207 +1,189 @@
-"""Measures `verify` on authors that nothing was fitted on, by the protocol in protocol.py.
+"""Measures `verify` on corpora and authors that nothing was fitted on, by protocol.py's protocol.
 
     python benchmarks/casework.py CORPORA --cache FOLDER [--only PART...]
 
-Besides the shipped background, this needs others: without the authors of each fold of the small
-genres, and without each genre. They take about twenty minutes to make, and are kept in the cache.
+It needs the calibrations and backgrounds that calibration_refit.py leaves in the same cache.
 """
 
-import argparse
-import pickle
 from functools import cache
-from pathlib import Path
+from random import Random
 
 import numpy as np
 import protocol
+from calibration_refit import fold_of, left_out, parsed
+from calibration_trials import kin_of
+from corpora import cleaned, language_of, screened
 
 import whosehand
 from whosehand import Document
-from whosehand.corpus.passages import joined
-from whosehand.features.digests import text_digest
-from whosehand.readers.texts import read_texts
+from whosehand.calibration import model
+from whosehand.corpus.copies import variety
 from whosehand.reports.tables import show
-from whosehand.studies.background.authors import authors_by_genre
-from whosehand.studies.background.habits import learn_space
-from whosehand.studies.background.training import calibrate, split
-from whosehand.studies.cases.evidence import evidence_of
-from whosehand.studies.cases.records import Exhibit
-from whosehand.studies.cases.screening import screen
-from whosehand.style.background_file import SHIPPED, pack, shipped, unpack
-from whosehand.style.ratios import RatioModel
+from whosehand.studies.cases.examination import FEWEST_WORDS
+from whosehand.style.background import shipped
+from whosehand.style.populations import Populations
+from whosehand.style.sides import Side
+from whosehand.style.weighing import Weigher, calibrated
+from whosehand.style.word_lists import word_list
 
-DRAWS = 160  # in each genre, of five cases each
-LENGTHS = 50, 100, 250, 500, 1000, 2000
+DRAWS, AT_OTHER_LENGTHS = 160, 16  # in each corpus, of five cases each
+LENGTHS = 50, 100, 500, 1000, 2000
 
 
-def quietly(*_):
-    pass
+def compared(draws, language, populations):
+    """By population and kind of case, the comparisons. One that cannot be made is None."""
+    found, listed = {key: ([], [], []) for key in populations}, word_list(language)
+    side = cache(lambda works: Side.known(works, listed))
+    weighers = cache(lambda works, key: Weigher(populations[key], [side(works)]))
+    for draw in draws:
+        kinds = [kind for kind, texts in enumerate(draw[2:]) for _ in texts]
+        cases = screened(draw.known, [text for texts in draw[2:] for text in texts], language)
+        for kind, case in zip(kinds, cases, strict=True):
+            fit = case and min(variety(case[0]), variety(" ".join(case[1]))) >= FEWEST_WORDS
+            asked = fit and Side.questioned(case[0], listed)
+            for key in populations:
+                found[key][kind].append(
+                    weighers(case[1], key).compare(asked, side(case[1])) if fit else None
+                )
+    return found
 
 
-class Corpora:
-    """The genres, the authors to report on, and the backgrounds that have not met them."""
+def backgrounds(corpora, name, fold):
+    """The one that has learnt the genre but not these authors, and the one without the genre."""
+    if name not in protocol.ENGLISH:
+        return None, None
+    few = len(corpora.authors(name)[1]) > 1
+    return corpora.background(fold) if few else shipped("english").writers, corpora.background(
+        without=name
+    )
 
-    def __init__(self, folder, cache_folder):
-        self.folder, self._cache = folder, cache_folder / shipped("english").fingerprint
-        self._cache.mkdir(parents=True, exist_ok=True)
 
-    def genre(self, genre):
-        """Its authors, and its folds of authors to report on."""
+def comparisons(corpora, name):
+    """For the cases of 250 words, by what each is weighed against."""
+    (authors, folds), language, found = corpora.authors(name), language_of(name), {}
 
-        def make():
-            authors = protocol.read(self.folder, genre)
-            folds = 1 if len(authors) >= protocol.MANY_AUTHORS else protocol.FOLDS
-            return pickle.dumps((authors, [protocol.reported(authors, at) for at in range(folds)]))
+    def against(background, reference=None):
+        works = list(filter(None, map(cleaned, (reference or {}).values())))
+        return Populations(language, word_list(language), background, works)
 
-        return pickle.loads(self._kept(f"../{genre}.pickle", make).read_bytes())
+    for fold, names in enumerate(folds):
+        learnt, unlearnt = backgrounds(corpora, name, fold)
+        populations = {"alone": against(learnt)} | (
+            {"unlearnt": against(unlearnt)} if unlearnt else {}
+        )
+        groups = protocol.with_references(authors, names, DRAWS // len(folds))
+        for number, (reference, draws) in enumerate(groups):
+            populations["reference"] = against(learnt, reference)
+            if kin_of(name) and number % 4 == 0:
+                others = corpora.authors(Random(f"{name} {fold} {number}").choice(kin_of(name)))[0]
+                populations["wrong"] = against(
+                    learnt, protocol.reference(others, others, 12, number)
+                )
+            for key, kinds in compared(draws, language, populations).items():
+                for every, own in zip(found.setdefault(key, ([], [], [])), kinds, strict=True):
+                    every += own
+    return found
 
-    def background(self, genre, fold, unlearnt=False):
-        """The file of a background that has not met this fold's authors, or this genre at all."""
-        if genre not in protocol.ENGLISH:
-            return "none"
-        if unlearnt:
-            return self._kept(f"without-{genre}.npz", lambda: self._train(without=genre))
-        if len(self.genre(genre)[1]) == 1:
-            return SHIPPED["english"]
-        return self._kept(f"fold-{fold}.npz", lambda: self._train(fold=fold))
+
+def at_length(corpora, name, words):
+    (authors, folds), language = corpora.authors(name), language_of(name)
+    draws = protocol.draws(authors, folds[0], AT_OTHER_LENGTHS, words)
+    populations = Populations(language, word_list(language), backgrounds(corpora, name, 0)[1])
+    return compared(draws, language, {"": populations})[""]
+
+
+class Measures:
+    def __init__(self, corpora):
+        self._corpora, self._left_out = corpora, left_out(corpora)
+
+    def ratios(self, name, kinds, learnt=False):
+        """A missing ratio counts as 1, and one without a verdict as just short of it.
+
+        The shipped calibration has met all the authors of a small corpus, but not of a large one.
+        """
+        shipped_serves = (
+            learnt and name in protocol.ENGLISH and not self._corpora.authors(name)[1][1:]
+        )
+        calibration = model.shipped() if shipped_serves else self._left_out[fold_of(name)]
+
+        def ratio(comparison):
+            decision = calibrated(comparison, language_of(name), calibration).decided()
+            limit = 0.999 if decision.verdict == "inconclusive" else np.inf
+            return np.clip(decision.log10_lr, -limit, limit)
+
+        return [[ratio(each) if each else 0.0 for each in own] for own in kinds]
 
     @cache  # noqa: B019
-    def works(self):
-        """By English genre, the authors that the shipped background was made from."""
-        return pickle.loads(self._kept("../works.pickle", self._pickled_works).read_bytes())
+    def cases(self, name):
+        return self._corpora.kept(f"cases-{name}", lambda: comparisons(self._corpora, name))
 
-    def _pickled_works(self):
-        documents = {}
-        for genre in protocol.ENGLISH:
-            folds, table = self.genre(genre)[1], self.folder / "authors" / f"{genre}.jsonl.xz"
-            apart = set(folds[0] if len(folds) == 1 else ())
-            documents[genre] = [each for each in read_texts([table]) if each.author not in apart]
-        return pickle.dumps(authors_by_genre(documents, quietly)[1])
+    def by_corpus(self, names, key):
+        rows = [
+            {"corpus": name, **protocol.figures(*self.ratios(name, found, key != "unlearnt"))}
+            for name in names
+            if (found := self.cases(name).get(key))
+        ]
+        return [*rows, {"corpus": "mean", **mean_of(rows)}]
 
-    def _train(self, without=None, fold=None):
-        genres = {genre: own for genre, own in self.works().items() if genre != without}
-        for genre, authors in genres.items() if fold is not None else ():
-            if len(folds := self.genre(genre)[1]) > 1:
-                genres[genre] = [works for works in authors if works[0].author not in folds[fold]]
-        learning, calibrating = split(genres)
-        # The small genres teach no features, so the shipped ones have not met them.
-        relearn = without and len(self.genre(without)[1]) == 1
-        space = learn_space(learning, quietly) if relearn else shipped("english").space
-        return pack(calibrate("english", space, learning, calibrating, quietly))
+    def by_length(self):
+        """Corpora weigh alike, each left out of all fitting. Only some have long texts."""
+        rows = []
+        for words in sorted([*LENGTHS, 250]):
+            every = []
+            for name in protocol.CORPORA:
+                if words == 250:
+                    found = self.cases(name)["unlearnt" if name in protocol.ENGLISH else "alone"]
+                else:
+                    found = self._corpora.kept(
+                        f"length-{words}-{name}",
+                        lambda n=name, w=words: at_length(self._corpora, n, w),
+                    )
+                every += [self.ratios(name, found)] * (len(found[0]) >= AT_OTHER_LENGTHS)
+            strangers = [np.concatenate(found[1:]) for found in every]
+            row = {"words": words, "corpora": len(every), "strangers": sum(map(len, strangers))}
+            row |= mean_of([{"": "", **protocol.figures(*found)} for found in every])
+            for power in (1, 2, 3):
+                row[f"reach {10**power}"] = np.mean(
+                    [(each >= power).mean() for each in strangers]
+                ).item()
+            rows.append(row)
+        return rows
 
-    def _kept(self, name, make):
-        if not (path := self._cache / name).exists():
-            path.write_bytes(make())
-        return path
+    def check_against_verify(self, name):
+        """The short cut above must give what users get."""
+        authors, folds = self._corpora.authors(name)
+        (draw,), language = protocol.draws(authors, folds[0], 1), language_of(name)
 
+        def documents(texts):
+            return [Document(text, metadata={"language": language}) for text in texts]
 
-def weigh(draws, file, language, reference=None):
-    """For each kind of case, its evidence and weight. All share the fit to their reference."""
-    background = None if file == "none" else unpack(file.read_bytes(), file.name)
-    others = [("reference", name, text) for name, own in (reference or {}).items() for text in own]
-    model, found = None, ([], [], [])
-    for draw in draws:
-        known, placed = [("known", "the candidate", text) for text in draw.known], {}
-        for kind, texts in enumerate([draw.same, draw.random, draw.near]):
-            for text in texts:
-                sides = [("questioned", None, text), *known, *(() if model else others)]
-                exhibits = [Exhibit(r, r, a, text_digest(t), "", language) for r, a, t in sides]
-                by_digest = {text_digest(text): text for _, _, text in sides}
-                (case,) = screen(exhibits, by_digest, True).comparisons
-                model = model or RatioModel(background, case.reference)
-                if (key := joined(case.known["the candidate"])) not in placed and not case.fault:
-                    placed[key] = model.against(case.known)
-                weights = [] if case.fault else placed[key].weigh(joined(case.questioned))
-                found[kind].append((evidence_of("", *weights), *weights) if weights else None)
-    return found
-
-
-def ratios(found):
-    """A missing ratio counts as 1, and one without a verdict as just short of it."""
-
-    def ratio(evidence, _):
-        limit = 0.999 if evidence.verdict == "inconclusive" else np.inf
-        return np.clip(evidence.log10_lr or 0, -limit, limit)
-
-    return [[ratio(*case) if case else 0.0 for case in kind] for kind in found]
+        with whosehand.open(":memory:") as workspace:
+            theirs = workspace.verify(documents(draw.same[:1]), documents(draw.known)).evidence
+        ours = calibrated(self.cases(name)["alone"][0][0], language, model.shipped()).decided()
+        assert abs(theirs.log10_lr - ours.log10_lr) < 0.01, (name, theirs, ours)
 
 
-def check_against_verify(draw, file, language, reference, ratio):
-    """The short cut above must give what users get."""
-
-    def documents(texts, author=None):
-        return [Document(text, author=author, metadata={"language": language}) for text in texts]
-
-    others = [each for name, own in (reference or {}).items() for each in documents(own, name)]
-    with whosehand.open(":memory:") as workspace:
-        sides = documents(draw.same[:1]), documents(draw.known)
-        case = workspace.verify(*sides, reference=others or None, background=file)
-    if abs((case.evidence.log10_lr or 0) - ratio) > 0.25:
-        print(f"verify gives {case.evidence.log10_lr}, and this benchmark {ratio}.")
-
-
-def measure(corpora, genre, *, size=0, unlearnt=False, words=250, number=DRAWS):
-    """The log10 ratios of true authors, random strangers and near strangers."""
-    (authors, folds), language, found = corpora.genre(genre), genre.split("-")[0], ([], [], [])
-    for fold, names in enumerate(folds):
-        file, each = corpora.background(genre, fold, unlearnt), number // len(folds)
-        groups = (
-            protocol.with_references(authors, names, each, size)
-            if size
-            else [(None, protocol.draws(authors, names, each, words))]
-        )
-        for reference, draws in groups:
-            for kind, own in zip(
-                found, ratios(weigh(draws, file, language, reference)), strict=True
-            ):
-                kind += own
-        if not fold and draws and words == 250:
-            check_against_verify(draws[0], file, language, reference, found[0][-2 * len(draws)])
-    return found
-
-
-def by_genre(corpora, genres, **options):
-    rows = [
-        {"genre": each, **protocol.figures(*measure(corpora, each, **options))} for each in genres
-    ]
-    mean = {key: np.mean([row[key] for row in rows]).item() for key in list(rows[0])[1:]}
-    return [*rows, {"genre": "mean", **mean}]
-
-
-def by_length(corpora):
-    """Genres weigh alike. At the greater lengths, only some have enough text."""
-    rows = []
-    for words in LENGTHS:
-        every = [measure(corpora, genre, words=words, number=60) for genre in protocol.ENGLISH]
-        every = [found for found in every if len(found[0]) >= 20]
-        figures = [protocol.figures(*found) for found in every]
-        strangers = [np.concatenate(found[1:]) for found in every]
-        row = {"words": words, "genres": len(every), "strangers": sum(map(len, strangers))}
-        row |= {key: np.mean([each[key] for each in figures]).item() for key in figures[0]}
-        for power in (1, 2, 3):
-            row[f"reach {10**power}"] = np.mean(
-                [(each >= power).mean() for each in strangers]
-            ).item()
-        rows.append(row)
-    return rows
+def mean_of(rows):
+    return {key: np.mean([row[key] for row in rows]).item() for key in list(rows[0])[1:]}
 
 
 PARTS = {
-    "alone": lambda corpora: by_genre(corpora, protocol.ENGLISH),
-    "unlearnt": lambda corpora: by_genre(corpora, protocol.ENGLISH, unlearnt=True),
-    "lengths": by_length,
-    "reference": lambda corpora: by_genre(corpora, protocol.ENGLISH, size=12),
-    "two": lambda corpora: by_genre(corpora, protocol.ENGLISH, size=2),
-    "languages": lambda corpora: by_genre(corpora, protocol.OTHERS, size=12),
+    "unlearnt": lambda measures: measures.by_corpus(protocol.ENGLISH, "unlearnt"),
+    "learnt": lambda measures: measures.by_corpus(protocol.ENGLISH, "alone"),
+    "reference": lambda measures: measures.by_corpus(protocol.ENGLISH, "reference"),
+    "wrong": lambda measures: measures.by_corpus(protocol.ENGLISH, "wrong"),
+    "languages": lambda measures: measures.by_corpus(protocol.OTHERS, "alone"),
+    "languages-reference": lambda measures: measures.by_corpus(protocol.OTHERS, "reference"),
+    "languages-wrong": lambda measures: measures.by_corpus(protocol.OTHERS, "wrong"),
+    "lengths": Measures.by_length,
 }
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    arguments = parser.parse_args()
-    found_in = Corpora(arguments.corpora, arguments.cache)
-    for part in arguments.only:
+    corpora, parts = parsed(__doc__, PARTS)
+    measures = Measures(corpora)
+    for name in ("english-usenet", "german-speeches"):
+        measures.check_against_verify(name)
+    for part in parts:
         print(f"\n{part}\n")
-        show(PARTS[part](found_in), "markdown")
+        show(PARTS[part](measures), "markdown")
         print(flush=True)

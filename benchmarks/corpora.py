@@ -68,7 +68,7 @@ class Corpora:
         return self.kept(name, make)
 
     def split(self, name, fold):
-        """The authors of the calibration's trials in one of two folds, and those left to learn from.
+        """The authors of the calibration's trials in one of two folds, and those to learn from.
 
         In English, neither has an author who is reported on, unless there are too few for that.
         """

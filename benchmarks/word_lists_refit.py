@@ -43,10 +43,59 @@ ELIDED = {
     "it": "l d c dell all dall nell sull quest",
     "ca": "l d s n m",
 }
-KOREAN_ENDINGS = (
-    "이 는 을 에 다 의 고 은 가 를 들 도 어 게 에서 으로 로 지 었 아 과 기 면 와 적 만 요 습니다 니 지만 겠 "
-    "는데 야 던 에게 라고 며 네 라 았 했 하 한 해 할 한다 합니다 된 되 까지 부터"
-).split()
+KOREAN_ENDINGS = [
+    "이",
+    "는",
+    "을",
+    "에",
+    "다",
+    "의",
+    "고",
+    "은",
+    "가",
+    "를",
+    "들",
+    "도",
+    "어",
+    "게",
+    "에서",
+    "으로",
+    "로",
+    "지",
+    "었",
+    "아",
+    "과",
+    "기",
+    "면",
+    "와",
+    "적",
+    "만",
+    "요",
+    "습니다",
+    "니",
+    "지만",
+    "겠",
+    "는데",
+    "야",
+    "던",
+    "에게",
+    "라고",
+    "며",
+    "네",
+    "라",
+    "았",
+    "했",
+    "하",
+    "한",
+    "해",
+    "할",
+    "한다",
+    "합니다",
+    "된",
+    "되",
+    "까지",
+    "부터",
+]
 SHARP_S = re.compile(
     "(ei|eu|äu|[rk]au|^au(?=sse[rn])|ie|gro|grö|stra|ma|fu|fü|gru|grü|blo|sto|spa|sü|mä)"
     "ss(?=$|[etblnir])"
@@ -95,7 +144,10 @@ def patterns(corpora):
 
 
 def made_up_text(code, frequencies, passages):
-    words, chances = [as_written(word, code) for word in frequencies], np.array([*frequencies.values()])
+    words, chances = (
+        [as_written(word, code) for word in frequencies],
+        np.array([*frequencies.values()]),
+    )
     draws = iter(np.random.default_rng(0).choice(len(words), 10**6, p=chances / chances.sum()))
 
     def replace(match):
@@ -119,7 +171,9 @@ def word_list(code, language, borrowed):
     table = count([text], kept)
     totals = table.totals()
     listed = totals >= max(FEWEST_TIMES, np.sort(totals)[-MOST_FEATURES] + 1)
-    return WordList(kept, Rates.of(table).where(listed), Lexicon(words[:LISTED_WORDS]), letters(code))
+    return WordList(
+        kept, Rates.of(table).where(listed), Lexicon(words[:LISTED_WORDS]), letters(code)
+    )
 
 
 if __name__ == "__main__":

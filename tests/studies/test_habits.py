@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 from support import EXAMPLES
+from whosehand.style.background_file import shipped
 
 import whosehand
 from whosehand import Document
 from whosehand.features.text import Text
-from whosehand.style.background_file import shipped
 from whosehand.style.contributions import contributions
 from whosehand.style.views import PHRASES
 

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support import EXAMPLES, ROOT, prose
+from whosehand.style.background_file import LARGEST, SHIPPED, pack, shipped
 
 import whosehand
 from whosehand import Document
 from whosehand.features.text import Text
 from whosehand.studies.background import trials
-from whosehand.style.background_file import LARGEST, SHIPPED, pack, shipped
 from whosehand.style.views import WORDS
 from whosehand.workspace.cases.backgrounds import read_background
 

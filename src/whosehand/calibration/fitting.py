@@ -70,13 +70,14 @@ def gradients(
 ) -> list[Floats]:
     """Of the weighted log loss: for the log of the mixtures, the inner and the outer weights.
 
-    The network's `centre` and `spread` are for the facts. Other inputs are standardised in the batch.
+    The network's `centre` and `spread` are the facts'. Other inputs are standardised by batch.
     """
     mixed, first = network.mixed(batch.products), COMPARISONS * network.mixtures.shape[2]
-    inputs = network.inputs(mixed, (batch.facts - network.centre) / network.spread)
-    centre, spread = _moments(inputs[..., :first])
-    standard = inputs[..., :first] = (inputs[..., :first] - centre) / spread
-    inputs = np.nan_to_num(inputs.clip(-FURTHEST, FURTHEST) + noise)
+    inputs = network.inputs(mixed, np.nan_to_num((batch.facts - network.centre) / network.spread))
+    centred = inputs[..., :first] - inputs[..., :first].mean(axis=1, keepdims=True)
+    spread = np.sqrt(np.square(centred).mean(axis=1, keepdims=True) + 1e-6)
+    standard = inputs[..., :first] = centred / spread
+    inputs = inputs.clip(-FURTHEST, FURTHEST) + noise
     hidden, evidence, slope, odds = network.layers(inputs)
 
     errors = (sigmoid(odds + prior) - truth[:, None]) * weights
@@ -85,7 +86,9 @@ def gradients(
     of_sums = errors * np.concatenate([slope, to_slope, to_hidden], axis=2)
     of_inner = np.hstack([inputs.swapaxes(1, 2) @ of_sums, of_sums.sum(axis=1, keepdims=True)])
     of_inputs = of_sums @ network.inner[:, :first].swapaxes(1, 2) * (abs(standard) < FURTHEST)
-    shift, stretch = (each.mean(axis=1, keepdims=True) for each in (of_inputs, of_inputs * standard))
+    shift, stretch = (
+        each.mean(axis=1, keepdims=True) for each in (of_inputs, of_inputs * standard)
+    )
     of_inputs = (of_inputs - shift - standard * stretch) / spread
 
     of_comparisons = np.array(np.split(of_inputs, COMPARISONS, axis=2))
@@ -104,4 +107,4 @@ def _moments(values: Floats) -> tuple[Floats, Floats]:
     number = known.sum(axis=-2, keepdims=True, dtype=np.float32).clip(min=1)
     mean = np.where(known, values, 0).sum(axis=-2, keepdims=True) / number
     squares = np.square(np.where(known, values - mean, 0)).sum(axis=-2, keepdims=True)
-    return mean, np.sqrt(squares / number) + np.float32(1e-3)
+    return mean, np.sqrt(squares / number + 1e-6)

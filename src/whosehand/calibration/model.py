@@ -3,19 +3,17 @@
 It was fitted once, on trials from many corpora, and is kept in calibration.npz with their record.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple, Self
 
-import msgspec
 import numpy as np
 
 from whosehand.calibration.logistic import sigmoid
 from whosehand.calibration.network import Network, Scores
-from whosehand.calibration.trials import Record, Trials
-from whosehand.features.archives import json_array, pack, unpack
+from whosehand.calibration.trials import Record
+from whosehand.features.archives import pack, unpack
 from whosehand.features.arrays import Floats
 
 FILE = files(__package__) / "calibration.npz"
@@ -51,7 +49,8 @@ class Calibration:
 
     def __call__(self, at_large: Scores | None, blended: Scores | None) -> Calibrated:
         """The ratio against the blend counts as far as that fits, and the other for the rest."""
-        ratios, fit, same_kind, strangeness = np.zeros((4, len((at_large or blended or ())[0])))
+        none: Floats = np.zeros(1)
+        ratios, fit, same_kind, strangeness = none, none, none, none + np.inf
         if at_large:
             ratios = self.networks.at_large(at_large)
             same_kind = self.networks.same_kind(at_large).mean(axis=0)
@@ -59,28 +58,22 @@ class Calibration:
         if blended:
             fit = sigmoid(np.log(10) * self.networks.fit(blended).mean(axis=0))
             ratios = fit * self.networks.blended(blended) + (1 - fit) * ratios
-        return Calibrated(ratios, fit, same_kind, strangeness if at_large else strangeness + np.inf)
+        return Calibrated(ratios, fit, same_kind, strangeness)
 
     def packed(self) -> bytes:
-        arrays = {"about": json_array([self.strangest, self.record.corpora])}
+        arrays = {"strangest": np.array(self.strangest), **self.record.arrays()}
         for name, network in self.networks._asdict().items():
             arrays |= {f"{name}.{key}": each.astype("f4") for key, each in vars(network).items()}
-        trials, numbers = self.record.trials, np.round(100 * self.record.trials.ratios)
-        columns = *trials[:3], numbers, self.record.sources, self.record.fitted, *self.record.words.T
-        return pack({**arrays, "record": np.array(columns).astype("i2")})
+        return pack(arrays)
 
     @classmethod
     def unpacked(cls, content: bytes) -> Self:
         arrays = unpack(content)
-        about = msgspec.json.decode(arrays["about"].tobytes(), type=tuple[float, Sequence[str]])
         networks = Networks._make(
             Network(*(arrays[f"{name}.{field.name}"] for field in fields(Network)))
             for name in Networks._fields
         )
-        kinds, known, asked, ratios, sources, fitted, *words = arrays["record"].astype(int)
-        trials = Trials(kinds, known, asked, ratios / 100)
-        record = Record(about[1], trials, sources, fitted > 0, np.column_stack(words))
-        return cls(networks, about[0], record)
+        return cls(networks, float(arrays["strangest"]), Record.from_arrays(arrays))
 
 
 @cache

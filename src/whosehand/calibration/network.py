@@ -35,7 +35,7 @@ SLOPE_SCALE = 0.3
 
 
 class Scores(NamedTuple):
-    """`products` is eight by groups. A fact may be NaN. Both may have comparisons as a first axis."""
+    """`products` is eight by groups. A fact may be NaN. A first axis may list comparisons."""
 
     products: Floats
     facts: Floats

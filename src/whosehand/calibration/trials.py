@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+import msgspec
 import numpy as np
 
+from whosehand.features.archives import Arrays, json_array
 from whosehand.features.arrays import Flags, Floats, Integers
 
 # The questioned text is by the known author, by any stranger, or by the nearest in subject.
@@ -73,26 +75,38 @@ class Tested(NamedTuple):
 class Record:
     """The calibration's trials, each with the ratio from a fit that left its corpus out.
 
-    `sources` numbers each one's corpus, whose name is language-genre. `fitted` says whether its
-    population had writers of its kind. `words` is trials by (questioned, known).
+    `sources` numbers each one's corpus, whose name is language-genre. `helped` says whether it had
+    other writers of its kind to go by. `words` is trials by (questioned, known).
     """
 
     corpora: Sequence[str]
     trials: Trials
     sources: Integers
-    fitted: Flags
+    helped: Flags
     words: Integers
     _found: dict[object, Tested] = field(default_factory=dict, repr=False)
 
-    def like(self, language: str, fitted: bool, words: tuple[int, int]) -> Tested:
+    def arrays(self) -> Arrays:
+        hundredths = np.rint(100 * self.trials.ratios)
+        columns = *self.trials[:3], hundredths, self.sources, self.helped, *self.words.T
+        return {"corpora": json_array(self.corpora), "record": np.array(columns).astype("i2")}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        corpora = msgspec.json.decode(arrays["corpora"].tobytes(), type=list[str])
+        kinds, known, asked, hundredths, sources, helped, *words = arrays["record"].astype(int)
+        trials = Trials(kinds, known, asked, hundredths / 100)
+        return cls(corpora, trials, sources, helped > 0, np.column_stack(words))
+
+    def like(self, language: str, helped: bool, words: tuple[int, int]) -> Tested:
         """Lengths are rounded, so that a word more or less changes no trial."""
         steps = np.rint(_STEPS_TO_DOUBLE * np.log2(words))
-        if (key := (language, fitted, *steps)) not in self._found:
-            self._found[key] = self._like(language, fitted, steps / _STEPS_TO_DOUBLE)
+        if (key := (language, helped, *steps)) not in self._found:
+            self._found[key] = self._like(language, helped, steps / _STEPS_TO_DOUBLE)
         return self._found[key]
 
-    def _like(self, language: str, fitted: bool, powers: Floats) -> Tested:
-        rows = np.flatnonzero(self.fitted == fitted)
+    def _like(self, language: str, helped: bool, powers: Floats) -> Tested:
+        rows = np.flatnonzero(self.helped == helped)
         # The questioned length matters about twice as much.
         apart = np.abs(np.log2(self.words[rows]) - powers) @ [2, 1]
         rows = rows[apart <= np.quantile(apart, _LIKE_SHARE)]

@@ -35,17 +35,25 @@ class Decision(NamedTuple):
 
 
 def decide(
-    ratio: float, spread: float, bounds: tuple[float, float], doubts: Collection[Reason]
+    ratio: float,
+    spread: float,
+    bounds: tuple[float, float],
+    doubts: Collection[Reason],
+    ceiling: float = np.inf,
 ) -> Decision:
-    """`spread` is the log10 ratio's standard deviation over resamples of the trials' authors."""
+    """`spread` is the log10 ratio's standard deviation over resamples of the trials' authors.
+
+    `ceiling` is the ratio of the candidate who is ranked just above, if there is one.
+    """
     # A change of genre can make one author's texts unlike, but not two authors' texts alike.
     reasons = [why for why in Reason if why in doubts and (ratio < 0 or why != Reason.OTHER_GENRE)]
     lowest, highest = np.clip(bounds, -DOUBTFUL, DOUBTFUL) if reasons else bounds
+    lowest, highest = min(lowest, ceiling), min(highest, ceiling)
     figures = (ratio + Z * spread * np.array([-1, 0, 1])).clip(lowest, highest)
     # Past four decimals, machines may differ.
     low, held, high = (round(figure, 4) for figure in figures.tolist())
     verdict: Verdict = "same" if held > 0 else "different"
-    if abs(held) < DECISIVE or low <= 0 <= high:
+    if reasons or abs(held) < DECISIVE or low <= 0 <= high:
         verdict = "inconclusive"
     bounded = not reasons and not lowest <= ratio <= highest
     return Decision(held, (low, high), verdict, reasons, bounded)

@@ -30,6 +30,9 @@ class Aspect(enum.Flag):
     SPELLING = enum.auto()
 
 
+NOTHING = Aspect(0)
+
+
 def lacking(text: str, lexicon: Lexicon | None) -> Aspect:
     """The aspects in which a folded text shows nothing of its writer."""
     longer = _LONGER_WORD.findall(text)
@@ -38,12 +41,12 @@ def lacking(text: str, lexicon: Lexicon | None) -> Aspect:
     if lexicon and is_old(
         reduced(text, Aspect.CAPITALS, lexicon) if in_capitals else text, lexicon
     ):
-        return ~Aspect(0)  # an editor who modernises also repunctuates
+        return ~NOTHING  # an editor who modernises also repunctuates
     words, marks = count_words(text), len(_SENTENCE_MARK.findall(text))
     if words >= FEWEST_WORDS and marks * LONGEST_CLAUSE < words:
         has_case = 2 * len(cased) > len(longer)
         return Aspect.PUNCTUATION | Aspect.CAPITALS if has_case else Aspect.PUNCTUATION
-    return Aspect.CAPITALS if in_capitals else Aspect(0)
+    return Aspect.CAPITALS if in_capitals else NOTHING
 
 
 def reduced(text: str, aside: Aspect, lexicon: Lexicon | None) -> str:

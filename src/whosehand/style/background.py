@@ -8,7 +8,7 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from io import BytesIO
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -75,8 +75,16 @@ def shipped(language: str) -> Background | None:
 def pack(background: Background) -> bytes:
     writers, metric = background.writers, background.writers.metric
     about = _About(FORMAT, background.language, list(background.sources))
-    arrays = {MARK: archives.json_array(about), "kept": writers.kept.keys, "facts": writers.facts}
-    arrays |= {"columns": metric.columns.astype("i4"), "mean": metric.mean, "weights": metric.weights}
+    arrays: dict[str, Any] = {
+        MARK: archives.json_array(about),
+        "kept": writers.kept.keys,
+        "facts": writers.facts,
+    }
+    arrays |= {
+        "columns": metric.columns.astype("i4"),
+        "mean": metric.mean,
+        "weights": metric.weights,
+    }
     for name, directions in (("damping", metric.damping), ("projection", metric.projection)):
         scales = np.abs(directions).max(axis=0, initial=1e-12) / 127
         arrays |= {name: np.rint(directions / scales).astype("i1"), f"{name} scales": scales}
@@ -100,7 +108,9 @@ def unpack(content: bytes, name: str) -> Background:
             raise ValueError("not a number")
         with np.errstate(all="raise", under="ignore"):
             listed = word_list(about.language)
-            writers = _writers(arrays) if about.format == FORMAT else from_first_format(arrays, listed)
+            writers = (
+                _writers(arrays) if about.format == FORMAT else from_first_format(arrays, listed)
+            )
     except _DAMAGE:
         raise WhosehandError(
             f"{name} is no background, or is damaged. Make one with `train_background()`."

@@ -37,7 +37,7 @@ KINDS = len(VIEW_OF_KIND)
 # Views by traits: the kind.
 KIND_OF = np.array(
     [
-        ((VIEW_OF_KIND == view) & (np.arange(2 * LONG)[:, None] & TRAITS_OF_KIND == TRAITS_OF_KIND))
+        ((view == VIEW_OF_KIND) & (np.arange(2 * LONG)[:, None] & TRAITS_OF_KIND == TRAITS_OF_KIND))
         for view in range(len(VIEWS))
     ]
 ).argmax(axis=2)
@@ -62,7 +62,7 @@ class Table(NamedTuple):
     lengths: Integers
 
     def totals(self) -> Floats:
-        return np.bincount(self.columns, self.counts, len(self.keys))
+        return np.asarray(np.bincount(self.columns, self.counts, len(self.keys)), float)
 
     def document_frequencies(self) -> Integers:
         return np.bincount(self.columns, minlength=len(self.keys))
@@ -99,7 +99,9 @@ def count(texts: Sequence[str], kept: Vocabulary) -> Table:
     for view, (name, features) in enumerate(feature_sets(kept).items()):
         symbols = features.stream.read(bundle.text)
         keys, rows, symbol_counts = bundle.ngrams(features, symbols)
-        kinds = KIND_OF[view].take(_traits(features, _symbol_traits(name, bundle.text, symbols, kept)))
+        kinds = KIND_OF[view].take(
+            _traits(features, _symbol_traits(name, bundle.text, symbols, kept))
+        )
         packed = view_keys(view, keys) | (rows << int(_KIND_BITS) | kinds).view(np.uint64)
         found.append(packed[keys != 0])
         if name == PHRASES:

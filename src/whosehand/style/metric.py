@@ -49,10 +49,21 @@ class Metric:
     def checked(self) -> Self:
         """Raises ValueError unless it could have been learnt, as a file's may not have been."""
         width = self.columns.shape
-        shapes = self.mean.shape, self.weights.shape, self.damping.shape[1:], self.projection.shape[1:]
-        if {*shapes} != {width} or len(width) != 1 or not (len(self.projection) and self.weights.any()):
+        shapes = (
+            self.mean.shape,
+            self.weights.shape,
+            self.damping.shape[1:],
+            self.projection.shape[1:],
+        )
+        if (
+            {*shapes} != {width}
+            or len(width) != 1
+            or not (len(self.projection) and self.weights.any())
+        ):
             raise ValueError("the arrays do not agree")
-        cuts = (np.square(self.damping[:, part]).sum(axis=1).max(initial=0) for part in self._parts())
+        cuts = (
+            np.square(self.damping[:, part]).sum(axis=1).max(initial=0) for part in self._parts()
+        )
         if max(cuts) > 1.1 or np.abs(self.mean).max() > 1 or self.weights.min() < 0:
             raise ValueError("a number is out of range")
         return self
@@ -98,7 +109,7 @@ class Metric:
 def by_view(rates: Rates, weights: Floats, most: int) -> Integers:
     """The columns of the features with the most weight, in the order that a metric needs."""
     columns = np.sort(np.argsort(-weights, kind="stable")[: min(most, np.count_nonzero(weights))])
-    return columns[VIEW_OF_KIND[rates.kinds[columns]].argsort(kind="stable")]
+    return np.asarray(columns[VIEW_OF_KIND[rates.kinds[columns]].argsort(kind="stable")])
 
 
 def leading_directions(rows: Floats, number: int) -> Floats:
@@ -115,4 +126,4 @@ def leading_directions(rows: Floats, number: int) -> Floats:
 def _chance(rates: Rates, columns: Integers) -> Floats:
     """The variance of each feature in a passage, were its counts Poisson's."""
     variances = LEVEL_RATES - np.square(expected_roots(np.array([PASSAGE]))[0])
-    return variances.take(levels_of(rates.values[:, columns].mean(axis=0)))
+    return np.asarray(variances.take(levels_of(rates.values[:, columns].mean(axis=0))))

@@ -104,7 +104,7 @@ def scores(
 
     def products(one: _Excess, other: _Excess, usual: Usual) -> Floats:
         groups = one.groups.take(shared)
-        between = np.array([np.bincount(groups, row, KINDS * BANDS) for row in both])
+        between = np.array([np.bincount(groups, row, KINDS * BANDS) for row in both], float)
         chance = (usual.numbers * one.expected - one.sums) * other.expected
         between += _by_group(chance - other.sums * one.expected)
         return np.vstack([between, one.own, other.own]).astype(np.float32) * _shown(aside)
@@ -129,12 +129,13 @@ def _excess(
 ) -> _Excess:
     """With rates rounded to levels, features that the text lacks need only be counted."""
     cells, groups = kinds * LEVELS + levels, kinds * BANDS + _BAND_OF_LEVEL.take(levels)
-    sums = np.array([np.bincount(cells, row, KINDS * LEVELS) for row in summed[:2]])
+    sums = np.array([np.bincount(cells, row, KINDS * LEVELS) for row in summed[:2]], float)
     sums, by_row = sums.reshape(2, KINDS, LEVELS), expected_roots(lengths)
     expected = np.array([by_row[0], by_row[1:].mean(axis=0)], float)[:, None]
     squares = [np.bincount(groups, row, KINDS * BANDS) for row in (*summed[:2] ** 2, summed[2])]
     chance = _by_group((usual.numbers * expected - 2 * sums) * expected)
-    return _Excess(groups, sums, expected, _own(*(squares + chance[[0, 1, 1]]), len(lengths) - 1))
+    whole, mean_part, each_part = squares + chance[[0, 1, 1]]
+    return _Excess(groups, sums, expected, _own(whole, mean_part, each_part, len(lengths) - 1))
 
 
 def _vectors(readings: Sequence[Floats]) -> _Vectors:

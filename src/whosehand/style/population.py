@@ -46,7 +46,7 @@ class Population:
     """A word list, some writers, or both. Without a list, the first writers' kept words serve."""
 
     def __init__(self, word_list: WordList | None, writers: Sequence[Writers]) -> None:
-        sources = [*([word_list] if word_list else []), *writers]
+        sources: list[WordList | Writers] = [*([word_list] if word_list else []), *writers]
         self.kept, self.writers = sources[0].kept, writers
         self.rates = Rates.stacked([each.rates for each in sources])
         self._vocabulary, values = Vocabulary(self.rates.keys), self.rates.values

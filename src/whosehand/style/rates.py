@@ -20,7 +20,7 @@ LEVEL_RATES[0] = 0
 
 def levels_of(rates: Floats) -> Integers:
     powers = np.log2(np.maximum(rates, 2.0**_LOWEST_POWER, dtype=np.float32)) - _LOWEST_POWER
-    return np.rint(_LEVELS_TO_DOUBLE * powers).clip(0, LEVELS - 1).astype(np.uint8)
+    return np.asarray(np.rint(_LEVELS_TO_DOUBLE * powers).clip(0, LEVELS - 1), np.uint8)
 
 
 def expected_roots(lengths: Integers) -> Floats:

@@ -53,7 +53,9 @@ class Side:
         aside = lacking(self._passages[len(self._passages) // 2], self._lexicon)
         by_work = [lacking(work[:5000], None) for work in self._works] if self._works[1:] else []
         for aspect in Aspect:
-            words = sum(size for size, own in zip(self._sizes, by_work, strict=False) if aspect in own)
+            words = sum(
+                size for size, own in zip(self._sizes, by_work, strict=False) if aspect in own
+            )
             aside |= aspect if words > _TELLING_SHARE * self._sizes.sum() else aside
         return aside
 

@@ -83,21 +83,6 @@ def fusion_views(kept: Vocabulary) -> dict[str, ViewSpec]:
     return dict(zip(FUSION_VIEWS, (characters, phrases, *narrower), strict=True))
 
 
-Outline = ViewSpec
-
-
-def case_outlines(kept: Vocabulary) -> dict[str, ViewSpec]:
-    """The views of a case, which also see how a writer spaces punctuation."""
-    sets = feature_sets(kept)
-    return {
-        TYPED: ViewSpec(sets[TYPED], 12_000, 0.3),
-        CHARACTERS: ViewSpec(sets[CHARACTERS], 20_000, 0.3),
-        PHRASES: ViewSpec(sets[PHRASES], 20_000, 0.4),
-        MASKED: ViewSpec(sets[MASKED], 10_000, 0.4),
-        PUNCTUATION: ViewSpec(sets[PUNCTUATION], 1_500, 0.4),
-    }
-
-
 @dataclass(frozen=True)
 class View:
     """How far a text's counts stray from what the fitted texts' rates predict at its length.
@@ -127,10 +112,6 @@ class View:
         weights = np.divide(emphasis, spread, np.zeros_like(spread), where=spread > _NOISE)
         to_directions(excess, weights)
         return replace(view, mean=mean, weights=weights), excess
-
-    @property
-    def holders(self) -> Integers:
-        return self.document_frequencies
 
     def place(self, texts: Sequence[Counts]) -> Floats:
         """Texts by features."""

@@ -8,7 +8,6 @@
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from whosehand.calibration.model import Calibration, shipped
 from whosehand.calibration.network import Scores
 from whosehand.calibration.trials import Tested
 from whosehand.calibration.verdicts import DECISIVE, Decision, Reason, decide
-from whosehand.corpus.forms import Aspect
+from whosehand.corpus.forms import NOTHING, Aspect
 from whosehand.style import pair
 from whosehand.style.population import Blend
 from whosehand.style.populations import Populations
@@ -36,7 +35,7 @@ class Comparison(NamedTuple):
 class Weight(NamedTuple):
     """How one questioned text bears on one candidate. `ratio` is log10, and not yet bounded.
 
-    `likeness` is a bare cosine. `fitted` says whether the population has writers of the texts' kind.
+    `likeness` is a bare cosine. `fitted` says whether the population has writers of their kind.
     """
 
     likeness: float
@@ -47,8 +46,8 @@ class Weight(NamedTuple):
     aside: Aspect
     tested: Tested
 
-    def decided(self, doubts: Iterable[Reason] = ()) -> Decision:
-        return decide(self.ratio, self.spread, self.tested.bounds, {*self.doubts, *doubts})
+    def decided(self, doubts: Iterable[Reason] = (), ceiling: float = np.inf) -> Decision:
+        return decide(self.ratio, self.spread, self.tested.bounds, {*self.doubts, *doubts}, ceiling)
 
 
 class Weigher:
@@ -58,18 +57,26 @@ class Weigher:
         self.populations, self.known = populations, known
         self._blends: dict[Aspect, Blend | None] = {}
 
-    def weigh(self, questioned: Side, known: Side) -> Weight:
-        return calibrated(self.compare(questioned, known), self.populations.language, shipped())
+    def weigh(self, questioned: Side, known: Side, aside: Aspect = NOTHING) -> Weight:
+        """`aside` is more to set aside, as when a rival candidate's texts lack it."""
+        comparison = self.compare(questioned, known, aside)
+        return calibrated(comparison, self.populations.language, shipped())
 
-    def compare(self, questioned: Side, known: Side) -> Comparison:
+    def compare(self, questioned: Side, known: Side, aside: Aspect = NOTHING) -> Comparison:
         # Step 1.
-        aside = questioned.lacking | known.lacking
+        aside |= questioned.lacking | known.lacking
         # Steps 2 and 3.
         population, blend = self.populations.without(aside), self.blend(aside)
-        profiles = (side.profiles(aside, population, blend) for side in (questioned, known))
+        of_questioned, of_known = (
+            side.profiles(aside, population, blend) for side in (questioned, known)
+        )
         # Step 4.
         facts = known.has_several_works, known.templates.share(questioned.text) ** 0.5
-        scores = [pair.scores(*two, population, blend, aside, facts) for two in product(*profiles)]
+        scores = [
+            pair.scores(q, k, population, blend, aside, facts)
+            for q in of_questioned
+            for k in of_known
+        ]
         at_large, blended = map(_stacked, zip(*scores, strict=True))
         return Comparison(aside, at_large, blended, (questioned.words, known.words))
 

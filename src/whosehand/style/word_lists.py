@@ -35,7 +35,7 @@ class WordList:
         return text.translate(self.letters) if self.letters else text
 
     def packed(self) -> bytes:
-        about = {"kept": self.kept.keys, "letters": json_array(self.letters)}
+        about: Arrays = {"kept": self.kept.keys, "letters": json_array(self.letters)}
         return pack({**about, **self.rates.arrays(), "words": json_array(self.lexicon.words)})
 
     @classmethod
@@ -47,7 +47,9 @@ class WordList:
 
 @cache
 def languages() -> frozenset[str]:
-    return frozenset(file.name.removesuffix(".npz") for file in FOLDER.iterdir() if ".npz" in file.name)
+    return frozenset(
+        file.name.removesuffix(".npz") for file in FOLDER.iterdir() if ".npz" in file.name
+    )
 
 
 @cache

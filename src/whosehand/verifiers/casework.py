@@ -8,14 +8,17 @@ import numpy as np
 
 from whosehand.calibration.logistic import sigmoid
 from whosehand.calibration.maps import Calibration, Scores
-from whosehand.corpus.passages import Work
 from whosehand.corpus.trials import Batch, Pool, Trial
 from whosehand.features.arrays import Flags, Floats
+from whosehand.features.digests import text_digest
 from whosehand.features.folding import fold
 from whosehand.features.library import Library
 from whosehand.readers.languages import detect_language
-from whosehand.style.background_file import SHIPPED, shipped
-from whosehand.style.ratios import MOST_AUTHORS, RatioModel
+from whosehand.style.background import SHIPPED, shipped
+from whosehand.style.populations import MOST_AUTHORS, Populations
+from whosehand.style.sides import Side
+from whosehand.style.weighing import Weigher
+from whosehand.style.word_lists import word_list
 from whosehand.verifiers.base import Scorer, Verifier
 
 _KEPT_MODELS = 4
@@ -32,9 +35,10 @@ class Ratio(Calibration, frozen=True):
 
 
 class Casework(Verifier, frozen=True):
-    """The likelihood ratio of `verify`, from the background and with the pool as a reference."""
+    """The likelihood ratio of `verify`, with the pool as its reference."""
 
     name = "casework"
+    version = 2
     uses_seed = False
     background: Annotated[
         bool, msgspec.Meta(description="Use the background, where the language has one")
@@ -64,10 +68,10 @@ class CaseworkScorer(Scorer):
         self._background = background
         self._labelled = np.array([bool(own) for own in pool.authors], bool)
         self._works = [
-            Work(authors[0] if authors else digest, digest, fold(library.texts[digest]))
+            (authors[0] if authors else digest, fold(library.texts[digest]))
             for digest, authors in zip(pool.texts, pool.authors, strict=True)
         ]
-        self._models: dict[object, RatioModel] = {}
+        self._models: dict[object, Populations] = {}
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_models": {}}
@@ -77,26 +81,32 @@ class CaseworkScorer(Scorer):
         return Scores.plain(np.array([self._ratio(*pair, batch.library) for pair in pairs]))
 
     def _ratio(self, trial: Trial, allowed: Flags, library: Library) -> float:
-        known = [Work("", digest, fold(library.texts[digest])) for digest in trial.known]
-        known.sort(key=lambda work: work.wording)
-        background = shipped(detect_language(known[0].text)) if self._background else None
+        known = sorted((fold(library.texts[digest]) for digest in trial.known), key=text_digest)
+        language = detect_language(known[0])
+        background, listed = shipped(language) if self._background else None, word_list(language)
         reference = self._reference(allowed & self._labelled if background else allowed)
-        key = bool(background), *map(tuple, reference.values())
+        key = language, *map(tuple, reference)
         # The one used last goes to the end, and the one used longest ago is let go.
-        model = self._models.pop(key) if key in self._models else RatioModel(background, reference)
-        self._models[key] = model
+        if (populations := self._models.pop(key, None)) is None:
+            texts = [[self._works[at][1] for at in own] for own in reference]
+            populations = Populations(
+                language, listed, background.writers if background else None, texts
+            )
+        self._models[key] = populations
         if len(self._models) > _KEPT_MODELS:
             del self._models[next(iter(self._models))]
-        for weight in model.against({"": known}).weigh(fold(library.texts[trial.questioned])):
-            if weight.ratio is not None:
-                # Past six decimals, a machine's threads may move a figure.
-                return round(float(np.clip(weight.ratio, *weight.limits)), 6)
-        return np.nan
+        if not populations:
+            return np.nan
+        sides = (
+            Side.questioned(fold(library.texts[trial.questioned]), listed),
+            Side.known(known, listed),
+        )
+        return Weigher(populations, sides[1:]).weigh(*sides).decided().log10_lr
 
-    def _reference(self, allowed: Flags) -> dict[str, list[Work]]:
-        """Few enough authors that most trials bar none of their texts, and so share one model."""
-        authors = defaultdict[str, list[Work]](list)
-        for work, may in zip(self._works, allowed, strict=True):
-            if may and (work.author in authors or len(authors) < MOST_AUTHORS // 2):
-                authors[work.author] += [work][: _MOST_WORKS - len(authors[work.author])]
-        return authors
+    def _reference(self, allowed: Flags) -> list[list[int]]:
+        """Few enough authors that most trials bar none of their texts, and so share one fit."""
+        authors = defaultdict[str, list[int]](list)
+        for at in np.flatnonzero(allowed).tolist():
+            if (author := self._works[at][0]) in authors or len(authors) < MOST_AUTHORS // 2:
+                authors[author] += [at][: _MOST_WORKS - len(authors[author])]
+        return list(authors.values())

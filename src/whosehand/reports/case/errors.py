@@ -3,11 +3,12 @@
 from whosehand.reports.case.figures import at_most, counted, odds, share
 from whosehand.studies.attribution.records import RankValidation
 from whosehand.studies.cases.records import Case, Finding, Tally, Validation
-from whosehand.style.ratios import FEWEST_AUTHORS
 
 OF_REFERENCE = "the reference"
+_FEWEST_IN_REFERENCE = 4
 _OF_BACKGROUND = "the background's "
 _GENRES = {"sms": "text messages", "usenet": "newsgroup posts", "mail": "e-mail"}
+_GENRES |= {"forum": "forum posts", "crossgenre": "technical proposals", "prose": "stories"}
 
 
 def fitting(finding: Finding) -> Validation | None:
@@ -18,6 +19,31 @@ def fitting(finding: Finding) -> Validation | None:
 
 def population(case: Case, validation: Validation) -> str:
     authors = f"{counted(validation.authors, 'author')} in all"
+    if not validation.corpora:
+        return _earlier_population(case, validation, authors)
+    languages, genres = (
+        dict.fromkeys(own) for own in zip(*(n.split("-") for n in validation.corpora), strict=True)
+    )
+    kinds = _listed([_GENRES.get(genre, genre) for genre in genres])
+    named = _listed([language.title() for language in languages])
+    opening = (
+        f"No corpus in {case.outcome.language.title()} was tried, so the error rates are borrowed "
+        f"from other languages: {named}."
+        if validation.borrowed
+        else f"The error rates are from trials in {named}."
+    )
+    return (
+        f"{opening} They stand for writers of {kinds}, and may not carry over to other kinds of "
+        f"text. The trials had {authors}."
+    )
+
+
+def _listed(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def _earlier_population(case: Case, validation: Validation, authors: str) -> str:
+    """Of a stored case whose trials were made of its reference or its background."""
     if validation.population.startswith(_OF_BACKGROUND):
         genre = validation.population.removeprefix(_OF_BACKGROUND)
         return (
@@ -33,7 +59,7 @@ def population(case: Case, validation: Validation) -> str:
         )
     used = (case.exhibits[place] for place in case.outcome.used)
     brought = {each.author or each.digest for each in used if each.role == "reference"}
-    if case.request.kind == "attribute" and len(brought) < FEWEST_AUTHORS:
+    if case.request.kind == "attribute" and len(brought) < _FEWEST_IN_REFERENCE:
         whose = "the candidates and the reference" if brought else "the candidates"
         return f"The error rates stand for writers like {whose}. The trials had {authors}."
     return (

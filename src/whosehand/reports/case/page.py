@@ -3,12 +3,13 @@
 import os
 from datetime import UTC, datetime
 
+from whosehand.calibration.verdicts import DECISIVE
 from whosehand.output import REPORT
 from whosehand.reports.case import charts, errors, figures, reading, wording
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.segments import draw_segments
 from whosehand.reports.pages import environment
-from whosehand.studies.cases.records import DECISIVE, Case, Explanation
+from whosehand.studies.cases.records import Case, Explanation
 
 
 def render(case: Case) -> str:

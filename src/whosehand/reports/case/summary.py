@@ -178,7 +178,8 @@ def _candidates(finding: Finding) -> list[dict[str, object]]:
 
 
 def _figures(evidence: Evidence) -> dict[str, object]:
-    names = "verdict", "score", "log10_lr", "interval", "label", "bounded"
+    names = ["verdict", "score", "log10_lr", "interval", "label", "bounded"]
+    names += ["reason_codes", "set_aside"]
     return {name: getattr(evidence, name) for name in names}
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from whosehand.calibration.verdicts import DECISIVE
 from whosehand.reports.case.figures import odds, times
 from whosehand.studies.cases.records import (
-    DECISIVE,
     METHOD_VERSION,
     WEAK,
     Case,

@@ -1,4 +1,4 @@
-"""Ranks the candidates for a text, and says how far the first leads the others."""
+"""Scores the candidates for a text against each other, and tests that on their own works."""
 
 from collections.abc import Mapping, Sequence
 from math import log2, log10
@@ -12,7 +12,7 @@ from whosehand.features.arrays import Floats
 from whosehand.studies.attribution.classifier import Classifier
 from whosehand.studies.attribution.records import RankValidation
 from whosehand.studies.attribution.samples import sample, testable
-from whosehand.studies.attribution.scale import USUAL_REACH, Scale
+from whosehand.studies.attribution.scale import USUAL_REACH, Scale, leads
 
 # The log10 ratio of the first candidate to all the others together that names the first.
 NAMING = 1.0
@@ -23,21 +23,16 @@ _TRIAL_WORDS = 150_000
 _TRIALS = 100, 400
 _FULL_TRIAL_WORDS = 200  # a work is worth a trial for each so many words, up to five
 _MOST_TRIALS_A_WORK = 5
-_A_CROWD = 5
 
 
 class Ranking(NamedTuple):
-    """`scores` and `behind` are by candidate, best first. Without trials there are only scores.
-
-    `behind` is the log10 ratio of the first candidate to each, and `over_rest` to all the others
-    together. `at_large` is each one's, unbounded, against a stranger who is as like them as they
-    are like each other. A few candidates cannot tell that.
+    """`scores` are by candidate, around 0. Trials on the candidates' own works give the `slope`
+    from a lead in them to log odds, and the `separation` of a true author in standard deviations.
     """
 
-    scores: Mapping[str, float]
-    behind: Mapping[str, float] | None = None
-    over_rest: float | None = None
-    at_large: Mapping[str, float] | None = None
+    scores: Floats
+    slope: float = 0.0
+    separation: float = 0.0
     validation: RankValidation | None = None
 
 
@@ -68,27 +63,15 @@ class Ranker:
     def _ranking(self, texts: Sequence[Work], by_passage: Floats) -> Ranking:
         scores, words = by_passage.mean(axis=0), sum(text.words for text in texts)
         if (tested := self._test(min(words, self._passage_words))) is None:
-            return Ranking(self._by_name(evened := self._evened(scores), evened))
+            return Ranking(self._evened(scores))
         scale, validation = tested
-        evened = scale.evened(scores)
         # Different works even out each other's accidents, which are about half of the errors.
-        works = min(len(texts), len(by_passage))
-        behind = scale.log10_ratios(evened * (0.5 + 0.5 / works) ** -0.5)
-        at_large = scale.against_strangers(evened)
-        return Ranking(
-            self._by_name(evened, evened),
-            self._by_name(np.minimum(behind, validation.bound), evened),
-            min(float(_over_rest(behind)), validation.bound),
-            self._by_name(at_large, evened) if len(evened) >= _A_CROWD and scale.slope else None,
-            validation,
-        )
+        gain = (0.5 + 0.5 / min(len(texts), len(by_passage))) ** -0.5
+        return Ranking(scale.evened(scores), gain * scale.slope, scale.separation, validation)
 
     def _evened(self, scores: Floats) -> Floats:
         shares = self._classifier.shares
         return np.asarray(scores + USUAL_REACH * (shares - shares.mean()))
-
-    def _by_name(self, values: Floats, scores: Floats) -> dict[str, float]:
-        return {self.candidates[at]: float(values[at]) for at in np.argsort(-scores, kind="stable")}
 
     def _test(self, words: int) -> tuple[Scale, RankValidation] | None:
         """Texts of about one length share their trials."""
@@ -119,7 +102,7 @@ def _tested(classifier: Classifier, length: int) -> tuple[Scale, RankValidation]
 
     evened = scale.evened(trials.scores + scale.reach * (trials.shares - classifier.shares))
     right = evened.argmax(axis=1) == trials.authors
-    named = np.minimum(_over_rest(scale.log10_ratios(evened)), bound) >= NAMING
+    named = np.minimum(over_rest(leads(scale.slope * evened)), bound) >= NAMING
     weights = 1 / np.bincount(trials.authors)[trials.authors] / candidates
     shares = [round(float(weights @ flags), 4) for flags in (right, named, named & ~right)]
     words = min(length, int(np.median(sizes)))
@@ -127,6 +110,7 @@ def _tested(classifier: Classifier, length: int) -> tuple[Scale, RankValidation]
     return scale, RankValidation(*counts, shares[0], shares[1], shares[2], round(bound, 4))
 
 
-def _over_rest(behind: Floats) -> Floats:
+def over_rest(behind: Floats) -> Floats:
+    """From the first candidate's log10 ratio to each, that to all the others together."""
     rivals = np.sort(behind, axis=-1)[..., 1:]
     return np.asarray(-np.log10(np.sum(10.0**-rivals, axis=-1)))

@@ -17,19 +17,17 @@ _SHARPNESS = 1.25
 _FADING = 5.0
 _WORKS_FOR_BIAS = 20  # with so many works a candidate, half of each one's bias is believed
 _LEAST_NOISE = 0.1
-# Against strangers, the log10 ratio rises in a line with the score's standard deviations.
-_RISE, _EVEN_AT = 0.75, 1.25
 
 
 @dataclass(frozen=True)
 class Scale:
-    """A true author's score rises by `reach`, give or take `noise`.
+    """A true author's score rises by `separation` standard deviations, which is `reach`.
 
     `offsets` even out the candidates' amounts of text. `slope` turns a lead into log odds.
     """
 
     reach: float
-    noise: float
+    separation: float
     offsets: Floats
     slope: float
 
@@ -49,21 +47,18 @@ class Scale:
         # A separation counts only as far as it passes its own standard error.
         separation = max(reach / noise - (works * (1 - 1 / candidates)) ** -0.5, 0)
         slope = _SHARPNESS * separation**0.5 / noise * works / (works + 1)
-        return cls(reach, noise, reach * shares - bias, slope)
+        return cls(reach, separation, reach * shares - bias, slope)
 
     def evened(self, scores: Floats) -> Floats:
         """Texts by candidates, each row around 0."""
         evened = scores + self.offsets
         return np.asarray(evened - evened.mean(axis=-1, keepdims=True))
 
-    def log10_ratios(self, evened: Floats) -> Floats:
-        """Of each text's first candidate to every candidate."""
-        leads = evened.max(axis=-1, keepdims=True) - evened
-        return np.asarray(_FADING * np.arcsinh(self.slope * leads / _FADING) / np.log(10))
 
-    def against_strangers(self, evened: Floats) -> Floats:
-        """Log10 ratios of each candidate to a writer who is none of them."""
-        return _RISE * (evened / self.noise - _EVEN_AT)
+def leads(log_odds: Floats) -> Floats:
+    """The log10 ratio of each text's first candidate to every candidate."""
+    behind = log_odds.max(axis=-1, keepdims=True) - log_odds
+    return np.asarray(_FADING * np.arcsinh(behind / _FADING) / np.log(10))
 
 
 def reach_of(trials: Trials) -> float:

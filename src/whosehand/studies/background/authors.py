@@ -32,7 +32,7 @@ def authors_by_genre(
             "a table with an author column."
         )
     found = []
-    for done, ((genre, author), documents) in enumerate(authors.items()):
+    for done, ((genre, _), documents) in enumerate(authors.items()):
         progress("Cleaning the texts", done, len(authors))
         if works := works_of(documents):
             declared = documents[0].metadata.get("language")

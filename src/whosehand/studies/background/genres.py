@@ -74,17 +74,23 @@ def combined(learnt: Sequence[Learnt], kept: Vocabulary) -> Writers:
     rates = Rates.stacked([each.genre.rates for each in learnt])
     moments = Rates.stacked([each.genre.rates._replace(values=each.moments) for each in learnt])
     by_genre = moments.values.reshape(len(learnt), 4, -1)
-    sizes, says = np.array([(each.passages**0.5, min(each.authors, _MOST_SAY) ** 0.75) for each in learnt]).T
+    sizes, says = np.array(
+        [(each.passages**0.5, min(each.authors, _MOST_SAY) ** 0.75) for each in learnt]
+    ).T
     frequency = sizes @ by_genre[:, 0] / sizes.sum()
     variance, same, near = np.tensordot(says / says.sum(), by_genre[:, 1:], 1)
     # Few authors give a noisy estimate, so then no feature is ruled out.
     floor = 0.002 + max(sum(each.pairs for each in learnt), 1) ** -0.5
-    worth = (((same - _SUBJECT_WEIGHT * near) / (variance + 1e-12)).clip(min=0) + floor) * frequency**_EXPONENT
+    worth = (
+        ((same - _SUBJECT_WEIGHT * near) / (variance + 1e-12)).clip(min=0) + floor
+    ) * frequency**_EXPONENT
     listed = frequency >= np.sort(frequency)[-_LISTED:][0]
     rates, worth, variance = rates.where(listed), worth[listed], variance[listed]
     columns = by_view(rates, worth, _WEIGHTED)
     genres = [each.genre for each in learnt]
-    return Writers.learn(kept, rates, genres, columns, worth[columns] ** 0.5, variance[columns] ** 0.5)
+    return Writers.learn(
+        kept, rates, genres, columns, worth[columns] ** 0.5, variance[columns] ** 0.5
+    )
 
 
 def _by_work(passages: Sequence[tuple[int, str]]) -> list[str]:
@@ -112,7 +118,8 @@ def _moments(group: Passages, nearest: Integers, keys: Keys) -> tuple[Floats, Fl
     total = len(group.authors)
 
     def summed(own: Table, values: Floats) -> Floats:
-        return own._replace(counts=values).merged(np.zeros(len(own.lengths), int)).dense(keys)[0]
+        whole = own._replace(counts=values).merged(np.zeros(len(own.lengths), int))
+        return whole.dense(keys).ravel()
 
     authors, works = roots.merged(group.authors).dense(keys), roots.merged(group.works)
     mean = authors.sum(axis=0) / total

@@ -36,7 +36,10 @@ def _nameless(string: str, kept: Vocabulary) -> str:
     text = Text(string)
     starts, stops = text.tokens
     uncommon = topical(text, kept) & text.has(LETTER).take(starts)
-    capital, words = text.has(UPPER).take(starts), np.unique(text.caseless(text.tokens), return_inverse=True)[1]
+    capital, words = (
+        text.has(UPPER).take(starts),
+        np.unique(text.caseless(text.tokens), return_inverse=True)[1],
+    )
     inside = ~np.isin(text.codes.take(np.roll(stops, 1) - 1), _OPENS_SENTENCE)
     # A word that is never seen in lower case may be a name that opens every sentence it is in.
     lower, named = np.bincount(words, ~capital), np.bincount(words, capital & inside)

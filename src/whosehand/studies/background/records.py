@@ -7,20 +7,21 @@ from whosehand.tabular import Record, Tabular
 
 
 class GenreSummary(Record):
-    """The figures are for its own trials nearest to 250 questioned words and 1,000 known.
+    """The figures are from trials of about 250 questioned words and 1,000 known.
 
-    Each was calibrated without its half of the authors. `found` and `false_different` are shares
-    of the true authors; `false_same` is the share of the strangers who are nearest in subject.
+    They were made of the `calibration_authors`, who were held back. `found` and `false_different`
+    are shares of the true authors; `false_same` is the share of the strangers who are nearest in
+    subject. A file from 0.2.0 has no figures.
     """
 
     genre: str
     learning_authors: int
     calibration_authors: int
     words: int
-    cllr: float
-    found: float
-    false_same: float
-    false_different: float
+    cllr: float | None
+    found: float | None
+    false_same: float | None
+    false_different: float | None
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from whosehand.features.digests import text_digest
 from whosehand.features.words import count_words
 from whosehand.metrics.measures import cllr
 from whosehand.progress import Progress
-from whosehand.studies.background.genres import GROUP, combined, learn_genre
+from whosehand.studies.background.genres import GROUP, Learnt, combined, learn_genre
 from whosehand.style.background import Background, Source
 from whosehand.style.metric import PASSAGE
 from whosehand.style.pair import KNOWN_PARTS
@@ -33,9 +33,11 @@ _log = logging.getLogger(__name__)
 
 def train(language: str, genres: Mapping[str, Authors], progress: Progress) -> Background:
     listed, split = word_list(language), _split(genres)
-    learning = [[list(map(listed.spelt, w)) for w in own] if listed else own for own, _ in split.values()]
+    learning = [
+        [list(map(listed.spelt, w)) for w in own] if listed else own for own, _ in split.values()
+    ]
     kept = listed.kept if listed else common_words([works for own in learning for works in own])
-    learnt = []
+    learnt = list[Learnt]()
     for authors in learning:
         progress("Learning the genres", len(learnt), len(learning))
         learnt.append(learn_genre(authors, kept))
@@ -49,8 +51,8 @@ def train(language: str, genres: Mapping[str, Authors], progress: Progress) -> B
     return Background(language, sources, writers)
 
 
-def _split(genres: Mapping[str, Authors]) -> dict[str, tuple[Authors, Authors]]:
-    """By genre, the authors to learn from and those to try on, in an order drawn from their texts."""
+def _split(genres: Mapping[str, Authors]) -> Mapping[str, tuple[Authors, Authors]]:
+    """By genre, the authors to learn from and to try on, in an order drawn from their texts."""
     split = {}
     for name in sorted(genres):
         authors = [sorted(works, key=text_digest) for works in genres[name]]
@@ -88,7 +90,9 @@ def _tried(populations: Populations, authors: Authors) -> list[float | None]:
                 weigher = Weigher(populations, [known])
                 for kind, writer in writers.items():
                     text = cuts[writer][turn % len(cuts[writer])][1]
-                    decision = weigher.weigh(Side.questioned(text, populations.word_list), known).decided()
+                    decision = weigher.weigh(
+                        Side.questioned(text, populations.word_list), known
+                    ).decided()
                     found.append((kind, decision.log10_lr, decision.verdict))
     if not found:
         return []

@@ -1,40 +1,45 @@
 """A case from its texts to its findings: screen them, weigh them, and judge the ratios."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from math import inf
 from typing import NamedTuple
 
+from whosehand.calibration.verdicts import Reason
 from whosehand.corpus.copies import variety
-from whosehand.corpus.cuts import passages
 from whosehand.corpus.passages import Work, joined
 from whosehand.features.words import count_words
 from whosehand.progress import Progress
+from whosehand.studies.attribution.contest import Contest, Result
+from whosehand.studies.cases.cautions import cautions, misfits
 from whosehand.studies.cases.description import describe
-from whosehand.studies.cases.evidence import BRING, evidence_of, validation_of
-from whosehand.studies.cases.notes import paths
-from whosehand.studies.cases.records import DECISIVE, Evidence, Exhibit, Finding, Outcome, Request
-from whosehand.studies.cases.rivals import FEWEST_WORDS, Rivals, attributed, rivals_of
+from whosehand.studies.cases.evidence import evidence_of, unweighed, validation_of
+from whosehand.studies.cases.records import Exhibit, Finding, Outcome, Request
+from whosehand.studies.cases.rivals import attributed
 from whosehand.studies.cases.rolling import Windows, rolled
-from whosehand.studies.cases.screening import Comparison, Works, screen
+from whosehand.studies.cases.screening import Comparison, screen
 from whosehand.style.background import Background
-from whosehand.style.ratios import FEWEST_AUTHORS, MOST_AUTHORS, Candidates, RatioModel
-from whosehand.style.weight import Weight
+from whosehand.style.populations import FEWEST_ALONE, Populations
+from whosehand.style.sides import Side
+from whosehand.style.word_lists import word_list
 
 Backgrounds = Callable[[str], Background | None]  # by language
+_Works = tuple[Work, ...]
 
-_MOST_CHECKED = 12  # known works that are each set against the rest
-_SHORTEST_CHECKED = 100
+FEWEST_WORDS = 30  # on either side
+
 _SAMPLE = 20_000  # characters
 
 
 class Weighed(NamedTuple):
-    """A finding, and what it was worked out from. `weights` has the candidates who were weighed."""
+    """A finding, and what it was worked out from."""
 
     finding: Finding
     comparison: Comparison
-    model: RatioModel | None = None
-    candidates: Candidates | None = None
-    weights: Mapping[str, Weight] = {}
+    contest: Contest | None = None
+    result: Result | None = None
 
 
 def examine(
@@ -45,11 +50,12 @@ def examine(
     progress: Progress,
 ) -> tuple[Outcome, list[Weighed]]:
     screened = screen(exhibits, texts, request.together or request.kind == "verify")
-    models, comparisons = _Models(request, backgrounds), screened.comparisons
+    examiner, comparisons = _Examiner(request, texts, backgrounds), screened.comparisons
     by_place: dict[int, Weighed] = {}
-    for place, rivals in rivals_of(comparisons):
+    progress("Weighing the texts", 0, len(comparisons))
+    for place, each in examiner.weighed(comparisons):
+        by_place[place] = each
         progress("Weighing the texts", len(by_place), len(comparisons))
-        by_place[place] = _weigh(request, comparisons[place], models, rivals, texts)
     weighed = [by_place[place] for place in range(len(comparisons))]
     findings = [each.finding for each in weighed]
     outcome = Outcome(
@@ -63,147 +69,99 @@ def examine(
     return outcome, weighed
 
 
-class _Models:
-    """What screening left unchanged is one object in all comparisons, and is fitted once."""
+class _Examiner:
+    """Works that screening left unchanged are the same in all comparisons, and are read once."""
 
-    def __init__(self, request: Request, backgrounds: Backgrounds) -> None:
-        self._request, self._backgrounds = request, backgrounds
-        self._models: dict[object, RatioModel] = {}
-        self._candidates: dict[object, Candidates] = {}
-        self._sizes: dict[int, dict[str, int]] = {}
-        self._doubts: dict[int, list[str]] = {}
+    def __init__(
+        self, request: Request, texts: Mapping[str, str], backgrounds: Backgrounds
+    ) -> None:
+        self._request, self._texts, self._backgrounds = request, texts, backgrounds
+        self._size = cache(lambda works: variety(joined(works)))
+        self._repeats = cache(lambda works: _is_repetitive(joined(works)))
+        self._side, self._populations = cache(self._new_side), cache(self._new_populations)
 
-    def sizes(self, known: Works) -> Mapping[str, int]:
-        """Each candidate's words that do not merely repeat."""
-        if id(known) not in self._sizes:
-            self._sizes[id(known)] = {name: variety(joined(own)) for name, own in known.items()}
-        return self._sizes[id(known)]
+    def weighed(self, comparisons: Sequence[Comparison]) -> Iterator[tuple[int, Weighed]]:
+        """Each with its place. Those that have the same candidates and reference go together."""
+        alike = defaultdict(list)
+        for place, each in enumerate(comparisons):
+            known = tuple((name, tuple(works)) for name, works in each.known.items())
+            known = tuple(pair for pair in known if self._size(pair[1]) >= FEWEST_WORDS)
+            if (fault := self._fault(each)) or not known:
+                yield place, Weighed(self._unweighed(each, fault), each)
+            else:
+                alike[each.language, known, _reference(each)].append(place)
+        for (language, known, reference), places in alike.items():
+            sides = {name: self._side(language, works) for name, works in known}
+            contest = Contest(self._populations(language, reference), dict(known), sides)
+            results = contest.results([comparisons[place].questioned for place in places])
+            for place, result in zip(places, results, strict=True):
+                finding = self._finding(comparisons[place], contest, result)
+                yield place, Weighed(finding, comparisons[place], contest, result)
 
-    def doubts(self, works: Sequence[Work]) -> list[str]:
-        if id(works) not in self._doubts:
-            self._doubts[id(works)] = _repetitions("The known texts are", joined(works))
-        return self._doubts[id(works)]
-
-    def of(self, comparison: Comparison, known: Works) -> tuple[RatioModel, Candidates]:
-        others: dict[str, Sequence[Work]] = dict(comparison.reference)
-        lends = self._request.kind == "attribute" and len(others) < FEWEST_AUTHORS
-        if lends:
-            others |= known
-        if len(others) < FEWEST_AUTHORS:
-            others |= {work.wording: [work] for work in comparison.nameless}
-        key = comparison.language, id(comparison.reference), lends and id(comparison.known)
-        if key not in self._models:
-            self._models[key] = RatioModel(self._backgrounds(comparison.language), others)
-        if (both := (key, id(comparison.known))) not in self._candidates:
-            self._candidates[both] = self._models[key].against(known)
-        return self._models[key], self._candidates[both]
-
-
-def _weigh(
-    request: Request,
-    comparison: Comparison,
-    models: _Models,
-    rivals: Rivals | None,
-    originals: Mapping[str, str],
-) -> Weighed:
-    text, name = joined(comparison.questioned), comparison.name
-    sizes = models.sizes(comparison.known)
-    known = {a: works for a, works in comparison.known.items() if sizes[a] >= FEWEST_WORDS}
-    reasons = {author: _lacking(request, author, size) for author, size in sizes.items()}
-    finding = Finding(
-        name, comparison.words, None, [], warnings=comparison.warnings, closed=request.closed
-    )
-    fault = comparison.fault
-    if not fault and (size := variety(text)) < FEWEST_WORDS:
-        fault = _too_little(name, size)
-    if fault or not known:
-        found = [Evidence(author, reasons=[fault or why]) for author, why in reasons.items()]
-        return Weighed(replace(finding, candidates=found), comparison)
-
-    model, candidates = models.of(comparison, known)
-    weights = dict(zip(known, candidates.weigh(text), strict=False))
-    unweighed = (
-        f"There is no background for {comparison.language.title()} in this case, and without other "
-        f"writing to compare, a likeness means nothing. {BRING}"
-    )
-    doubts = _repetitions("The questioned text is", text)
-    found = [
-        evidence_of(author, weights[author], [*doubts, *models.doubts(known[author])])
-        if author in weights
-        else Evidence(author, reasons=[unweighed if author in known else reasons[author]])
-        for author in comparison.known
-    ]
-    finding = attributed(replace(finding, candidates=found), rivals and rivals.ranking)
-    first = finding.candidates[0]
-    warnings = [*finding.warnings, *_cautions(comparison, model, weights.get(first.author))]
-    if request.kind == "verify" and first.log10_lr is not None:
-        warnings += _misfits(comparison, model, candidates)
-    finding = replace(
-        finding,
-        # The trials are of the likeness alone. A ratio that the ranking joined has no interval.
-        validation=validation_of(weights[first.author]) if first.interval else None,
-        warnings=warnings,
-        description=describe(text, joined(known[first.author]))
-        if first.log10_lr is None and request.kind == "verify"
-        else (),
-    )
-    if request.window is not None and first.score is not None:
-        windows = Windows(comparison, originals, request.window)
-        finding = rolled(finding, windows, rivals.ranker if rivals else candidates)
-    return Weighed(finding, comparison, model, candidates, weights)
-
-
-def _cautions(comparison: Comparison, model: RatioModel, weight: Weight | None) -> Iterator[str]:
-    if comparison.nameless and len(comparison.reference) >= FEWEST_AUTHORS:
-        yield f"{len(comparison.nameless)} reference texts have no author and went unused."
-    if len(comparison.reference) > MOST_AUTHORS:
-        yield f"Of the reference's {len(comparison.reference):,} authors, {MOST_AUTHORS} were used."
-    if weight is None or weight.tested is None:
-        return
-    if weight.tested.genre is None and not weight.tested.across_works:
-        yield (
-            "Too few reference authors have two texts, so same-author trials compare halves of one "
-            "text. They are easier than this case, and the error rates flatter it."
+    def _finding(self, comparison: Comparison, contest: Contest, result: Result) -> Finding:
+        request, blank = self._request, self._unweighed(comparison, None)
+        rolling, warnings = None, list(comparison.warnings)
+        if request.window is not None:
+            windows = Windows(comparison, self._texts, request.window)
+            rolling, more = rolled(windows, comparison.name, contest, result)
+            warnings += more
+        mixed, repeats = (
+            bool(rolling and rolling.joints),
+            self._repeats(tuple(comparison.questioned)),
         )
-    if weight.tested.genre is not None and weight.unlike_reference:
-        yield (
-            "The reference is of another kind than the case's texts, so it went unused, and the "
-            "ratio is the background's."
-        )
-    elif weight.tested.genre is not None and comparison.reference:
-        yield (
-            "The reference is too small for trials of its own. It served to check the background's "
-            "ratio, and the error rates are the background's."
+        candidates, ceiling = [], inf
+        for name in result.order:
+            doubts = [Reason.SEVERAL_HANDS] * mixed
+            doubts += [Reason.REPETITIVE] * (repeats or self._repeats(contest.known[name]))
+            candidates.append(each := evidence_of(name, result.entry(name).weight, doubts, ceiling))
+            ceiling = ceiling if each.log10_lr is None else each.log10_lr
+        candidates += [each for each in blank.candidates if each.author not in contest.known]
+        finding = replace(blank, candidates=candidates, rolling=rolling, warnings=warnings)
+        finding = attributed(finding, result, nameable=not mixed)
+        first = finding.candidates[0].author
+        warnings = [*finding.warnings, *cautions(comparison, contest, result, first)]
+        if weight := result.entry(first).weight:
+            warnings += misfits(comparison, contest) if request.kind == "verify" else ()
+            return replace(finding, validation=validation_of(weight), warnings=warnings)
+        sides = joined(comparison.questioned), joined(contest.known[first])
+        description = describe(*sides) if request.kind == "verify" else ()
+        return replace(finding, warnings=warnings, description=description)
+
+    def _unweighed(self, comparison: Comparison, fault: str | None) -> Finding:
+        """With, for each candidate, the `fault` or else what their known texts would lack."""
+        found = [
+            unweighed(name, fault or _lacking(self._request, name, self._size(tuple(works))))
+            for name, works in comparison.known.items()
+        ]
+        about = comparison.name, comparison.words, None
+        return Finding(*about, found, warnings=comparison.warnings, closed=self._request.closed)
+
+    def _fault(self, comparison: Comparison) -> str | None:
+        if comparison.fault or (size := self._size(tuple(comparison.questioned))) >= FEWEST_WORDS:
+            return comparison.fault
+        return _too_little(comparison.name, size)
+
+    def _new_side(self, language: str, works: _Works) -> Side:
+        return Side.known([work.text for work in works], self._populations(language, ()).word_list)
+
+    def _new_populations(self, language: str, reference: tuple[_Works, ...]) -> Populations:
+        """A text that is too short to tell its language is taken to be in its background's."""
+        background = self._backgrounds(language)
+        language = background.language if background else language
+        authors = [[work.text for work in works] for works in reference]
+        return Populations(
+            language, word_list(language), background.writers if background else None, authors
         )
 
 
-def _misfits(comparison: Comparison, model: RatioModel, candidates: Candidates) -> Iterator[str]:
-    """The known work, if there is one, that the others speak against while they agree."""
-    ((author, works),) = comparison.known.items()
-    checked = [work for work in works if work.words >= _SHORTEST_CHECKED]
-    checked = sorted(checked, key=lambda work: -work.words)[:_MOST_CHECKED]
-    if len(checked) < 3:
-        return
-    samples = [Work(author, "", " ".join(passages(work.text, 250, 3))) for work in checked]
-    alone = RatioModel(model.background, {}) if model.background else model
-    like, weights = candidates.lengths(comparison.words), []
-    for sample in samples:
-        rest = alone.against({author: [other for other in samples if other is not sample]})
-        weights += rest.weigh(sample.text, like)
-    ratios = [weight.ratio or 0 for weight in weights]
-    lowest, *others = sorted(range(len(ratios)), key=ratios.__getitem__)
-    unfit = ratios[lowest] <= -DECISIVE or (ratios[lowest] < 0 and weights[lowest].other_register)
-    if unfit and ratios[others[len(others) // 2]] > 0:
-        yield (
-            f"{paths(checked[lowest].parts)} does not fit the other known texts. It was used all "
-            "the same: check that it is the candidate's own, and of the same kind."
-        )
+def _reference(comparison: Comparison) -> tuple[_Works, ...]:
+    """Beside too few named authors, each text that has none counts as an author of its own."""
+    named = tuple(map(tuple, comparison.reference.values()))
+    return named + tuple((work,) for work in comparison.nameless if len(named) < FEWEST_ALONE)
 
 
-def _repetitions(side: str, text: str) -> list[str]:
-    if 2 * variety(text[:_SAMPLE]) >= count_words(text[:_SAMPLE]):
-        return []
-    return [f"{side} mostly the same words over again, which is too little text for a verdict."]
+def _is_repetitive(text: str) -> bool:
+    return 2 * variety(text[:_SAMPLE]) < count_words(text[:_SAMPLE])
 
 
 def _lacking(request: Request, author: str, words: int) -> str:

@@ -6,20 +6,26 @@ from dataclasses import replace
 import numpy as np
 
 from whosehand.corpus.cuts import passages
+from whosehand.corpus.forms import NOTHING
 from whosehand.corpus.passages import joined
+from whosehand.features.counts import orders_of
 from whosehand.features.digests import text_digest
 from whosehand.features.library import Library
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
+from whosehand.studies.cases.cautions import has_fitting_reference
 from whosehand.studies.cases.examination import Weighed
-from whosehand.studies.cases.habit_names import MASKED, TYPED
 from whosehand.studies.cases.habits import Sample, Usual, habits_of
 from whosehand.studies.cases.records import Explanation, Others
 from whosehand.studies.cases.screening import Works
+from whosehand.style.counting import VIEWS, view_keys
 from whosehand.style.model import StyleModel
-from whosehand.style.ratios import FEWEST_AUTHORS
-from whosehand.style.views import PHRASES, Outline, case_outlines
+from whosehand.style.rates import LEVEL_RATES
+from whosehand.style.views import MASKED, PHRASES, TYPED, View, ViewSpec, feature_sets
+from whosehand.style.weighing import Weigher
 
+_SIZES = {PHRASES: 20_000, MASKED: 10_000, TYPED: 12_000}
+_EXPONENT = 0.4
 _CANDIDATES = 8  # whose habits are shown
 _PASSAGE, _PASSAGES = 250, 300
 _KNOWN_PASSAGES = 8
@@ -32,9 +38,10 @@ def explain(weighed: Sequence[Weighed]) -> list[Explanation]:
 
 
 def _with_trials(explanation: Explanation, weighed: Weighed) -> Explanation:
-    weight = weighed.weights.get(weighed.finding.candidates[0].author)
-    if weight is None or weight.tested is None or weighed.finding.validation is None:
+    if weighed.result is None or weighed.finding.validation is None:
         return explanation
+    weight = weighed.result.entry(weighed.finding.candidates[0].author).weight
+    assert weight
     same = weight.tested.trials.same
     ratios = weight.tested.trials.ratios.clip(*weighed.finding.validation.bounds)
     return replace(
@@ -77,15 +84,21 @@ class _Explainer:
     def _others(self, weighed: Weighed) -> tuple[Others, Callable[[str], Usual]] | None:
         """The writers most like the case's, and what is usual among them beside a candidate."""
         known, reference = weighed.comparison.known, weighed.comparison.reference
-        background = weighed.model.background if weighed.model else None
-        unlike = background and any(each.unlike_reference for each in weighed.weights.values())
-        if not unlike and len(reference) >= (FEWEST_AUTHORS if background else 2):
+        contest, result, first = (
+            weighed.contest,
+            weighed.result,
+            weighed.finding.candidates[0].author,
+        )
+        assert contest and result
+        if has_fitting_reference(contest, result, first) and len(reference) > 1:
             return "the reference", self._writers(reference, known).without
         if sum(map(bool, known.values())) > 1:
             return "the candidates", self._writers(known, known).without
-        if background:
-            return "the background", lambda _: Usual(background.space.model.views)
-        return None
+        if not (weigher := contest.weighers.get(first)) or not contest.populations.word_list:
+            return None
+        sides = Sample(weighed.comparison.questioned), self._sample(weighed, first)
+        others: Others = "the background" if contest.populations.background else "the word list"
+        return others, lambda _: _usual(weigher, sides)
 
     def _writers(self, authors: Works, known: Works) -> "_Writers":
         if (key := (id(authors), id(known))) not in self._fitted:
@@ -126,5 +139,29 @@ def _passages(authors: Works, most: int) -> dict[str, dict[str, str]]:
     }
 
 
-def _outlines(kept: Vocabulary) -> dict[str, Outline]:
-    return {name: case_outlines(kept)[name] for name in (PHRASES, MASKED, TYPED)}
+def _outlines(kept: Vocabulary) -> dict[str, ViewSpec]:
+    return {
+        name: ViewSpec(feature_sets(kept)[name], size, _EXPONENT) for name, size in _SIZES.items()
+    }
+
+
+def _usual(weigher: Weigher, sides: Sequence[Sample]) -> Usual:
+    """The population's rates of the sides' features. A word list has only single words'."""
+    population, views = weigher.populations.without(NOTHING), {}
+    blend = weigher.blend(NOTHING) if weigher.populations.background else None
+    usual, sets = blend.usual if blend else population.at_large, feature_sets(population.kept)
+    assert usual
+    tokens = sum(side.read(sets[PHRASES])[0].length for side in sides)
+    for name in _SIZES if blend else [PHRASES]:
+        counts = [side.read(sets[name])[0] for side in sides]
+        keys = Vocabulary.union(counts).keys
+        columns, found = Vocabulary(population.rates.keys).find(view_keys(VIEWS.index(name), keys))
+        rates = LEVEL_RATES[usual.levels[columns]] * (tokens / sum(each.length for each in counts))
+        found &= (rates > 0) & (bool(blend) | (orders_of(keys) == 1))
+        rates = rates[found]
+        frequencies = np.rint(1e6 * rates).astype(int)
+        weights = np.minimum(rates * _PASSAGE, 1) ** (_EXPONENT - 0.5)
+        views[name] = View(
+            sets[name], Vocabulary(keys[found]), frequencies, rates, 0 * rates, weights
+        )
+    return Usual(views)

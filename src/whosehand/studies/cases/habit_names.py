@@ -11,9 +11,8 @@ from whosehand.features.text import Text
 from whosehand.features.words import count_words
 from whosehand.studies.cases import habit_words
 from whosehand.studies.cases.habit_words import MARKS
-from whosehand.style.views import View
+from whosehand.style.views import MASKED, TYPED, View
 
-TYPED, MASKED = "characters as typed", "masked phrases"
 Span = tuple[int, int]
 
 _COMMONEST = 45  # words and marks, which serve where a language has no list of function words
@@ -37,7 +36,7 @@ class Names:
         self._english, self._phrases = language == "english", phrases
         self._typed = habit_words.TYPED_IN_ENGLISH if self._english else habit_words.TYPED
         single = orders_of(phrases.vocabulary.keys) == 1
-        commonest = np.argsort(-phrases.holders * single, kind="stable")[:_COMMONEST]
+        commonest = np.argsort(-phrases.document_frequencies * single, kind="stable")[:_COMMONEST]
         self._commonest = set(phrases.vocabulary.keys[commonest].tolist())
         self._judged: dict[str, bool] = {}
 

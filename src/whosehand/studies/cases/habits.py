@@ -14,7 +14,7 @@ from whosehand.features.counts import Counts
 from whosehand.features.sets import FeatureSet, Occurrences
 from whosehand.features.text import Text
 from whosehand.features.words import count_words
-from whosehand.studies.cases.habit_names import MASKED, TYPED, Names
+from whosehand.studies.cases.habit_names import Names
 from whosehand.studies.cases.material import CaseWork
 from whosehand.studies.cases.records import Habit, Quotation
 from whosehand.style.contributions import contributions
@@ -82,7 +82,7 @@ class Usual(NamedTuple):
 def habits_of(questioned: Sample, known: Sample, usual: Usual, language: str) -> list[Habit]:
     """The weightiest each way. No two of them mark much the same places."""
     names, found = Names(usual.views[PHRASES], language), list[Habit]()
-    for view in (PHRASES, MASKED, TYPED):
+    for view in usual.views:
         found += _in_view(view, usual, questioned, known, names)
     chosen: dict[str, Habit] = {}
     for habit in sorted(found, key=lambda habit: -abs(habit.weight)):

@@ -6,19 +6,18 @@ from datetime import datetime
 from itertools import count
 from typing import Literal, NamedTuple, get_args
 
+from whosehand.calibration.verdicts import DECISIVE, Verdict
 from whosehand.studies.attribution.records import RankValidation
 from whosehand.tabular import Tabular, flat
 
 Kind = Literal["verify", "attribute"]
 Role = Literal["questioned", "known", "reference"]
-Verdict = Literal["same", "different", "inconclusive"]
-Others = Literal["the reference", "the candidates", "the background"]
+Others = Literal["the reference", "the candidates", "the background", "the word list"]
 
 # Raise this whenever the same documents would give other figures.
-METHOD_VERSION = 4
-# The least log10 ratio, either way, that gets a verdict.
-DECISIVE = 1.0
+METHOD_VERSION = 5
 WEAK = 0.3
+CALIBRATION = "the calibration's trials"
 SMALLEST_WINDOW = 150
 _STRENGTHS = ((3.0, "strong"), (2.0, "moderately strong"), (DECISIVE, "moderate"), (WEAK, "weak"))
 
@@ -97,6 +96,10 @@ class Evidence:
     """Whether the ratio was held at the most that the trials support, and so is "at least"."""
     log10_lr_behind: float | None = None
     """The log10 ratio of an attribution's first candidate to this one."""
+    reason_codes: Sequence[str] = ()
+    """The `reasons`, each as a word that programs can rely on."""
+    set_aside: Sequence[str] = ()
+    """What was not compared, of "capitals", "punctuation" and "spelling"."""
 
     @property
     def label(self) -> str:
@@ -109,7 +112,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Validation:
-    """How the method did on trials like the case, each calibrated without its own authors.
+    """How the method did on trials like the case, each calibrated without its own corpus.
 
     Rates are shares of the trials of one kind. `false_same` and `false_different` are wrong
     verdicts; the `misleading` rates count every ratio on the wrong side of 1.
@@ -133,6 +136,10 @@ class Validation:
     population: str = "the reference"
     """Whose writing the trials were made of."""
     errors: "Errors | None" = None
+    corpora: Sequence[str] = ()
+    """Each as language-genre."""
+    borrowed: bool = False
+    """Whether they are all in other languages, because no corpus of the case's was tried."""
 
 
 @dataclass(frozen=True)

@@ -1,34 +1,25 @@
 """Follows the likeness along a text, window by window, and divides the text into segments."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from math import ceil
 
 import numpy as np
 
 from whosehand.corpus.cuts import cut, passage_spans
+from whosehand.corpus.forms import Aspect
 from whosehand.corpus.passages import Work
 from whosehand.features.arrays import Floats
+from whosehand.studies.attribution.contest import Contest, Result
 from whosehand.studies.attribution.ranking import Ranker, Ranking, likeness
-from whosehand.studies.attribution.scale import USUAL_REACH
+from whosehand.studies.attribution.scale import USUAL_REACH, leads
 from whosehand.studies.cases.evidence import evidence_of
 from whosehand.studies.cases.positions import starting_words
-from whosehand.studies.cases.records import (
-    SMALLEST_WINDOW,
-    WEAK,
-    Finding,
-    Rolling,
-    Segment,
-    Window,
-)
+from whosehand.studies.cases.records import SMALLEST_WINDOW, WEAK, Rolling, Segment, Window
 from whosehand.studies.cases.screening import Comparison
 from whosehand.studies.cases.segments import Hands, Stretch, find_stretches
-from whosehand.style.ratios import Candidates
+from whosehand.style.sides import Side
+from whosehand.style.weighing import Weight
 
-_MIXED = (
-    "The evidence changes sides along the text, which may be by more than one hand. "
-    "The figures for the whole average over its parts, and fit none of them."
-)
 _SINGLE_WORKS = (
     "With a single work by a candidate, a change of subject can pass for a change of hand. "
     "Bring a second work by each."
@@ -55,39 +46,37 @@ class Windows:
         original = "\n".join(originals[part.exhibit.digest] for part in parts)
         self._edges = [0, *starting_words(self.texts, original)[1:]]
 
-    def among(self, ranker: Ranker) -> Rolling:
-        """Each candidate against the others."""
-        scores, names = ranker.follow(self.texts), ranker.candidates
+    def among(self, ranker: Ranker, contest: Contest, aside: Aspect) -> Rolling:
+        """Each candidate against the others, in the form that all can show."""
+        windows = contest.reduced([Work("", "", text) for text in self.texts], aside)
+        scores, names = ranker.follow([each.text for each in windows]), ranker.candidates
         # Scores sum to 0, so they span one dimension fewer than there are candidates.
         axes = np.linalg.eigh(np.eye(len(names)) - 1 / len(names))[1][:, 1:]
         hands = Hands(USUAL_REACH * axes, _NOISE, _DRIFT)
         stretches = find_stretches(scores @ axes, hands)
-        rankings = ranker.rank([[work] for work in self._works(stretches)])
+        rankings = ranker.rank([contest.reduced([w], aside) for w in self._works(stretches)])
         segments = [
-            Segment(*self._span(each), names[each.hand], None, _lead(ranking, names[each.hand]))
+            Segment(*self._span(each), names[each.hand], None, _lead(ranking, each.hand))
             for each, ranking in zip(stretches, rankings, strict=True)
         ]
-        windows = [
+        rows = [
             Window(start, stop, likeness(max(row)), None, dict(zip(names, row, strict=True)))
             for start, stop, row in zip(
                 self._edges, self._edges[1:], scores.round(4).tolist(), strict=False
             )
         ]
-        return self._rolling(windows, stretches, segments)
+        return self._rolling(rows, stretches, segments)
 
-    def against_others(self, name: str, candidate: Candidates) -> Rolling:
-        """One candidate against writers at large. Without ratios there are no segments."""
-        like = candidate.lengths(self.size)
-        weights = [candidate.weigh(text, like)[0] for text in self.texts]
+    def against_others(self, name: str, weigh: Callable[[str], Weight]) -> Rolling:
+        """One candidate against writers at large."""
+        weights = list(map(weigh, self.texts))
         weighed = [evidence_of(name, weight) for weight in weights]
         windows = [
             Window(start, stop, each.score, each.log10_lr, {name: each.log10_lr or 0.0})
             for start, stop, each in zip(self._edges, self._edges[1:], weighed, strict=False)
         ]
-        if any(weight.ratio is None for weight in weights):
-            return Rolling(self.size, windows, [])
         stretches = _stretches(np.array([weight.ratio for weight in weights]))
-        wholes = (candidate.weigh(work.text)[0] for work in self._works(stretches))
+        wholes = (weigh(work.text) for work in self._works(stretches))
         segments = [
             Segment(
                 *self._span(each),
@@ -132,28 +121,29 @@ def _stretches(ratios: Floats) -> list[Stretch]:
     return merged
 
 
-def rolled(finding: Finding, windows: Windows, known: Ranker | Candidates) -> Finding:
-    """The finding with its segments. A text that changes hands gets no verdict as a whole."""
+def rolled(
+    windows: Windows, name: str, contest: Contest, result: Result
+) -> tuple[Rolling | None, list[str]]:
+    """The windows and segments of the text of this `name`, and any warning."""
     if len(windows.texts) < _FEWEST_WINDOWS:
-        short = f"{finding.questioned} is too short to follow in windows of {windows.size} words."
-        return replace(finding, warnings=[*finding.warnings, short])
-    if isinstance(known, Ranker):
-        rolling = windows.among(known)
-        if rolling.joints and not finding.rank_validation:
-            finding = replace(finding, warnings=[*finding.warnings, _SINGLE_WORKS])
-    else:
-        rolling = windows.against_others(finding.candidates[0].author, known)
-    if not rolling.joints:
-        return replace(finding, rolling=rolling)
-    mixed = [
-        replace(each, verdict="inconclusive", reasons=[*each.reasons, _MIXED])
-        for each in finding.candidates
-    ]
-    return replace(finding, best=None, candidates=mixed, rolling=rolling)
+        return None, [f"{name} is too short to follow in windows of {windows.size} words."]
+    if ranker := contest.ranker(result.aside):
+        rolling = windows.among(ranker, contest, result.aside)
+        untested = rolling.joints and not result.rounds[result.aside].validation
+        return rolling, [_SINGLE_WORKS] * bool(untested)
+    if not contest.weighers:
+        return None, []
+    ((author, weigher),) = contest.weighers.items()
+
+    def weigh(text: str) -> Weight:
+        window = Side.questioned(text, contest.populations.word_list)
+        return weigher.weigh(window, contest.sides[author], result.aside)
+
+    return windows.against_others(author, weigh), []
 
 
-def _lead(ranking: Ranking, name: str) -> float | None:
-    if ranking.behind is None:
+def _lead(ranking: Ranking, hand: int) -> float | None:
+    if ranking.validation is None:
         return None
-    rival = min(behind for other, behind in ranking.behind.items() if other != name)
-    return round(rival - ranking.behind[name], 4)
+    behind = leads(ranking.slope * ranking.scores).clip(max=ranking.validation.bound)
+    return round(float(np.delete(behind, hand).min() - behind[hand]), 4)

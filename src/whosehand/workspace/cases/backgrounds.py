@@ -1,5 +1,6 @@
 """Making a background from labelled texts, and finding the one that a case is to use."""
 
+import logging
 import os
 from collections import defaultdict
 from typing import TYPE_CHECKING
@@ -8,15 +9,17 @@ from whosehand.errors import UsageError, WhosehandError
 from whosehand.output import Output, expanded
 from whosehand.readers.locations import describe
 from whosehand.readers.records import Document
-from whosehand.studies.background.records import BackgroundSummary
+from whosehand.studies.background.records import BackgroundSummary, GenreSummary
 from whosehand.workspace.cases.sources import Texts, listed, read_documents
 from whosehand.workspace.context import Context
 
 if TYPE_CHECKING:
     from whosehand.style.background import Background
 
+_log = logging.getLogger(__name__)
+
 NONE = "none"
-BACKGROUND = Output("background", "whosehand-background")
+BACKGROUND = Output("background", "whosehand-background", private=True)
 
 
 def train_background(
@@ -33,7 +36,7 @@ def train_background(
     """
     from whosehand.studies.background.authors import authors_by_genre
     from whosehand.studies.background.training import train
-    from whosehand.style.background_file import pack
+    from whosehand.style.background import pack
 
     BACKGROUND.check(to)
     genres = defaultdict[str, list[Document]](list)
@@ -56,23 +59,32 @@ def show_background(
     context: Context, file: str | os.PathLike[str] | None = None
 ) -> BackgroundSummary:
     """What a background was learnt from, and its errors. By default, the shipped English one."""
-    from whosehand.studies.background.summary import summarise
-    from whosehand.style.background_file import shipped
+    from whosehand.style.background import shipped
 
     background = shipped("english") if file is None else read_background(file)
     assert background
-    return summarise(background)
+    genres = [GenreSummary(*source) for source in background.sources]
+    features = len(background.writers.rates.keys)
+    return BackgroundSummary(background.language, background.fingerprint, features, genres)
 
 
 def read_background(file: str | os.PathLike[str]) -> "Background":
-    from whosehand.style.background_file import LARGEST, unpack
+    from whosehand.style.background import FORMAT, LARGEST, unpack
 
     name = describe(os.fspath(file))
     try:
         with expanded(file).open("rb") as stream:
-            return unpack(stream.read(LARGEST + 1), name)
+            background = unpack(stream.read(LARGEST + 1), name)
     except OSError as error:
         raise WhosehandError(f"Cannot read the background {name}: {error.strerror}.") from None
+    if background.format < FORMAT:
+        _log.warning(
+            "%s was made by whosehand 0.2.0. It still serves, but such a file may give away names "
+            "and wording from its texts, so do not share it. Make it again with "
+            "`train_background()`.",
+            name,
+        )
+    return background
 
 
 class Backgrounds:
@@ -85,7 +97,7 @@ class Backgrounds:
 
     def __call__(self, language: str) -> "Background | None":
         from whosehand.readers.languages import UNKNOWN
-        from whosehand.style.background_file import shipped
+        from whosehand.style.background import shipped
 
         background = shipped(language) if self._shipped else self._own
         if background and language not in (background.language, UNKNOWN):

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping
 
 from whosehand.corpus.works import SHORTEST_WORK
+from whosehand.features.sharing import even_share
 from whosehand.readers.languages import detect_language
 from whosehand.readers.records import Document
 from whosehand.studies.cases.records import Role
 from whosehand.workspace.cases.roles import Kept, texts_of
-from whosehand.workspace.cases.samples import Item, Sample, Stratum, even_share
+from whosehand.workspace.cases.samples import Item, Sample, Stratum
 from whosehand.workspace.cases.writers import Names, writer_of
 
 REFERENCE_WORDS = 200_000

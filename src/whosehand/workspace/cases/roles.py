@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from whosehand.errors import WhosehandError, first_few
+from whosehand.features.sharing import even_share
 from whosehand.readers.records import Document
 from whosehand.studies.cases.records import Role
-from whosehand.workspace.cases.samples import Item, Sample, Stratum, even_share
+from whosehand.workspace.cases.samples import Item, Sample, Stratum
 from whosehand.workspace.cases.sources import check_size
 from whosehand.workspace.cases.writers import Names, Origin, Writers
 

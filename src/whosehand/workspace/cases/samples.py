@@ -5,13 +5,14 @@ their order, their files' names nor their layout changes the sample.
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
 from zlib import crc32
 
+from whosehand.features.sharing import even_share
 from whosehand.features.words import count_words
 from whosehand.readers.records import Document
 
@@ -134,16 +135,6 @@ class Sample:
     def _shared(self, text: str) -> int:
         stretches = (text[at : at + 80].split() for at in range(0, len(text), _STRIDE))
         return sum(hash(tuple(words[1 : _PHRASE + 1])) in self._phrases for words in stretches)
-
-
-def even_share(sizes: Iterable[int], total: int) -> int:
-    """The most that any may have, if all have `total` and the large take what the small leave."""
-    ordered = sorted(sizes)
-    for at, size in enumerate(ordered):
-        if size * (len(ordered) - at) > total:
-            return total // (len(ordered) - at)
-        total -= size
-    return total + sum(ordered)
 
 
 def _middle(text: str, length: int) -> str:
