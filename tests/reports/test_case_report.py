@@ -224,7 +224,8 @@ def test_a_report_needs_no_explanation(case):
 
 def test_the_hashes_can_be_checked_and_a_reference_takes_a_row_an_author(cli):
     _, page = report(cli, *VERIFY)
-    rows = {said(row[0]): said(row[3]).split()[0] for row in page.xpath("//tr[td/@class='hash']")}
+    exhibits = page.xpath("//table[not(@class='files')]//tr[td/@class='hash']")
+    rows = {said(row[0]): said(row[3]).split()[0] for row in exhibits}
     assert len(rows) == 1 + 3 + 10
     assert rows["Q1"] == sha256(Path("letter.txt").read_bytes()).hexdigest()
     files = (sha256(each.read_bytes()).hexdigest() for each in Path("others/writer-01").iterdir())

@@ -101,7 +101,7 @@ def test_a_copy_or_a_quoted_text_is_found_though_chance_would_let_it_go():
 def test_one_source_in_two_roles_is_read_once(monkeypatch):
     source = table(d for n in range(5) for d in written(f"a{n}", 3))
     read, read_file = [], reader.read_file
-    monkeypatch.setattr(reader, "read_file", lambda *given: read.append(1) or read_file(*given))
+    monkeypatch.setattr(reader, "read_file", lambda *a, **k: read.append(1) or read_file(*a, **k))
     intake = taken(written("q", 1), source, f"./{source}", by=["a3"])
     assert ({author for author, _ in texts_in(intake, "known")}, read) == ({"a3"}, [1])
 
