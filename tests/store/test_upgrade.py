@@ -171,7 +171,8 @@ def reads_but_cannot_write(location, caplog):
 
 def test_a_read_only_file_is_read_as_it_is(caplog, monkeypatch):
     with whosehand.open(thaw("writable.db")) as workspace:
-        workspace.evaluate("gi", intervals=True)  # imports what another user might not reach
+        workspace.evaluate("gi", intervals=True)  # these import what another user might not reach
+        workspace.check()
     user = os.geteuid()
     with tempfile.TemporaryDirectory() as folder:
         (path := thaw(Path(folder, "old.db"))).chmod(0o444)
