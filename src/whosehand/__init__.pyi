@@ -1,10 +1,12 @@
 from .errors import UsageError as UsageError, WhosehandError as WhosehandError
 from .metrics.bootstrap import Difference as Difference, Interval as Interval, Support as Support
 from .metrics.measures import Measures as Measures
+from .progress import Cancelled as Cancelled
 from .readers.records import Document as Document, Omission as Omission, Problem as Problem
-from .reports.case.page import write_report as write_report
+from .readers.uploads import Upload as Upload, UploadedFile as UploadedFile
+from .reports.case.page import render as render, write_report as write_report
 from .reports.corpus.exports import write_edges as write_edges, write_newick as write_newick
-from .reports.corpus.page import write_page as write_page
+from .reports.corpus.page import render_page as render_page, write_page as write_page
 from .reports.corpus.plots import write_plot as write_plot
 from .results import (
     CaseSummary as CaseSummary,
@@ -44,6 +46,7 @@ from .studies.cases.records import (
     Quotation as Quotation,
     Replay as Replay,
     Request as Request,
+    RoleAccount as RoleAccount,
     Rolling as Rolling,
     Tally as Tally,
     Trait as Trait,
@@ -70,11 +73,19 @@ from .studies.papers.tables import PaperTable as PaperTable
 from .tabular import Record as Record, Table as Table
 from .verifiers.base import Scorer as Scorer, Verifier as Verifier
 from .workspace.additions import Ingested as Ingested
+from .workspace.cases.sources import CorpusName as CorpusName
+from .workspace.context import Place as Place
 from .workspace.evaluation import Evaluation as Evaluation
 from .workspace.exploration import ReadingOptions as ReadingOptions, WordOptions as WordOptions
 from .workspace.facade import Workspace as Workspace, open as open
 from .workspace.maintenance import DatabaseInfo as DatabaseInfo, Removal as Removal
 from .workspace.impostors.sets import Collected as Collected, HarvestOptions as HarvestOptions
+from .workspace.preview import (
+    Preview as Preview,
+    ReadFile as ReadFile,
+    ReadText as ReadText,
+    Sender as Sender,
+)
 from .workspace.problems import Made as Made
 from .workspace.runs.run import RunSummary as RunSummary
 from .workspace.runs.sweep import Choice as Choice, Sweep as Sweep, SweepCell as SweepCell

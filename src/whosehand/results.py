@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from whosehand.tabular import Record, Tabular
+from whosehand.tabular import Record, Tabular, plain
 
 
 class CorpusSummary(Record):
@@ -74,6 +74,9 @@ class Run(Record):
     finished_at: datetime
     seconds: float
 
+    def as_json(self) -> Any:
+        return plain(vars(self))
+
 
 class GroupCalibration(NamedTuple):
     """`parameters` has one entry for each voting member and fold."""
@@ -109,6 +112,9 @@ class Result(Record):
     score: float
     decision: str
     details: Mapping[str, Any] | None
+
+    def as_json(self) -> Any:
+        return plain(vars(self))
 
 
 class Feature(Record):

@@ -1,9 +1,12 @@
-"""Results that `pandas.DataFrame` takes as flat rows, and that a notebook shows as a table."""
+"""Results that give their own JSON, flat rows for pandas, and a table in a notebook."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import fields, is_dataclass
+from datetime import date
 from html import escape
 from inspect import get_annotations
 from itertools import islice
+from math import isfinite
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 T = TypeVar("T", bound=Mapping[str, Any])
@@ -37,6 +40,10 @@ class Record(dict[str, Any]):
     def row(self) -> dict[str, Any]:
         return flat(vars(self))
 
+    def as_json(self) -> Any:
+        """What the command prints in the format "json", in Python's plain types."""
+        return plain(self)
+
     def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
         return type(self), tuple(vars(self).values())
 
@@ -46,6 +53,10 @@ class Tabular:
 
     def __iter__(self) -> Iterator[Mapping[str, Any]]:
         raise NotImplementedError
+
+    def as_json(self) -> Any:
+        """What the command prints in the format "json", in Python's plain types."""
+        return [row.as_json() if isinstance(row, Record) else plain(row) for row in self]
 
     def _repr_html_(self) -> str:
         rest = iter(self)
@@ -63,10 +74,10 @@ class Table(list[T], Tabular):
     """A list of records, or of flat dicts."""
 
 
-def flat(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+def flat(nested: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """A nested mapping or dataclass gives columns named FIELD_KEY; a sequence is joined."""
     row: dict[str, Any] = {}
-    for name, value in fields.items():
+    for name, value in nested.items():
         if value is None or isinstance(value, (str, int, float)):
             row[f"{prefix}{name}"] = value
         elif isinstance(value, Mapping):
@@ -77,6 +88,26 @@ def flat(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
             joined = isinstance(value, (list, tuple))
             row[f"{prefix}{name}"] = ", ".join(map(str, value)) if joined else value
     return row
+
+
+def plain(value: object) -> Any:
+    """The value in JSON's own types. NaN and infinity, which JSON lacks, become None."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if is_dataclass(value) and not isinstance(value, type):
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
+    match value:
+        case float():
+            return value if isfinite(value) else None
+        case None | int() | str():
+            return value
+        case Mapping():
+            return {str(key): plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [plain(item) for item in value]
+        case date():
+            return value.isoformat()
+    return str(value)
 
 
 def _cell(value: object) -> str:

@@ -10,6 +10,7 @@ from whosehand import __version__
 
 # Each command's module, which has a Typer `app` that holds it, and its line in the help.
 COMMANDS = {
+    "serve": ("serve", "Open the workbench in your browser."),
     "verify": ("cases", "Weigh whether one author wrote a questioned text."),
     "attribute": ("cases", "Rank several candidates for questioned texts."),
     "replay": ("cases", "Work a stored case out again, and compare."),

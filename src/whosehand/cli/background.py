@@ -52,7 +52,7 @@ def _present(summary: "BackgroundSummary", format: str) -> None:
     from whosehand.reports import tables
 
     if format == "json":
-        tables.show_one(vars(summary), format)
+        tables.show_one(summary.as_json(), format)
         return
     title = f"{summary.language.title()} background {summary.fingerprint}"
     tables.show(summary.genres, format, title=title)

@@ -34,12 +34,17 @@ def session(db: str | None) -> Iterator[None]:
         logger.removeHandler(handler)
 
 
+def named(db: str | None) -> str | None:
+    """The database that was named after the command's name, or else before it."""
+    return db or _leading_db.get()
+
+
 @contextmanager
 def opened(db: str | None) -> Iterator["Workspace"]:
     """The workspace, with progress bars on a terminal. Print results after leaving it."""
     with ExitStack() as stack:
         progress = _Bars(stack) if sys.stderr.isatty() else None
-        yield stack.enter_context(whosehand.Workspace(db or _leading_db.get(), progress=progress))
+        yield stack.enter_context(whosehand.Workspace(named(db), progress=progress))
 
 
 class _Warnings(logging.Handler):

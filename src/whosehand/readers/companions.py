@@ -42,7 +42,7 @@ def without_companions(files: list[File]) -> list[File]:
 def is_ours(file: File) -> bool:
     """Whether it is a database or a report that whosehand wrote."""
     if _JOURNAL.search(file.name):
-        return is_own(Path(_JOURNAL.sub("", file.path)))
+        return bool(file.on_disk) and is_own(Path(_JOURNAL.sub("", file.path)))
     with file.open() as stream:
         return is_own_content(stream)
 

@@ -16,6 +16,8 @@ ARCHIVE_RATIO = 200  # unpacked over packed size, once past DOCUMENT_BYTES; pros
 ARCHIVE_DEPTH = 4
 ARCHIVE_ENTRIES = 1_000_000
 DOWNLOAD_BYTES = 16 * GB
+UPLOAD_BYTES = 16 * GB  # all the files of one job in the browser
+UPLOAD_FILES = 100_000  # for one role of it
 PAGE_BYTES = 5 * MB  # a harvested page, a page of search results or a robots.txt
 PAGE_SECONDS = 30
 

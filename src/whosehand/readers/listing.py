@@ -1,4 +1,4 @@
-"""The files below a source: a file, a folder, a zip or the address of one."""
+"""The files below a source: a file, a folder, a zip, the address of one, or an upload."""
 
 import bz2
 import gzip
@@ -22,6 +22,7 @@ from whosehand.readers import limits
 from whosehand.readers.decoding import well_formed
 from whosehand.readers.files import File, explained, natural
 from whosehand.readers.locations import describe, is_address, is_text
+from whosehand.readers.uploads import Upload
 
 _LITTER = re.compile(
     r"\..*|~\$.*|.*~|__MACOSX|(eh)?Thumbs\.db|desktop\.ini|Icon\r|\$RECYCLE\.BIN|.*Zone\.Identifier",
@@ -36,16 +37,19 @@ _COMPRESSED: dict[str, Callable[[IO[bytes]], Any]] = {
 
 
 @contextmanager
-def open_source(source: str | Path) -> Iterator[list[File]]:
+def open_source(source: str | Path | Upload) -> Iterator[list[File]]:
     """Every file below `source` but the operating system's litter, in natural order."""
-    if is_text(source):
+    if not isinstance(source, Upload) and is_text(source):
         raise WhosehandError(
             f"'{describe(source)}' does not exist, and looks like a text. Check the path. In "
             "Python, pass a text as whosehand.Document(text)."
         )
     with ExitStack() as stack:
         walker = _Walker(stack)
-        files = walker.download(str(source)) if is_address(source) else walker.start(Path(source))
+        if isinstance(source, Upload):
+            files = walker.upload(source)
+        else:
+            files = walker.download(str(source)) if is_address(source) else walker.start(source)
         yield sorted(files, key=lambda file: [natural(part) for part in file.parts])
 
 
@@ -65,7 +69,8 @@ class _Walker:
         self.stack = stack
         self.packed = self.unpacked = self.entries = 0
 
-    def start(self, path: Path) -> Iterator[File]:
+    def start(self, source: str | Path) -> Iterator[File]:
+        path = Path(source)
         with explained(describe(path)):
             name = Path(os.path.normpath(path.absolute())).name
         return self.disk(str(path), (well_formed(name),), frozenset())
@@ -80,6 +85,13 @@ class _Walker:
             File(describe(address), (name,), copy.stat().st_size, lambda: copy.open("rb"), charset),
             0,
         )
+
+    def upload(self, upload: Upload) -> Iterator[File]:
+        without = set(upload.without)
+        for name, size, _, opener in upload.files:
+            if name not in without and not _is_litter(names := name.split("/")):
+                found = self.expand(File(name, ("upload", *names), size, opener), 0)
+                yield from (file for file in found if file.path not in without)
 
     def disk(
         self, location: str, parts: tuple[str, ...], above: frozenset[tuple[int, int]]
@@ -116,8 +128,7 @@ class _Walker:
         archive = self.unzip(file, depth)
         for member in archive.infolist():
             names = _member_names(member, file.path)
-            checked = names[:-3] + names[-1:] if names[-2:-1] in (["cur"], ["new"]) else names
-            if names and not any(_LITTER.fullmatch(name) for name in checked):
+            if names and not _is_litter(names):
                 path = "/".join([file.path, *names])
                 parts = (*file.parts[:-1], file.stem, *names)
                 opener = partial(archive.open, member)
@@ -161,6 +172,12 @@ class _Unpacked(io.RawIOBase):
     def close(self) -> None:
         self.packed.close()
         super().close()
+
+
+def _is_litter(names: list[str]) -> bool:
+    """A Maildir's folders, such as .Sent, are not."""
+    checked = names[:-3] + names[-1:] if names[-2:-1] in (["cur"], ["new"]) else names
+    return any(_LITTER.fullmatch(name) for name in checked)
 
 
 def _member_names(member: zipfile.ZipInfo, archive: str) -> list[str]:

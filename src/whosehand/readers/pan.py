@@ -20,6 +20,7 @@ from whosehand.readers.locations import describe, is_address
 from whosehand.readers.pairs import holds_pairs, read_pairs
 from whosehand.readers.records import Document, Problem
 from whosehand.readers.sources import read_document
+from whosehand.readers.uploads import Upload
 
 log = logging.getLogger(__name__)
 
@@ -29,12 +30,12 @@ _ROLE = re.compile(r"(un)?known(?![a-z])", re.IGNORECASE)
 _TRUTH = re.compile(r"(.*[-_. ])?truth\.(txt|jsonl?|csv|tsv)", re.IGNORECASE)
 
 
-def read_problems(source: str | Path) -> Iterator[Problem]:
+def read_problems(source: str | Path | Upload) -> Iterator[Problem]:
     """Every problem of every PAN dataset below `source`, one at a time."""
     seen: dict[str, tuple[int, str]] = {}
     with ExitStack() as stack:
         files = list(stack.enter_context(open_source(source)))
-        for path in _truth_beside(source):
+        for path in [] if isinstance(source, Upload) else _truth_beside(source):
             files += stack.enter_context(open_source(path))
         for problem in _problems(files):
             texts = (problem.questioned, *problem.known)
@@ -49,7 +50,7 @@ def read_problems(source: str | Path) -> Iterator[Problem]:
                 )
     if not seen:
         raise WhosehandError(
-            f"{describe(source)} holds no PAN problems. Expected folders with unknown.txt and "
+            f"{describe(str(source))} holds no PAN problems. Expected folders with unknown.txt and "
             "known01.txt, or a pairs.jsonl. For other texts, use 'ingest texts'."
         )
 

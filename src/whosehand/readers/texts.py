@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from os import PathLike
 from pathlib import Path
 from typing import get_args
 
@@ -19,12 +20,13 @@ from whosehand.readers.metadata import read_metadata
 from whosehand.readers.naming import Naming
 from whosehand.readers.records import ENCRYPTED, Document
 from whosehand.readers.sources import MESSAGES, read_file
+from whosehand.readers.uploads import Upload
 
 log = logging.getLogger(__name__)
 
-Source = str | Path | Document
+Source = str | Path | Document | Upload
 
-_TABLE_NAMES = ("metadata.csv", "metadata.tsv")
+TABLE_NAMES = ("metadata.csv", "metadata.tsv")
 
 
 def read_texts(
@@ -51,9 +53,15 @@ def read_texts(
             f"Unknown way to find authors '{authors}'. {nearest(authors, get_args(Authors))}"
         )
     given = [source for source in sources if isinstance(source, Document)]
-    paths = sorted({str(each) for each in sources if not isinstance(each, Document)}, key=natural)
+    paths = sorted({str(each) for each in sources if isinstance(each, str | PathLike)}, key=natural)
+    uploads = [source for source in sources if isinstance(source, Upload)]
+    if uploads[1:]:
+        raise UsageError("Put the files that are to be read together into one Upload.")
+    upload = uploads[0] if uploads else Upload(())
+    text_column = upload.text_column or text_column
+    author_column = upload.author_column or author_column
     with ExitStack() as stack:
-        groups, tables = _list_files(stack, paths, metadata)
+        groups, tables = _list_files(stack, [*paths, *uploads], metadata)
         files = [file for group in groups.values() for file in group]
         for each in (*files, *tables, *{side for file in files for side in file.beside.values()}):
             opened(each)
@@ -68,7 +76,7 @@ def read_texts(
         }
         filed = named_by_layout(layout, {file: each.author for file, each in messages.items()})
         rows = read_metadata(tables, files, author_column)
-        naming = Naming(authors, files, layout, rows, filed)
+        naming = Naming(authors, files, layout, rows, filed, upload.authors)
 
         def read(file: File) -> Iterable[Document]:
             found: Iterable[Document] = (
@@ -127,26 +135,27 @@ def _why_wordless(reasons: set[str]) -> str:
 
 
 def _list_files(
-    stack: ExitStack, paths: list[str], metadata: str | Path | None
+    stack: ExitStack, sources: list[str | Upload], metadata: str | Path | None
 ) -> tuple[dict[str, list[File]], list[File]]:
     """Each source's files of texts, and the metadata tables."""
     table = stack.enter_context(open_file(metadata)) if metadata else None
     groups, tables = {}, [table] if table else []
-    for path in paths:
-        texts = []
-        files = stack.enter_context(open_source(path))
+    for source in sources:
+        path, texts = str(source), []
+        files = stack.enter_context(open_source(source))
         if len(files) == 1 and len(files[0].parts) == 1 and is_ours(files[0]):
             continue  # as when a shell has expanded *
         for file in without_companions(files):
-            if table is None and file.name.lower() in _TABLE_NAMES:
+            if table is None and file.name.lower() in TABLE_NAMES:
                 tables.append(file)
-            elif not (file.name.lower() in _TABLE_NAMES or (table and file.name == table.name)):
+            elif not (file.name.lower() in TABLE_NAMES or (table and file.name == table.name)):
                 texts.append(file)
         if not texts:
             raise WhosehandError(f"{describe(path)} holds no texts. Check the path.")
         groups[path] = texts
-    if paths and not groups:
+    if sources and not groups:
         raise WhosehandError(
-            f"{describe(paths[0])} is a database or report of whosehand's own. Name a text instead."
+            f"{describe(str(sources[0]))} is a database or report of whosehand's own. "
+            "Name a text instead."
         )
     return groups, tables

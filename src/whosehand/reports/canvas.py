@@ -1,10 +1,12 @@
 """A matplotlib figure that is saved to a file, with no pyplot state and no window."""
 
+import io
 import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
 import matplotlib
@@ -27,6 +29,7 @@ _STYLE: dict[Any, object] = {
 # For the scripts that matplotlib's own font lacks, on Linux, macOS and Windows.
 _FALLBACKS = "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Nirmala UI"
 _MISSING = "Glyph .* missing"
+_TURN = RLock()  # matplotlib's style is one for all threads
 
 
 @contextmanager
@@ -34,7 +37,7 @@ def sheet(width: float, height: float) -> Iterator[Figure]:
     """A figure of this size in inches, in our style."""
     fonts = ["sans-serif", *(name for name in _FALLBACKS if name in get_font_names())]
     style: dict[Any, object] = {**_STYLE, "font.family": fonts}
-    with matplotlib.rc_context(style), warnings.catch_warnings():
+    with _TURN, matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", _MISSING)
         yield Figure(figsize=(width, height), dpi=120, layout="constrained")
 
@@ -50,3 +53,10 @@ def canvas(path: Path, width: float, height: float) -> Iterator[Figure]:
             figure.savefig(file, format=format, metadata={"Creator": PLOT.mark})
     if format != "svg" and any("Glyph" in str(each.message) for each in caught):
         log.warning("No installed font has all the letters in %s. An .svg file shows them.", path)
+
+
+def svg_of(figure: Figure) -> str:
+    """An element for a page. Call it while the figure's sheet is open."""
+    drawing, unsaid = io.StringIO(), dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    figure.savefig(drawing, format="svg", metadata=unsaid)
+    return "<svg" + drawing.getvalue().partition("<svg")[2]

@@ -1,35 +1,14 @@
 """Values as they appear in a table's cells."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, is_dataclass
-from datetime import date
-from math import isfinite
+
+from whosehand.tabular import plain
 
 Row = Mapping[str, object]
 
 
 class Figure(str):
     """A figure that is already formatted: it is aligned like a number, and never folded."""
-
-
-def plain(value: object) -> object:
-    """The value in JSON's own types. NaN and infinity, which JSON lacks, become None."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if is_dataclass(value) and not isinstance(value, type):
-        value = {field.name: getattr(value, field.name) for field in fields(value)}
-    match value:
-        case float():
-            return value if isfinite(value) else None
-        case None | int() | str():
-            return value
-        case Mapping():
-            return {str(key): plain(item) for key, item in value.items()}
-        case list() | tuple():
-            return [plain(item) for item in value]
-        case date():
-            return value.isoformat()
-    return str(value)
 
 
 def readable(value: object) -> str:

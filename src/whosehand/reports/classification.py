@@ -26,8 +26,7 @@ def print_classification(result: Classification, format: str, only: Part | None 
         part = only or "works"
         show(_rows(result, part), format, title=_TITLES[part], notes=result.warnings)
     elif format == "json":
-        whole = {**vars(result), "astray": result.astray}
-        show_one(whole, format)
+        show_one(result.as_json(), format)
         tell(result.warnings)
     else:
         _print_tables(result, format)

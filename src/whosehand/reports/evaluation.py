@@ -17,6 +17,7 @@ _HEADINGS = {
     "cllr": "Cllr",
     "cllr_min": "Cllr-min",
 }
+_BRACKETS = f"In brackets: {CONFIDENCE:.0%} intervals, from resampling clusters."
 _FEW = (
     f"* Too few clusters: problems that share texts leave the worth of under {ENOUGH_CLUSTERS} "
     "independent ones, so an interval means little. One cluster gives none."
@@ -33,36 +34,44 @@ def show_measures(measures: Measures, format: str) -> None:
 
 def show_evaluation(evaluation: Sequence[Evaluation], format: str, without: str = "") -> None:
     """`without` is a measure to leave out of the table format."""
-    calibrations = {row.run: row.calibration for row in evaluation}
-    notes = [f"Scores of {run}: {calibration}." for run, calibration in calibrations.items()]
-    if any(row.support and row.support.too_few for row in evaluation):
-        notes.append(_FEW)
+    rows, notes = evaluation_table(evaluation), evaluation_notes(evaluation)
     if format != "table":
-        show(evaluation, format, notes=notes)
-        return
-    rows = [
+        show(evaluation, format, notes=[note for note in notes if note != _BRACKETS])
+    else:
+        show(rows, format, columns=[c for c in rows[0] if c != heading(without)], notes=notes)
+
+
+def evaluation_table(evaluation: Sequence[Evaluation]) -> list[Row]:
+    several = len({row.run for row in evaluation}) > 1
+    return [
         {
-            **({"run": row.run} if len(calibrations) > 1 else {}),
+            **({"run": row.run} if several else {}),
             "group": _starred(row.group, row.support),
             **_headed(row.measures, row.intervals),
         }
         for row in evaluation
     ]
-    if evaluation[0].intervals:
-        notes.append(f"In brackets: {CONFIDENCE:.0%} intervals, from resampling clusters.")
-    show(rows, format, columns=[c for c in rows[0] if c != heading(without)], notes=notes)
+
+
+def evaluation_notes(evaluation: Sequence[Evaluation]) -> list[str]:
+    calibrations = {row.run: row.calibration for row in evaluation}
+    notes = [f"Scores of {run}: {calibration}." for run, calibration in calibrations.items()]
+    notes += [_FEW] * any(row.support and row.support.too_few for row in evaluation)
+    return notes + [_BRACKETS] * bool(evaluation[0].intervals)
 
 
 def show_comparison(differences: Sequence[Difference], format: str) -> None:
-    notes = [
-        f"The {CONFIDENCE:.0%} intervals and p come from resampling clusters of problems that "
-        "share texts, and are corrected for the number of comparisons."
-    ]
-    if any(each.support.too_few for each in differences):
-        notes.append(_FEW)
     if format != "table":
-        show(differences, format, notes=notes)
+        show(differences, format, notes=comparison_notes(differences))
         return
+    for title, rows in comparison_tables(differences).items():
+        show(rows, format, title=title)
+        print()
+    show([], format, notes=comparison_notes(differences))
+
+
+def comparison_tables(differences: Sequence[Difference]) -> dict[str, list[Row]]:
+    """By title."""
     tables: dict[str, list[Row]] = {}
     for each in differences:
         title = f"{heading(each.measure)} of {each.run} minus {each.against}"
@@ -77,10 +86,15 @@ def show_comparison(differences: Sequence[Difference], format: str) -> None:
                 "verdict": each.verdict,
             }
         )
-    for title, rows in tables.items():
-        show(rows, format, title=title)
-        print()
-    show([], format, notes=notes)
+    return tables
+
+
+def comparison_notes(differences: Sequence[Difference]) -> list[str]:
+    note = (
+        f"The {CONFIDENCE:.0%} intervals and p come from resampling clusters of problems that "
+        "share texts, and are corrected for the number of comparisons."
+    )
+    return [note] + [_FEW] * any(each.support.too_few for each in differences)
 
 
 def _headed(measures: Measures, intervals: Mapping[str, Interval | None] | None = None) -> Row:

@@ -1,7 +1,6 @@
 """A paper's tables and figures, made again."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,7 @@ from whosehand.studies.papers.tables import PaperTable
 
 def show_paper(tables: Sequence[PaperTable], format: str) -> None:
     if format == "json":
-        show([asdict(table) for table in tables], format)
+        show([table.as_json() for table in tables], format)
         return
     if format == "csv":
         rows = [{"exhibit": each.name, **row} for each in tables for row in each.rows]

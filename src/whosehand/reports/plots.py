@@ -1,34 +1,58 @@
 """ROC, score and calibration plots of some runs, with a panel for each group."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from math import ceil
 from pathlib import Path
 from textwrap import fill
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from whosehand.metrics.curves import reliability, roc
 from whosehand.metrics.measures import Bools, Floats
 from whosehand.output import PLOT
-from whosehand.reports.canvas import canvas
+from whosehand.reports.canvas import canvas, sheet, svg_of
 from whosehand.reports.escaping import printable
 from whosehand.results import Result
 
 Panels = Mapping[str, Mapping[str, tuple[Bools, Floats]]]  # truth and scores, by group and run
+Surface = Callable[[float, float], AbstractContextManager[Figure]]  # by width and height
 
+_NAMES = "roc", "scores", "calibration"
 _PANELS_A_ROW = 3
 _SAME, _DIFFERENT = "#0072b2", "#e69f00"  # told apart with any colour vision
 
 
 def run_plots(folder: Path) -> list[Path]:
     """Where `plot_runs` will write. Refuses a place that is taken."""
-    return [PLOT.check(folder / f"{name}.png") for name in ("roc", "scores", "calibration")]
+    return [PLOT.check(folder / f"{name}.png") for name in _NAMES]
 
 
 def plot_runs(results: Mapping[str, Sequence[Result]], folder: Path) -> list[Path]:
     """Write roc.png, scores.png and calibration.png for the results of these runs, by name."""
+    paths = run_plots(folder)
+    _plot(results, *(partial(canvas, path) for path in paths))
+    return paths
+
+
+def runs_as_svg(results: Mapping[str, Sequence[Result]]) -> list[str]:
+    """The same three plots."""
+    drawn = []
+
+    @contextmanager
+    def kept(width: float, height: float) -> Iterator[Figure]:
+        with sheet(width, height) as figure:
+            yield figure
+            drawn.append(svg_of(figure))
+
+    _plot(results, kept, kept, kept)
+    return drawn
+
+
+def _plot(results: Mapping[str, Sequence[Result]], *surfaces: Surface) -> None:
     panels: dict[str, dict[str, tuple[Bools, Floats]]] = {}
     for run, answers in results.items():
         labelled = [each for each in answers if each.truth is not None]
@@ -38,15 +62,13 @@ def plot_runs(results: Mapping[str, Sequence[Result]], folder: Path) -> list[Pat
             )
             panels.setdefault(group, {})[run] = np.array(truth), np.array(scores)
     colours = {run: f"C{number}" for number, run in enumerate(results)}
-    paths = run_plots(folder)
-    _plot_roc(paths[0], panels, colours)
-    _plot_scores(paths[1], panels)
-    _plot_calibration(paths[2], panels, colours)
-    return paths
+    _plot_roc(surfaces[0], panels, colours)
+    _plot_scores(surfaces[1], panels)
+    _plot_calibration(surfaces[2], panels, colours)
 
 
-def _plot_roc(path: Path, panels: Panels, colours: Mapping[str, str]) -> None:
-    with _grid(path, [*panels], "False positive rate", "True positive rate") as grid:
+def _plot_roc(on: Surface, panels: Panels, colours: Mapping[str, str]) -> None:
+    with _grid(on, [*panels], "False positive rate", "True positive rate") as grid:
         for axes, runs in zip(grid, panels.values(), strict=True):
             _diagonal(axes)
             for run, (truth, scores) in runs.items():
@@ -56,8 +78,8 @@ def _plot_roc(path: Path, panels: Panels, colours: Mapping[str, str]) -> None:
                 axes.text(0.5, 0.7, "undefined: one class", ha="center")
 
 
-def _plot_calibration(path: Path, panels: Panels, colours: Mapping[str, str]) -> None:
-    with _grid(path, [*panels], "Mean score", "Share of same-author problems") as grid:
+def _plot_calibration(on: Surface, panels: Panels, colours: Mapping[str, str]) -> None:
+    with _grid(on, [*panels], "Mean score", "Share of same-author problems") as grid:
         for axes, runs in zip(grid, panels.values(), strict=True):
             _diagonal(axes)
             for run, answers in runs.items():
@@ -65,13 +87,13 @@ def _plot_calibration(path: Path, panels: Panels, colours: Mapping[str, str]) ->
                 axes.plot(*points, "o-", markersize=4, color=colours[run], label=_entry(run))
 
 
-def _plot_scores(path: Path, panels: Panels) -> None:
+def _plot_scores(on: Surface, panels: Panels) -> None:
     answers = {
         f"{group}: {run}": each for group, runs in panels.items() for run, each in runs.items()
     }
     across = max(map(len, panels.values()))
     with _grid(
-        path, [*answers], "Score", "Problems", across if across > 1 else _PANELS_A_ROW
+        on, [*answers], "Score", "Problems", across if across > 1 else _PANELS_A_ROW
     ) as grid:
         for axes, (truth, scores) in zip(grid, answers.values(), strict=True):
             bins = _bins(scores)
@@ -83,12 +105,12 @@ def _plot_scores(path: Path, panels: Panels) -> None:
 
 @contextmanager
 def _grid(
-    path: Path, titles: Sequence[str], x: str, y: str, across: int = _PANELS_A_ROW
+    on: Surface, titles: Sequence[str], x: str, y: str, across: int = _PANELS_A_ROW
 ) -> Iterator[list[Axes]]:
     """A panel for each title, under one legend."""
     columns = min(len(titles), across)
     rows = ceil(len(titles) / columns)
-    with canvas(path, max(3.2 * columns, 4.5), 2.8 * rows + 0.8) as figure:
+    with on(max(3.2 * columns, 4.5), 2.8 * rows + 0.8) as figure:
         grid = [
             figure.add_subplot(rows, columns, at + 1, title=_folded(t))
             for at, t in enumerate(titles)

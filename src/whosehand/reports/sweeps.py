@@ -41,8 +41,7 @@ def show_sweep(sweep: Sweep, format: str) -> None:
     if recurring := [choice.group for choice in sweep.best if choice.texts_recur]:
         notes.append(f"Texts recur across the folds of: {', '.join(recurring)}.")
     if format == "json":
-        nested = {"cells": [*map(vars, sweep.cells)], "best": [*map(vars, sweep.best)]}
-        show_one(vars(sweep) | nested, format, notes=notes)
+        show_one(sweep.as_json(), format, notes=notes)
     elif format == "table":
         _draw(sweep, notes)
     else:

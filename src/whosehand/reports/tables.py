@@ -1,12 +1,15 @@
 """Print rows to standard output as a table, JSON, CSV, Markdown or LaTeX."""
 
 import csv
+import io
 import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from typing import TextIO
 
-from whosehand.reports.cells import Row, all_columns, holds_figures, plain, readable
+from whosehand.reports.cells import Row, all_columns, holds_figures, readable
 from whosehand.reports.escaping import for_latex, for_markdown, for_spreadsheet, printable
+from whosehand.tabular import plain
 
 
 def show(
@@ -27,7 +30,7 @@ def show(
         draw(rows, columns or all_columns(rows), title, notes)
         return
     if format == "json":
-        _print_json(list(rows))
+        print_json(list(rows))
     elif names := all_columns(rows) or columns:
         {"csv": _print_csv, "markdown": _print_markdown, "latex": _print_latex}[format](rows, names)
     tell(notes)
@@ -41,7 +44,7 @@ def show_one(row: Row, format: str, *, title: str = "", notes: Sequence[str] = (
         lines = [{"key": key, "value": readable(value)} for key, value in row.items()]
         draw(lines, ["key", "value"], title, notes, headings=False)
     elif format == "json":
-        _print_json(row)
+        print_json(row)
         tell(notes)
     else:
         show([row], format, notes=notes)
@@ -53,18 +56,27 @@ def tell(notes: Sequence[str]) -> None:
         print(printable(note), file=sys.stderr)
 
 
-def _print_json(value: object) -> None:
+def print_json(value: object) -> None:
     print(json.dumps(plain(value), indent=2, allow_nan=False))
 
 
 def _print_csv(rows: Sequence[Row], columns: Sequence[str]) -> None:
+    _write_csv(rows, columns, sys.stdout)
+
+
+def as_csv(rows: Sequence[Row]) -> str:
+    _write_csv(rows, all_columns(rows), text := io.StringIO())
+    return text.getvalue()
+
+
+def _write_csv(rows: Sequence[Row], columns: Sequence[str], to: TextIO) -> None:
     def field(value: object) -> object:
         value = plain(value)
         if isinstance(value, bool | list | dict):
             value = json.dumps(value, ensure_ascii=False)
         return for_spreadsheet(value) if isinstance(value, str) else value
 
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer = csv.writer(to, lineterminator="\n")
     writer.writerow(map(field, columns))
     writer.writerows([field(row.get(column)) for column in columns] for row in rows)
 

@@ -9,6 +9,7 @@ from . import (
     exploration as exploration,
     ingest as ingest,
     maintenance as maintenance,
+    preview as preview,
     problems as problems,
 )
 from .cases.backgrounds import (

@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from whosehand.store.database import Database
 
 DEFAULT_DATABASE = "whosehand.db"
+READERS = (
+    "The server's administrators can read it, and so can every role that may read that database's "
+    "tables or its backups."
+)
 TEXTS_AT_ONCE = 500
 _LONGEST_NAME = 200
 _LARGEST_NUMBER = 2**32 - 1
@@ -41,6 +45,17 @@ class Context:
         from whosehand.store.database import Database
 
         return Database(self.location or os.environ.get("WHOSEHAND_DB") or DEFAULT_DATABASE)
+
+    @property
+    def keeps_cases(self) -> bool:
+        """A server that only the environment names may lend a corpus, but is told of no case."""
+        return bool(self.location) or not self.database.backend.is_server
+
+    def reporting_to(self, progress: Progress) -> "Context":
+        """On the same open database."""
+        twin = Context(self.location, progress)
+        twin.database = self.database
+        return twin
 
     def close(self) -> None:
         if "database" in vars(self):
@@ -83,6 +98,21 @@ class Context:
             with suppress(ReadOnlyError), self.database.writing(Access.CACHE) as transaction:
                 documents.add_new_counts(transaction, new_counts)
         return new_counts.documents
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where things are stored. `readers` says who can read them, if the database is a server."""
+
+    database: str
+    cases: str
+    readers: str | None
+
+
+def place(context: Context) -> Place:
+    """Where corpora and cases would be stored, and who could read them. Nothing is opened."""
+    shown, readers = context.database.shown, READERS if context.database.backend.is_server else None
+    return Place(shown, shown if context.keeps_cases else DEFAULT_DATABASE, readers)
 
 
 def check_name(name: str) -> str:

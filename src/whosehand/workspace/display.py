@@ -84,10 +84,11 @@ def _all_texts(
         keep_empty=True,
         keep_all=keep_all,
     )
-    return read if keep_all else announced(_own_words(read, left_out))
+    return read if keep_all else announced(with_own_words(read, left_out))
 
 
-def _own_words(read: Iterator[Document], in_place: bool) -> Iterator[Document]:
+def with_own_words(read: Iterator[Document], in_place: bool) -> Iterator[Document]:
+    """Less quotations and formulas. With `in_place`, each omission knows where it stood."""
     from whosehand.corpus.omissions import own_words
 
     for batch in in_batches(read, lambda each: len(each.text)):
@@ -107,9 +108,18 @@ def _stored(context: Context, prefix: str) -> str:
 
 
 def _marked(document: Document) -> str:
-    pieces, at = list[str](), 0
-    for reason, words, place in document.left_out:
+    def shown(reason: str | None, words: str) -> str:
         edge = "\n" if "\n" in words.strip() else ""
-        pieces += document.text[at:place], f"{edge}⟦left out, {reason}: {words.strip()}⟧{edge}"
+        return f"{edge}⟦left out, {reason}: {words.strip()}⟧{edge}" if reason else words
+
+    return "".join(shown(*passage) for passage in passages_of(document))
+
+
+def passages_of(document: Document) -> Iterator[tuple[str | None, str]]:
+    """The text with what was left out in its place, each of those passages with its reason."""
+    at = 0
+    for reason, words, place in document.left_out:
+        yield None, document.text[at:place]
+        yield reason, words
         at = max(at, place)
-    return "".join([*pieces, document.text[at:]])
+    yield None, document.text[at:]

@@ -6,8 +6,8 @@ from functools import wraps
 from typing import Concatenate, Generic, ParamSpec, Self, TypeVar, cast
 
 import whosehand.workspace as calls
-from whosehand.progress import Progress
-from whosehand.workspace.context import Context, check_numbers
+from whosehand.progress import Progress, unheard
+from whosehand.workspace.context import Context, check_numbers, place
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -39,7 +39,7 @@ class Workspace:
     def __init__(
         self, location: str | os.PathLike[str] | None = None, *, progress: Progress | None = None
     ) -> None:
-        self.context = Context(os.fspath(location or ""), progress or (lambda *_: None))
+        self.context = Context(os.fspath(location or ""), progress or unheard)
 
     def __enter__(self) -> Self:
         return self
@@ -50,6 +50,12 @@ class Workspace:
     def close(self) -> None:
         """Let go of the database. Leaving a `with` block does this."""
         self.context.close()
+
+    def with_progress(self, progress: Progress) -> "Workspace":
+        """The same open database, for calls that report to this function, as in another thread."""
+        twin = Workspace()
+        twin.context = self.context.reporting_to(progress)
+        return twin
 
     ingest_pan = _Call(lambda: calls.ingest.ingest_pan)
     ingest_texts = _Call(lambda: calls.ingest.ingest_texts)
@@ -96,10 +102,12 @@ class Workspace:
     cases = _Call(lambda: calls.catalogue.list_cases)
     text = _Call(lambda: calls.display.show_text)
     text_parts = _Call(lambda: calls.display.text_parts)
+    preview = _Call(lambda: calls.preview.preview)
     features = _Call(lambda: calls.catalogue.list_features)
     run_record = _Call(lambda: calls.catalogue.run_record)
 
     remove = _Call(lambda: calls.maintenance.remove)
+    place = _Call(lambda: place)
     info = _Call(lambda: calls.maintenance.info)
     check = _Call(lambda: calls.maintenance.check)
     prune = _Call(lambda: calls.maintenance.prune)

@@ -7,18 +7,19 @@ from typing import Any, Literal
 
 from whosehand.errors import WhosehandError, first_few
 from whosehand.readers.records import Document
+from whosehand.readers.uploads import Upload
 from whosehand.store import corpora, problems
 from whosehand.store.engines import Access
 from whosehand.workspace.additions import Ingested, add_problems, add_texts
 from whosehand.workspace.context import Context
 
 Location = str | Path
-Source = Location | Document
+Source = Location | Document | Upload
 
 
 def ingest_pan(
     context: Context,
-    source: Location,
+    source: Location | Upload,
     name: str,
     *,
     language: str | None = None,

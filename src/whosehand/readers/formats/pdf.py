@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from contextlib import closing
 from functools import partial
+from threading import Lock
 from typing import Any
 
 import pypdfium2
@@ -16,6 +17,7 @@ from whosehand.readers.formats.right_to_left import RIGHT_TO_LEFT, ordered_lines
 
 log = logging.getLogger(__name__)
 
+_TURN = Lock()  # PDFium may not be called from two threads at once, even on different documents
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ufffd]")
 _PAGE_NUMBER = re.compile(r"\W*(page )?0( ?(of|/) ?0)?\W*", re.IGNORECASE)
 # What a browser adds when it prints: the date, time and title; the address and the page.
@@ -50,7 +52,7 @@ def _pages(data: bytes, path: str) -> tuple[list[list[str]], list[str]]:
     """Each page's lines, and the numbers of the pages that have content but no text."""
     pages, pictures, size = [], [], 0
     try:
-        with closing(pypdfium2.PdfDocument(data)) as document:
+        with _TURN, closing(pypdfium2.PdfDocument(data)) as document:
             limits.check(path, "pages", len(document), limits.PDF_PAGES)
             for number, page in enumerate(document, 1):
                 with closing(page):

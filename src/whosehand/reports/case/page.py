@@ -1,6 +1,7 @@
 """The report: one HTML file that runs nothing and loads nothing."""
 
 import os
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
 from whosehand.calibration.verdicts import DECISIVE
@@ -9,10 +10,13 @@ from whosehand.reports.case import charts, errors, figures, reading, wording
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.segments import draw_segments
 from whosehand.reports.pages import environment
-from whosehand.studies.cases.records import Case, Explanation
+from whosehand.studies.cases.records import Case, Explanation, Habit
+
+HabitLink = Callable[[Habit, Sequence[str]], str]  # is also given the exhibits' labels
 
 
-def render(case: Case) -> str:
+def render(case: Case, link: HabitLink | None = None) -> str:
+    """The page that `write_report` writes. `link` gives the address that each habit leads to."""
     templates = environment(__package__ or "").overlay(trim_blocks=False)  # keeps the spaces
     templates.globals.update(
         charts=charts,
@@ -23,6 +27,7 @@ def render(case: Case) -> str:
         draw_segments=draw_segments,
         exhibits=Exhibits(case),
         case=case,
+        link=link,
         kind=case.request.kind,
         decisive=figures.odds(DECISIVE),
     )

@@ -1,47 +1,16 @@
 """What was read in each role of a case, and what was left out."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import get_args
+from collections.abc import Iterator
 
 from whosehand.errors import first_few
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.figures import counted
-from whosehand.studies.cases.records import Case, Role
-
-
-@dataclass(frozen=True)
-class Reading:
-    """`used` counts the texts of which any word was used, and `words` those words."""
-
-    role: Role
-    texts: int
-    used: int
-    words: int
-    authors: Sequence[str]
-    left_out: Mapping[str, int]
-
-
-def readings(case: Case) -> list[Reading]:
-    """One for each role that has texts. A case stored by version 0.1 has none."""
-    found = []
-    for role in get_args(Role):
-        pairs = zip(case.exhibits, case.outcome.accounts, strict=False)
-        if own := [(exhibit, account) for exhibit, account in pairs if exhibit.role == role]:
-            left_out = Counter[str]()
-            for _, account in own:
-                left_out.update(account.left_out)
-            names = [exhibit.author or exhibit.writer for exhibit, account in own if account.used]
-            words, authors = sum(a.used for _, a in own), sorted(set(filter(None, names)))
-            lost = dict(left_out.most_common())
-            found.append(Reading(role, len(own), len(names), words, authors, lost))
-    return found
+from whosehand.studies.cases.records import Case
 
 
 def sentences(case: Case, labelled: bool = False) -> Iterator[str]:
     """A paragraph for each role. It names the first few files, or else their labels."""
-    for each in readings(case):
+    for each in case.read:
         texts = counted(each.texts, "text")
         said = f"{each.used:,} of {texts}" if each.used < each.texts else texts
         if each.authors:

@@ -10,10 +10,9 @@ from whosehand.reports.case.figures import counted, odds
 from whosehand.reports.case.segments import leading
 from whosehand.reports.cells import Row
 from whosehand.reports.escaping import printable
-from whosehand.reports.tables import show, show_one, tell
+from whosehand.reports.tables import print_json, show, show_one, tell
 from whosehand.studies.cases.records import (
     Case,
-    Evidence,
     Finding,
     Kind,
     Replay,
@@ -32,8 +31,21 @@ def print_case(case: Case, format: str) -> None:
         _say(*([wording.EARLIER] if wording.is_earlier(case) else reading.sentences(case)), "")
     elif format != "json":
         tell(list(reading.sentences(case)))
-    (_print_verification if case.request.kind == "verify" else _print_attribution)(case, format)
+    if format == "json":
+        print_json(case.as_json())
+    elif format != "table":
+        show(case_rows(case), format)
+    else:
+        (_print_verification if case.request.kind == "verify" else _print_attribution)(case)
     tell([f"Warning: {warning}" for warning in case.warnings if warning not in _said(case, format)])
+
+
+def case_rows(case: Case) -> list[Row]:
+    """As CSV has them."""
+    if case.request.kind == "attribute":
+        return [row for finding in case.findings for row in _rows(case, finding)]
+    rolling = case.findings[0].rolling
+    return [case.summary | ({"rolling": rolling} if rolling else {})]
 
 
 def print_exhibits(case: Case, format: str) -> None:
@@ -42,8 +54,7 @@ def print_exhibits(case: Case, format: str) -> None:
 
 def print_replay(replay: Replay, format: str) -> None:
     if format != "table":
-        row = {"case": replay.case.name, "same": replay.same}
-        show_one(row | {"changes": replay.changes, "notes": replay.notes}, format)
+        show_one(replay.as_json(), format)
         return
     state = "is the same" if replay.same else "has changed"
     _say(f"{replay.case.name}: the result {state}.", *replay.notes)
@@ -61,14 +72,8 @@ def _in_brief(case: Case, finding: Finding) -> str:
     return f"{finding.questioned}: {wording.headline(case.request.kind, finding)}{ratio}."
 
 
-def _print_verification(case: Case, format: str) -> None:
+def _print_verification(case: Case) -> None:
     finding, evidence = case.findings[0], case.evidence
-    if format != "table":
-        row = {"case": case.name, "questioned": finding.questioned, **_figures(evidence)}
-        row |= {"validation": finding.validation, "warnings": case.warnings}
-        row |= _details(case) | {"description": finding.description} if format == "json" else {}
-        show_one(row | ({"rolling": finding.rolling} if finding.rolling else {}), format)
-        return
     _say(f"Verdict: {evidence.verdict}. {wording.headline('verify', finding)}.", "")
     if finding.rolling:
         _print_rolling(finding, finding.rolling, "verify")
@@ -85,7 +90,7 @@ def _print_verification(case: Case, format: str) -> None:
             {"measure": each.name, "questioned": str(each.questioned), "known": str(each.known)}
             for each in finding.description
         ]
-        show(rows, format)
+        show(rows, "table")
     _say("", _where(case))
 
 
@@ -110,17 +115,11 @@ def _window(rolling: Rolling, window: Window, kind: Kind) -> Row:
     return row | {"score": window.score} | ratio
 
 
-def _print_attribution(case: Case, format: str) -> None:
-    if format == "json":
-        details = _details(case)
-        show([{**_ranking(case, finding), **details} for finding in case.findings], format)
-    elif format != "table":
-        show([row for finding in case.findings for row in _rows(case, finding)], format)
-    else:
-        for finding in case.findings:
-            _print_candidates(case, finding)
-        records = (record for finding in case.findings for record in _track_records(case, finding))
-        _say(*dict.fromkeys(records), wording.NOT_A_PROBABILITY, _where(case))
+def _print_attribution(case: Case) -> None:
+    for finding in case.findings:
+        _print_candidates(case, finding)
+    records = (record for finding in case.findings for record in _track_records(case, finding))
+    _say(*dict.fromkeys(records), wording.NOT_A_PROBABILITY, _where(case))
 
 
 def _print_candidates(case: Case, finding: Finding) -> None:
@@ -147,45 +146,12 @@ def _rows(case: Case, finding: Finding) -> list[Row]:
     about = {"case": case.name, "questioned": finding.questioned, "best": finding.best}
     if case.request.window is None:
         lead = {"log10_lr_over_next": finding.log10_lr_over_next}
-        return [about | row | lead for row in _candidates(finding)]
+        return [about | row | lead for row in finding.ranking]
     rolling = finding.rolling or Rolling(0, [], [])
     return [
         about | vars(segment) | {"earliest_start": first, "latest_start": last}
         for segment, (first, last) in zip(rolling.segments, [(0, 0), *rolling.ranges], strict=False)
     ] or [about]
-
-
-def _ranking(case: Case, finding: Finding) -> Row:
-    return {
-        "questioned": finding.questioned,
-        "best": finding.best,
-        "log10_lr_over_next": finding.log10_lr_over_next,
-        "closed": case.request.closed,
-        **({"rolling": finding.rolling} if finding.rolling else {}),
-        "candidates": _candidates(finding),
-        "case": case.name,
-        "validation": finding.validation,
-        "rank_validation": finding.rank_validation,
-        "warnings": [*finding.reasons, *finding.warnings],
-    }
-
-
-def _candidates(finding: Finding) -> list[dict[str, object]]:
-    return [
-        {"author": each.author, **_figures(each), "log10_lr_behind": each.log10_lr_behind}
-        for each in finding.candidates
-    ]
-
-
-def _figures(evidence: Evidence) -> dict[str, object]:
-    names = ["verdict", "score", "log10_lr", "interval", "label", "bounded"]
-    names += ["reason_codes", "set_aside"]
-    return {name: getattr(evidence, name) for name in names}
-
-
-def _details(case: Case) -> dict[str, object]:
-    read = {"read": reading.readings(case), "absent_authors": case.outcome.absent}
-    return read | {"versions": case.versions}
 
 
 def _where(case: Case) -> str:

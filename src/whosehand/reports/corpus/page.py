@@ -20,6 +20,11 @@ _LINKED_POINT = re.compile(rf'<a xlink:href="{LINK.format(r"([0-9]+)")}"[^>]*>')
 def write_page(exploration: Exploration, path: Place, title: str = "") -> None:
     """Write everything that `explore` found on one page, which only its owner can read."""
     CORPUS_REPORT.check(path)
+    CORPUS_REPORT.write(path, render_page(exploration, title))
+
+
+def render_page(exploration: Exploration, title: str = "") -> str:
+    """The page that `write_page` writes."""
     clusters, texts = exploration.clusters, exploration.texts
 
     def with_tooltip(point: re.Match[str]) -> str:
@@ -27,7 +32,7 @@ def write_page(exploration: Exploration, path: Place, title: str = "") -> None:
         return f'<a href="{LINK.format(point[1])}"><title>{label}</title>'
 
     chart = as_svg(map_plot(exploration.map, clusters.groups, linked=True))
-    page = (
+    return (
         environment(__package__ or "")
         .get_template("corpus.html")
         .render(
@@ -44,4 +49,3 @@ def write_page(exploration: Exploration, path: Place, title: str = "") -> None:
             map=Markup(_LINKED_POINT.sub(with_tooltip, chart)),
         )
     )
-    CORPUS_REPORT.write(path, page)

@@ -1,12 +1,10 @@
 """Any result as a plot: in a file, or as SVG for the page. The simpler plots are drawn here."""
 
-import io
-
 import numpy as np
 from matplotlib.figure import Figure
 
 from whosehand.output import PLOT, Place
-from whosehand.reports.canvas import canvas, sheet
+from whosehand.reports.canvas import canvas, sheet, svg_of
 from whosehand.reports.corpus.palette import COLOURS, QUIET
 from whosehand.reports.corpus.scatter import map_plot
 from whosehand.reports.corpus.sheets import WIDTH, Plot, heading, inches, panel
@@ -38,13 +36,9 @@ def write_plot(result: Distances | Clusters | Map | Contrast, path: Place) -> No
 
 def as_svg(plot: Plot) -> str:
     """An element for a page. Matplotlib escapes its text."""
-    drawing = io.StringIO()
     with sheet(plot.width, plot.height) as figure:
         plot.draw(figure)
-        figure.savefig(
-            drawing, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        )
-    return "<svg" + drawing.getvalue().partition("<svg")[2]
+        return svg_of(figure)
 
 
 def heatmap(distances: Distances, tree: Tree) -> Plot:

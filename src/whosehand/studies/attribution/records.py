@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from whosehand.tabular import Record, Table, Tabular
+from whosehand.tabular import Record, Table, Tabular, plain
 
 
 @dataclass(frozen=True)
@@ -73,3 +73,6 @@ class Classification(Tabular):
 
     def __iter__(self) -> Iterator[Mapping[str, Any]]:
         return iter(self.works)
+
+    def as_json(self) -> Any:
+        return plain(vars(self) | {"astray": self.astray})

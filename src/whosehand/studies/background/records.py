@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from whosehand.tabular import Record, Tabular
+from whosehand.tabular import Record, Tabular, plain
 
 
 class GenreSummary(Record):
@@ -33,3 +34,6 @@ class BackgroundSummary(Tabular):
 
     def __iter__(self) -> Iterator[Mapping[str, object]]:
         return iter(self.genres)
+
+    def as_json(self) -> Any:
+        return plain(vars(self))

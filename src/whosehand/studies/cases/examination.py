@@ -49,7 +49,7 @@ def examine(
     backgrounds: Backgrounds,
     progress: Progress,
 ) -> tuple[Outcome, list[Weighed]]:
-    screened = screen(exhibits, texts, request.together or request.kind == "verify")
+    screened = screen(exhibits, texts, request.together or request.kind == "verify", progress)
     examiner, comparisons = _Examiner(request, texts, backgrounds), screened.comparisons
     by_place: dict[int, Weighed] = {}
     progress("Weighing the texts", 0, len(comparisons))

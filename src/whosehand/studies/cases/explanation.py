@@ -15,7 +15,7 @@ from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
 from whosehand.studies.cases.cautions import has_fitting_reference
 from whosehand.studies.cases.examination import Weighed
-from whosehand.studies.cases.habits import Sample, Usual, habits_of
+from whosehand.studies.cases.habits import Sample, Usual, habits_of, with_places
 from whosehand.studies.cases.records import Explanation, Others
 from whosehand.studies.cases.screening import Works
 from whosehand.style.counting import VIEWS, view_keys
@@ -70,7 +70,7 @@ class _Explainer:
         }
         return Explanation(
             questioned.text.string,
-            habits=habits[names[0]],
+            habits=[with_places(each, questioned, known[names[0]]) for each in habits[names[0]]],
             by_candidate=habits,
             others=others[0],
             sampled=not (questioned.whole and known[names[0]].whole),

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -92,6 +93,12 @@ def habits_of(questioned: Sample, known: Sample, usual: Usual, language: str) ->
     return list(chosen.values())
 
 
+def with_places(habit: Habit, questioned: Sample, known: Sample) -> Habit:
+    sides = (questioned, habit.spans), (known, habit.known_spans)
+    asked, held = ([side.quote(*span) for span in spans] for side, spans in sides)
+    return replace(habit, places=(asked, held))
+
+
 def _in_view(
     name: str, usual: Usual, questioned: Sample, known: Sample, names: Names
 ) -> Iterator[Habit]:
@@ -127,6 +134,7 @@ def _in_view(
             description=named.description,
             times=(int(counts[0][column]), int(counts[1][column])),
             quotations=list(filter(None, quoted)),
+            known_spans=spans[1],
         )
 
 

@@ -1,14 +1,15 @@
 """What a case is made of and what it finds, as plain data."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from whosehand.calibration.verdicts import DECISIVE, Verdict
 from whosehand.studies.attribution.records import RankValidation
-from whosehand.tabular import Tabular, flat
+from whosehand.tabular import Tabular, flat, plain
 
 Kind = Literal["verify", "attribute"]
 Role = Literal["questioned", "known", "reference"]
@@ -63,6 +64,18 @@ class Account(NamedTuple):
 
 
 @dataclass(frozen=True)
+class RoleAccount:
+    """`used` counts the texts of which any word was used, and `words` those words."""
+
+    role: Role
+    texts: int
+    used: int
+    words: int
+    authors: Sequence[str]
+    left_out: Mapping[str, int]
+
+
+@dataclass(frozen=True)
 class Request:
     """`window` is the words in each window of a rolling analysis; 0 lets the text decide."""
 
@@ -108,6 +121,12 @@ class Evidence:
         side = "the same author" if self.log10_lr > 0 else "different authors"
         strength = next((word for least, word in _STRENGTHS if abs(self.log10_lr) >= least), None)
         return f"{strength} support for {side}" if strength else "no support for either side"
+
+    @property
+    def figures(self) -> dict[str, object]:
+        """As JSON and CSV give them."""
+        names = "verdict", "score", "log10_lr", "interval", "label", "bounded", "reason_codes"
+        return {name: getattr(self, name) for name in (*names, "set_aside")}
 
 
 @dataclass(frozen=True)
@@ -240,6 +259,14 @@ class Finding:
         unweighed = (why for each in others if each.log10_lr is None for why in each.reasons)
         return list(dict.fromkeys([*first.reasons, *unweighed]))
 
+    @property
+    def ranking(self) -> list[dict[str, object]]:
+        """Each candidate's figures."""
+        return [
+            {"author": each.author, **each.figures, "log10_lr_behind": each.log10_lr_behind}
+            for each in self.candidates
+        ]
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -283,6 +310,9 @@ class Habit:
     times: tuple[int, int] = (0, 0)
     """In the questioned and in the known texts."""
     quotations: Sequence[Quotation] = ()
+    known_spans: Sequence[tuple[int, int]] = ()
+    places: tuple[Sequence[Quotation], Sequence[Quotation]] = ((), ())
+    """Every place where it occurs, in the questioned and in the known texts."""
 
 
 @dataclass(frozen=True)
@@ -337,6 +367,53 @@ class Case(Tabular):
                 low, high = evidence.interval or (None, None)
                 yield flat(row | {"interval": {"low": low, "high": high}})
 
+    def as_json(self) -> Any:
+        """An object for `verify`, and for `attribute` a list with one for each questioned text."""
+        about = {"read": self.read, "absent_authors": self.outcome.absent}
+        about = plain(about | {"versions": self.versions})
+        if self.request.kind == "verify":
+            finding = self.findings[0]
+            rolling = {"rolling": finding.rolling} if finding.rolling else {}
+            return plain({**self.summary, **about, "description": finding.description, **rolling})
+        return [plain(self._attribution(finding)) | about for finding in self.findings]
+
+    def _attribution(self, finding: Finding) -> dict[str, object]:
+        return {
+            "questioned": finding.questioned,
+            "best": finding.best,
+            "log10_lr_over_next": finding.log10_lr_over_next,
+            "closed": self.request.closed,
+            **({"rolling": finding.rolling} if finding.rolling else {}),
+            "candidates": finding.ranking,
+            "case": self.name,
+            "validation": finding.validation,
+            "rank_validation": finding.rank_validation,
+            "warnings": [*finding.reasons, *finding.warnings],
+        }
+
+    @property
+    def summary(self) -> dict[str, object]:
+        """The answer of `verify`, as one row."""
+        finding = self.findings[0]
+        row = {"case": self.name, "questioned": finding.questioned, **self.evidence.figures}
+        return row | {"validation": finding.validation, "warnings": self.warnings}
+
+    @property
+    def read(self) -> list[RoleAccount]:
+        """One for each role that has texts. A case stored by version 0.1 has none."""
+        found = []
+        for role in get_args(Role):
+            pairs = zip(self.exhibits, self.outcome.accounts, strict=False)
+            if own := [(exhibit, account) for exhibit, account in pairs if exhibit.role == role]:
+                left_out = Counter[str]()
+                for _, account in own:
+                    left_out.update(account.left_out)
+                names = [each.author or each.writer for each, account in own if account.used]
+                words, authors = sum(a.used for _, a in own), sorted(set(filter(None, names)))
+                lost = dict(left_out.most_common())
+                found.append(RoleAccount(role, len(own), len(names), words, authors, lost))
+        return found
+
     @property
     def labels(self) -> list[str]:
         """For each exhibit: Q1, Q2 and so on if it is questioned, K1 if known, R1 if reference."""
@@ -372,3 +449,7 @@ class Replay:
     @property
     def same(self) -> bool:
         return not self.changes
+
+    def as_json(self) -> Any:
+        about = {"case": self.case.name, "same": self.same}
+        return about | {"changes": list(self.changes), "notes": list(self.notes)}

@@ -9,6 +9,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from whosehand.corpus.formulas import LONG_PHRASES
+from whosehand.progress import Progress, unheard
 from whosehand.readers.languages import UNKNOWN
 from whosehand.studies.cases.exclusions import (
     Reference,
@@ -30,6 +31,8 @@ from whosehand.studies.cases.overlap import SHARED, KnownPhrases
 from whosehand.studies.cases.records import Account, Exhibit
 
 Works = Mapping[str, Sequence[CaseWork]]
+
+_CLEANING = "Leaving out other people's words and copies"
 
 
 class Comparison(NamedTuple):
@@ -76,8 +79,14 @@ class _Others(NamedTuple):
     notes: Notes
 
 
-def screen(exhibits: Sequence[Exhibit], texts: Mapping[str, str], together: bool) -> Screening:
+def screen(
+    exhibits: Sequence[Exhibit],
+    texts: Mapping[str, str],
+    together: bool,
+    progress: Progress = unheard,
+) -> Screening:
     """`texts` are by digest. `together` makes one comparison of all the questioned texts."""
+    progress(_CLEANING, 0, None)
     parts, notes = whole_parts(exhibits, texts), Notes()
     notes.record(parts)
     notes.say_sampled(exhibits)
@@ -97,6 +106,7 @@ def screen(exhibits: Sequence[Exhibit], texts: Mapping[str, str], together: bool
 
     comparisons, states = [], []
     for group in _questioned(parts, together):
+        progress(_CLEANING, len(comparisons) + 1, None)
         own = Notes(list(notes.warnings))
         own.record_cleaned(asked := own_parts(group, formulas)[0])
         works = own.drop_copies(works_of(asked))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from whosehand.tabular import Tabular
+from whosehand.tabular import Tabular, plain
 
 T = TypeVar("T")
 
@@ -31,6 +31,9 @@ class PaperTable(Tabular):
 
     def __iter__(self) -> Iterator[Mapping[str, object]]:
         return iter(self.rows)
+
+    def as_json(self) -> Any:
+        return plain(vars(self))
 
 
 def published_for(group: str, figures: Sequence[T]) -> T | None:

@@ -10,7 +10,7 @@ from whosehand.output import Output, expanded
 from whosehand.readers.locations import describe
 from whosehand.readers.records import Document
 from whosehand.studies.background.records import BackgroundSummary, GenreSummary
-from whosehand.workspace.cases.sources import Texts, listed, read_documents
+from whosehand.workspace.cases.sources import Listed, Texts, listed, read_documents
 from whosehand.workspace.context import Context
 
 if TYPE_CHECKING:
@@ -40,9 +40,9 @@ def train_background(
 
     BACKGROUND.check(to)
     genres = defaultdict[str, list[Document]](list)
-    sources = defaultdict[str, list[str | Document]](list)
+    sources = defaultdict[str, list[Listed]](list)
     for source in listed(texts):
-        name = "texts" if isinstance(source, Document) else expanded(source).absolute().name
+        name = expanded(source).absolute().name if isinstance(source, str) else "texts"
         sources[name.partition(".")[0]].append(source)
     for done, (name, own) in enumerate(sources.items()):
         context.progress("Reading", done, len(sources))

@@ -93,11 +93,16 @@ def attribute(
     return open_case(context, request, intake, heading, explain)
 
 
-def replay(context: Context, case: str, *, explain: bool = False) -> Replay:
-    """Work a stored case out again from its stored texts, with no cache, and compare."""
+def replay(
+    context: Context, case: str, *, explain: bool = False, check_files: bool = True
+) -> Replay:
+    """Work a stored case out again from its stored texts, with no cache, and compare.
+
+    `check_files` also looks whether the files at the case's paths have changed.
+    """
     from whosehand.workspace.cases.filing import replay_case
 
-    return replay_case(context, case, explain)
+    return replay_case(context, case, explain, check_files)
 
 
 def show_case(context: Context, case: str, *, explain: bool = False) -> Case:

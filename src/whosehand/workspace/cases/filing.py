@@ -30,7 +30,7 @@ from whosehand.workspace.cases.changes import (
     differences,
 )
 from whosehand.workspace.cases.intake import Intake
-from whosehand.workspace.context import DEFAULT_DATABASE, Context, versions
+from whosehand.workspace.context import DEFAULT_DATABASE, READERS, Context, versions
 
 _log = logging.getLogger(__name__)
 
@@ -45,6 +45,7 @@ def open_case(
     with _home(context) as home:
         home.database.revision()  # and so is a database that cannot be used
         case = replace(_examine(home, request, exhibits, texts, explain), heading=heading)
+        context.progress("Storing the case", 0, None)  # the last chance to cancel
         _say_where(context, home)
         with home.database.writing(Access.NAME, create=True) as transaction:
             documents.add_documents(transaction, texts)
@@ -63,10 +64,12 @@ def stored_case(context: Context, name: str, explain: bool) -> Case:
     return case
 
 
-def replay_case(context: Context, name: str, explain: bool) -> Replay:
+def replay_case(context: Context, name: str, explain: bool, check_files: bool) -> Replay:
     with _home(context) as home:
         stored = _find(context, home, name)
-        return _replay(home, _as_found(home, name, stored), stored, explain)
+        again = _replay(home, _as_found(home, name, stored), stored, explain)
+    files = changed_files(again.stored) if check_files else ()
+    return replace(again, notes=[*again.notes, *files])
 
 
 def _find(context: Context, home: Context, name: str) -> StoredCase:
@@ -95,7 +98,7 @@ def _replay(home: Context, then: Case, stored: StoredCase, explain: bool) -> Rep
     texts = home.texts({exhibit.digest for exhibit in then.exhibits})
     now = _examine(home, then.request, then.exhibits, texts, explain, then.name)
     changes = [*altered_texts(then.exhibits, texts), *differences(stored.outcome, now.outcome)]
-    notes = [*changed_versions(then.versions, now.versions), *changed_files(then)]
+    notes = list(changed_versions(then.versions, now.versions))
     return Replay(replace(now, heading=then.heading, revised=bool(changes)), changes, notes, then)
 
 
@@ -121,7 +124,7 @@ def _home(context: Context) -> Iterator[Context]:
     A server that only the environment names may lend a corpus. It is told nothing of the case,
     not even a hash.
     """
-    if context.location or not context.database.backend.is_server:
+    if context.keeps_cases:
         yield context
     else:
         with closing(Context(DEFAULT_DATABASE, context.progress)) as local:
@@ -156,8 +159,7 @@ def _say_where(context: Context, home: Context) -> None:
         )
     elif home.database.backend.is_server:
         _log.warning(
-            "This case, with the full text of its documents, is stored on %s. The server's "
-            "administrators can read it, and so can every role that may read that database's "
-            "tables or its backups.",
+            "This case, with the full text of its documents, is stored on %s. %s",
             home.database.shown,
+            READERS,
         )

@@ -11,7 +11,7 @@ from whosehand.features.digests import text_digest
 from whosehand.readers.files import File, explained
 from whosehand.readers.layout import Authors
 from whosehand.readers.locations import describe
-from whosehand.readers.records import Document
+from whosehand.readers.uploads import Upload
 from whosehand.studies.cases.records import Exhibit, Role, SourceFile
 from whosehand.workspace.cases.reference import ReferenceSide
 from whosehand.workspace.cases.roles import (
@@ -21,7 +21,7 @@ from whosehand.workspace.cases.roles import (
     SeparateTexts,
     Side,
 )
-from whosehand.workspace.cases.sources import Texts, documents_of, listed
+from whosehand.workspace.cases.sources import Listed, Texts, documents_of, listed
 from whosehand.workspace.cases.writers import Names, writer_of
 from whosehand.workspace.context import Context
 
@@ -41,7 +41,7 @@ class Intake:
     ) -> None:
         self._keep_all, self._files = keep_all, dict[str, SourceFile]()
         self._context, self._columns = context, (text_column, author_column)
-        self._readings: dict[object, tuple[list[str | Document], Authors, list[Side]]] = {}
+        self._readings: dict[object, tuple[list[Listed], Authors, list[Side]]] = {}
         self._sides: list[Side] = []
         self._own_names: dict[Role, Names] = {}
 
@@ -88,6 +88,10 @@ class Intake:
         key = authors, *(os.path.normpath(s) if isinstance(s, str) else id(s) for s in sources)
         self._readings.setdefault(key, (sources, authors, []))[2].append(side)
         self._sides.append(side)
+        for upload in (source for source in sources if isinstance(source, Upload)):
+            for name, size, sha256, _ in upload.files:
+                if name not in upload.without:  # two roles may each have a file of one name
+                    self._files[f"{name} {sha256}"] = SourceFile(name, size, sha256)
 
     def _read(self) -> dict[Role, Kept]:
         """Each role is settled as soon as it and those before it are read."""
@@ -105,8 +109,8 @@ class Intake:
                 opened=self._record,
             )
             for place, document in enumerate(documents):
-                if place % 1000 == 999:
-                    self._context.progress("Reading", place + 1, None)
+                if place < 100 or place % 100 == 99:  # a few documents, or a flood of messages
+                    self._context.progress(f"Reading the {sides[0].role} texts", place + 1, None)
                 for side in sides:
                     side.add(place, document)
             read += sides

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from whosehand.errors import UsageError
-from whosehand.readers.records import Document
-from whosehand.workspace.cases.sources import Texts, listed
+from whosehand.workspace.cases.sources import CorpusName, Listed, Texts, listed
 
 
 def candidates_in(texts: Texts) -> Texts:
@@ -22,11 +21,12 @@ def own_candidates(questioned: Texts) -> Texts:
     return opened
 
 
-def _opened(texts: Texts, *, candidates: bool) -> Iterator[str | Document]:
+def _opened(texts: Texts, *, candidates: bool) -> Iterator[Listed]:
     from whosehand.readers.candidates import problem_folders
 
     for source in listed(texts):
-        if isinstance(source, str) and (problem := problem_folders(source)):
+        is_path = isinstance(source, str) and not isinstance(source, CorpusName)
+        if is_path and (problem := problem_folders(str(source))):
             yield from problem.candidates if candidates else [problem.unknown]
         else:
             yield source

@@ -11,16 +11,22 @@ from whosehand.readers.guesses import announced
 from whosehand.readers.layout import Authors
 from whosehand.readers.locations import describe, is_address
 from whosehand.readers.records import Document
+from whosehand.readers.uploads import Upload
 from whosehand.results import StoredText
 from whosehand.workspace.context import Context
 
-Source = str | os.PathLike[str] | Document
+Source = str | os.PathLike[str] | Document | Upload
 Texts = Source | Sequence[Source]
+Listed = str | Document | Upload
 
 MOST_TEXTS = 250_000
 MOST_CHARACTERS = 150_000_000
 
 _CHECK = "Check the path."
+
+
+class CorpusName(str):
+    """The name of a stored corpus, which is never taken for a path, whatever files there are."""
 
 
 def read_documents(
@@ -84,25 +90,27 @@ def check_size(texts: int, characters: int) -> None:
         )
 
 
-def listed(texts: Texts) -> list[str | Document]:
-    several = [texts] if isinstance(texts, str | os.PathLike | Document) else list(texts)
+def listed(texts: Texts) -> list[Listed]:
+    several = [texts] if isinstance(texts, str | os.PathLike | Document | Upload) else list(texts)
     if not several:
         raise UsageError("Name at least one file or folder.")
-    sources: list[str | Document] = []
+    sources: list[Listed] = []
     for source in several:
-        if not isinstance(source, str | os.PathLike | Document):
+        if not isinstance(source, str | os.PathLike | Document | Upload):
             raise UsageError(f"Texts are paths or Documents, not {type(source).__name__}.")
         if isinstance(source, str) and is_address(source):
             raise UsageError(
                 f"Cases and studies contact no server, so they do not fetch {describe(source)}. "
                 "Download it, or ingest it as a corpus, first."
             )
-        sources.append(source if isinstance(source, Document) else os.fspath(source))
+        sources.append(source if isinstance(source, Document | Upload) else os.fspath(source))
     return sources
 
 
-def is_corpus_name(source: str | Document) -> bool:
+def is_corpus_name(source: Listed) -> bool:
     """Whether a source can only be a stored corpus, since no file has its name."""
+    if isinstance(source, CorpusName):
+        return True
     is_name = isinstance(source, str) and describe(source) == source
     return is_name and not os.path.lexists(expanded(str(source)))
 

@@ -13,7 +13,7 @@ from whosehand.metrics.measures import defined
 from whosehand.metrics.scopes import Scopes
 from whosehand.metrics.selection import select
 from whosehand.store import corpora, problems, runs
-from whosehand.tabular import Record, Table, Tabular, flat
+from whosehand.tabular import Record, Table, Tabular, flat, plain
 from whosehand.verifiers.base import Verifier
 from whosehand.workspace.context import Context
 from whosehand.workspace.runs.options import CheckedOptions, RunOptions
@@ -69,6 +69,10 @@ class Sweep(Tabular):
 
     def __iter__(self) -> Iterator[SweepCell]:
         return iter(self.cells)
+
+    def as_json(self) -> Any:
+        nested = {"cells": [*map(vars, self.cells)], "best": [*map(vars, self.best)]}
+        return plain(vars(self) | nested)
 
 
 def sweep(

@@ -1,0 +1,45 @@
+"""An example for each question, made of the model-written texts that ship with whosehand."""
+
+import hashlib
+import io
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from whosehand import UploadedFile, UsageError
+from whosehand.web.jobs import Job
+
+# In a wheel the texts lie beside this file; in a checkout, at its top.
+_PACKAGED = Path(__file__).with_name("example_texts")
+_FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "examples"
+
+_Files = dict[str, Path]  # by the name that each is given
+
+
+def fill(job: Job) -> None:
+    """Give a new job its example."""
+    if job.kind.call not in (examples := dict(_examples())):
+        raise UsageError("This kind of job has no example.")
+    options, roles = examples[job.kind.call]
+    job.choose(options)
+    for role, files in roles.items():
+        for name, path in files.items():
+            data = path.read_bytes()
+            sha256 = hashlib.sha256(data).hexdigest()
+            job.material[role].add(UploadedFile(name, len(data), sha256, partial(io.BytesIO, data)))
+
+
+def _examples() -> Iterator[tuple[str, tuple[dict[str, str], dict[str, _Files]]]]:
+    letter = {"letter.txt": _FOLDER / "case/letter.txt"}
+    known, others = _below("case/known"), _below("case/others")
+    writers = others | {f"writer-11/{name}": path for name, path in known.items()}
+    title = {"title": "Example: an unsigned letter, among model-written texts"}
+    yield "verify", (title, {"questioned": letter, "known": known, "reference": others})
+    yield "attribute", (title, {"questioned": letter, "candidates": writers})
+    yield "explore", ({"title": "Eleven model-written styles"}, {"texts": writers})
+    yield "ingest_pan", ({"name": "example-letters"}, {"source": _below("pan")})
+
+
+def _below(folder: str) -> _Files:
+    paths = sorted(path for path in (_FOLDER / folder).rglob("*") if path.is_file())
+    return {path.relative_to(_FOLDER / folder).as_posix(): path for path in paths}

@@ -1,0 +1,55 @@
+"""What is stored, listed so that no page waits long for a database that another process holds."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+
+import whosehand
+from whosehand import CaseSummary, CorpusSummary, Run, Workspace
+from whosehand.errors import NoDatabaseError
+from whosehand.web.tasks import Task
+
+_PATIENCE = 1  # seconds
+
+
+@dataclass(frozen=True)
+class Listing:
+    """While the database is `busy`, this is what it held when it was last read."""
+
+    cases: Sequence[CaseSummary] = ()
+    corpora: Sequence[CorpusSummary] = ()
+    runs: Sequence[Run] = ()
+    busy: bool = False
+    error: str | None = None
+
+
+class Library:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._latest = workspace, Listing()
+        self._task: Task[Listing] | None = None
+
+    async def listing(self) -> Listing:
+        task = self._task = self._task or Task(lambda _: self._read())
+        await task.wait(_PATIENCE)
+        if task.running:
+            return replace(self._latest, busy=True)
+        self._task, self._latest = None, task.result or Listing(error=task.error)
+        return self._latest
+
+    def _read(self) -> Listing:
+        listing, workspace = Listing(), self._workspace
+        with suppress(NoDatabaseError):
+            listing = Listing((), workspace.corpora(), workspace.runs()[::-1])
+        with suppress(NoDatabaseError), home_of_cases(workspace) as home:
+            listing = replace(listing, cases=home.cases()[::-1])
+        return listing
+
+
+@contextmanager
+def home_of_cases(workspace: Workspace) -> Iterator[Workspace]:
+    """Cases stay in a local file if only the environment names the server."""
+    if (place := workspace.place()).cases == place.database:
+        yield workspace
+    else:
+        with whosehand.open(place.cases) as local:
+            yield local

@@ -1,0 +1,123 @@
+"""Where a job's uploads lie: one after another, in a file that has no name.
+
+The system frees such a file when it is closed, or when the process ends in any way.
+"""
+
+import asyncio
+import hashlib
+import io
+import re
+import tempfile
+from collections.abc import AsyncIterable
+from pathlib import PurePosixPath
+from threading import Lock
+from typing import IO, Any
+
+from whosehand import UploadedFile, UsageError, WhosehandError
+from whosehand.readers import limits
+
+_LONGEST_NAME = 1000
+# These are read whole. Any other file may be a mailbox, a chat or a table, which are streamed.
+_DOCUMENTS = {".docx", ".odt", ".epub", ".rtf", ".pdf", ".xlsx", ".eml", ".msg"}
+
+
+class TooLarge(WhosehandError):
+    """A request past a limit."""
+
+
+def label(name: str) -> str:
+    """An uploaded name, with slashes between its folders. It is never used as a path."""
+    parts = re.split(r"[/\\]", re.sub("[\0-\x1f\ud800-\udfff]", " ", name))
+    tidy = "/".join(part for part in parts if part.strip(". "))
+    if not 0 < len(tidy) <= _LONGEST_NAME:
+        raise UsageError(f"A file needs a name of 1 to {_LONGEST_NAME:,} characters.")
+    return tidy
+
+
+class Spool:
+    def __init__(self) -> None:
+        self._file: IO[bytes] | None = None
+        self._size, self._closed = 0, False
+        self._seeking, self._adding = Lock(), asyncio.Lock()
+
+    async def add(self, name: str, chunks: AsyncIterable[bytes], declared: int) -> UploadedFile:
+        """A file that is refused or broken off leaves nothing behind."""
+        async with self._adding:
+            start, size, sha256 = self._size, 0, hashlib.sha256()
+            self._check(name, declared)
+            try:
+                async for chunk in chunks:
+                    self._check(name, size + len(chunk))
+                    self._write(start + size, chunk)
+                    size += len(chunk)
+                    sha256.update(chunk)
+                self._size += size
+            except OSError as error:
+                raise WhosehandError(
+                    f"There is no room for {name} in the temporary folder ({error.strerror}). "
+                    "Free some space, and add it again."
+                ) from None
+            finally:
+                with self._seeking:
+                    if self._file:
+                        self._file.truncate(self._size)
+        return UploadedFile(
+            name, size, sha256.hexdigest(), lambda: io.BufferedReader(_Stretch(self, start, size))
+        )
+
+    def read(self, at: int, size: int) -> bytes:
+        with self._seeking:
+            if not self._file:
+                return b""
+            self._file.seek(at)
+            return self._file.read(size)
+
+    def close(self) -> None:
+        with self._seeking:
+            if self._file:
+                self._file.close()
+            self._file, self._closed = None, True
+
+    def _write(self, at: int, chunk: bytes) -> None:
+        with self._seeking:
+            if self._closed:
+                raise UsageError("This job has ended, and takes no more files.")
+            # Unbuffered, so that a full disk is noticed at once.
+            self._file = self._file or tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+            self._file.seek(at)
+            while chunk:
+                chunk = chunk[self._file.write(chunk) :]
+
+    def _check(self, name: str, size: int) -> None:
+        try:
+            limits.check("This job's upload", "bytes", self._size + size, limits.UPLOAD_BYTES)
+            if PurePosixPath(name).suffix.lower() in _DOCUMENTS:
+                limits.check(name, "bytes", size, limits.DOCUMENT_BYTES)
+        except WhosehandError as error:
+            raise TooLarge(str(error)) from None
+
+
+class _Stretch(io.RawIOBase):
+    """One upload, as a file with a position of its own."""
+
+    def __init__(self, spool: Spool, start: int, size: int) -> None:
+        self._spool, self._start, self._size, self._at = spool, start, size, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if (at := offset + (0, self._at, self._size)[whence]) < 0:
+            raise OSError("A position before the start")  # as zipfile expects of a short file
+        self._at = at
+        return at
+
+    def readinto(self, buffer: Any) -> int:
+        size = max(min(len(buffer), self._size - self._at), 0)
+        data = self._spool.read(self._start + self._at, size)
+        buffer[: len(data)] = data
+        self._at += len(data)
+        return len(data)
