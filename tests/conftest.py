@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import settings
+from installation import install
 from postgres import Server, find_binaries
 from support import SHARED_CORPORA, Outcome, need
 
@@ -31,6 +32,11 @@ def postgres():
     server = Server(binaries)
     yield server
     server.close()
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    return install(tmp_path_factory.mktemp("installed"))
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

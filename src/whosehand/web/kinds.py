@@ -197,9 +197,11 @@ class Evaluate(Kind):
     runs: list[Line]
     intervals: Annotated[bool, _asked("Add 95% intervals")] = False
 
-    def work(self, workspace: Workspace, **texts: Any) -> Answer:
+    def __post_init__(self) -> None:
         if not self.runs:
-            raise UsageError("No run is chosen. Tick at least one in the library.")
+            raise ValueError("No run is chosen. Choose at least one")
+
+    def work(self, workspace: Workspace, **texts: Any) -> Answer:
         return answers.evaluation(workspace, self.runs, intervals=self.intervals)
 
 

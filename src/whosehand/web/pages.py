@@ -20,6 +20,7 @@ from whosehand.web.jobs import Job
 from whosehand.web.kinds import KINDS, QUESTIONS
 
 _GLANCE = 0.4  # seconds that a page waits, so that short work shows no progress bar
+_RECENT = 5  # answers on the first page
 _ASSETS = {
     "app.css": ("web/static", "text/css"),
     "app.js": ("web/static", "text/javascript"),
@@ -40,8 +41,9 @@ _templates.filters.update(
 
 async def home(request: Request) -> Response:
     jobs = request.app.state.jobs.all()
-    unfinished = [job for job in jobs if job.status == "running" or job.holds_texts]
-    return await _page(request, "home", questions=QUESTIONS, unfinished=unfinished)
+    recent = [job for job in jobs if job.holds_texts or (job.task and job.kind.call != "remove")]
+    recent = [job for at, job in enumerate(recent) if at < _RECENT or job.status != "done"]
+    return await _page(request, "home", questions=QUESTIONS, recent=recent)
 
 
 async def library(request: Request) -> Response:
