@@ -26,7 +26,9 @@ from whosehand.reports.tables import show
 # Each kind of trial's weight in the loss: true authors, random strangers and near strangers.
 # To call a stranger the author does the most harm, so the fit is made where strangers are likelier.
 KIND_WEIGHTS = np.array([0.25, 0.2, 0.3, 0])
-UNFITTING_WEIGHT = 0.15  # of a blend that has no writers of the texts' kind
+# Of a trial whose texts were altered, have something set aside, or have a blend that does not fit.
+ALTERED_WEIGHT, ASIDE_WEIGHT, UNFITTING_WEIGHT = 0.5, 0.6, 0.35
+STEPS, CHECK_STEPS = 1500, 400
 USUAL = 0.998  # the share of the trials that are not strange
 LANGUAGES = sorted({language_of(name) for name in protocol.OTHERS})
 
@@ -64,42 +66,56 @@ def scores(table, rows=slice(None)):
     return Scores(table["products"][rows], table["facts"][rows])
 
 
+def weights_of(plain):
+    weights = KIND_WEIGHTS[plain["kind"]] * np.where(plain["altered"] == "", 1, ALTERED_WEIGHT)
+    return weights * np.where(plain["facts"][:, 2:5].any(axis=1), ASIDE_WEIGHT, 1)
+
+
 def fitted(plain, blended, without=None):
     """The networks, and the strangeness that few trials pass."""
     kind, authors, rows = plain["kind"], plain["author"], blended["row"]
     used = plain["fold"] != without
-    weights, same = KIND_WEIGHTS[kind] * used, kind == SAME
-    at_large = fit(scores(plain), same, weights, authors)
+    weights, same = weights_of(plain) * used, kind == SAME
+    at_large = fit(scores(plain), same, weights, authors, STEPS)
     # The one corpus that mixes genres does not say which of its trials do.
     sure = used & (plain["source"] != protocol.CORPORA.index("english-crossgenre"))
     one_genre = (kind != OTHER_CORPUS) & (plain["altered"] != "register")
     fits, say = blended["fits"], np.where(blended["fits"], 1, UNFITTING_WEIGHT)
     networks = Networks(
         at_large,
-        fit(scores(plain), one_genre, sure * np.where(one_genre, 1, 3), authors),
-        fit(scores(blended), same[rows], weights[rows] * say, authors[rows]),
-        fit(scores(blended), fits, used[rows] * np.where(fits, 1, 2), authors[rows]),
+        fit(scores(plain), one_genre, sure * np.where(one_genre, 1, 3), authors, CHECK_STEPS),
+        fit(scores(blended), same[rows], weights[rows] * say, authors[rows], STEPS),
+        fit(scores(blended), fits, used[rows] * np.where(fits, 1, 2), authors[rows], CHECK_STEPS),
     )
     return networks, float(np.quantile(at_large.strangeness(scores(plain, weights > 0)), USUAL))
 
 
 def held_out(corpora, plain, blended):
-    """By fold, the calibration that never met it; and every trial's ratio from that one.
+    """The blend's least share, and each trial's ratio and fit from networks that never met its fold.
 
     The trials against a word list alone come first, and then those against a blend.
     """
-    rows, calibrations = blended["row"], {}
-    alone, mixed, helped = np.zeros(len(plain["kind"])), *np.zeros((2, len(rows)))
+    rows = blended["row"]
+    alone, (own_ratios, fits) = np.zeros(len(plain["kind"])), np.zeros((2, len(rows)))
     for fold in np.unique(plain["fold"]).tolist():
         made = corpora.kept(f"calibration-{fold}", lambda f=fold: fitted(plain, blended, f))
-        calibration = calibrations[fold] = Calibration(*made, None)
-        own = plain["fold"] == fold
+        calibration, own = Calibration(*made, 1, None), plain["fold"] == fold
         alone[own] = calibration(scores(plain, own), None).ratios.mean(axis=0)
-        for listed in (True, False):
-            at = np.flatnonzero(own[rows] & (blended["listed"] == listed))
-            found = calibration(scores(plain, rows[at]) if listed else None, scores(blended, at))
-            mixed[at], helped[at] = found.ratios.mean(axis=0), found.fit
-    return calibrations, np.append(alone, mixed), np.append(0 * alone, helped) >= 0.5
+        found = calibration(None, scores(blended, own[rows]))
+        own_ratios[own[rows]], fits[own[rows]] = found.ratios.mean(axis=0), found.fit
+
+    def mixed(least):
+        shares = least + (1 - least) * fits
+        return shares * own_ratios + (1 - shares) * alone[rows] * blended["listed"]
+
+    def loss(least):
+        odds = np.log(10) * mixed(least) + np.log(KIND_WEIGHTS[SAME] / KIND_WEIGHTS[1:].sum())
+        return weights_of(plain)[rows] @ np.logaddexp(
+            0, np.where(plain["kind"][rows] == SAME, -odds, odds)
+        )
+
+    least = float(min(np.linspace(0, 1, 21), key=loss))
+    return least, np.append(alone, mixed(least)), np.append(0 * alone, fits) >= 0.5
 
 
 def record_of(plain, blended, ratios, helped):
@@ -122,17 +138,19 @@ def without(record, fold):
 
 def left_out(corpora):
     """By fold, a calibration that never met it, with a record of the other folds."""
-    record = model.shipped().record
+    least, record = model.shipped().least_share, model.shipped().record
     return {
-        fold: Calibration(*corpora.kept(f"calibration-{fold}", None), without(record, fold))
+        fold: Calibration(*corpora.kept(f"calibration-{fold}", None), least, without(record, fold))
         for fold in map(fold_of, protocol.ENGLISH)
     }
 
 
 def main(corpora):
     plain, blended = tables(corpora)
-    record = record_of(plain, blended, *held_out(corpora, plain, blended)[1:])
-    Path(str(model.FILE)).write_bytes(Calibration(*fitted(plain, blended), record).packed())
+    least, *found = held_out(corpora, plain, blended)
+    record = record_of(plain, blended, *found)
+    print(f"A blend that does not fit has a share of {least:.2f}.")
+    Path(str(model.FILE)).write_bytes(Calibration(*fitted(plain, blended), least, record).packed())
     rows = []
     for helped in (False, True):
         trials = record.trials.where(record.helped == helped)

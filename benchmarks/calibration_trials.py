@@ -180,7 +180,10 @@ def populations(corpora, name, fold, number):
             lambda: made(False, None, reference(wrong, 12)),
             lambda: made(False, None, reference(wrong, 12)),
         ][number if wrong else number % 3]
-        return [made(True, None, reference(name, 12)), second()]
+        # As in a language that has no word list, but a background of its user's.
+        third = {1: name, 5: can_learn[-1]}.get(number)
+        more = [made(third == name, own_background(third), (), None)] if third else []
+        return [made(True, None, reference(name, 12)), second(), *more]
     learnt, unlearnt = corpora.background(fold), corpora.background(without=name)
     third = [
         lambda: made(True, learnt, reference(name, 12)),

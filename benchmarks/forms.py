@@ -42,7 +42,9 @@ def errors(workspace, draw, rivals, form, language, absent):
     candidates = formed(rivals[0].known, rivals[0].author)
     for each in [*rivals[1:-1], rivals[-1] if absent else draw]:
         candidates += documents(each.known, language, each.author)
-    best = workspace.attribute(formed(draw.same[:1]), candidates, closed=not absent).findings[0].best
+    best = (
+        workspace.attribute(formed(draw.same[:1]), candidates, closed=not absent).findings[0].best
+    )
     verdicts = own.evidence.verdict, stranger.evidence.verdict
     return verdicts[0] == "different", verdicts[1] == "same", best not in (None, draw.author)
 

@@ -48,11 +48,10 @@ def test_the_gradients_are_those_of_the_loss():
 
 
 def test_a_fit_finds_the_telling_group_and_gives_ratios_whatever_the_odds(monkeypatch):
-    monkeypatch.setattr(fitting, "_STEPS", 200)
     monkeypatch.setattr(fitting, "_MEMBERS", 2)
     random = np.random.default_rng(1)
     scores, same = made_up(3000, random)
-    network = fitting.fit(scores, same, np.where(same, 1.0, 4), np.arange(3000))
+    network = fitting.fit(scores, same, np.where(same, 1.0, 4), np.arange(3000), 200)
     scores, same = made_up(2000, random)
     ratios = network(scores).mean(axis=0)
     assert ((ratios > 0) == same).mean() > 0.85

@@ -67,8 +67,12 @@ def test_the_one_candidate_who_shares_the_form_is_not_named(workspace, kind):
 
 
 @pytest.mark.parametrize("kind", SET_ASIDE)
-def test_what_one_candidate_lacks_is_set_aside_for_them_and_earns_the_other_nothing(workspace, kind):
-    candidates = formed(kind, WRITERS["known"], "writer") + formed(None, WRITERS["writer-02"], "other")
+def test_what_one_candidate_lacks_is_set_aside_for_them_and_earns_the_other_nothing(
+    workspace, kind
+):
+    candidates = formed(kind, WRITERS["known"], "writer") + formed(
+        None, WRITERS["writer-02"], "other"
+    )
     (finding,) = workspace.attribute(Document(LETTER), candidates, closed=True).findings
     aside = {each.author: each.set_aside for each in finding.candidates}
     assert aside == {"writer": SET_ASIDE[kind], "other": []} and finding.best != "other"

@@ -5,13 +5,14 @@ from random import Random
 
 import pytest
 from support import EXAMPLES
-from whosehand.style.background_file import shipped
 
 import whosehand
 from whosehand import Document
+from whosehand.features.library import Library
 from whosehand.features.text import Text
 from whosehand.style.contributions import contributions
-from whosehand.style.views import PHRASES
+from whosehand.style.model import StyleModel
+from whosehand.style.views import PHRASES, collection_views
 
 CASE = EXAMPLES / "case"
 LETTER = (CASE / "letter.txt").read_text()
@@ -60,7 +61,9 @@ def test_contractions_stay_whole_and_names_and_topics_stay_out():
 
 
 def test_the_parts_of_a_likeness_add_up_to_it():
-    view = shipped("english").space.model.views[PHRASES]
+    library = Library()
+    texts = [library.add(text) for text in (LETTER, *KNOWN)]
+    view = StyleModel.fit(texts, library, collection_views)[0].views[PHRASES]
     counts = [view.features.count(Text(text)) for text in (LETTER, KNOWN[0])]
     one, other = view.place(counts)
     assert contributions(view, *counts).parts.sum() == pytest.approx(one @ other, abs=1e-5)

@@ -8,8 +8,9 @@ from whosehand.corpus.passages import Work
 from whosehand.errors import WhosehandError
 from whosehand.features.sharing import dealt
 from whosehand.studies.attribution.classifier import Classifier
-from whosehand.studies.attribution.ranking import NAMING, Ranker
+from whosehand.studies.attribution.ranking import NAMING, Ranker, over_rest
 from whosehand.studies.attribution.samples import sample
+from whosehand.studies.attribution.scale import leads
 
 
 def works(author, number, words=400):
@@ -24,6 +25,11 @@ def rank(ranker, *text, **size):
     return ranker.rank([asked(*text, **size)])[0]
 
 
+def lead(ranking):
+    """The first candidate's log10 ratio to all the others, as far as the trials bear it out."""
+    return min(over_rest(leads(ranking.slope * ranking.scores)), ranking.validation.bound)
+
+
 @pytest.fixture(scope="module")
 def ranker():
     return Ranker({name: works(name, 4) for name in "abcdef"})
@@ -31,23 +37,21 @@ def ranker():
 
 def test_the_writer_comes_first_with_a_bounded_ratio(ranker):
     ranking = rank(ranker, "c")
-    assert next(iter(ranking.scores)) == "c"
-    first, second, *_, last = ranking.behind.values()
-    assert first == 0 and NAMING <= ranking.over_rest <= second <= last <= ranking.validation.bound
+    assert ranker.candidates[ranking.scores.argmax()] == "c" and lead(ranking) >= NAMING
     assert (ranking.validation.works, ranking.validation.accuracy) == (24, 1)
 
 
 def test_a_stranger_stands_lower_than_a_candidate(ranker):
     def highest(author):
-        return max(rank(ranker, author).at_large.values())
+        return rank(ranker, author).scores.max()
 
     assert max(highest(f"stranger {n}") for n in range(10)) < min(map(highest, "abcdef"))
 
 
 def test_a_ranking_ignores_the_other_texts(ranker):
-    assert ranker.rank([asked("a", words=90), asked("b")])[1] == rank(
-        Ranker({n: works(n, 4) for n in "abcdef"}), "b"
-    )
+    among = ranker.rank([asked("a", words=90), asked("b")])[1]
+    alone = rank(Ranker({n: works(n, 4) for n in "abcdef"}), "b")
+    assert (among.scores == alone.scores).all() and among[1:] == alone[1:]
 
 
 def test_leaving_a_work_out_equals_solving_without_it():
@@ -67,25 +71,24 @@ def test_one_writer_under_two_names_is_not_told_apart():
     for writer in range(8):
         own = works(writer, 12)
         ranker = Ranker({"one": own[:6], "other": own[6:]})
-        named += sum(rank(ranker, writer, -1 - n).over_rest >= NAMING for n in range(5))
+        named += sum(lead(rank(ranker, writer, -1 - n)) >= NAMING for n in range(5))
     assert named <= 1
 
 
 def test_the_candidate_with_most_text_is_not_favoured():
     ranker = Ranker({"much": works("much", 24), "little": works("little", 3)})
     rankings = (rank(ranker, "little", -1 - seed, words=100) for seed in range(10))
-    assert {next(iter(ranking.scores)) for ranking in rankings} == {"little"}
+    assert {ranker.candidates[ranking.scores.argmax()] for ranking in rankings} == {"little"}
 
 
 def test_a_single_work_each_ranks_but_gives_no_ratio():
     ranking = rank(Ranker({name: works(name, 1, words=3000) for name in "ab"}), "b")
-    assert list(ranking.scores) == ["b", "a"]
-    assert ranking.behind is ranking.validation is None
+    assert ranking.scores.argmax() == 1 and not ranking.slope and ranking.validation is None
 
 
 def test_four_notes_cannot_support_a_verdict():
     ranking = rank(Ranker({name: works(name, 2, words=200) for name in "ab"}), "a")
-    assert ranking.behind["b"] <= 0.7 < NAMING
+    assert lead(ranking) <= 0.7 < NAMING
 
 
 def test_too_many_candidates_are_refused():

@@ -1,32 +1,38 @@
 """Who is named, given a ranking and each candidate's ratio against writers at large."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from whosehand.calibration.verdicts import Reason
+from whosehand.corpus.forms import NOTHING
 from whosehand.reports.case.wording import headline
-from whosehand.studies.attribution.ranking import Ranking
+from whosehand.studies.attribution.contest import Entry, Result, Round
 from whosehand.studies.attribution.records import RankValidation
 from whosehand.studies.cases.positions import starting_words
 from whosehand.studies.cases.records import Evidence, Finding
 from whosehand.studies.cases.rivals import attributed
+from whosehand.style.weighing import Weight
 
 TRIALS = RankValidation(2, 20, 20, 500, 1.0, 1.0, 0.0, bound=2.0)
 
 
-def decide(first, second, lead=None, *, closed=False):
-    """Ann is ranked before Bob. Without a `lead`, the ranking had no trials."""
+def decide(first, second, lead=None, *, closed=False, doubts=()):
+    """Ann is ranked before Bob, who has the `doubts`. Without a `lead`, there were no trials."""
 
     def evidence(name, ratio):
         verdict = "same" if ratio >= 1 else "different" if ratio <= -1 else "inconclusive"
         return Evidence(name, 0.5, ratio, (ratio, ratio), verdict)
 
-    ranking = Ranking({"ann": 0.3, "bob": -0.3})
-    if lead is not None:
-        behind = {"ann": 0.0, "bob": lead}
-        ranking = ranking._replace(behind=behind, over_rest=lead, validation=TRIALS)
-    candidates = [evidence("bob", second), evidence("ann", first)]
-    return attributed(Finding("q", 500, None, candidates, closed=closed), ranking)
+    def entry(odds, ratio, doubts):
+        return Entry(odds, Weight(0, ratio, 0, True, doubts, NOTHING, None))
+
+    odds = np.log(10) * (first - second if lead is None else lead)
+    entries = {"ann": entry(odds, first, ()), "bob": entry(0, second, doubts)}
+    only = Round(entries, True, None if lead is None else TRIALS)
+    finding = Finding("q", 500, None, [evidence("ann", first), evidence("bob", second)], closed=closed)
+    return attributed(finding, Result(dict.fromkeys(entries, NOTHING), {NOTHING: only}))
 
 
 @pytest.mark.parametrize(
@@ -43,6 +49,11 @@ def decide(first, second, lead=None, *, closed=False):
 )
 def test_the_first_is_named_only_with_support(first, second, lead, closed, best):
     assert decide(first, second, lead, closed=closed).best == best
+
+
+def test_a_rival_in_another_genre_is_not_outrun_for_that():
+    assert decide(0.2, -2.0, 2.0, closed=True, doubts=[Reason.OTHER_GENRE]).best is None
+    assert decide(1.2, -2.0, 2.0, closed=True, doubts=[Reason.OTHER_GENRE]).best == "ann"
 
 
 def test_doubts_are_said():

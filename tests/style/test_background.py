@@ -62,7 +62,9 @@ def ratios(file, language="en"):
     """Of six new authors, and of six strangers."""
     return [
         [
-            verify(prose(a + shift, 0), prose(a, 1, 900), language, background=file).evidence.log10_lr
+            verify(
+                prose(a + shift, 0), prose(a, 1, 900), language, background=file
+            ).evidence.log10_lr
             for a in range(100, 106)
         ]
         for shift in (0, 50)
@@ -147,7 +149,10 @@ def test_damage_to_any_array_gets_one_clear_error(own, change):
     content = own[0].read_bytes()
     names = {*np.load(own[0])} - {"kept"}  # which may be of any length
     older = "keys0", "rates2", "mean1", "weights4", "anchors2", "columns1"
-    for content, name in [*((content, name) for name in names), *((FIRST_FORMAT, n) for n in older)]:
+    for content, name in [
+        *((content, name) for name in names),
+        *((FIRST_FORMAT, n) for n in older),
+    ]:
         with pytest.raises(whosehand.WhosehandError, match="or is damaged"):
             unpack(rewritten(content, name, change), "b.npz")
             pytest.fail(name)

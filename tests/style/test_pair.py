@@ -74,7 +74,11 @@ def test_the_products_are_those_of_the_plain_excesses():
 
     def own(rows):
         two = [summed(a, b) for at, a in enumerate(rows[1:]) for b in rows[at + 2 :]]
-        return summed(rows[0], rows[0]), np.mean(two, 0), np.mean([summed(a, a) for a in rows[1:]], 0)
+        return (
+            summed(rows[0], rows[0]),
+            np.mean(two, 0),
+            np.mean([summed(a, a) for a in rows[1:]], 0),
+        )
 
     asked, held = map(excesses, tables)
     parts = summed(asked[1:].mean(axis=0), held[1:].mean(axis=0))

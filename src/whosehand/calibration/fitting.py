@@ -17,19 +17,19 @@ from whosehand.calibration.network import (
 from whosehand.features.arrays import Flags, Floats, Integers
 
 _MEMBERS, _MIXTURES, _HIDDEN = 8, 4, 24
-_STEPS, _BATCH = 700, 256
-_RATES, _DECAYS = (0.05, 0.01, 0.01), (0.01, 0.3, 0.3)  # of the mixtures, inner and outer weights
+_BATCH = 256
+_RATES, _DECAYS = (0.1, 0.02, 0.02), (0.003, 0.15, 0.15)  # of mixtures, inner, outer
 # Noise on the inputs, in standard deviations, keeps a member from learning each corpus by heart.
-_NOISE = 0.3
+_NOISE = 0.2
 
 
-def fit(scores: Scores, truth: Flags, weights: Floats, authors: Integers) -> Network:
+def fit(scores: Scores, truth: Flags, weights: Floats, authors: Integers, steps: int) -> Network:
     """Each member has its own resample of the authors, so that they differ as data do.
 
     The two classes' `weights` set the odds at which it is fitted, and are no part of its answer.
     """
     random, groups = np.random.default_rng(0), scores.products.shape[2]
-    draws = random.choice(len(truth), (_STEPS, _BATCH), p=weights / weights.sum())
+    draws = random.choice(len(truth), (steps, _BATCH), p=weights / weights.sum())
     sample = Scores._make(each[draws[:30].ravel()] for each in scores)
     scale = (np.abs(sample.products[:, 2]).mean(axis=0)[:, None] + 1e-3) ** -0.5
     width, resampled = COMPARISONS * _MIXTURES + sample.facts.shape[1], authors.max() + 1
@@ -52,7 +52,7 @@ def fit(scores: Scores, truth: Flags, weights: Floats, authors: Integers) -> Net
         batch, start = Scores._make(each[rows] for each in scores), random.integers(15 * _BATCH)
         seen = noise[:, start : start + _BATCH]
         found = gradients(network(), batch, truth[rows], say[:, authors[rows]], seen, float(prior))
-        pace = min(step / 50, 1) * (1 - step / _STEPS)
+        pace = min(step / 50, 1) * (1 - step / steps)
         for array, gradient, mean, square, rate, decay in zip(
             fitted, found, means, squares, _RATES, _DECAYS, strict=True
         ):

@@ -43,12 +43,16 @@ class Networks(NamedTuple):
 
 @dataclass(frozen=True)
 class Calibration:
+    """Few trials pass the strangeness `strangest`. Even a blend that does not fit has some use, and
+    `least_share` is its share of the ratio then."""
+
     networks: Networks
     strangest: float
+    least_share: float
     record: Record
 
     def __call__(self, at_large: Scores | None, blended: Scores | None) -> Calibrated:
-        """The ratio against the blend counts as far as that fits, and the other for the rest."""
+        """The better the blend fits, the more its ratio counts beside the word list's."""
         none: Floats = np.zeros(1)
         ratios, fit, same_kind, strangeness = none, none, none, none + np.inf
         if at_large:
@@ -57,11 +61,12 @@ class Calibration:
             strangeness = self.networks.at_large.strangeness(at_large) / self.strangest
         if blended:
             fit = sigmoid(np.log(10) * self.networks.fit(blended).mean(axis=0))
-            ratios = fit * self.networks.blended(blended) + (1 - fit) * ratios
+            share = self.least_share + (1 - self.least_share) * fit
+            ratios = share * self.networks.blended(blended) + (1 - share) * ratios
         return Calibrated(ratios, fit, same_kind, strangeness)
 
     def packed(self) -> bytes:
-        arrays = {"strangest": np.array(self.strangest), **self.record.arrays()}
+        arrays = {"numbers": np.array([self.strangest, self.least_share]), **self.record.arrays()}
         for name, network in self.networks._asdict().items():
             arrays |= {f"{name}.{key}": each.astype("f4") for key, each in vars(network).items()}
         return pack(arrays)
@@ -73,7 +78,8 @@ class Calibration:
             Network(*(arrays[f"{name}.{field.name}"] for field in fields(Network)))
             for name in Networks._fields
         )
-        return cls(networks, float(arrays["strangest"]), Record.from_arrays(arrays))
+        strangest, least_share = arrays["numbers"].tolist()
+        return cls(networks, strangest, least_share, Record.from_arrays(arrays))
 
 
 @cache

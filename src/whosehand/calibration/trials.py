@@ -100,7 +100,7 @@ class Record:
 
     def like(self, language: str, helped: bool, words: tuple[int, int]) -> Tested:
         """Lengths are rounded, so that a word more or less changes no trial."""
-        steps = np.rint(_STEPS_TO_DOUBLE * np.log2(words))
+        steps = np.rint(_STEPS_TO_DOUBLE * np.log2(np.maximum(words, 1)))
         if (key := (language, helped, *steps)) not in self._found:
             self._found[key] = self._like(language, helped, steps / _STEPS_TO_DOUBLE)
         return self._found[key]

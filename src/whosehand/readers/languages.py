@@ -22,6 +22,7 @@ _NAMES = {
     "el": "greek",
     "nb": "norwegian",
     "iw": "hebrew",
+    "sh": "serbo-croatian",
     "jw": "javanese",
     "als": "swiss german",
     "arz": "arabic",

@@ -104,7 +104,7 @@ def unpack(content: bytes, name: str) -> Background:
                 f"The background {name} is from a later release of whosehand. Upgrade to use it."
             )
         floats = (each for each in arrays.values() if each.dtype.kind not in "iu")
-        if not all((np.abs(each) < _LARGEST_NUMBER).all() for each in floats):
+        if not all((np.abs(each, dtype=float) < _LARGEST_NUMBER).all() for each in floats):
             raise ValueError("not a number")
         with np.errstate(all="raise", under="ignore"):
             listed = word_list(about.language)

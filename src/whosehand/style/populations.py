@@ -39,7 +39,7 @@ class Populations:
 
     def lent(self, others: Authors) -> "Populations":
         """With more authors in the reference, such as a candidate's rivals."""
-        reference = [*self.brought, *others]
+        reference = [*others, *self.brought]
         return Populations(
             self.language, self.word_list, self.background, reference, FEWEST_AUTHORS
         )

@@ -15,11 +15,13 @@ import numpy as np
 from whosehand.calibration import pooling
 from whosehand.calibration.logistic import sigmoid
 from whosehand.calibration.verdicts import DOUBTFUL, Reason
+from whosehand.corpus.cuts import passages
 from whosehand.corpus.forms import Aspect, reduced
 from whosehand.corpus.passages import Work, joined
 from whosehand.studies.attribution.ranking import Ranker, Ranking
 from whosehand.studies.attribution.records import RankValidation
 from whosehand.studies.attribution.scale import USUAL_REACH, leads
+from whosehand.style.metric import PASSAGE
 from whosehand.style.populations import FEWEST_ALONE, Populations
 from whosehand.style.sides import Side
 from whosehand.style.weighing import Weigher, Weight
@@ -82,7 +84,7 @@ class Result(NamedTuple):
 
 
 class Contest:
-    """Where there is nothing else to set texts against, the candidates serve each other."""
+    """Where nothing else is like their texts, the candidates serve each other."""
 
     def __init__(
         self,
@@ -96,7 +98,7 @@ class Contest:
         names = list(known)
         if populations:
             self.weighers = dict.fromkeys(names, Weigher(populations, list(sides.values())))
-        elif len(names) > 1 and len(names) + len(populations.brought) >= FEWEST_ALONE:
+        if names[1:] and len(names) + len(populations.brought) >= FEWEST_ALONE and self._is_lost():
             for fold in (names[start::_FOLDS] for start in range(min(_FOLDS, len(names)))):
                 others = [[work.text for work in known[name]] for name in names if name not in fold]
                 weigher = Weigher(populations.lent(others), [sides[name] for name in fold])
@@ -166,6 +168,16 @@ class Contest:
             for name, own, weight, ratio in zip(names, odds, weights, ratios, strict=True)
         }
         return Round(entries, True, ranking.validation)
+
+    def _is_lost(self) -> bool:
+        """Whether the population knows nothing like the first few candidates' texts."""
+        if not self.weighers:
+            return True
+        listed, (first, *others) = self.populations.word_list, list(self.known)[:4]
+        samples = (passages(joined(self.known[name]), PASSAGE, 1)[0] for name in others)
+        sides = (Side.questioned(text, listed) for text in samples)
+        weights = [self.weighers[first].weigh(side, self.sides[first]) for side in sides]
+        return all(Reason.UNFAMILIAR in weight.doubts for weight in weights)
 
     def _able(self, aside: Aspect) -> list[str]:
         return [name for name, side in self.sides.items() if side.lacking in aside]

@@ -44,10 +44,10 @@ def _nameless(string: str, kept: Vocabulary) -> str:
     # A word that is never seen in lower case may be a name that opens every sentence it is in.
     lower, named = np.bincount(words, ~capital), np.bincount(words, capital & inside)
     names = uncommon & ((named > lower) | (lower == 0)).take(words)
-    others = np.flatnonzero(uncommon & ~names)
-    stand_ins = np.random.default_rng(0).choice(others, names.sum()) if len(others) else ()
+    others = uncommon & ~names if (uncommon & ~names).any() else ~names
+    stand_ins = np.random.default_rng(0).choice(np.flatnonzero(others), names.sum())
     pieces, position = list[str](), 0
-    for at, other in zip(np.flatnonzero(names), stand_ins, strict=False):
+    for at, other in zip(np.flatnonzero(names), stand_ins, strict=True):
         word = string[starts[other] : stops[other]]
         pieces += string[position : starts[at]], word.capitalize() if capital[at] else word
         position = stops[at]
