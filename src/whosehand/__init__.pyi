@@ -33,14 +33,17 @@ from .studies.background.records import (
 from .studies.cases.records import (
     Account as Account,
     Case as Case,
+    Claim as Claim,
     Errors as Errors,
     Evidence as Evidence,
     Exhibit as Exhibit,
     Explanation as Explanation,
     Finding as Finding,
+    FirstPass as FirstPass,
     Habit as Habit,
     Heading as Heading,
     Outcome as Outcome,
+    Pair as Pair,
     Quotation as Quotation,
     Replay as Replay,
     Request as Request,
@@ -52,6 +55,7 @@ from .studies.cases.records import (
     Validation as Validation,
     Window as Window,
 )
+from .studies.crowds.records import Links as Links, Screen as Screen
 from .studies.exploration.records import (
     Clusters as Clusters,
     Contrast as Contrast,

@@ -22,6 +22,7 @@ class Reason(StrEnum):
     OTHER_GENRE = "other-genre"
     REPETITIVE = "repetitive"
     SEVERAL_HANDS = "several-hands"
+    NOT_SHORTLISTED = "not-shortlisted"
 
 
 class Decision(NamedTuple):

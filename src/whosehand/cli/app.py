@@ -12,6 +12,8 @@ from whosehand import __version__
 COMMANDS = {
     "verify": ("cases", "Weigh whether one author wrote a questioned text."),
     "attribute": ("cases", "Rank several candidates for questioned texts."),
+    "screen": ("cases", "Set each text against the author who claims it."),
+    "link": ("cases", "Find the authors who may be one hand."),
     "replay": ("cases", "Work a stored case out again, and compare."),
     "background": ("background", "Make or show a background, learnt from many authors."),
     "classify": ("classify", "Test how well a corpus's authors can be told apart."),

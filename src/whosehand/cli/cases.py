@@ -1,4 +1,4 @@
-"""whosehand verify, whosehand attribute, whosehand replay"""
+"""whosehand verify, whosehand attribute, whosehand screen, whosehand link, whosehand replay"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -116,6 +116,7 @@ def attribute(
     together: Annotated[
         bool, Option("--together", help="Weigh the questioned texts as one hand's.")
     ] = False,
+    top: Annotated[int | None, Option(metavar="N", help="List only the first candidates.")] = None,
     questioned_by: QuestionedBy = None,
     text_column: TextColumn = None,
     author_column: AuthorColumn = None,
@@ -137,9 +138,73 @@ def attribute(
             background=background,
             closed=closed,
             together=together,
+            top=top,
             rolling=rolling,
             window=window,
             questioned_by=questioned_by or (),
+            text_column=text_column,
+            author_column=author_column,
+            keep_all=keep_all,
+            title=title,
+            examiner=examiner,
+            explain=bool(report),
+        )
+    _present(case, report, format)
+
+
+@app.command()
+def screen(
+    texts: Annotated[str, Argument(metavar="TEXTS", help="Texts, each under its claimed author.")],
+    known: Annotated[
+        list[str] | None,
+        Option(metavar="TEXTS", help="Their earlier texts; else their other works. Repeatable."),
+    ] = None,
+    background: Background = None,
+    text_column: TextColumn = None,
+    author_column: AuthorColumn = None,
+    keep_all: KeepAll = False,
+    report: Report = None,
+    title: Title = None,
+    examiner: Examiner = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Set each text against the author who claims it, and flag those that do not fit."""
+    with opened(db) as workspace:
+        case = workspace.screen(
+            texts,
+            known or None,
+            background=background,
+            text_column=text_column,
+            author_column=author_column,
+            keep_all=keep_all,
+            title=title,
+            examiner=examiner,
+            explain=bool(report),
+        )
+    _present(case, report, format)
+
+
+@app.command()
+def link(
+    texts: Annotated[str, Argument(metavar="TEXTS", help="Texts by many authors or accounts.")],
+    top: Annotated[int | None, Option(metavar="N", help="List so many pairs.")] = None,
+    background: Background = None,
+    text_column: TextColumn = None,
+    author_column: AuthorColumn = None,
+    keep_all: KeepAll = False,
+    report: Report = None,
+    title: Title = None,
+    examiner: Examiner = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Rank the pairs of authors who may be one hand, and say which of them to believe."""
+    with opened(db) as workspace:
+        case = workspace.link(
+            texts,
+            top,
+            background=background,
             text_column=text_column,
             author_column=author_column,
             keep_all=keep_all,

@@ -22,6 +22,13 @@ Recipe = FeatureSet | Tagger
 Cache = Callable[[Recipe, Sequence[str]], Mapping[str, bytes]]
 
 
+class Summary(NamedTuple):
+    """A recipe for what is worked out from several texts, outside any library."""
+
+    description: str
+    settings: tuple[object, ...]
+
+
 class ChunkSpan(NamedTuple):
     """The part of a document that lies in a chunk."""
 
@@ -34,7 +41,7 @@ class ChunkSpan(NamedTuple):
 class NewCounts(NamedTuple):
     """What a library worked out that the store does not have yet."""
 
-    blobs: dict[Recipe, dict[str, bytes]]
+    blobs: dict[Recipe | Summary, dict[str, bytes]]
     chunks: list[ChunkSpan]
 
     @property
@@ -171,7 +178,7 @@ class Library:
 
     def take_new(self) -> NewCounts:
         """Hand over what is new since the last call."""
-        blobs = {
+        blobs: dict[Recipe | Summary, dict[str, bytes]] = {
             recipe: {digest: self._packed(recipe, digest) for digest in digests}
             for recipe, digests in self._new.items()
         }

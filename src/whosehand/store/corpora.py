@@ -10,7 +10,7 @@ from whosehand.features.digests import fingerprint
 from whosehand.results import GroupSummary, StoredText
 from whosehand.store.database import Transaction
 from whosehand.store.models import Corpus, Document, Problem, Source
-from whosehand.store.statements import add_new, now
+from whosehand.store.statements import add_new, now, where_in
 
 Kind = Literal["problems", "texts", "impostors"]
 
@@ -79,7 +79,15 @@ def count_sources(transaction: Transaction, corpus: StoredCorpus) -> int:
     ).scalar_one()
 
 
-def texts_in(transaction: Transaction, corpus: StoredCorpus) -> list[StoredText]:
+def authors_in(transaction: Transaction, corpus: StoredCorpus) -> Iterable[tuple[str | None, str]]:
+    """Each text's author and digest, and no more, which is quick even for a large corpus."""
+    query = select(Source.author, Source.document).where(Source.corpus_id == corpus.id)
+    return transaction.execute(query).tuples().all()
+
+
+def texts_in(
+    transaction: Transaction, corpus: StoredCorpus, authors: Iterable[str] | None = None
+) -> list[StoredText]:
     """One entry for each text, group and author, in an order drawn from content."""
     query = (
         select(Document.digest, Document.wording, Document.characters, Document.words)
@@ -88,7 +96,12 @@ def texts_in(transaction: Transaction, corpus: StoredCorpus) -> list[StoredText]
         .join_from(Source, Document)
         .where(Source.corpus_id == corpus.id)
     )
-    texts = [StoredText(*row) for row in transaction.execute(query)]
+    rows = (
+        transaction.execute(query)
+        if authors is None
+        else where_in(transaction, query, Source.author, authors)
+    )
+    texts = [StoredText(*row) for row in rows]
     return sorted(texts, key=lambda t: (t.wording, t.digest, t.group, t.author or ""))
 
 

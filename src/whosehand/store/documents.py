@@ -7,7 +7,7 @@ from sqlalchemy import select
 from whosehand.errors import WhosehandError
 from whosehand.features.digests import fingerprint
 from whosehand.features.folding import wording_digest
-from whosehand.features.library import NewCounts, Recipe
+from whosehand.features.library import NewCounts, Recipe, Summary
 from whosehand.features.words import count_words
 from whosehand.store.database import Transaction
 from whosehand.store.models import Chunk, Document, FeatureCounts, FeatureSet
@@ -48,7 +48,9 @@ def require_documents(transaction: Transaction, digests: Collection[str]) -> Non
     _require_all(digests, _present(transaction, digests))
 
 
-def cached(transaction: Transaction, recipe: Recipe, digests: Iterable[str]) -> dict[str, bytes]:
+def cached(
+    transaction: Transaction, recipe: Recipe | Summary, digests: Iterable[str]
+) -> dict[str, bytes]:
     query = select(FeatureCounts.digest, FeatureCounts.data).where(
         FeatureCounts.feature_set == fingerprint(recipe)
     )

@@ -81,6 +81,10 @@ class Side:
             self._profiles[population] = blend, [profile(t, population, blend) for t in tables]
         return self._profiles[population][1]
 
+    def forget(self) -> None:
+        """Let go of the counts, where sides are too many to keep them all."""
+        self._tables, self._profiles = {}, {}
+
 
 def _passages(text: str, size: int, parts: int) -> list[str]:
     if (words := count_words(text)) <= _SLACK * size:

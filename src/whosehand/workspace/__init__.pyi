@@ -17,7 +17,9 @@ from .cases.backgrounds import (
 )
 from .cases.casework import (
     attribute as attribute,
+    link as link,
     replay as replay,
+    screen as screen,
     show_case as show_case,
     verify as verify,
 )

@@ -13,7 +13,7 @@ import numpy as np
 from whosehand import __version__
 from whosehand.errors import UsageError
 from whosehand.features.counts import Counts
-from whosehand.features.library import Library, Recipe
+from whosehand.features.library import Library, NewCounts, Recipe, Summary
 from whosehand.features.sets import FeatureSet
 from whosehand.progress import Progress
 
@@ -46,6 +46,11 @@ class Context:
         if "database" in vars(self):
             self.database.close()
 
+    @property
+    def only_lends(self) -> bool:
+        """Whether the database is a server that only the environment names, and keeps no case."""
+        return not self.location and self.database.backend.is_server
+
     def texts(self, digests: Collection[str]) -> dict[str, str]:
         from whosehand.store import documents
 
@@ -65,7 +70,7 @@ class Context:
             self.keep(library)
             yield counts
 
-    def cached(self, recipe: Recipe, digests: Sequence[str]) -> Mapping[str, bytes]:
+    def cached(self, recipe: Recipe | Summary, digests: Sequence[str]) -> Mapping[str, bytes]:
         from whosehand.store import documents
 
         with self.database.reading() as transaction:
@@ -73,11 +78,13 @@ class Context:
 
     def keep(self, library: Library) -> set[str]:
         """Store what a library of stored texts has newly counted. Gives those texts' digests."""
+        return self.keep_counts(library.take_new())
+
+    def keep_counts(self, new_counts: NewCounts) -> set[str]:
         from whosehand.store import documents
         from whosehand.store.database import ReadOnlyError
         from whosehand.store.engines import Access
 
-        new_counts = library.take_new()
         if new_counts.blobs:
             # Reading must work for those who may only read.
             with suppress(ReadOnlyError), self.database.writing(Access.CACHE) as transaction:

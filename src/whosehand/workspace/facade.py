@@ -76,6 +76,8 @@ class Workspace:
 
     verify = _Call(lambda: calls.verify)
     attribute = _Call(lambda: calls.attribute)
+    screen = _Call(lambda: calls.screen)
+    link = _Call(lambda: calls.link)
     replay = _Call(lambda: calls.replay)
     case = _Call(lambda: calls.show_case)
     train_background = _Call(lambda: calls.train_background)

@@ -2,7 +2,7 @@
 
 from whosehand.reports.case.figures import at_most, counted, odds, share
 from whosehand.studies.attribution.records import RankValidation
-from whosehand.studies.cases.records import Case, Finding, Tally, Validation
+from whosehand.studies.cases.records import Case, Finding, FirstPass, Tally, Validation
 
 OF_REFERENCE = "the reference"
 _FEWEST_IN_REFERENCE = 4
@@ -15,6 +15,16 @@ def fitting(finding: Finding) -> Validation | None:
     """The trials, if they are like the case and are of the method that gave its ratio."""
     first = finding.candidates[0]
     return finding.validation if first.interval and not (first.reasons or finding.closed) else None
+
+
+def search_record(first_pass: FirstPass) -> str:
+    found = first_pass.errors
+    return (
+        f"Such searches were tried on other corpora. Of {found.by_candidates:,} texts by a "
+        f"candidate, the writer was named for {found.found:,} and somebody else for "
+        f"{found.misnamed:,}. Of {found.by_outsiders:,} by an outsider, a candidate was named for "
+        f"{found.outsiders_named:,}."
+    )
 
 
 def population(case: Case, validation: Validation) -> str:

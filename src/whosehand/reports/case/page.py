@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from whosehand.calibration.verdicts import DECISIVE
 from whosehand.output import REPORT
-from whosehand.reports.case import charts, errors, figures, reading, wording
+from whosehand.reports.case import charts, crowds, errors, figures, reading, wording
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.segments import draw_segments
 from whosehand.reports.pages import environment
@@ -16,6 +16,7 @@ def render(case: Case) -> str:
     templates = environment(__package__ or "").overlay(trim_blocks=False)  # keeps the spaces
     templates.globals.update(
         charts=charts,
+        crowds=crowds,
         errors=errors,
         figures=figures,
         reading=reading,
@@ -28,8 +29,8 @@ def render(case: Case) -> str:
     )
     templates.filters["number"] = "{:,}".format
     explanations = case.explanations or [Explanation("")] * len(case.findings)
-    return templates.get_template("report.html").render(
-        findings=list(zip(case.findings, explanations, strict=True)),
+    return templates.get_template("report.html" if case.findings else "crowd.html").render(
+        findings=list(zip(case.findings, explanations, strict=False)),
         written=figures.day(datetime.now(UTC)),
     )
 

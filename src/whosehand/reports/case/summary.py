@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from shutil import get_terminal_size
 from textwrap import fill
 
-from whosehand.reports.case import errors, reading, wording
+from whosehand.reports.case import crowds, errors, reading, wording
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.figures import counted, odds
 from whosehand.reports.case.segments import leading
@@ -20,12 +20,16 @@ from whosehand.studies.cases.records import (
     Rolling,
     Window,
 )
+from whosehand.studies.crowds.records import Links, Screen
 
 _MOST_WINDOWS = 24
 _MOST_CHANGES = 5
 
 
 def print_case(case: Case, format: str) -> None:
+    if isinstance(case, Screen | Links):
+        _print_crowd(case, format)
+        return
     if format == "table":
         title, examiner = case.heading
         _say(*filter(None, [title, examiner and f"Examiner: {examiner}"]))
@@ -51,9 +55,29 @@ def print_replay(replay: Replay, format: str) -> None:
         return
     for when, case in (("As it was found", replay.stored), ("Now", replay.case)):
         _say("", f"{when}:", *(_in_brief(case, finding) for finding in case.findings))
+        if isinstance(case, Screen | Links):
+            _say(f"{crowds.headline(case)}.")
     _say("", *replay.changes[:_MOST_CHANGES])
     if more := len(replay.changes[_MOST_CHANGES:]):
         _say(f"--format json lists {counted(more, 'more change')}.")
+
+
+def _print_crowd(case: Screen | Links, format: str) -> None:
+    opening = [f"{crowds.headline(case)}. {crowds.expectation(case)}"]
+    opening += [wording.EARLIER] * wording.is_earlier(case)
+    closing = [*crowds.notes(case), crowds.NO_PROOF if isinstance(case, Screen) else crowds.A_LEAD]
+    if format != "table":
+        show(case.as_json() if format == "json" else list(case), format, notes=opening + closing)
+    else:
+        if isinstance(case, Screen):
+            rows, every = [*map(crowds.claim_row, crowds.shown_claims(case))], len(case.claims)
+        else:
+            rows, every = [*map(crowds.pair_row, crowds.shown_pairs(case))], len(case.pairs)
+        _say(*opening)
+        show(rows, format)
+        more = f" --format csv lists {every - len(rows):,} more." * (every > len(rows))
+        _say(crowds.key(case) + more, *closing, _where(case))
+    tell([f"Warning: {warning}" for warning in case.warnings])
 
 
 def _in_brief(case: Case, finding: Finding) -> str:
@@ -131,11 +155,16 @@ def _print_candidates(case: Case, finding: Finding) -> None:
         _say(wording.lead(finding))
     if wording.needs_disguise_warning(finding):
         _say(wording.DISGUISE)
-    show([wording.candidate_row(finding, each) for each in finding.candidates], "table")
+    show([wording.candidate_row(finding, each) for each in wording.shown(finding)], "table")
     _say("")
 
 
 def _track_records(case: Case, finding: Finding) -> Iterator[str]:
+    if finding.first_pass:
+        yield from (
+            wording.first_pass(finding.first_pass),
+            errors.search_record(finding.first_pass),
+        )
     if finding.rank_validation:
         yield errors.rank_record(finding.rank_validation)
     if validation := errors.fitting(finding):
@@ -166,6 +195,7 @@ def _ranking(case: Case, finding: Finding) -> Row:
         "case": case.name,
         "validation": finding.validation,
         "rank_validation": finding.rank_validation,
+        "first_pass": finding.first_pass,
         "warnings": [*finding.reasons, *finding.warnings],
     }
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from whosehand.calibration.verdicts import DECISIVE
+from whosehand.calibration.verdicts import DECISIVE, Reason
 from whosehand.reports.case.figures import odds, times
 from whosehand.studies.cases.records import (
     METHOD_VERSION,
@@ -11,6 +11,7 @@ from whosehand.studies.cases.records import (
     Case,
     Evidence,
     Finding,
+    FirstPass,
     Kind,
     Rolling,
     Segment,
@@ -51,13 +52,13 @@ def headline(kind: Kind, finding: Finding) -> str:
 
 def _attribution_headline(finding: Finding) -> str:
     """It claims no more than the table of candidates shows, and denies nothing that it shows."""
-    first, ratios = finding.candidates[0], [each.log10_lr for each in finding.candidates]
+    first, ratios = finding.candidates[0], [each.log10_lr for each in shown(finding)]
     if finding.best is not None:
         opening = "Of these candidates, the" if finding.closed else "The"
         return f"{opening} style points to {finding.best}"
     if first.score is None:
         return "The comparison is inconclusive"
-    if not finding.closed and all(each.verdict == "different" for each in finding.candidates):
+    if not finding.closed and all(each.verdict == "different" for each in shown(finding)):
         return "The style points to none of the candidates"
     if not finding.closed and all(ratio is not None and ratio < WEAK for ratio in ratios):
         return "No candidate is supported"
@@ -154,6 +155,19 @@ def lead(finding: Finding) -> str:
         f"Among the candidates, the style is {about} {times(log10_lr)} times as likely from "
         f"{first.author} as from {second.author}, who comes next."
     )
+
+
+def first_pass(done: FirstPass) -> str:
+    return (
+        f"A first pass over {done.candidates:,} candidates put {done.shortlisted} on the "
+        "shortlist, and only those were weighed. Among so many, some will fit by chance, so the "
+        "ratio that a name needs rises with their number."
+    )
+
+
+def shown(finding: Finding) -> list[Evidence]:
+    """The candidates that a table shows."""
+    return [each for each in finding.candidates if Reason.NOT_SHORTLISTED not in each.reason_codes]
 
 
 def behind(finding: Finding, evidence: Evidence) -> str:

@@ -84,6 +84,8 @@ class Result(NamedTuple):
 class Contest:
     """Where there is nothing else to set texts against, the candidates serve each other."""
 
+    ranks = True
+
     def __init__(
         self,
         populations: Populations,
@@ -114,7 +116,7 @@ class Contest:
         rankings: dict[tuple[int, Aspect], Ranking] = {}
         for aside in set().union(*asides):
             places = [at for at, own in enumerate(asides) if aside in own]
-            if ranker := self.ranker(aside):
+            if self.ranks and (ranker := self.ranker(aside)):
                 found = ranker.rank([self.reduced(questioned[at], aside) for at in places])
                 rankings |= {(at, aside): each for at, each in zip(places, found, strict=True)}
         results = []

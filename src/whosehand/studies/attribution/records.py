@@ -25,6 +25,18 @@ class RankValidation:
     bound: float
 
 
+@dataclass(frozen=True)
+class Shortlist:
+    """What a first pass over so many `candidates` found for one text.
+
+    `standings` has those who are to be weighed, and `others` the next nearest, in order.
+    """
+
+    candidates: int
+    standings: Mapping[str, float]
+    others: Sequence[str]
+
+
 class ClassifiedWork(Record):
     """`predicted` is the first choice when the work is left out. `rank` is its author's place."""
 

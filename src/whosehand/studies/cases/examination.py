@@ -7,16 +7,18 @@ from functools import cache
 from math import inf
 from typing import NamedTuple
 
+from whosehand.calibration import crowds
 from whosehand.calibration.verdicts import Reason
 from whosehand.corpus.copies import variety
 from whosehand.corpus.passages import Work, joined
 from whosehand.features.words import count_words
 from whosehand.progress import Progress
 from whosehand.studies.attribution.contest import Contest, Result
+from whosehand.studies.attribution.runoff import Runoff
 from whosehand.studies.cases.cautions import cautions, misfits
 from whosehand.studies.cases.description import describe
 from whosehand.studies.cases.evidence import evidence_of, unweighed, validation_of
-from whosehand.studies.cases.records import Exhibit, Finding, Outcome, Request
+from whosehand.studies.cases.records import Evidence, Exhibit, Finding, FirstPass, Outcome, Request
 from whosehand.studies.cases.rivals import attributed
 from whosehand.studies.cases.rolling import Windows, rolled
 from whosehand.studies.cases.screening import Comparison, screen
@@ -24,6 +26,7 @@ from whosehand.style.background import Background
 from whosehand.style.populations import FEWEST_ALONE, Populations
 from whosehand.style.sides import Side
 from whosehand.style.word_lists import word_list
+from whosehand.style.writers import Authors
 
 Backgrounds = Callable[[str], Background | None]  # by language
 _Works = tuple[Work, ...]
@@ -50,11 +53,14 @@ def examine(
     progress: Progress,
 ) -> tuple[Outcome, list[Weighed]]:
     screened = screen(exhibits, texts, request.together or request.kind == "verify")
-    examiner, comparisons = _Examiner(request, texts, backgrounds), screened.comparisons
+    examiner, comparisons = Examiner(request, texts, backgrounds), screened.comparisons
+    if request.shortlists:
+        comparisons = list(map(Comparison.shortlisted, comparisons, request.shortlists))
     by_place: dict[int, Weighed] = {}
     progress("Weighing the texts", 0, len(comparisons))
     for place, each in examiner.weighed(comparisons):
-        by_place[place] = each
+        listed = each.finding.candidates[: request.top]
+        by_place[place] = each._replace(finding=replace(each.finding, candidates=listed))
         progress("Weighing the texts", len(by_place), len(comparisons))
     weighed = [by_place[place] for place in range(len(comparisons))]
     findings = [each.finding for each in weighed]
@@ -69,7 +75,7 @@ def examine(
     return outcome, weighed
 
 
-class _Examiner:
+class Examiner:
     """Works that screening left unchanged are the same in all comparisons, and are read once."""
 
     def __init__(
@@ -77,26 +83,32 @@ class _Examiner:
     ) -> None:
         self._request, self._texts, self._backgrounds = request, texts, backgrounds
         self._size = cache(lambda works: variety(joined(works)))
-        self._repeats = cache(lambda works: _is_repetitive(joined(works)))
-        self._side, self._populations = cache(self._new_side), cache(self._new_populations)
+        self._repeats = cache(lambda works: is_repetitive(joined(works)))
+        self._populations = cache(self._new_populations)
 
     def weighed(self, comparisons: Sequence[Comparison]) -> Iterator[tuple[int, Weighed]]:
         """Each with its place. Those that have the same candidates and reference go together."""
-        alike = defaultdict(list)
+        alike, side = defaultdict(list), cache(self._new_side)
         for place, each in enumerate(comparisons):
             known = tuple((name, tuple(works)) for name, works in each.known.items())
             known = tuple(pair for pair in known if self._size(pair[1]) >= FEWEST_WORDS)
             if (fault := self._fault(each)) or not known:
                 yield place, Weighed(self._unweighed(each, fault), each)
             else:
-                alike[each.language, known, _reference(each)].append(place)
-        for (language, known, reference), places in alike.items():
-            sides = {name: self._side(language, works) for name, works in known}
-            contest = Contest(self._populations(language, reference), dict(known), sides)
+                alike[each.language, known, _reference(each), each.shortlist and place].append(
+                    place
+                )
+        for (language, known, reference, _), places in alike.items():
+            sides = {name: side(language, works) for name, works in known}
+            entered = self._populations(language, reference), dict(known), sides
+            shortlist = comparisons[places[0]].shortlist
+            contest = Runoff(*entered, shortlist) if shortlist else Contest(*entered)
             results = contest.results([comparisons[place].questioned for place in places])
             for place, result in zip(places, results, strict=True):
                 finding = self._finding(comparisons[place], contest, result)
                 yield place, Weighed(finding, comparisons[place], contest, result)
+            for own in sides.values() if shortlist else ():
+                own.forget()
 
     def _finding(self, comparison: Comparison, contest: Contest, result: Result) -> Finding:
         request, blank = self._request, self._unweighed(comparison, None)
@@ -122,7 +134,8 @@ class _Examiner:
         warnings = [*finding.warnings, *cautions(comparison, contest, result, first)]
         if weight := result.entry(first).weight:
             warnings += misfits(comparison, contest) if request.kind == "verify" else ()
-            return replace(finding, validation=validation_of(weight), warnings=warnings)
+            validation = None if comparison.shortlist else validation_of(weight)
+            return replace(finding, validation=validation, warnings=warnings)
         sides = joined(comparison.questioned), joined(contest.known[first])
         description = describe(*sides) if request.kind == "verify" else ()
         return replace(finding, warnings=warnings, description=description)
@@ -134,7 +147,13 @@ class _Examiner:
             for name, works in comparison.known.items()
         ]
         about = comparison.name, comparison.words, None
-        return Finding(*about, found, warnings=comparison.warnings, closed=self._request.closed)
+        finding = Finding(*about, found, warnings=comparison.warnings, closed=self._request.closed)
+        if (shortlist := comparison.shortlist) is None:
+            return finding
+        codes = [Reason.NOT_SHORTLISTED.value]
+        found += [Evidence(name, reason_codes=codes) for name in shortlist.others]
+        first_pass = FirstPass(shortlist.candidates, len(comparison.known), crowds.shipped().errors)
+        return replace(finding, candidates=found, first_pass=first_pass)
 
     def _fault(self, comparison: Comparison) -> str | None:
         if comparison.fault or (size := self._size(tuple(comparison.questioned))) >= FEWEST_WORDS:
@@ -145,13 +164,17 @@ class _Examiner:
         return Side.known([work.text for work in works], self._populations(language, ()).word_list)
 
     def _new_populations(self, language: str, reference: tuple[_Works, ...]) -> Populations:
-        """A text that is too short to tell its language is taken to be in its background's."""
-        background = self._backgrounds(language)
-        language = background.language if background else language
         authors = [[work.text for work in works] for works in reference]
-        return Populations(
-            language, word_list(language), background.writers if background else None, authors
-        )
+        return populations_of(language, self._backgrounds, authors)
+
+
+def populations_of(language: str, backgrounds: Backgrounds, reference: Authors = ()) -> Populations:
+    """A text that is too short to tell its language is taken to be in its background's."""
+    background = backgrounds(language)
+    language, writers = (
+        (background.language, background.writers) if background else (language, None)
+    )
+    return Populations(language, word_list(language), writers, reference)
 
 
 def _reference(comparison: Comparison) -> tuple[_Works, ...]:
@@ -160,7 +183,7 @@ def _reference(comparison: Comparison) -> tuple[_Works, ...]:
     return named + tuple((work,) for work in comparison.nameless if len(named) < FEWEST_ALONE)
 
 
-def _is_repetitive(text: str) -> bool:
+def is_repetitive(text: str) -> bool:
     return 2 * variety(text[:_SAMPLE]) < count_words(text[:_SAMPLE])
 
 

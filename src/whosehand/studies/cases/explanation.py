@@ -54,7 +54,7 @@ class _Explainer:
 
     def __init__(self) -> None:
         self._samples: dict[int, Sample] = {}
-        self._fitted: dict[tuple[int, int], _Writers] = {}
+        self._fitted: dict[tuple[int, int], WriterCounts] = {}
 
     def __call__(self, weighed: Weighed) -> Explanation:
         comparison, questioned = weighed.comparison, Sample(weighed.comparison.questioned)
@@ -100,13 +100,13 @@ class _Explainer:
         others: Others = "the background" if contest.populations.background else "the word list"
         return others, lambda _: _usual(weigher, sides)
 
-    def _writers(self, authors: Works, known: Works) -> "_Writers":
+    def _writers(self, authors: Works, known: Works) -> "WriterCounts":
         if (key := (id(authors), id(known))) not in self._fitted:
-            self._fitted[key] = _Writers(authors, known)
+            self._fitted[key] = WriterCounts(authors, known)
         return self._fitted[key]
 
 
-class _Writers:
+class WriterCounts:
     """A style model of some writers, and each one's counts in it."""
 
     def __init__(self, authors: Works, known: Works) -> None:

@@ -13,7 +13,7 @@ from whosehand.studies.cases.material import CaseWork
 
 SHARED = "passages on both sides"
 
-_GAP = 60  # so few characters between two shared passages are an edit within one
+GAP = 60  # so few characters between two shared passages are an edit within one
 
 
 class Cut(NamedTuple):
@@ -40,7 +40,7 @@ class KnownPhrases:
         if len(shared.keys):
             quoted = Vocabulary(np.unique(shared.keys)).contains(self._table.keys)
             for works, table in ((questioned, shared), (self._works, self._table.where(quoted))):
-                for at, spans in table.stretches(_GAP).items():
+                for at, spans in table.stretches(GAP).items():
                     left[works[at]] = works[at].cut(spans, SHARED)
         rests = ((work, left.get(work, work)) for work in questioned)
         return Cut(left, {rest for work, rest in rests if self._is_copy(work, rest)})

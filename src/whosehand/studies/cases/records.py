@@ -6,11 +6,12 @@ from datetime import datetime
 from itertools import count
 from typing import Literal, NamedTuple, get_args
 
+from whosehand.calibration.crowds import SearchErrors
 from whosehand.calibration.verdicts import DECISIVE, Verdict
-from whosehand.studies.attribution.records import RankValidation
+from whosehand.studies.attribution.records import RankValidation, Shortlist
 from whosehand.tabular import Tabular, flat
 
-Kind = Literal["verify", "attribute"]
+Kind = Literal["verify", "attribute", "screen", "link"]
 Role = Literal["questioned", "known", "reference"]
 Others = Literal["the reference", "the candidates", "the background", "the word list"]
 
@@ -75,6 +76,10 @@ class Request:
     closed: bool = False
     """Whether the writer is taken to be one of the candidates."""
     files: Sequence[SourceFile] = ()
+    top: int | None = None
+    """The most candidates, or pairs, to list."""
+    shortlists: Sequence[Shortlist] = ()
+    """One for each finding, where the candidates were too many to weigh them all."""
 
 
 @dataclass(frozen=True)
@@ -215,6 +220,15 @@ class Rolling:
 
 
 @dataclass(frozen=True)
+class FirstPass:
+    """Of so many `candidates`, so many were `shortlisted`. `errors` are those of such searches."""
+
+    candidates: int
+    shortlisted: int
+    errors: SearchErrors
+
+
+@dataclass(frozen=True)
 class Finding:
     """All about one questioned text. Candidates come best first; `best` is None for none."""
 
@@ -232,6 +246,7 @@ class Finding:
     """The log10 ratio of an attribution's first candidate to its second."""
     closed: bool = False
     rank_validation: RankValidation | None = None
+    first_pass: FirstPass | None = None
 
     @property
     def reasons(self) -> list[str]:
@@ -239,6 +254,43 @@ class Finding:
         first, *others = self.candidates
         unweighed = (why for each in others if each.log10_lr is None for why in each.reasons)
         return list(dict.fromkeys([*first.reasons, *unweighed]))
+
+
+@dataclass(frozen=True)
+class Claim:
+    """How a screened text fits the `author` who claims it, against another writer.
+
+    `nearer` is another author whom the evidence supports. The last four are as in `Evidence`.
+    """
+
+    text: str
+    author: str | None
+    log10_lr: float | None = None
+    flagged: bool = False
+    nearer: str | None = None
+    words: int = 0
+    known_words: int = 0
+    bounded: bool = False
+    reasons: Sequence[str] = ()
+    reason_codes: Sequence[str] = ()
+    set_aside: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two authors. `log10_lr` is for one hand against two; the last three are as in `Evidence`.
+
+    `probability` and `linked` also allow for how many pairs there are, and how many seem true.
+    """
+
+    first: str
+    second: str
+    log10_lr: float
+    linked: bool
+    probability: float
+    bounded: bool
+    reason_codes: Sequence[str]
+    set_aside: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -252,6 +304,10 @@ class Outcome:
     """One for each exhibit."""
     absent: Mapping[str, str] = field(default_factory=dict)
     """The reference authors of whom nothing was used, each with what their texts were."""
+    claims: Sequence[Claim] = ()
+    pairs: Sequence[Pair] = ()
+    expected_errors: float = 0.0
+    """Of a screen, the flags on so many honest texts; and of links, the false ones."""
 
 
 class Quotation(NamedTuple):

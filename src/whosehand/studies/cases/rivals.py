@@ -21,7 +21,10 @@ def attributed(finding: Finding, result: Result, nameable: bool = True) -> Findi
     """`finding` has each candidate's evidence against an outsider, in the result's order."""
     weighed, rest = finding.candidates[: len(result.own)], finding.candidates[len(result.own) :]
     if not weighed[1:]:
-        best = weighed[0].author if weighed[0].verdict == "same" else None
+        alone = (
+            _stands_out(finding, weighed) if finding.first_pass else weighed[0].verdict == "same"
+        )
+        best = weighed[0].author if alone else None
         return replace(finding, best=best)
 
     first = weighed[0]
@@ -36,7 +39,7 @@ def attributed(finding: Finding, result: Result, nameable: bool = True) -> Findi
         for each, score, lead in zip(weighed, scores, behind.tolist(), strict=True)
     ]
     # A lead that no trial on these candidates bears out needs the first's own verdict beside it.
-    supported = (finding.closed and validation) or _stands_out(ranked, finding.closed)
+    supported = (finding.closed and validation) or _stands_out(finding, ranked)
     return replace(
         finding,
         best=first.author if nameable and ahead and supported else None,
@@ -58,7 +61,15 @@ def _cautions(finding: Finding, ranked: Sequence[Evidence], ahead: bool) -> Iter
         yield f"{finding.questioned} fits more than one candidate: {first_few(fitting)}."
 
 
-def _stands_out(ranked: Sequence[Evidence], closed: bool) -> bool:
+def _needed(candidates: int) -> float:
     """The more candidates, the likelier that one of them fits an outsider's text by chance."""
-    needed = 0 if closed else max(log10(_ODDS_OVER_NOBODY * len(ranked)), DECISIVE)
+    return max(log10(_ODDS_OVER_NOBODY * candidates), DECISIVE)
+
+
+def _stands_out(finding: Finding, ranked: Sequence[Evidence]) -> bool:
+    if crowd := finding.first_pass:
+        # Even a writer who is among the candidates may have missed the shortlist.
+        needed = log10(crowd.candidates) if finding.closed else _needed(crowd.candidates)
+    else:
+        needed = 0 if finding.closed else _needed(len(ranked))
     return ranked[0].verdict == "same" and (ranked[0].log10_lr or 0) >= needed

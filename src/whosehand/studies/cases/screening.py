@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from whosehand.corpus.formulas import LONG_PHRASES
 from whosehand.readers.languages import UNKNOWN
+from whosehand.studies.attribution.records import Shortlist
 from whosehand.studies.cases.exclusions import (
     Reference,
     without_namesakes,
@@ -47,6 +48,12 @@ class Comparison(NamedTuple):
     nameless: Sequence[CaseWork]
     fault: str | None
     warnings: Sequence[str]
+    shortlist: Shortlist | None = None
+
+    def shortlisted(self, shortlist: Shortlist) -> "Comparison":
+        """With no other candidates than these."""
+        known = {name: self.known[name] for name in shortlist.standings if name in self.known}
+        return self._replace(known=known, shortlist=shortlist)
 
     @property
     def words(self) -> int:
@@ -92,15 +99,15 @@ def screen(exhibits: Sequence[Exhibit], texts: Mapping[str, str], together: bool
     known = notes.drop_copies(known)
     named = (each.author or "" for each in exhibits if each.role == "known")
     candidates = dict.fromkeys([*(work.author for work in known), *named])
-    languages = _languages(known)
+    languages = languages_of(known)
     others_in = cache(partial(_others, known, reference, tuple(candidates)))
 
     comparisons, states = [], []
-    for group in _questioned(parts, together):
+    for group in questioned_groups(parts, together):
         own = Notes(list(notes.warnings))
         own.record_cleaned(asked := own_parts(group, formulas)[0])
         works = own.drop_copies(works_of(asked))
-        written_in = _languages(works)
+        written_in = languages_of(works)
         language = max(languages or written_in or [UNKNOWN], key=written_in.__getitem__)
         comparisons.append(_compared(group, works, language, others_in(language), own))
         states.append((own.parts, others_in(language).notes.parts))
@@ -114,7 +121,7 @@ def screen(exhibits: Sequence[Exhibit], texts: Mapping[str, str], together: bool
     )
 
 
-def _questioned(parts: Sequence[Part], together: bool) -> Iterable[list[Part]]:
+def questioned_groups(parts: Sequence[Part], together: bool) -> Iterable[list[Part]]:
     groups = defaultdict[object, list[Part]](list)
     for part in parts:
         if (exhibit := part.exhibit).role == "questioned":
@@ -123,7 +130,7 @@ def _questioned(parts: Sequence[Part], together: bool) -> Iterable[list[Part]]:
     return groups.values()
 
 
-def _languages(works: Iterable[CaseWork]) -> Counter[str]:
+def languages_of(works: Iterable[CaseWork]) -> Counter[str]:
     """The words in each language that can be told, the most first."""
     words = Counter[str]()
     for work in works:
@@ -132,7 +139,7 @@ def _languages(works: Iterable[CaseWork]) -> Counter[str]:
     return Counter(dict(words.most_common()))
 
 
-def _in_language(works: Sequence[CaseWork], language: str, notes: Notes) -> list[CaseWork]:
+def in_language(works: Sequence[CaseWork], language: str, notes: Notes) -> list[CaseWork]:
     return notes.drop(
         works,
         lambda work: not work.is_in(language),
@@ -148,7 +155,7 @@ def _others(
     language: str,
 ) -> _Others:
     notes = Notes()
-    known, reference = (_in_language(works, language, notes) for works in (known, reference))
+    known, reference = (in_language(works, language, notes) for works in (known, reference))
     by_candidate = {name: list[CaseWork]() for name in candidates} | by_author(known)
     return _Others(by_candidate, KnownPhrases(known), Reference(reference), notes)
 
@@ -160,13 +167,13 @@ def _compared(
     notes.warnings += others.notes.warnings
     if not works:
         fault = f"{name} has no words of its writer's own."
-    elif (written_in := _languages(works)) and language not in written_in:
+    elif (written_in := languages_of(works)) and language not in written_in:
         fault = (
             f"{name} is in {next(iter(written_in)).title()} and the known texts are in "
             f"{language.title()}. Style cannot be compared across languages."
         )
     else:
-        works = _in_language(works, language, notes)
+        works = in_language(works, language, notes)
     reference = others.reference.apart_from(works, notes)
     asked, known = _without_shared(works, others, notes)
     if works and not asked:

@@ -1,12 +1,14 @@
-"""Casework: verify, attribute and replay."""
+"""Casework: verify, attribute, screen, link and replay."""
 
 import os
 import re
 from collections.abc import Sequence
+from typing import cast
 
-from whosehand.errors import UsageError
+from whosehand.errors import UsageError, WhosehandError
 from whosehand.output import expanded
 from whosehand.studies.cases.records import SMALLEST_WINDOW, Case, Heading, Replay, Request
+from whosehand.studies.crowds.records import Links, Screen
 from whosehand.workspace.cases.backgrounds import NONE
 from whosehand.workspace.cases.intake import Intake
 from whosehand.workspace.cases.pan import candidates_in, own_candidates, questioned_in
@@ -64,6 +66,7 @@ def attribute(
     background: str | os.PathLike[str] | None = None,
     closed: bool = False,
     together: bool = False,
+    top: int | None = None,
     questioned_by: str | Sequence[str] = (),
     text_column: str | None = None,
     author_column: str | None = None,
@@ -76,21 +79,85 @@ def attribute(
 ) -> Case:
     """Rank the candidates for each questioned text, or for all of them `together`.
 
-    `closed` states that the writer is one of the candidates. A PAN 2018 or 2019 problem folder
-    holds its own candidates. The other arguments are those of `verify`.
+    `closed` states that the writer is one of the candidates, and `top` lists only the first few.
+    A PAN 2018 or 2019 problem folder holds its own candidates. The other arguments are those of
+    `verify`.
     """
     from whosehand.workspace.cases.filing import open_case
 
-    request = Request("attribute", _window(rolling, window), together, _file(background), closed)
+    request = Request(
+        "attribute", _window(rolling, window), together, _file(background), closed, top=_top(top)
+    )
     candidates = own_candidates(questioned) if candidates is None else candidates_in(candidates)
     heading = Heading(_line("title", title), _line("examiner", examiner))
     intake = Intake(context, text_column, author_column, keep_all)
     intake.questioned(questioned_in(questioned), _names(questioned_by), together=together)
-    intake.candidates(candidates)
+    intake.searched(candidates, request)
+    intake.reference(reference)
     if closed and len({each.author for each in intake.exhibits if each.role == "known"}) < 2:
         raise UsageError("`closed` needs two candidates or more. For one, use `verify()`.")
-    intake.reference(reference)
     return open_case(context, request, intake, heading, explain)
+
+
+def screen(
+    context: Context,
+    texts: Texts,
+    known: Texts | None = None,
+    *,
+    background: str | os.PathLike[str] | None = None,
+    text_column: str | None = None,
+    author_column: str | None = None,
+    keep_all: bool = False,
+    title: str | None = None,
+    examiner: str | None = None,
+    explain: bool = False,
+) -> Screen:
+    """Set each text against the author who claims it, with the other authors as the reference.
+
+    `known` has the authors' earlier texts, matched by name. Without it, each text is set against
+    its author's other works. The other arguments are those of `verify`.
+    """
+    from whosehand.workspace.cases.filing import open_case
+
+    request = Request("screen", background=_file(background))
+    heading = Heading(_line("title", title), _line("examiner", examiner))
+    intake = Intake(context, text_column, author_column, keep_all)
+    if known is not None:
+        intake.candidates(known)
+    intake.claimed(texts)
+    if not any(each.author for each in intake.exhibits if each.role == "questioned"):
+        raise WhosehandError(
+            "None of the texts to screen has an author. Give each author a subfolder, name the "
+            "files Author_Title, or give a table an author column."
+        )
+    return cast(Screen, open_case(context, request, intake, heading, explain))
+
+
+def link(
+    context: Context,
+    texts: Texts,
+    top: int | None = None,
+    *,
+    background: str | os.PathLike[str] | None = None,
+    text_column: str | None = None,
+    author_column: str | None = None,
+    keep_all: bool = False,
+    title: str | None = None,
+    examiner: str | None = None,
+    explain: bool = False,
+) -> Links:
+    """Rank the pairs of authors who may be one hand, and say which of them to believe.
+
+    It lists the `top` pairs, or else all that it weighed, which are those that might be linked.
+    The other arguments are those of `verify`.
+    """
+    from whosehand.workspace.cases.filing import open_case
+
+    request = Request("link", background=_file(background), top=_top(top))
+    heading = Heading(_line("title", title), _line("examiner", examiner))
+    intake = Intake(context, text_column, author_column, keep_all)
+    intake.candidates(texts)
+    return cast(Links, open_case(context, request, intake, heading, explain))
 
 
 def replay(context: Context, case: str, *, explain: bool = False) -> Replay:
@@ -128,6 +195,12 @@ def _window(rolling: bool, window: int | None) -> int | None:
     if window is not None and window < SMALLEST_WINDOW:
         raise UsageError(f"A window needs at least {SMALLEST_WINDOW} words.")
     return window or (0 if rolling else None)
+
+
+def _top(top: int | None) -> int | None:
+    if top is not None and top < 1:
+        raise UsageError("`top` must be at least 1.")
+    return top
 
 
 def _names(names: str | Sequence[str] | None) -> Sequence[str]:

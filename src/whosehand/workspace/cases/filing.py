@@ -9,19 +9,24 @@ import msgspec
 
 from whosehand.errors import WhosehandError
 from whosehand.features.digests import fingerprint
+from whosehand.progress import Progress
 from whosehand.store import cases, documents
 from whosehand.store.cases import StoredCase
 from whosehand.store.engines import Access
-from whosehand.studies.cases.examination import examine
+from whosehand.studies.cases import examination
 from whosehand.studies.cases.records import (
     METHOD_VERSION,
     Case,
     Exhibit,
+    Explanation,
     Heading,
     Outcome,
     Replay,
     Request,
 )
+from whosehand.studies.crowds.claims import screen_claims
+from whosehand.studies.crowds.links import link_authors
+from whosehand.studies.crowds.records import Links, Screen
 from whosehand.workspace.cases.backgrounds import Backgrounds
 from whosehand.workspace.cases.changes import (
     altered_texts,
@@ -35,13 +40,14 @@ from whosehand.workspace.context import DEFAULT_DATABASE, Context, versions
 _log = logging.getLogger(__name__)
 
 _DETAILS = "work", "writer", "left_out", "keep_all"
+_RESULTS: dict[str, type[Case]] = {"screen": Screen, "link": Links}
 
 
 def open_case(
     context: Context, request: Request, intake: Intake, heading: Heading, explain: bool
 ) -> Case:
     exhibits, texts = intake.exhibits, intake.texts
-    request = replace(request, files=intake.files)
+    request = replace(request, files=intake.files, shortlists=intake.shortlists)
     with _home(context) as home:
         home.database.revision()  # and so is a database that cannot be used
         case = replace(_examine(home, request, exhibits, texts, explain), heading=heading)
@@ -80,9 +86,11 @@ def _find(context: Context, home: Context, name: str) -> StoredCase:
 
 def _as_found(home: Context, name: str, stored: StoredCase) -> Case:
     """What an earlier version did not record has its default."""
-    return Case(
+    request, exhibits = decoded(stored)
+    return _RESULTS.get(request.kind, Case)(
         name,
-        *decoded(stored),
+        request,
+        exhibits,
         msgspec.convert(stored.outcome, Outcome),
         stored.versions,
         home.database.shown,
@@ -121,7 +129,7 @@ def _home(context: Context) -> Iterator[Context]:
     A server that only the environment names may lend a corpus. It is told nothing of the case,
     not even a hash.
     """
-    if context.location or not context.database.backend.is_server:
+    if not context.only_lends:
         yield context
     else:
         with closing(Context(DEFAULT_DATABASE, context.progress)) as local:
@@ -136,15 +144,29 @@ def _examine(
     explain: bool,
     name: str | None = None,
 ) -> Case:
-    backgrounds, explanations = Backgrounds(request.background), []
-    outcome, weighed = examine(request, exhibits, texts, backgrounds, home.progress)
-    if explain:
-        from whosehand.studies.cases import explanation
-
-        explanations = explanation.explain(weighed)
+    backgrounds = Backgrounds(request.background)
+    work = {"screen": screen_claims, "link": link_authors}.get(request.kind, _weigh)
+    outcome, explanations = work(request, exhibits, texts, backgrounds, home.progress, explain)
     made_with = versions() | {"casework": str(METHOD_VERSION)} | backgrounds.used
     name = name or f"case-{fingerprint(request, exhibits, outcome, made_with)[:10]}"
-    return Case(name, request, exhibits, outcome, made_with, home.database.shown, explanations)
+    result = _RESULTS.get(request.kind, Case)
+    return result(name, request, exhibits, outcome, made_with, home.database.shown, explanations)
+
+
+def _weigh(
+    request: Request,
+    exhibits: Sequence[Exhibit],
+    texts: Mapping[str, str],
+    backgrounds: examination.Backgrounds,
+    progress: Progress,
+    explain: bool,
+) -> tuple[Outcome, list[Explanation]]:
+    outcome, weighed = examination.examine(request, exhibits, texts, backgrounds, progress)
+    if not explain:
+        return outcome, []
+    from whosehand.studies.cases import explanation
+
+    return outcome, explanation.explain(weighed)
 
 
 def _say_where(context: Context, home: Context) -> None:

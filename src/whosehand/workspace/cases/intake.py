@@ -1,18 +1,19 @@
 """Takes in a case's documents, role by role."""
 
 import os
+from collections.abc import Sequence
 from functools import cached_property
 from hashlib import file_digest
 from itertools import takewhile
 from pathlib import Path
 
-from whosehand.corpus.omissions import BEYOND_SAMPLE
-from whosehand.features.digests import text_digest
 from whosehand.readers.files import File, explained
 from whosehand.readers.layout import Authors
 from whosehand.readers.locations import describe
 from whosehand.readers.records import Document
-from whosehand.studies.cases.records import Exhibit, Role, SourceFile
+from whosehand.studies.attribution.records import Shortlist
+from whosehand.studies.cases.records import Exhibit, Request, Role, SourceFile
+from whosehand.workspace.cases.claimants import ClaimedTexts
 from whosehand.workspace.cases.reference import ReferenceSide
 from whosehand.workspace.cases.roles import (
     Candidates,
@@ -20,16 +21,17 @@ from whosehand.workspace.cases.roles import (
     OneWriter,
     SeparateTexts,
     Side,
+    exhibits_of,
 )
 from whosehand.workspace.cases.sources import Texts, documents_of, listed
-from whosehand.workspace.cases.writers import Names, writer_of
+from whosehand.workspace.cases.writers import Names
 from whosehand.workspace.context import Context
 
 
 class Intake:
     """Name each role's texts, then ask for `exhibits` and `texts`.
 
-    The database is only ever read. A source that serves in several roles is read once.
+    The database is told nothing of the case. A source that serves in several roles is read once.
     """
 
     def __init__(
@@ -44,6 +46,7 @@ class Intake:
         self._readings: dict[object, tuple[list[str | Document], Authors, list[Side]]] = {}
         self._sides: list[Side] = []
         self._own_names: dict[Role, Names] = {}
+        self.shortlists: Sequence[Shortlist] = ()
 
     def questioned(self, texts: Texts, by: Names = (), *, together: bool) -> None:
         if together:
@@ -57,6 +60,19 @@ class Intake:
 
     def candidates(self, texts: Texts) -> None:
         self._plan(Candidates(), texts)
+
+    def searched(self, texts: Texts, request: Request) -> None:
+        """Candidates of whom, if they are many, only the shortlisted are kept."""
+        from whosehand.workspace.cases.search import SearchedCandidates, StoredCrowd
+
+        stored = StoredCrowd.of(self._context, texts, self._keep_all)
+        side = SearchedCandidates(self._context, request, self._keep_all, stored)
+        self.shortlists = side.shortlists
+        self._plan(side, None if stored else texts)
+
+    def claimed(self, texts: Texts) -> None:
+        """Name any known texts first, so that their authors can be matched with these."""
+        self._plan(ClaimedTexts(), texts)
 
     def reference(self, texts: Texts | None) -> None:
         if texts is not None:
@@ -83,8 +99,9 @@ class Intake:
                 sha256 = file_digest(stream, "sha256").hexdigest()
                 self._files[path] = SourceFile(path, stream.tell(), sha256)
 
-    def _plan(self, side: Side, texts: Texts, authors: Authors = "auto") -> None:
-        sources = listed(texts)
+    def _plan(self, side: Side, texts: Texts | None, authors: Authors = "auto") -> None:
+        """With no `texts`, the side finds its own."""
+        sources = [] if texts is None else listed(texts)
         key = authors, *(os.path.normpath(s) if isinstance(s, str) else id(s) for s in sources)
         self._readings.setdefault(key, (sources, authors, []))[2].append(side)
         self._sides.append(side)
@@ -104,7 +121,7 @@ class Intake:
                 keep_all=self._keep_all,
                 opened=self._record,
             )
-            for place, document in enumerate(documents):
+            for place, document in enumerate(documents if sources else ()):
                 if place % 1000 == 999:
                     self._context.progress("Reading", place + 1, None)
                 for side in sides:
@@ -117,19 +134,9 @@ class Intake:
 
     @cached_property
     def _taken(self) -> tuple[list[Exhibit], dict[str, str]]:
-        exhibits, texts = [], {}
-        for role, (kept, beyond) in self._read().items():
-            for at, (item, author) in enumerate(sorted(kept, key=lambda each: each[0].place)):
-                document, left_out = item.document, item.left_out
-                if beyond and not at:  # a role's first exhibit accounts for those that were let go
-                    left_out = {**left_out, BEYOND_SAMPLE: beyond}
-                texts[digest := text_digest(document.text)] = document.text
-                writer = None if role == "reference" else writer_of(document)
-                origin = document.path, author, digest, document.original
-                language = document.metadata.get("language")
-                exhibits.append(
-                    Exhibit(
-                        role, *origin, language, document.work, writer, left_out, self._keep_all
-                    )
-                )
+        exhibits, texts = list[Exhibit](), dict[str, str]()
+        for role, kept in self._read().items():
+            own, their_texts = exhibits_of(role, kept, self._keep_all)
+            exhibits += own
+            texts |= their_texts
         return exhibits, texts

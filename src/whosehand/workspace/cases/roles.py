@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from whosehand.corpus.omissions import BEYOND_SAMPLE
 from whosehand.errors import WhosehandError, first_few
-from whosehand.features.sharing import even_share
+from whosehand.features.digests import text_digest
 from whosehand.readers.records import Document
-from whosehand.studies.cases.records import Role
+from whosehand.studies.cases.records import Exhibit, Role
 from whosehand.workspace.cases.samples import Item, Sample, Stratum
 from whosehand.workspace.cases.sources import check_size
-from whosehand.workspace.cases.writers import Names, Origin, Writers
+from whosehand.workspace.cases.writers import Names, Origin, Writers, writer_of
 
 CANDIDATE = "the candidate"
 
 WRITER_WORDS = 1_000_000
-CANDIDATES_WORDS = 8_000_000
 
 _MOST_QUOTED = 50
 
@@ -90,7 +90,7 @@ class Candidates:
     role: Role = "known"
 
     def __init__(self) -> None:
-        self._sample = Sample(lambda authors: min(WRITER_WORDS, 2 * CANDIDATES_WORDS // authors))
+        self._sample = Sample(lambda _: WRITER_WORDS)
         self._nameless: list[str] = []
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:
@@ -99,22 +99,34 @@ class Candidates:
     def add(self, place: int, document: Document) -> None:
         if document.author:
             self._sample.add(document.author, place, document)
-            check_size(len(self._sample.strata), 0)
         elif document.text:
             self._nameless.append(document.path)
 
     def kept(self, earlier: Mapping[Role, Kept]) -> Kept:
         if self._nameless:
             raise WhosehandError(
-                f"No author for {first_few(self._nameless)}. Give each candidate a subfolder, name "
+                f"No author for {first_few(self._nameless)}. Give each author a subfolder, name "
                 "the files Author_Title, or give a table an author column. For a single "
-                "candidate, use verify."
+                "author, use verify."
             )
         strata = [stratum for stratum in self._sample.strata.values() if stratum.words]
-        share = min(even_share((p.words for p in strata), CANDIDATES_WORDS), self._sample.share)
-        texts = [text for stratum in strata for text in stratum.sample(share)]
-        check_size(0, sum(len(text.document.text) for text in texts))
+        texts = [text for stratum in strata for text in stratum.sample(WRITER_WORDS)]
         return _kept(((text, text.document.author) for text in texts), strata)
+
+
+def exhibits_of(role: Role, kept: Kept, keep_all: bool) -> tuple[list[Exhibit], dict[str, str]]:
+    """In the order in which they were read; and their texts, by digest."""
+    exhibits, texts = [], {}
+    for at, (item, author) in enumerate(sorted(kept.texts, key=lambda each: each[0].place)):
+        document, left_out = item.document, item.left_out
+        if kept.beyond and not at:  # a role's first exhibit accounts for those that were let go
+            left_out = {**left_out, BEYOND_SAMPLE: kept.beyond}
+        texts[digest := text_digest(document.text)] = document.text
+        writer = None if role == "reference" else writer_of(document)
+        origin = document.path, author, digest, document.original
+        language = document.metadata.get("language")
+        exhibits.append(Exhibit(role, *origin, language, document.work, writer, left_out, keep_all))
+    return exhibits, texts
 
 
 def texts_of(kept: Kept | None) -> list[str]:

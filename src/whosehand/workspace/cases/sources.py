@@ -73,7 +73,7 @@ def documents_of(
         opened=opened,
     )
     for listing in stored:
-        yield from _stored_documents(context, listing)
+        yield from stored_documents(context, listing)
 
 
 def check_size(texts: int, characters: int) -> None:
@@ -121,7 +121,7 @@ def _listing(context: Context, name: str) -> list[StoredText]:
         raise WhosehandError(f"{missing} {_CHECK}") from None
 
 
-def _stored_documents(context: Context, listing: Sequence[StoredText]) -> Iterator[Document]:
+def stored_documents(context: Context, listing: Sequence[StoredText]) -> Iterator[Document]:
     from whosehand.store.statements import slices
 
     for part in slices(listing, 500):

@@ -1,0 +1,1 @@
+"""Many writers at once: screening texts against their claimed authors, and linking authors."""

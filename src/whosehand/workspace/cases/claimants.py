@@ -1,0 +1,77 @@
+"""Matches the authors of texts to screen with those of earlier texts, by name."""
+
+import logging
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import PurePath
+
+from whosehand.errors import first_few
+from whosehand.readers.records import Document
+from whosehand.studies.cases.records import Role
+from whosehand.workspace.cases.roles import Kept, SeparateTexts
+
+_log = logging.getLogger(__name__)
+
+_Names = Mapping[str, set[str]]  # by author, all that their texts call them
+
+
+class ClaimedTexts(SeparateTexts):
+    """Texts that each keep their author. One that has none may bear a known author's name."""
+
+    def __init__(self) -> None:
+        super().__init__(())
+
+    def kept(self, earlier: Mapping[Role, Kept]) -> Kept:
+        texts = [text for _, text in self._texts]
+        if "known" not in earlier:
+            return Kept([(text, text.document.author) for text in texts], 0)
+        known = _names(text.document for text, _ in earlier["known"].texts)
+        matches = matched(_names(text.document for text in texts), known)
+        if spelt := [f"{one} as {other}" for one, other in matches.items() if one != other]:
+            _log.warning("Matched by a name that is written otherwise: %s.", first_few(spelt))
+        return Kept(
+            [(text, matches.get(_label(text.document), text.document.author)) for text in texts], 0
+        )
+
+
+def matched(claimed: _Names, known: _Names) -> dict[str, str]:
+    """The known author of each claimed one. Where a name would fit two people, there is none."""
+    matches = {name: name for name in claimed if name in known}
+    bearers = defaultdict(set)
+    for author in known.keys() - matches.keys():
+        for spelling in _spellings(known[author]):
+            bearers[spelling].add(author)
+    fitting = {
+        name: {author for spelling in _spellings(own) for author in bearers[spelling]}
+        for name, own in claimed.items()
+        if name not in matches
+    }
+    claims = Counter(author for authors in fitting.values() for author in authors)
+    sole = {name: min(authors) for name, authors in fitting.items() if len(authors) == 1}
+    return matches | {name: author for name, author in sole.items() if claims[author] == 1}
+
+
+def _label(document: Document) -> str:
+    return document.author or PurePath(document.path).stem
+
+
+def _names(documents: Iterable[Document]) -> _Names:
+    names = defaultdict[str, set[str]](set)
+    for document in documents:
+        names[_label(document)] |= {_label(document), *document.aliases}
+    return names
+
+
+def _spellings(names: Iterable[str]) -> set[str]:
+    """Without case, accents or spaces, and with the surname first or last, as "leeann"."""
+    spellings = set()
+    for name in names:
+        bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
+        words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in bare).split()
+        if re.search(r"[\d@]", bare):  # in a number or an address, the order matters
+            spellings.add(" ".join(words))
+        else:
+            spellings |= {"".join(words[at:] + words[:at]) for at in range(len(words))}
+    return spellings
