@@ -8,9 +8,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, reduce
 from itertools import islice
 from math import comb
+from operator import and_, or_
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ from whosehand.errors import WhosehandError, first_few
 from whosehand.features.arrays import Floats
 from whosehand.progress import Progress
 from whosehand.studies.attribution.crowd import Crowd
-from whosehand.studies.attribution.sketches import Form
+from whosehand.studies.attribution.sketches import Form, Sketch
 from whosehand.studies.cases.evidence import evidence_of
 from whosehand.studies.cases.examination import (
     FEWEST_WORDS,
@@ -42,7 +43,7 @@ from whosehand.style.weighing import Weigher, Weight
 MOST_WRITERS = 5000  # memory grows with the square of their number
 FEWEST_IN_CROWD = 10  # among fewer, a standing means nothing
 
-_BATCH = 50  # pairs; more are weighed for as long as the last batch had a link
+_BATCH = 25  # pairs; more are weighed for as long as the last batch had a link
 _MOST_EXPLAINED = 100
 
 
@@ -99,19 +100,26 @@ class Linker:
         return Pair(lead.first, lead.second, found.log10_lr, found.verdict == "same", 0.0, *about)
 
     def _standings(self) -> Floats:
-        """Step 1."""
-        own = np.zeros(len(self._sides), np.uint8)
-        for at, side in enumerate(self._sides.values()):
-            self._progress("Looking at each author's form", at, len(own))
-            own[at] = side.lacking.value
-        asides, standings = own[:, None] | own, np.zeros((len(own), len(own)), np.float32)
-        for aside in np.unique(asides).tolist():
-            form, sketches = Form(self._language, Aspect(aside)), []
-            for done, works in enumerate(self._texts.values()):
-                self._progress("Counting each author's habits", done, len(own))
-                sketches.append(form.sketch(works))
-            np.copyto(standings, Crowd(sketches, form).pairs(), where=asides == aside)
+        """Step 1. A pair of which either lacks anything stands in the form that all can show."""
+        lacking = []
+        for done, side in enumerate(self._sides.values()):
+            self._progress("Looking at each author's form", done, len(self._sides))
+            lacking.append(side.lacking)
+        common, barest = reduce(and_, lacking), reduce(or_, lacking)
+        standings = self._pairs([common] * len(lacking))
+        if barest != common:
+            # Respelling is slow, and changes only what is in an old spelling.
+            bare = self._pairs([barest & ~Aspect.SPELLING | own for own in lacking])
+            is_barer = np.array([own != common for own in lacking])
+            np.copyto(standings, bare, where=is_barer[:, None] | is_barer)
         return standings
+
+    def _pairs(self, asides: Sequence[Aspect]) -> Floats:
+        sketches = list[Sketch]()
+        for works, aside in zip(self._texts.values(), asides, strict=True):
+            self._progress("Counting each author's habits", len(sketches), len(asides))
+            sketches.append(Form(self._language, aside).sketch(works))
+        return Crowd(sketches, Form(self._language, asides[0])).pairs()
 
 
 def both_ways(weights: Sequence[Weight]) -> Weight:
