@@ -125,3 +125,73 @@ def forums(corpora, name, accounts, hidden, words):
     compared = [[linker.weigher.compare(*each) for each in linker.sides(lead)] for lead in leads]
     same, standings = [lead[:2] in true for lead in leads], [lead.standing for lead in leads]
     return len(writers), len(true), same, standings, compared
+
+
+def trials(corpora):
+    """The searches and the forums, as groups of rows."""
+
+    def made(make, plan):
+        name = "-".join(map(str, (make.__name__, *plan)))
+        return corpora.kept(name, lambda: make(corpora, *plan))
+
+    def weight(comparison, name):
+        return calibrated(comparison, language_of(name), model.shipped())
+
+    searched, linked = [], []
+    for plan in SEARCHES:
+        for number, inside, same, standings, compared in made(searches, plan):
+            ratios = np.array([weight(each, plan[0]).ratio for each in compared])
+            inputs = crowds.search_inputs(np.array(standings), ratios, number)
+            prior = np.log10(2 / 3 / number)
+            searched.append(Group(plan[0], inputs, np.array(same), prior, inside, number - inside))
+    for plan in FORUMS:
+        number, true, same, standings, compared = made(forums, plan)
+        ratios = [both_ways([weight(each, plan[0]) for each in two]).ratio for two in compared]
+        inputs = crowds.link_inputs(np.array(standings), np.array(ratios), number)
+        false = comb(number, 2) - true
+        linked.append(Group(plan[0], inputs, np.array(same), np.log10(true / false), true, false))
+    return searched, linked
+
+
+def fitted(groups):
+    """The rows were picked by their inputs alone, so a logistic regression on them gives the odds
+    in the whole crowd. What is left beside the prior odds is the ratio."""
+    inputs, same = np.vstack([g.inputs for g in groups]), np.concatenate([g.same for g in groups])
+    priors = np.concatenate([np.full(len(group.same), group.prior) for group in groups])
+    fixed = np.append(np.zeros(inputs.shape[1]), 1)
+    terms = np.log(10) * np.column_stack([inputs, priors])
+    weights = fit_weighted(terms, same, np.ones((1, len(same))), fixed, np.diag(0.1 + 1e9 * fixed))
+    ratios = inputs @ (weights := weights[0, :-1])
+    true, false = sum(group.true for group in groups), sum(group.false for group in groups)
+    lowest = -furthest(-ratios[same], np.full(same.sum(), 1 / true), true)
+    highest = furthest(ratios[~same], np.full((~same).sum(), 1 / false), min(false, 800_000))
+    return crowds.Line(weights.round(4).tolist(), (lowest, highest))
+
+
+def left_out(groups):
+    """Each group with its ratios, from a fit without its corpus."""
+    for name in dict.fromkeys(group.corpus for group in groups):
+        line = fitted([group for group in groups if group.corpus != name])
+        yield from ((g, line(g.inputs).clip(*line.bounds)) for g in groups if g.corpus == name)
+
+
+def search_errors(groups):
+    named = Counter()
+    for group, ratios in left_out(groups):
+        ahead = over_rest(leads(np.log(10) * ratios)) >= NAMING
+        if ahead and ratios.max() >= needed_to_name(group.true + group.false):
+            named[bool(group.true), bool(group.same[ratios.argmax()])] += 1
+    inside = sum(group.true for group in groups)
+    counts = inside, named[True, True], named[True, False], len(groups) - inside
+    return crowds.SearchErrors(*counts, named[False, False])
+
+
+def main(corpora):
+    searched, linked = trials(corpora)
+    made = crowds.Crowds(fitted(searched), fitted(linked), search_errors(searched))
+    Path(str(crowds.FILE)).write_bytes(msgspec.json.format(msgspec.json.encode(made)) + b"\n")
+    print(made)
+
+
+if __name__ == "__main__":
+    main(parsed(__doc__)[0])

@@ -1,0 +1,190 @@
+"""How well, and how quickly, `screen`, `link` and `attribute` deal with many writers.
+
+    python benchmarks/crowds.py CORPORA --cache FOLDER [--only classes forums search all speed]
+
+It takes about a quarter of an hour. English is measured with a background that has never met the
+authors: the shipped one on those whom it holds out, or else one without the whole corpus.
+"""
+
+import argparse
+import json
+import resource
+import sys
+from collections import Counter
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from tempfile import TemporaryDirectory
+
+import crowd_draws
+from corpora import Corpora
+from timing import IMPORTS, call
+
+import whosehand
+from whosehand import Document
+from whosehand.reports.tables import show
+
+CLASS, OUTSIDERS = 30, 10
+PARTS = "classes", "forums", "search", "all", "speed"
+
+
+def documents(texts):
+    """From texts by author."""
+    return [
+        Document(text, f"{name}/{at}", author=name)
+        for name, own in texts.items()
+        for at, text in enumerate(own)
+        if text
+    ]
+
+
+def held_out(corpora, name):
+    authors, folds = corpora.authors(name)
+    return authors, folds[0] if name.startswith("english") else list(authors)
+
+
+def a_class(corpora, name, seed, outsiders=OUTSIDERS):
+    """New and earlier texts by author, and the authors for whom an outsider wrote."""
+    drawn = crowd_draws.writers(*held_out(corpora, name), CLASS + outsiders, Random(seed))
+    students, others = list(drawn)[:CLASS], list(drawn)[CLASS:]
+    writers = dict(zip(students, [*others, *students[outsiders:]], strict=True))
+    new = {student: [drawn[writer][0]] for student, writer in writers.items()}
+    return new, {student: drawn[student][1] for student in students}, students[:outsiders]
+
+
+def classes(corpora, workspace, number=10):
+    for name in ("spanish-essays", "english-blogs", "english-forum"):
+        seen, expected = Counter(), 0
+        for seed in range(number):
+            new, earlier, ghosted = a_class(corpora, name, seed)
+            screen = workspace.screen(documents(new), documents(earlier))
+            expected += screen.expected_flags / CLASS / number
+            for claim in screen.claims:
+                seen[claim.author in ghosted, claim.flagged] += 1
+                seen["nearer"] += claim.nearer is not None
+        yield {
+            "corpus": name,
+            "honest flagged": seen[False, True] / (number * (CLASS - OUTSIDERS)),
+            "expected": expected,
+            "outsiders flagged": seen[True, True] / (number * OUTSIDERS),
+            "wrong nearer": seen["nearer"] / (number * CLASS),
+        }
+
+
+def forums(corpora, workspace, number=2):
+    for name in ("english-blogs", "english-forum", "spanish-blogs", "arabic-tweets"):
+        authors, names = held_out(corpora, name)
+        # Too few of the forum's writers are held out, so it goes without a background.
+        names, background = (authors, "none") if name == "english-forum" else (names, None)
+        seen = Counter()
+        for seed in range(number):
+            accounts, true = crowd_draws.forum(authors, names, 300, 30, Random(seed))
+            found = workspace.link(documents(accounts), background=background)
+            seen["first"] += sum((pair.first, pair.second) in true for pair in found.pairs[:30])
+            seen["right"] += sum((pair.first, pair.second) in true for pair in found.links)
+            seen.update(links=len(found.links), expected=found.expected_false)
+            accounts, _ = crowd_draws.forum(authors, names, 300, 0, Random(f"none {seed}"))
+            seen["none"] += len(workspace.link(documents(accounts), background=background).links)
+        yield {
+            "corpus": name,
+            "true in first 30": seen["first"] / number,
+            "links": seen["links"],
+            "false": seen["links"] - seen["right"],
+            "expected false": seen["expected"],
+            "pairs linked": seen["right"] / (30 * number),
+            "links with none hidden": seen["none"] / number,
+        }
+
+
+def searched(workspace, drawn, asked, background=None):
+    """Every fifth of the writers who are `asked` about is no candidate."""
+    known = {name: own for name, (_, own) in drawn.items() if name not in asked[::5]}
+    questioned = [Document(drawn[name][0], name) for name in asked]
+    findings = workspace.attribute(questioned, documents(known), background=background, top=2).findings
+    inside = [each for each in findings if each.questioned in known]
+    right = sum(each.best == each.questioned for each in findings)
+    return {
+        "candidates": len(known),
+        "texts": len(findings),
+        "first": fmean(each.candidates[0].author == each.questioned for each in inside),
+        "names": (names := sum(each.best is not None for each in findings)),
+        "right": right / max(names, 1),
+        "writers named": right / len(inside),
+    }
+
+
+def search(corpora, workspace):
+    authors, names = held_out(corpora, "english-blogs")
+    drawn = crowd_draws.writers(authors, names, len(names), Random(0))
+    yield searched(workspace, drawn, list(drawn)[:400])
+    # Among ten, a contest needs no first pass. Two of every twelve writers are outsiders here.
+    tens = [list(drawn)[start : start + 12] for start in range(0, 240, 12)]
+    rows = [searched(workspace, {name: drawn[name] for name in ten}, ten[:10]) for ten in tens]
+    names = sum(row["names"] for row in rows)
+    right = sum(row["right"] * row["names"] for row in rows) / names
+    means = {key: fmean(row[key] for row in rows) for key in rows[0]}
+    yield means | {"candidates": 10, "texts": 200, "names": names, "right": right}
+
+
+def everyone(corpora, workspace):
+    authors, names = held_out(corpora, "english-blogs")
+    drawn = crowd_draws.writers(authors, authors, len(authors), Random(0))
+    yield searched(workspace, drawn, [name for name in names if name in drawn][:200], "none")
+
+
+def cpu_seconds(*command):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    call(sys.executable, *command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def speed(corpora, _, crowds=(1000, 10_000)):
+    """Whole commands, in CPU time."""
+    # Through a small parent: Linux starts a child's peak at its parent's size.
+    probe = (
+        "import resource as r, subprocess as s, sys; s.run(sys.argv[2:], check=True);"
+        "open(sys.argv[1], 'w').write(str(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss))"
+    )
+    with TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+
+        def table(name, texts):
+            rows = ({"author": each.author, "text": each.text} for each in documents(texts))
+            (path := folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+            return path
+
+        def timed(job, database, *arguments):
+            command = sys.executable, "-m", "whosehand", "--db", folder / database, *arguments
+            seconds = cpu_seconds("-S", "-c", probe, folder / "peak", *command)
+            unit = fmean(cpu_seconds("-c", IMPORTS) for _ in range(2))
+            return {"job": job, "units": seconds / unit, "MB": int((folder / "peak").read_text()) // 1000}
+
+        for name in ("spanish-essays", "english-blogs", "english-forum"):
+            new, earlier, _ = a_class(corpora, name, 0, outsiders=1)
+            sources = table("new", new), "--known", table("earlier", earlier)
+            yield timed(f"a class of {name}", "class.db", "screen", *sources)
+        authors = corpora.authors("english-blogs")[0]
+        accounts, _ = crowd_draws.forum(authors, authors, 1000, 30, Random(0))
+        yield timed("link, 1,000 accounts", "link.db", "link", table("accounts", accounts))
+        drawn = list(crowd_draws.writers(authors, authors, len(authors), Random(0)).items())
+        for number in crowds:
+            with whosehand.open(folder / f"{number}.db") as workspace:
+                known = {name: own for name, (_, own) in drawn[:number]}
+                workspace.add_texts(documents(known), "crowd")
+            for job, (_, (text, _)) in zip(("first", "later"), drawn, strict=False):
+                (question := folder / "question.txt").write_text(text)
+                arguments = "attribute", question, "--candidates", "crowd"
+                yield timed(f"a {job} question, {len(known):,} stored", f"{number}.db", *arguments)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--cache", type=Path, required=True)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    options = parser.parse_args()
+    jobs = dict(zip(PARTS, (classes, forums, search, everyone, speed), strict=True))
+    for part in options.only:
+        with whosehand.open(":memory:") as opened:
+            show(list(jobs[part](Corpora(options.corpora, options.cache), opened)), "markdown")
