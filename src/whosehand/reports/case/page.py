@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from whosehand.calibration.verdicts import DECISIVE
 from whosehand.output import REPORT
-from whosehand.reports.case import charts, errors, figures, reading, wording
+from whosehand.reports.case import charts, crowds, errors, figures, reading, wording
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.segments import draw_segments
 from whosehand.reports.pages import environment
@@ -20,6 +20,7 @@ def render(case: Case, link: HabitLink | None = None) -> str:
     templates = environment(__package__ or "").overlay(trim_blocks=False)  # keeps the spaces
     templates.globals.update(
         charts=charts,
+        crowds=crowds,
         errors=errors,
         figures=figures,
         reading=reading,
@@ -33,8 +34,8 @@ def render(case: Case, link: HabitLink | None = None) -> str:
     )
     templates.filters["number"] = "{:,}".format
     explanations = case.explanations or [Explanation("")] * len(case.findings)
-    return templates.get_template("report.html").render(
-        findings=list(zip(case.findings, explanations, strict=True)),
+    return templates.get_template("report.html" if case.findings else "crowd.html").render(
+        findings=list(zip(case.findings, explanations, strict=False)),
         written=figures.day(datetime.now(UTC)),
     )
 
