@@ -60,6 +60,7 @@ class CaseSummary(Record):
     name: str
     kind: str
     created_at: datetime
+    title: str | None = None
 
 
 class Run(Record):

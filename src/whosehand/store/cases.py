@@ -33,7 +33,8 @@ class StoredCase(NamedTuple):
 
 
 def all_cases(transaction: Transaction) -> list[CaseSummary]:
-    query = select(Case.name, Case.kind, Case.created_at).order_by(Case.id)
+    title = Case.request["title"].as_string()
+    query = select(Case.name, Case.kind, Case.created_at, title).order_by(Case.id)
     return [CaseSummary(*row) for row in transaction.execute(query)]
 
 

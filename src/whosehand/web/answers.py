@@ -4,6 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import count
 from typing import Any
 
 from markupsafe import Markup
@@ -27,7 +28,7 @@ class Answer:
     page: str = ""
     """The report as it is shown, with its links."""
     report: Callable[[], str] | None = None
-    habits: Sequence[tuple["whosehand.Habit", Sequence[str]]] = ()
+    linked: "Linked | None" = None
     about: Sequence[str] = ()
     erased: Sequence[str] = ()
 
@@ -35,29 +36,39 @@ class Answer:
     def style(self) -> str:
         return self.page.partition("<style>")[2].partition("</style>")[0]
 
-    @property
-    def body(self) -> Markup:
-        """A report has escaped its users' text, so every tag in it is its own."""
-        inside = self.page.partition("<main>")[2].rpartition("</main>")[0]
-        return Markup(re.sub("<style[^<]*</style>", "", inside))  # a plot's, which is not allowed
+
+class Linked:
+    """The habits and the screened texts of a case that have a page of their own, by number."""
+
+    def __init__(self, case: "whosehand.Case") -> None:
+        self.case, self.parts = case, dict[str, "whosehand.Habit | whosehand.Claim"]()
+        self._numbers = count()
+
+    def page(self, only: "whosehand.Claim | None" = None) -> str:
+        return whosehand.render(self.case, only=only, link=self._address)
+
+    def _address(self, part: "whosehand.Habit | whosehand.Claim") -> str:
+        self.parts[number := str(next(self._numbers))] = part
+        return f"?part={number}"
+
+
+def body_of(page: str) -> Markup:
+    """A report has escaped its users' text, so every tag in it is its own."""
+    inside = page.partition("<main>")[2].rpartition("</main>")[0]
+    return Markup(re.sub("<style[^<]*</style>", "", inside))  # a plot's, which the policy forbids
 
 
 def case(found: "whosehand.Case") -> Answer:
     from whosehand.reports.case.summary import case_rows
 
-    habits = []
-
-    def link(habit: whosehand.Habit, labels: Sequence[str]) -> str:
-        habits.append((habit, labels))
-        return f"?habit={len(habits) - 1}"
-
+    linked = Linked(found)
     return Answer(
         found.name,
         found.as_json(),
         case_rows(found),
-        page=whosehand.render(found, link),
+        page=linked.page(),
         report=lambda: whosehand.render(found),
-        habits=habits,
+        linked=linked,
         about=[f"case {found.name}"],
     )
 

@@ -83,7 +83,7 @@ def material_of(request: Request) -> Material:
 
 
 def _creation(kind: type[Kind]) -> Operation:
-    roles = [
+    roles: list[tuple[str, Any, Any]] = [
         (role.name, Annotated[list[Text] | Stored, Meta(description=role.title)], [])
         for role in kind.roles
     ]

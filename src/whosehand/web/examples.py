@@ -36,8 +36,25 @@ def _examples() -> Iterator[tuple[str, tuple[dict[str, str], dict[str, _Files]]]
     title = {"title": "Example: an unsigned letter, among model-written texts"}
     yield "verify", (title, {"questioned": letter, "known": known, "reference": others})
     yield "attribute", (title, {"questioned": letter, "candidates": writers})
+    handed_in, earlier = _class(writers)
+    handed_in["writer-04/essay.txt"] = letter["letter.txt"]
+    title = {"title": "Example: a model-written class, in which writer-04 had help"}
+    yield "screen", (title, {"texts": handed_in, "known": earlier})
+    second = {
+        "writer-12/letter.txt": letter["letter.txt"],
+        "writer-12/train.txt": known["train.txt"],
+    }
+    accounts = {name: path for name, path in writers.items() if name != "writer-11/train.txt"}
+    title = {"title": "Example: model-written accounts, of which two share a style"}
+    yield "link", (title, {"texts": accounts | second})
     yield "explore", ({"title": "Eleven model-written styles"}, {"texts": writers})
     yield "ingest_pan", ({"name": "example-letters"}, {"source": _below("pan")})
+
+
+def _class(writers: _Files) -> tuple[_Files, _Files]:
+    """Each writer hands in their last text, and the others are their earlier work."""
+    last = {f"{name.partition('/')[0]}/essay.txt": path for name, path in writers.items()}
+    return last, {name: path for name, path in writers.items() if path not in last.values()}
 
 
 def _below(folder: str) -> _Files:

@@ -75,6 +75,10 @@ _BY_WRITER = (
     "Bring a folder for each, files named Writer_Title, a mailbox, a chat or a table. You can also "
     "type the names in below."
 )
+_BY_STUDENT = (
+    "Bring the zip from Moodle, Blackboard or Canvas as it came, a folder for each student, or "
+    "files named Student_Title."
+)
 
 
 class Verify(_Casework):
@@ -116,6 +120,38 @@ class Attribute(_Casework):
     rolling: Rolling = False
     keep_all: KeepAll = False
     questioned_by: Senders = []
+    top: Annotated[int | None, Meta(description="The most candidates to list")] = None
+
+
+class Screen(_Casework):
+    """Set each new text against its writer's earlier work, and list the worst fits first."""
+
+    call, heading = "screen", "Does each submission fit its student?"
+    roles = (
+        Role("texts", "The submissions", _BY_STUDENT),
+        Role(
+            "known",
+            "The students' earlier work",
+            "It is matched by name. Without it, each text is set against its writer's others.",
+            required=False,
+        ),
+    )
+
+    title: Title = ""
+    examiner: Examiner = ""
+    keep_all: KeepAll = False
+
+
+class Link(_Casework):
+    """Find the pairs of accounts that one person may have written."""
+
+    call, heading = "link", "Which accounts share a hand?"
+    roles = (Role("texts", "The accounts' texts", _BY_WRITER),)
+
+    title: Title = ""
+    examiner: Examiner = ""
+    keep_all: KeepAll = False
+    top: Annotated[int | None, Meta(description="The most pairs to list")] = None
 
 
 class Explore(Kind):
@@ -243,7 +279,7 @@ class Remove(Kind):
             return answers.removal(home.remove("case", self.name))
 
 
-QUESTIONS = Verify, Attribute, Explore
+QUESTIONS = Verify, Attribute, Screen, Link, Explore
 KINDS: dict[str, type[Kind]] = {
     kind.call: kind
     for kind in (*QUESTIONS, IngestTexts, IngestPan, Run, Evaluate, Open, Replay, Remove)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import count
 from pathlib import PurePosixPath
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
@@ -72,7 +72,7 @@ class Material:
             if not self.files.pop(path, None):
                 self.files = {n: f for n, f in self.files.items() if not _is_within(n, path)}
                 without.append(path)
-        columns = {
+        columns: dict[str, Any] = {
             name: getattr(change, name).strip() or None
             for name in ("text_column", "author_column")
             if getattr(change, name) is not UNSET

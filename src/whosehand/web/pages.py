@@ -10,10 +10,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+import whosehand
 from whosehand.reports.cells import holds_figures, readable
 from whosehand.reports.pages import environment
 from whosehand.web import controls
-from whosehand.web.answers import Answer
+from whosehand.web.answers import Answer, body_of
 from whosehand.web.api import job_of, material_of
 from whosehand.web.guard import POLICY
 from whosehand.web.jobs import Job
@@ -35,6 +36,7 @@ _templates.filters.update(
     counted=lambda number, noun: f"{number:,} {noun}{'s' * (number != 1)}",
     moment=lambda moment: f"{moment.astimezone():%Y-%m-%d %H:%M}",
     readable=readable,
+    body=body_of,
     said=controls.in_page_words,
 )
 
@@ -123,10 +125,12 @@ async def _draft(request: Request, job: Job) -> Response:
 
 
 async def _answer(request: Request, job: Job, answer: Answer) -> Response:
-    if (number := request.query_params.get("habit")) is not None:
-        if not (found := {str(at): each for at, each in enumerate(answer.habits)}.get(number)):
-            raise HTTPException(404, "This report has no such habit.")
-        return await _page(request, "habit", job=job, habit=found[0], exhibits=found[1])
+    if (number := request.query_params.get("part")) is not None:
+        if not (linked := answer.linked) or not (part := linked.parts.get(number)):
+            raise HTTPException(404, "This report has no such part.")
+        if isinstance(part, whosehand.Habit):
+            return await _page(request, "habit", job=job, habit=part, case=linked.case)
+        return await _page(request, "claim", job=job, report=linked.page(part))
     response = await _page(request, "answer", job=job, answer=answer)
     if ' style="' in answer.page:  # matplotlib styles each shape of a plot in place
         response.headers["Content-Security-Policy"] = f"{POLICY}; style-src-attr 'unsafe-inline'"

@@ -1,7 +1,7 @@
 """The report: one HTML file that runs nothing and loads nothing."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import UTC, datetime
 
 from whosehand.calibration.verdicts import DECISIVE
@@ -10,13 +10,16 @@ from whosehand.reports.case import charts, crowds, errors, figures, reading, wor
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.segments import draw_segments
 from whosehand.reports.pages import environment
-from whosehand.studies.cases.records import Case, Explanation, Habit
-
-HabitLink = Callable[[Habit, Sequence[str]], str]  # is also given the exhibits' labels
+from whosehand.studies.cases.records import Case, Claim, Explanation, Habit
 
 
-def render(case: Case, link: HabitLink | None = None) -> str:
-    """The page that `write_report` writes. `link` gives the address that each habit leads to."""
+def render(
+    case: Case, *, only: Claim | None = None, link: Callable[[Habit | Claim], str] | None = None
+) -> str:
+    """The page that `write_report` writes, or `only` the part about one text of a screen.
+
+    `link` gives the address to which a habit, or a screened text, is to lead.
+    """
     templates = environment(__package__ or "").overlay(trim_blocks=False)  # keeps the spaces
     templates.globals.update(
         charts=charts,
@@ -34,7 +37,9 @@ def render(case: Case, link: HabitLink | None = None) -> str:
     )
     templates.filters["number"] = "{:,}".format
     explanations = case.explanations or [Explanation("")] * len(case.findings)
-    return templates.get_template("report.html" if case.findings else "crowd.html").render(
+    name = "claim-alone" if only else "report" if case.findings else "crowd"
+    return templates.get_template(f"{name}.html").render(
+        claim=only,
         findings=list(zip(case.findings, explanations, strict=False)),
         written=figures.day(datetime.now(UTC)),
     )

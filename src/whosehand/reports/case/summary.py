@@ -46,6 +46,8 @@ def print_case(case: Case, format: str) -> None:
 
 def case_rows(case: Case) -> list[Row]:
     """As CSV has them."""
+    if isinstance(case, Screen | Links):
+        return list(case)
     if case.request.kind == "attribute":
         return [row for finding in case.findings for row in _rows(case, finding)]
     rolling = case.findings[0].rolling

@@ -4,7 +4,7 @@ Two candidates are compared only in what both can show. So there is a round for 
 texts come in, among the candidates who can take part in it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import product
 from operator import or_
@@ -106,7 +106,7 @@ class Contest:
                 weigher = Weigher(populations.lent(others), [sides[name] for name in fold])
                 self.weighers |= dict.fromkeys(fold, weigher)
 
-    def results(self, questioned: Sequence[Sequence[Work]]) -> list[Result]:
+    def results(self, questioned: Sequence[Sequence[Work]]) -> Iterator[Result]:
         """One for each group of works by one hand. None depends on another."""
         sides = [Side.questioned(joined(works), self.populations.word_list) for works in questioned]
         owns = [
@@ -121,12 +121,10 @@ class Contest:
             if self.ranks and (ranker := self.ranker(aside)):
                 found = ranker.rank([self.reduced(questioned[at], aside) for at in places])
                 rankings |= {(at, aside): each for at, each in zip(places, found, strict=True)}
-        results = []
         for at, own in enumerate(owns):
             side = sides.pop(0)  # and so its counts are let go
             rounds = {a: self.round(side, a, rankings.get((at, a))) for a in asides[at]}
-            results.append(Result(own, rounds))
-        return results
+            yield Result(own, rounds)
 
     def ranker(self, aside: Aspect) -> Ranker | None:
         """Among the candidates whose texts show all but these aspects, if they are several."""

@@ -193,15 +193,17 @@ def _links(pairs: Sequence[Pair]) -> list[Pair]:
 def _explained(links: Sequence[Pair], writers: Works, language: str) -> list[Explanation]:
     """The habits that each pair shares, beside those of authors who are in no link."""
     from whosehand.studies.cases.explanation import WriterCounts
-    from whosehand.studies.cases.habits import Sample, habits_of
+    from whosehand.studies.cases.habits import Sample, habits_of, with_places
 
     if not (links := links[:_MOST_EXPLAINED]):
         return []
     linked = {name: writers[name] for pair in links for name in (pair.first, pair.second)}
     others = dict(islice((each for each in writers.items() if each[0] not in linked), 150))
     usual, sample = WriterCounts(others or writers, linked), cache(lambda n: Sample(writers[n]))
-    found = (
-        habits_of(sample(pair.first), sample(pair.second), usual.without(pair.first), language)
-        for pair in links
-    )
-    return [Explanation("", habits=[each for each in own if each.weight > 0]) for own in found]
+
+    def shared(pair: Pair) -> Explanation:
+        sides = sample(pair.first), sample(pair.second)
+        found = habits_of(*sides, usual.without(pair.first), language)
+        return Explanation("", habits=[with_places(h, *sides) for h in found if h.weight > 0])
+
+    return list(map(shared, links))

@@ -4,10 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import comb
 from typing import Any
 
-import msgspec
-
 from whosehand.studies.cases.records import Case, Claim, Pair
-from whosehand.tabular import flat
+from whosehand.tabular import flat, plain
 
 
 class Screen(Case):
@@ -32,7 +30,7 @@ class Screen(Case):
 
     def as_json(self) -> Any:
         about = {"case": self.name, "expected_flags": self.expected_flags}
-        return [row | about for row in _plain(self.claims)]
+        return [row | about for row in plain(self.claims)]
 
 
 class Links(Case):
@@ -75,8 +73,4 @@ class Links(Case):
 
     def as_json(self) -> Any:
         about = {"case": self.name, "expected_false": self.expected_false}
-        return [row | about for row in _plain(self.pairs)]
-
-
-def _plain(rows: Sequence[Claim | Pair]) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(rows))
+        return [row | about for row in plain(self.pairs)]

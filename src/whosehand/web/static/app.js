@@ -192,8 +192,9 @@ for (const heading of all("table.sortable thead th")) {
   button.addEventListener("click", () => {
     const [table, way] = [heading.closest("table"), heading.ariaSort === "ascending" ? -1 : 1];
     const key = (row) => row.cells[heading.cellIndex].dataset.sort ?? row.cells[heading.cellIndex].innerText;
+    const figure = (text) => parseFloat(text.replaceAll(",", ""));
     const order = (a, b) =>
-      parseFloat(a) - parseFloat(b) || a.localeCompare(b, undefined, { numeric: true });
+      figure(a) - figure(b) || a.localeCompare(b, undefined, { numeric: true });
     const body = table.tBodies[0];
     body.append(...[...body.rows].sort((a, b) => way * order(key(a), key(b))));
     for (const other of all("th", table)) other.ariaSort = null;
