@@ -1,33 +1,17 @@
 """After every way of removing or replacing, no reader of the database finds what is gone."""
 
-import re
 import resource
 from functools import partial
-from pathlib import Path
 
 import pytest
 from postgres import query
 from processes import finish, start
 from support import prose, write_pan, write_texts
+from traces import traces
 
 import whosehand
 from whosehand import UsageError, WhosehandError
 from whosehand.readers.records import Document, Problem
-
-MARKER = re.compile(r"secret[a-z]+")
-
-
-def traces(database):
-    """The markers in a file's bytes, or in a server's tables and statistics."""
-    if "://" not in database:
-        files = Path(database).parent.glob(f"*{Path(database).name}*")
-        return set(MARKER.findall("".join(file.read_text("latin-1") for file in files)))
-    here = "WHERE schemaname = current_schema"
-    views = [
-        f"pg_stats {here}",
-        *(t for (t,) in query(database, f"SELECT tablename FROM pg_tables {here}")),
-    ]
-    return set(MARKER.findall(str([query(database, f"SELECT * FROM {view}") for view in views])))
 
 
 def analyse(database):

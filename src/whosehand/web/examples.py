@@ -38,7 +38,7 @@ def _examples() -> Iterator[tuple[str, tuple[dict[str, str], dict[str, _Files]]]
     yield "attribute", (title, {"questioned": letter, "candidates": writers})
     handed_in, earlier = _class(writers)
     handed_in["writer-04/essay.txt"] = letter["letter.txt"]
-    title = {"title": "Example: a model-written class, in which writer-04 had help"}
+    title = {"title": "Example: a model-written class, with one borrowed essay"}
     yield "screen", (title, {"texts": handed_in, "known": earlier})
     second = {
         "writer-12/letter.txt": letter["letter.txt"],

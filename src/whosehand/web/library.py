@@ -29,12 +29,12 @@ class Library:
         self._task: Task[Listing] | None = None
 
     async def listing(self) -> Listing:
-        task = self._task = self._task or Task(lambda _: self._read())
-        await task.wait(_PATIENCE)
+        if not (self._task and self._task.running):
+            self._task = Task(lambda _: self._read())
+        await (task := self._task).wait(_PATIENCE)
         if task.running:
             return replace(self._latest, busy=True)
-        self._task, self._latest = None, task.result or Listing(error=task.error)
-        return self._latest
+        return task.result or Listing(error=task.error)
 
     def _read(self) -> Listing:
         listing, workspace = Listing(), self._workspace
@@ -42,6 +42,7 @@ class Library:
             listing = Listing((), workspace.corpora(), workspace.runs()[::-1])
         with suppress(NoDatabaseError), home_of_cases(workspace) as home:
             listing = replace(listing, cases=home.cases()[::-1])
+        self._latest = listing
         return listing
 
 
