@@ -172,7 +172,7 @@ def test_what_was_read_is_shown_and_corrected_and_markup_stays_text(page, cli):
         csv.writer(file).writerows([("user", "body"), *own, other])
     Path("scan.pdf").write_text("%PDF-1.4 and no more")
     quoted = f"\n\n> Shall we meet on Thursday?\n> {MARKUP}\n"
-    Path(f"{MARKUP}.txt").write_text(f"{MARKUP} {Path('letter.txt').read_text()}{quoted}")
+    Path(f"{MARKUP}.txt").write_text(f"{Path('letter.txt').read_text()} {MARKUP}{quoted}")
 
     for _ in range(5):  # past the link that skips, the name and the two pages
         page.keyboard.press("Tab")

@@ -80,6 +80,7 @@ class Material:
         self._choices = replace(self._choices, authors=authors, without=without, **columns)
         self.corpus = self.corpus if change.corpus is UNSET else change.corpus
         self.forget_reading()
+        self._preview = self.preview  # none, if nothing is left
 
     def reading(self, workspace: Workspace, keep_all: bool) -> "Task[whosehand.Preview] | None":
         """It starts when it is first asked for after a change."""
