@@ -66,9 +66,14 @@ def scores(table, rows=slice(None)):
     return Scores(table["products"][rows], table["facts"][rows])
 
 
+def is_reduced(plain):
+    """The facts begin with two lengths, and then say which aspects were set aside."""
+    return plain["facts"][:, 2:5].any(axis=1)
+
+
 def weights_of(plain):
     weights = KIND_WEIGHTS[plain["kind"]] * np.where(plain["altered"] == "", 1, ALTERED_WEIGHT)
-    return weights * np.where(plain["facts"][:, 2:5].any(axis=1), ASIDE_WEIGHT, 1)
+    return weights * np.where(is_reduced(plain), ASIDE_WEIGHT, 1)
 
 
 def fitted(plain, blended, without=None):
@@ -87,11 +92,13 @@ def fitted(plain, blended, without=None):
         fit(scores(blended), same[rows], weights[rows] * say, authors[rows], STEPS),
         fit(scores(blended), fits, used[rows] * np.where(fits, 1, 2), authors[rows], CHECK_STEPS),
     )
-    return networks, float(np.quantile(at_large.strangeness(scores(plain, weights > 0)), USUAL))
+    strangeness = at_large.strangeness(scores(plain))
+    kinds = ((weights > 0) & (is_reduced(plain) == reduced) for reduced in (False, True))
+    return networks, tuple(float(np.quantile(strangeness[own], USUAL)) for own in kinds)
 
 
 def held_out(corpora, plain, blended):
-    """The blend's least share, and each trial's ratio and fit from networks that never met its fold.
+    """The blend's least share, and each trial's ratio and fit from networks without its fold.
 
     The trials against a word list alone come first, and then those against a blend.
     """

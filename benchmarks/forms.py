@@ -4,7 +4,7 @@
 
 A true author's questioned text is put in a form. Two strangers' texts are both put in it. And among
 six candidates, a wrong one shares it with the questioned text, whose writer is a candidate in every
-other case. The last row instead gives an outsider's text to candidates of whom one shares its genre.
+other case. The last row gives an outsider's text to candidates of whom one is in its genre.
 """
 
 from random import Random
@@ -31,7 +31,7 @@ def documents(texts, language, author=None):
 
 
 def errors(workspace, draw, rivals, form, language, absent):
-    """Whether the true author is different, the stranger the same, and the wrong candidate named."""
+    """Whether the true author is different, the stranger the same, and a wrong one named."""
     chance = Random(draw.author)
 
     def formed(texts, author=None):

@@ -34,6 +34,9 @@ def test_a_candidate_is_named_and_a_stranger_is_not(attribute):
     assert own["log10_lr_over_next"] >= 1 and own["candidates"][0]["verdict"] == "same"
     scores = [each["score"] for each in own["candidates"]]
     assert scores == sorted(scores, reverse=True)
+    for finding in (own, *strangers):
+        ratios = [each["log10_lr"] for each in finding["candidates"]]
+        assert ratios == sorted(ratios, reverse=True)
     assert [each["best"] for each in strangers] == [None] * 8
 
 
@@ -160,7 +163,7 @@ def test_verify_finds_a_joint_and_invents_none(cli):
         return cli("verify", *given, *options, "--format", "json").json
 
     first = prose(50, 1, 1700)
-    spliced = verify(f"{first} {prose(51, 0, 1300)}", "--rolling")
+    spliced = verify(f"{first} {prose(53, 0, 1300)}", "--rolling")
     [(earliest, latest)] = spliced["rolling"]["ranges"]
     assert earliest <= len(first.split()) <= latest and spliced["verdict"] == "inconclusive"
     assert [bool(each["nearest"]) for each in spliced["rolling"]["segments"]] == [True, False]

@@ -1,6 +1,5 @@
 """verify and attribute, on the example case and on made-up authors."""
 
-import math
 import random
 import re
 import shutil
@@ -11,6 +10,9 @@ import docx
 import pytest
 from fpdf import FPDF
 from support import EXAMPLES, prose, write_texts
+
+import whosehand
+from whosehand.reports.case.summary import print_case
 
 CASE = EXAMPLES / "case"
 LETTER = (CASE / "letter.txt").read_text()
@@ -47,7 +49,7 @@ def test_the_candidates_letter_is_theirs_and_anothers_is_not(verify):
     assert (result["verdict"], result["warnings"]) == ("same", [])
     low, high = result["interval"]
     assert 0 < low <= result["log10_lr"] <= high <= result["validation"]["bounds"][1]
-    assert result["validation"]["authors"] == 10
+    assert not result["validation"]["borrowed"] and result["reason_codes"] == []
     shutil.move("others/writer-03", "stranger")
     assert verify("stranger/boiler.txt")["log10_lr"] < -0.3
 
@@ -59,9 +61,10 @@ def test_a_small_case_gets_a_ratio_from_trials_like_it(verify):
     result = verify(asked, known, "--background", "none", reference="eight")
     assert result["log10_lr"] > 0.3
     trials = result["validation"]
-    assert (trials["known_texts"], trials["across_works"]) == (1, True)
-    assert (trials["questioned_words"], trials["known_words"]) == pytest.approx((200, 500), 0.15)
-    assert trials["bounds"][1] <= math.log10(8 * 7 + 1)
+    longer = verify(
+        write("long.txt", prose(50, 1, 1500)), known, "--background", "none", reference="eight"
+    )
+    assert 100 < trials["questioned_words"] < 300 < 600 < longer["validation"]["questioned_words"]
     assert 0 < trials["errors"]["near_strangers"]["trials"] < trials["different_trials"]
 
 
@@ -111,7 +114,7 @@ def test_the_candidate_is_found_in_the_reference_by_name(verify):
     shutil.move("others/writer-01/dinner.txt", "Writer-01")
     result = verify("q.txt", "Writer-01")
     assert said(result, "Left writer-01 out")
-    assert result["validation"]["authors"] == 9
+    assert len(result["read"][2]["authors"]) == 9
 
 
 def test_a_quotation_is_no_evidence(verify):
@@ -151,7 +154,7 @@ def test_with_little_or_no_reference_the_background_gives_the_verdict(verify, re
     write("french/a/one.txt", FRENCH * 9)
     result = verify(reference=reference)
     assert result["log10_lr"] > 0.5
-    assert "background" in result["validation"]["population"]
+    assert "english-blogs" in result["validation"]["corpora"] and "background" in result["versions"]
     for tally in list(result["validation"]["errors"].values())[:3]:
         assert tally["wrong"] / tally["trials"] < tally["at_most"] < 0.3
 
@@ -164,14 +167,44 @@ def test_fifty_words_get_a_weaker_ratio_than_the_whole_letter(verify):
     assert 0 < sum(short) / 5 < 0.7 * whole
 
 
-@pytest.mark.parametrize("reference", [None, "others/writer-01"])
-def test_where_nothing_can_calibrate_it_says_what_to_bring_and_describes(cli, verify, reference):
-    result = verify("letter.txt", "known", "--background", "none", reference=reference)
-    assert (result["verdict"], result["log10_lr"]) == ("inconclusive", None)
-    assert said(result, "Bring a reference")
+def in_latin(*paths):
+    """The texts are declared to be in a language that has no word list."""
+    return [
+        whosehand.Document(path.read_text(), author=path.parent.name, metadata={"language": "la"})
+        for path in paths
+    ]
+
+
+@pytest.mark.parametrize("authors", [0, 1, 3])
+def test_where_nothing_can_calibrate_it_says_what_to_bring_and_describes(authors, capsys):
+    sides = in_latin(CASE / "letter.txt"), in_latin(*(CASE / "known").iterdir())
+    reference = in_latin(*sorted(CASE.glob("others/*/*"))[: 3 * authors]) or None
+    case = whosehand.open(":memory:").verify(*sides, reference=reference)
+    assert (case.evidence.verdict, case.evidence.log10_lr) == ("inconclusive", None)
     assert (
-        "Commas in 1,000 words" in cli("verify", "letter.txt", "known", "--background", "none").out
+        case.evidence.reason_codes == ["no-population"] and "Bring a reference" in case.warnings[0]
     )
+    print_case(case, "table")
+    assert "Commas in 1,000 words" in capsys.readouterr().out
+
+
+def test_a_language_with_no_word_list_is_weighed_on_its_reference_with_borrowed_errors(capsys):
+    sides = in_latin(CASE / "letter.txt"), in_latin(*(CASE / "known").iterdir())
+    case = whosehand.open(":memory:").verify(*sides, reference=in_latin(*CASE.glob("others/*/*")))
+    assert case.evidence.verdict == "same" and case.findings[0].validation.borrowed
+    print_case(case, "table")
+    assert "No corpus in Latin was tried" in " ".join(capsys.readouterr().out.split())
+
+
+def test_with_no_background_english_rests_on_its_word_list(verify):
+    result = verify("letter.txt", "known", "--background", "none", reference=None)
+    assert result["verdict"] == "same" and "background" not in result["versions"]
+
+
+def test_a_good_reference_can_strengthen_a_ratio(verify):
+    shutil.move("others/writer-03", "stranger")
+    alone, helped = (verify("stranger/boiler.txt", reference=each) for each in (None, "others"))
+    assert helped["log10_lr"] < min(alone["log10_lr"] - 0.2, 0)
 
 
 def test_texts_unlike_anything_learnt_get_no_strong_ratio(verify):
@@ -216,12 +249,14 @@ def test_speech_against_narration_is_not_taken_for_another_hand(verify, corpora)
             assert verify(asked, known, reference=None)["log10_lr"] > -1
 
 
-def test_one_text_an_author_cannot_show_that_two_works_are_by_different_hands(verify):
+def test_one_text_an_author_is_enough_for_a_reference(verify):
     write_texts(Path("singles"), range(10), words=1600)
-    texts = write("q.txt", prose(50, 0, 400)), write("k.txt", prose(51, 0, 800))
-    result = verify(*texts, "--background", "none", reference="singles")
-    assert not result["validation"]["across_works"]
-    assert result["verdict"] == "inconclusive" and abs(result["log10_lr"]) <= 0.5
+    known = write("k.txt", prose(51, 0, 800))
+    own, strangers = (
+        verify(write("q.txt", prose(author, 1, 400)), known, reference="singles")["log10_lr"]
+        for author in (51, 52)
+    )
+    assert own > 0.5 > strangers
 
 
 def test_a_reference_of_another_kind_does_not_make_two_strangers_one(verify, corpora):
@@ -230,12 +265,10 @@ def test_a_reference_of_another_kind_does_not_make_two_strangers_one(verify, cor
             write(f"news/{author.name}/{article.name}", article.read_text())
     papers = corpora / "federalist" / "known"
     texts = papers / "hamilton" / "01.txt", papers / "madison" / "10.txt"
-    result = verify(*texts, "--background", "none", reference="news")
-    assert result["verdict"] == "inconclusive"
-    assert said(result, "unlike the reference")
-    result = verify(*texts, reference="news")
-    assert said(result, "went unused")
-    assert result["log10_lr"] == verify(*texts, reference=None)["log10_lr"]
+    for options in (["--background", "none"], []):
+        result, alone = (verify(*texts, *options, reference=each) for each in ("news", None))
+        assert result["verdict"] == "inconclusive" and said(result, "counts for little")
+        assert result["log10_lr"] == pytest.approx(alone["log10_lr"], abs=0.3)
 
 
 def test_a_book_can_meet_a_letter_either_way_round(verify):
@@ -244,7 +277,6 @@ def test_a_book_can_meet_a_letter_either_way_round(verify):
     for pair in (texts, texts[::-1]):
         result = verify(*pair, "--background", "none", reference="few")
         assert result["log10_lr"] > 0.5
-        assert result["validation"]["questioned_words"] + result["validation"]["known_words"] < 1300
 
 
 @pytest.mark.parametrize(

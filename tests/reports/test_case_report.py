@@ -1,5 +1,6 @@
 """The report as a browser, a printer and opposing counsel see it."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -98,7 +99,7 @@ def test_every_figure_on_the_page_is_in_the_json(cli, command):
     ratios += [*(candidates[0]["interval"] or ()), (data.get("rank_validation") or {}).get("bound")]
     ratios = [each for each in ratios if each is not None]
     exhibits = cli("show", "case", data["case"], "--exhibits", "--format", "json").json
-    known = {*values(data)}
+    known = {*values(data), *(len(role["authors"]) for role in data["read"])}
     known |= {
         sum(e["words"] for e in exhibits if e["author"] == each["author"]) for each in exhibits
     }
@@ -143,7 +144,7 @@ def test_each_figure_stands_in_its_own_place(cli, command):
         assert 0 <= float(bound.rstrip("%")) / 100 - errors[kind]["at_most"] < 0.01
         assert f"in {errors[kind]['wrong']:,} of {errors[kind]['trials']:,} trials" in terminal
     assert data["versions"]["background"] in said(page)
-    assert ("writers like those of the reference" in said(page)) == (command == VERIFY)
+    assert "The error rates are from trials in English" in said(page)
     assert "on the same subject" in said(page.find(".//ol"))
 
 
@@ -191,10 +192,13 @@ def test_no_error_rates_are_given_for_a_case_that_they_do_not_fit(case, capsys):
 
 
 def test_without_a_ratio_the_texts_are_described(cli):
-    data, page = report(cli, *ALONE, "--background", "none")
+    for folder, name in (("asked", "letter.txt"), ("held", "known/train.txt")):
+        row = {"text": Path(name).read_text(), "language": "la"}
+        Path(f"{folder}.jsonl").write_text(json.dumps(row))
+    data, page = report(cli, *(latin := ("verify", "asked.jsonl", "held.jsonl")))
     assert "Bring a reference" in said(page.find(".//section"))
     rows = [[said(cell) for cell in row] for row in page.xpath("//table/tr")]
-    terminal = " ".join(cli(*ALONE, "--background", "none").out.split())
+    terminal = " ".join(cli(*latin).out.split())
     assert len(data["description"]) > 5
     for trait in data["description"]:
         assert list(map(str, trait.values())) in rows

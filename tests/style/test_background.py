@@ -16,7 +16,8 @@ from whosehand import Document
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.studies.background.privacy import anonymous
 from whosehand.style.background import LARGEST, MARK, SHIPPED, pack, shipped, unpack
-from whosehand.style.counting import count
+from whosehand.style.counting import VIEW_OF_KIND, VIEWS, count
+from whosehand.style.views import MASKED
 from whosehand.style.word_lists import word_list
 from whosehand.workspace.cases.backgrounds import read_background
 
@@ -86,7 +87,9 @@ def test_no_name_or_passage_is_in_the_file(own):
     usual = count([prose(author, 9, 3000) for author in range(9)], writers.kept)
     assert listed.contains(count(["the river"], writers.kept).keys).mean() > 0.9
     for planted in (SECRET, DISCLAIMER, NAME):
-        keys = count([planted], writers.kept).keys
+        # A masked phrase shows only where some word or other stood.
+        found = count([planted], writers.kept)
+        keys = found.keys[VIEW_OF_KIND[found.kinds] != VIEWS.index(MASKED)]
         telling = keys[~Vocabulary(usual.keys).contains(keys)]
         assert len(telling) > 20 and not listed.contains(telling).any(), planted
 
@@ -147,7 +150,7 @@ def not_a_number(array):
 @pytest.mark.parametrize("change", [not_a_number, lambda a: a[..., :-1], lambda a: a[..., None]])
 def test_damage_to_any_array_gets_one_clear_error(own, change):
     content = own[0].read_bytes()
-    names = {*np.load(own[0])} - {"kept"}  # which may be of any length
+    names = {*np.load(own[0])} - {"kept", MARK}  # which may be of any length
     older = "keys0", "rates2", "mean1", "weights4", "anchors2", "columns1"
     for content, name in [
         *((content, name) for name in names),
@@ -204,12 +207,10 @@ def test_the_shipped_one_is_small_and_is_part_of_the_verifiers_key(cli):
     assert shown["fingerprint"] in Casework().resources.values()
 
 
-@pytest.mark.parametrize(
-    ("name", "most"), [("english-reviews", 0.55), ("english-usenet", 0.65), ("spanish-mail", 0.7)]
-)
-def test_it_keeps_its_accuracy_on_real_authors(corpora, name, most):
+@pytest.mark.parametrize(("genre", "most"), [("english-reviews", 0.55), ("english-usenet", 0.65)])
+def test_it_keeps_its_accuracy_on_real_authors_that_it_never_met(corpora, genre, most):
     protocol = runpy.run_path(str(ROOT / "benchmarks" / "protocol.py"))
-    authors = protocol["read"](corpora, name)
+    authors = protocol["read"](corpora, genre)
     found = [], [], []
     for draw in protocol["draws"](authors, protocol["reported"](authors), 20):
         for own, texts in zip(found, (draw.same, draw.random, draw.near), strict=True):

@@ -43,22 +43,26 @@ class Networks(NamedTuple):
 
 @dataclass(frozen=True)
 class Calibration:
-    """Few trials pass the strangeness `strangest`. Even a blend that does not fit has some use, and
-    `least_share` is its share of the ratio then."""
+    """Few trials pass the strangeness `strangest`: of whole texts, and with something set aside.
+
+    Even a blend that does not fit has some use, and `least_share` is its share of the ratio then.
+    """
 
     networks: Networks
-    strangest: float
+    strangest: tuple[float, float]
     least_share: float
     record: Record
 
-    def __call__(self, at_large: Scores | None, blended: Scores | None) -> Calibrated:
+    def __call__(
+        self, at_large: Scores | None, blended: Scores | None, reduced: bool = False
+    ) -> Calibrated:
         """The better the blend fits, the more its ratio counts beside the word list's."""
         none: Floats = np.zeros(1)
         ratios, fit, same_kind, strangeness = none, none, none, none + np.inf
         if at_large:
             ratios = self.networks.at_large(at_large)
             same_kind = self.networks.same_kind(at_large).mean(axis=0)
-            strangeness = self.networks.at_large.strangeness(at_large) / self.strangest
+            strangeness = self.networks.at_large.strangeness(at_large) / self.strangest[reduced]
         if blended:
             fit = sigmoid(np.log(10) * self.networks.fit(blended).mean(axis=0))
             share = self.least_share + (1 - self.least_share) * fit
@@ -66,7 +70,7 @@ class Calibration:
         return Calibrated(ratios, fit, same_kind, strangeness)
 
     def packed(self) -> bytes:
-        arrays = {"numbers": np.array([self.strangest, self.least_share]), **self.record.arrays()}
+        arrays = {"numbers": np.array([*self.strangest, self.least_share]), **self.record.arrays()}
         for name, network in self.networks._asdict().items():
             arrays |= {f"{name}.{key}": each.astype("f4") for key, each in vars(network).items()}
         return pack(arrays)
@@ -78,8 +82,8 @@ class Calibration:
             Network(*(arrays[f"{name}.{field.name}"] for field in fields(Network)))
             for name in Networks._fields
         )
-        strangest, least_share = arrays["numbers"].tolist()
-        return cls(networks, strangest, least_share, Record.from_arrays(arrays))
+        whole, reduced, least_share = arrays["numbers"].tolist()
+        return cls(networks, (whole, reduced), least_share, Record.from_arrays(arrays))
 
 
 @cache

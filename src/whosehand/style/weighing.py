@@ -91,7 +91,7 @@ class Weigher:
 
 def calibrated(comparison: Comparison, language: str, calibration: Calibration) -> Weight:
     """Step 5. A long text's figures are the means of its passages'."""
-    found = calibration(comparison.at_large, comparison.blended)
+    found = calibration(comparison.at_large, comparison.blended, bool(comparison.aside))
     ratios, fit, same_kind, strangeness = (each.mean(axis=-1) for each in found)
     fitted = bool(fit >= 0.5)
     doubts = {
