@@ -100,7 +100,9 @@ def searched(workspace, drawn, asked, background=None):
     """Every fifth of the writers who are `asked` about is no candidate."""
     known = {name: own for name, (_, own) in drawn.items() if name not in asked[::5]}
     questioned = [Document(drawn[name][0], name) for name in asked]
-    findings = workspace.attribute(questioned, documents(known), background=background, top=2).findings
+    findings = workspace.attribute(
+        questioned, documents(known), background=background, top=2
+    ).findings
     inside = [each for each in findings if each.questioned in known]
     right = sum(each.best == each.questioned for each in findings)
     return {
@@ -158,7 +160,11 @@ def speed(corpora, _, crowds=(1000, 10_000)):
             command = sys.executable, "-m", "whosehand", "--db", folder / database, *arguments
             seconds = cpu_seconds("-S", "-c", probe, folder / "peak", *command)
             unit = fmean(cpu_seconds("-c", IMPORTS) for _ in range(2))
-            return {"job": job, "units": seconds / unit, "MB": int((folder / "peak").read_text()) // 1000}
+            return {
+                "job": job,
+                "units": seconds / unit,
+                "MB": int((folder / "peak").read_text()) // 1000,
+            }
 
         for name in ("spanish-essays", "english-blogs", "english-forum"):
             new, earlier, _ = a_class(corpora, name, 0, outsiders=1)

@@ -3,25 +3,40 @@
     python benchmarks/crowds_refit.py CORPORA --cache FOLDER
 
 Run it after calibration_refit.py. The trials take about eight minutes, and are kept in the cache.
-They use none of the authors on whom crowds.py reports, and of its corpora only the blogs.
+They use none of the authors on whom crowds.py reports, and of its corpora only the blogs and,
+for links, the essays. The English and Spanish tweets are left out, since many of their writers
+have several numbers there.
 """
 
+from collections import Counter
 from itertools import islice
+from math import comb
+from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import crowd_draws
+import msgspec
+import numpy as np
+from calibration_refit import parsed
 from corpora import language_of
 
+from whosehand.calibration import crowds, model
+from whosehand.calibration.logistic import fit_weighted
+from whosehand.calibration.trials import furthest
 from whosehand.corpus.passages import joined
 from whosehand.features.digests import text_digest
+from whosehand.studies.attribution.ranking import NAMING, over_rest
+from whosehand.studies.attribution.scale import leads
 from whosehand.studies.cases.material import by_author
 from whosehand.studies.cases.records import Exhibit
+from whosehand.studies.cases.rivals import needed_to_name
 from whosehand.studies.cases.search import Search
-from whosehand.studies.crowds.links import Linker
+from whosehand.studies.crowds.links import Linker, both_ways
 from whosehand.studies.crowds.material import material_of
 from whosehand.style.populations import Populations
 from whosehand.style.sides import Side
-from whosehand.style.weighing import Weigher
+from whosehand.style.weighing import Weigher, calibrated
 from whosehand.style.word_lists import word_list
 
 # Corpus, candidates, questioned words and questions. A third of the questions are by outsiders.
@@ -30,12 +45,10 @@ SEARCHES = [
     ("english-blogs", 800, 500, 120),
     ("english-blogs", 200, 150, 60),
     ("english-blogs", 60, 1000, 45),
-    ("english-tweets", 700, 250, 75),
     ("english-usenet", 200, 250, 60),
     ("english-reviews", 80, 200, 60),
     ("german-speeches", 500, 500, 75),
     ("spanish-speeches", 100, 300, 60),
-    ("spanish-tweets", 400, 200, 60),
     ("spanish-mail", 60, 300, 45),
     ("portuguese-news", 60, 800, 45),
 ]
@@ -45,7 +58,7 @@ FORUMS = [
     ("english-blogs", 200, 40, 500),
     ("english-blogs", 40, 12, 1500),
     ("english-blogs", 12, 4, 1000),
-    ("english-tweets", 300, 40, 800),
+    ("english-blogs", 300, 40, 1000),
     ("english-usenet", 150, 30, 1200),
     ("english-reviews", 100, 25, 800),
     ("english-chat", 100, 25, 800),
@@ -53,11 +66,26 @@ FORUMS = [
     ("german-forum", 60, 20, 1200),
     ("spanish-speeches", 150, 30, 1200),
     ("spanish-speeches", 20, 7, 600),
-    ("spanish-tweets", 300, 40, 800),
+    ("spanish-essays", 300, 40, 700),
+    ("dutch-tweets", 40, 10, 700),
     ("spanish-mail", 60, 20, 1000),
     ("spanish-mail", 12, 4, 1000),
     ("portuguese-news", 60, 20, 1200),
 ]
+
+
+class Group(NamedTuple):
+    """The pairs that were weighed in one search or forum, of so many `true` and `false` in all.
+
+    `prior` is the log10 odds that a pair is true.
+    """
+
+    corpus: str
+    inputs: np.ndarray
+    same: np.ndarray
+    prior: float
+    true: int
+    false: int
 
 
 def quiet(*_):
@@ -121,9 +149,9 @@ def forums(corpora, name, accounts, hidden, words):
     authors, names, populations = setting(corpora, name, chance)
     drawn, true = crowd_draws.forum(authors, names, accounts, hidden, chance, words)
     linker = Linker(writers := cleaned(drawn, populations.language), populations, quiet)
-    leads = list(islice(linker.leads(), 2 * hidden + 20))
-    compared = [[linker.weigher.compare(*each) for each in linker.sides(lead)] for lead in leads]
-    same, standings = [lead[:2] in true for lead in leads], [lead.standing for lead in leads]
+    best = list(islice(linker.leads(), 2 * hidden + 20))
+    compared = [[linker.weigher.compare(*each) for each in linker.sides(lead)] for lead in best]
+    same, standings = [lead[:2] in true for lead in best], [lead.standing for lead in best]
     return len(writers), len(true), same, standings, compared
 
 

@@ -172,18 +172,16 @@ def test_screens_and_links_are_stored_shown_replayed_and_erased(cli, database):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["link", "one"], "at least 2 authors"),
-        (["link", "one", "--top", "0"], "--top must be at least 1"),
-        (["screen", "one/writer-0/0.txt"], "has an author"),
+        (["link", "one.jsonl"], "at least 2 authors"),
+        (["link", "one.jsonl", "--top", "0"], "--top must be at least 1"),
+        (["screen", "essay.txt"], "has an author"),
     ],
 )
 def test_what_cannot_be_done_gets_one_message(cli, arguments, message):
-    write_texts(Path("one"), [0], each=2)
-    Path("one/writer-0").rename("one/x")
+    Path("essay.txt").write_text(prose(0, 0))
     rows = [json.dumps({"author": "ann", "text": prose(0, n)}) for n in range(2)]
     Path("one.jsonl").write_text("\n".join(rows))
-    sources = {"one": "one.jsonl", "one/writer-0/0.txt": "one/x/0.txt"}
-    outcome = cli(*(sources.get(each, each) for each in arguments))
+    outcome = cli(*arguments)
     assert outcome.status and message in outcome.err and not Path("whosehand.db").exists()
 
 

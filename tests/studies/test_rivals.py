@@ -31,7 +31,9 @@ def decide(first, second, lead=None, *, closed=False, doubts=()):
     odds = np.log(10) * (first - second if lead is None else lead)
     entries = {"ann": entry(odds, first, ()), "bob": entry(0, second, doubts)}
     only = Round(entries, True, None if lead is None else TRIALS)
-    finding = Finding("q", 500, None, [evidence("ann", first), evidence("bob", second)], closed=closed)
+    finding = Finding(
+        "q", 500, None, [evidence("ann", first), evidence("bob", second)], closed=closed
+    )
     return attributed(finding, Result(dict.fromkeys(entries, NOTHING), {NOTHING: only}))
 
 

@@ -54,8 +54,8 @@ class Trials(NamedTuple):
         """
         weights, same = self.weights(), self.same
         authors = len(np.unique(self.known_authors[same]))
-        lowest = _furthest(-self.ratios[same], weights[same], min(same.sum(), 4 * authors))
-        return -lowest, _furthest(self.ratios[~same], weights[~same], self.pairs())
+        lowest = furthest(-self.ratios[same], weights[same], min(same.sum(), 4 * authors))
+        return -lowest, furthest(self.ratios[~same], weights[~same], self.pairs())
 
 
 class Tested(NamedTuple):
@@ -119,7 +119,7 @@ class Record:
         return Tested(self.trials.where(rows), corpora, (questioned, known), borrowed, bounds)
 
 
-def _furthest(misleading: Floats, weights: Floats, independent: int) -> float:
+def furthest(misleading: Floats, weights: Floats, independent: int) -> float:
     levels = np.arange(_STEP, 6, _STEP)
     reached = (misleading >= levels[:, None]) @ weights
     borne_out = (reached * independent + 1) / (independent + 1) <= 10**-levels

@@ -82,7 +82,7 @@ def count_sources(transaction: Transaction, corpus: StoredCorpus) -> int:
 def authors_in(transaction: Transaction, corpus: StoredCorpus) -> Iterable[tuple[str | None, str]]:
     """Each text's author and digest, and no more, which is quick even for a large corpus."""
     query = select(Source.author, Source.document).where(Source.corpus_id == corpus.id)
-    return transaction.execute(query).tuples().all()
+    return transaction.execute(query).all()
 
 
 def texts_in(

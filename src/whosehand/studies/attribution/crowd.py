@@ -21,6 +21,7 @@ from whosehand.style.views import SHARES, View
 # Up to so many writers share one kernel. Of more, each text gets a kernel of its nearest.
 _ALL_MEMBERS, _NEAREST = 1200, 300
 _RIDGE = 1.0
+_NEIGHBOURS = 10
 _FLAT = 1e-9
 
 
@@ -43,10 +44,16 @@ class Crowd:
         return order, _standardised(weights)[ranks]
 
     def pairs(self) -> Floats:
-        """Writers by writers: the mean of each one's standing for the other."""
+        """Writers by writers: the mean of each one's standing for the other.
+
+        Some writers belong to a circle in which all are alike. So a standing counts only as far as
+        it passes those of the writer's next neighbours.
+        """
         correlations = _Members(self._sketches, self._form).kernel.among_members()
         np.fill_diagonal(correlations, 0)
         standings = _standardised(correlations)
+        neighbours = np.sort(standings)[:, -1 - _NEIGHBOURS : -1]
+        standings -= neighbours.mean(axis=1, keepdims=True)
         return (standings + standings.T) / 2
 
     @cached_property

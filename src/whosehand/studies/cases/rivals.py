@@ -61,7 +61,7 @@ def _cautions(finding: Finding, ranked: Sequence[Evidence], ahead: bool) -> Iter
         yield f"{finding.questioned} fits more than one candidate: {first_few(fitting)}."
 
 
-def _needed(candidates: int) -> float:
+def needed_to_name(candidates: int) -> float:
     """The more candidates, the likelier that one of them fits an outsider's text by chance."""
     return max(log10(_ODDS_OVER_NOBODY * candidates), DECISIVE)
 
@@ -69,7 +69,7 @@ def _needed(candidates: int) -> float:
 def _stands_out(finding: Finding, ranked: Sequence[Evidence]) -> bool:
     if crowd := finding.first_pass:
         # Even a writer who is among the candidates may have missed the shortlist.
-        needed = log10(crowd.candidates) if finding.closed else _needed(crowd.candidates)
+        needed = log10(crowd.candidates) if finding.closed else needed_to_name(crowd.candidates)
     else:
-        needed = 0 if finding.closed else _needed(len(ranked))
+        needed = 0 if finding.closed else needed_to_name(len(ranked))
     return ranked[0].verdict == "same" and (ranked[0].log10_lr or 0) >= needed
