@@ -61,6 +61,12 @@ def authors(*names):
     return write
 
 
+def essays(path):
+    path.mkdir()
+    for student in range(4):
+        (path / f"writer-{student}.txt").write_text(prose(student, "essay"))
+
+
 def mailbox(*senders):
     return written(
         "".join(
@@ -81,6 +87,9 @@ STAND_INS = {
     "ours.npz": copy_of(ROOT / "src/whosehand/style/english.npz"),
     "pan14-train": lambda path: write_pan(path, range(20), words=120),
     "federalist": authors("madison", "jay", "hamilton"),
+    "earlier": lambda path: write_texts(path, range(4), each=2),
+    "essays": essays,
+    "forum": lambda path: write_texts(path, range(4), each=2),
     "50.txt": written(prose("madison", 50, 1000)),
     "novels": authors("Austen", "Dickens", "Eliot", "Gaskell", "Hardy", "Trollope"),
     "splice.txt": written(
