@@ -40,10 +40,10 @@ def expectation(case: Screen | Links) -> str:
             f"Of {counted(_weighed(case), 'honest text')}, expect {_about(case.expected_flags)} "
             "to be flagged by chance."
         ) * bool(_weighed(case))
-    chance = "Some pairs look alike by chance, and the links allow for that."
+    chance = "Some pairs look alike by chance, and this allows for that."
     if not case.links:
         return f"{chance} Two authors who are not linked may still be one hand."
-    return f"{chance} Expect {_about(case.expected_false)} of them to be false."
+    return f"{chance} Expect {_about(case.expected_false)} of the links to be false."
 
 
 def key(case: Screen | Links) -> str:

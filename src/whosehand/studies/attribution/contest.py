@@ -4,7 +4,7 @@ Two candidates are compared only in what both can show. So there is a round for 
 texts come in, among the candidates who can take part in it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import product
 from operator import or_
@@ -100,13 +100,14 @@ class Contest:
         names = list(known)
         if populations:
             self.weighers = dict.fromkeys(names, Weigher(populations, list(sides.values())))
-        if names[1:] and len(names) + len(populations.brought) >= FEWEST_ALONE and self._is_lost():
+        may_lend = names[1:] and len(names) + len(populations.brought) >= FEWEST_ALONE
+        if may_lend and (not populations or is_lost(self.weighers[names[0]])):
             for fold in (names[start::_FOLDS] for start in range(min(_FOLDS, len(names)))):
                 others = [[work.text for work in known[name]] for name in names if name not in fold]
                 weigher = Weigher(populations.lent(others), [sides[name] for name in fold])
                 self.weighers |= dict.fromkeys(fold, weigher)
 
-    def results(self, questioned: Sequence[Sequence[Work]]) -> list[Result]:
+    def results(self, questioned: Sequence[Sequence[Work]]) -> Iterator[Result]:
         """One for each group of works by one hand. None depends on another."""
         sides = [Side.questioned(joined(works), self.populations.word_list) for works in questioned]
         owns = [
@@ -121,12 +122,10 @@ class Contest:
             if self.ranks and (ranker := self.ranker(aside)):
                 found = ranker.rank([self.reduced(questioned[at], aside) for at in places])
                 rankings |= {(at, aside): each for at, each in zip(places, found, strict=True)}
-        results = []
         for at, own in enumerate(owns):
             side = sides.pop(0)  # and so its counts are let go
             rounds = {a: self.round(side, a, rankings.get((at, a))) for a in asides[at]}
-            results.append(Result(own, rounds))
-        return results
+            yield Result(own, rounds)
 
     def ranker(self, aside: Aspect) -> Ranker | None:
         """Among the candidates whose texts show all but these aspects, if they are several."""
@@ -171,18 +170,15 @@ class Contest:
         }
         return Round(entries, True, ranking.validation)
 
-    def _is_lost(self) -> bool:
-        """Whether the population knows nothing like the first few candidates' texts."""
-        if not self.weighers:
-            return True
-        listed, (first, *others) = self.populations.word_list, list(self.known)[:4]
-        samples = (passages(joined(self.known[name]), PASSAGE, 1)[0] for name in others)
-        sides = (Side.questioned(text, listed) for text in samples)
-        weights = [self.weighers[first].weigh(side, self.sides[first]) for side in sides]
-        return all(Reason.UNFAMILIAR in weight.doubts for weight in weights)
-
     def _able(self, aside: Aspect) -> list[str]:
         return [name for name, side in self.sides.items() if side.lacking in aside]
+
+
+def is_lost(weigher: Weigher) -> bool:
+    """Whether the population knows nothing like the first few candidates' texts."""
+    listed, (first, *others) = weigher.populations.word_list, weigher.known[:4]
+    sides = (Side.questioned(passages(side.text, PASSAGE, 1)[0], listed) for side in others)
+    return all(Reason.UNFAMILIAR in weigher.weigh(side, first).doubts for side in sides)
 
 
 def standings(weights: Sequence[Weight], ranking: Ranking) -> pooling.Standings:

@@ -23,6 +23,7 @@ from whosehand.corpus.passages import joined
 from whosehand.errors import WhosehandError, first_few
 from whosehand.features.arrays import Floats
 from whosehand.progress import Progress
+from whosehand.studies.attribution.contest import is_lost
 from whosehand.studies.attribution.crowd import Crowd
 from whosehand.studies.attribution.sketches import Form, Sketch
 from whosehand.studies.cases.evidence import evidence_of
@@ -45,6 +46,7 @@ FEWEST_IN_CROWD = 10  # among fewer, a standing means nothing
 
 _BATCH = 25  # pairs; more are weighed for as long as the last batch had a link
 _MOST_EXPLAINED = 100
+_FEWEST_TO_LEND = FEWEST_ALONE + 2  # writers, for some to serve as the others' reference
 
 
 class Lead(NamedTuple):
@@ -64,12 +66,13 @@ class Linker:
         self._sides = {name: Side.known(own, populations.word_list) for name, own in texts.items()}
         self._texts, self._language = texts, populations.language
         self.standings = self._standings()
-        if not populations:
+        some = list(self._sides.values())[:MOST_AUTHORS]
+        self.weigher = Weigher(populations, some)
+        if len(writers) >= _FEWEST_TO_LEND and (not populations or is_lost(self.weigher)):
             # Those who resemble nobody are the safest reference.
-            loners = np.argsort(self.standings.max(axis=1), kind="stable")[:MOST_AUTHORS]
+            loners = np.argsort(self.standings.max(axis=1), kind="stable")[: len(writers) * 2 // 3]
             everyone = list(texts.values())
-            populations = populations.lent([everyone[at] for at in loners])
-        self.weigher = Weigher(populations, list(self._sides.values())[:MOST_AUTHORS])
+            self.weigher = Weigher(populations.lent([everyone[at] for at in loners]), some)
 
     def leads(self) -> Iterator[Lead]:
         """Every pair, the highest standing first."""
@@ -150,7 +153,7 @@ def link_authors(
         if sum(work.used for work in works) >= FEWEST_WORDS
     }
     populations = populations_of(material.language, backgrounds)
-    if len(writers) < (fewest := 2 if populations else FEWEST_ALONE + 2):
+    if len(writers) < (fewest := 2 if populations else _FEWEST_TO_LEND):
         raise WhosehandError(
             f"Linking needs at least {fewest} authors with {FEWEST_WORDS} words of their own each, "
             f"and these texts have {len(writers)}. Give each author a subfolder, or give a table "
