@@ -100,7 +100,8 @@ class Contest:
         names = list(known)
         if populations:
             self.weighers = dict.fromkeys(names, Weigher(populations, list(sides.values())))
-        if names[1:] and len(names) + len(populations.brought) >= FEWEST_ALONE and self._is_lost():
+        may_lend = names[1:] and len(names) + len(populations.brought) >= FEWEST_ALONE
+        if may_lend and (not populations or is_lost(self.weighers[names[0]])):
             for fold in (names[start::_FOLDS] for start in range(min(_FOLDS, len(names)))):
                 others = [[work.text for work in known[name]] for name in names if name not in fold]
                 weigher = Weigher(populations.lent(others), [sides[name] for name in fold])
@@ -169,18 +170,15 @@ class Contest:
         }
         return Round(entries, True, ranking.validation)
 
-    def _is_lost(self) -> bool:
-        """Whether the population knows nothing like the first few candidates' texts."""
-        if not self.weighers:
-            return True
-        listed, (first, *others) = self.populations.word_list, list(self.known)[:4]
-        samples = (passages(joined(self.known[name]), PASSAGE, 1)[0] for name in others)
-        sides = (Side.questioned(text, listed) for text in samples)
-        weights = [self.weighers[first].weigh(side, self.sides[first]) for side in sides]
-        return all(Reason.UNFAMILIAR in weight.doubts for weight in weights)
-
     def _able(self, aside: Aspect) -> list[str]:
         return [name for name, side in self.sides.items() if side.lacking in aside]
+
+
+def is_lost(weigher: Weigher) -> bool:
+    """Whether the population knows nothing like the first few candidates' texts."""
+    listed, (first, *others) = weigher.populations.word_list, weigher.known[:4]
+    sides = (Side.questioned(passages(side.text, PASSAGE, 1)[0], listed) for side in others)
+    return all(Reason.UNFAMILIAR in weigher.weigh(side, first).doubts for side in sides)
 
 
 def standings(weights: Sequence[Weight], ranking: Ranking) -> pooling.Standings:
