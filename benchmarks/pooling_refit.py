@@ -6,6 +6,9 @@ Each trial sets a text against 2 to 30 candidates. It is by one of them, by any 
 outsider who is nearest in subject to one. Its ratios are from a calibration without its corpus.
 """
 
+import json
+import zipfile
+from collections import defaultdict
 from pathlib import Path
 from random import Random
 
@@ -17,14 +20,17 @@ from corpora import cleaned, language_of
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from whosehand.calibration import pooling
+from whosehand.calibration import model, pooling
 from whosehand.calibration.logistic import fit_weighted
 from whosehand.calibration.pooling import Pooling
 from whosehand.calibration.trials import NEAR, RANDOM, SAME, Record, Trials
 from whosehand.corpus.passages import Work
+from whosehand.features.folding import fold
+from whosehand.readers.languages import detect_language
 from whosehand.reports.tables import show
 from whosehand.studies.attribution.contest import standings
 from whosehand.studies.attribution.ranking import Ranker
+from whosehand.style.background import shipped
 from whosehand.style.populations import Populations
 from whosehand.style.sides import Side
 from whosehand.style.weighing import Weigher, calibrated
@@ -34,74 +40,115 @@ CANDIDATES = (2, 2, 3, 6, 30), (2, 3, 4, 10, 16)  # in each fold of a corpus
 QUESTIONS = 6  # of each kind, for each set of candidates
 
 
+def compared(populations, known, asked):
+    """For each text: its kind, candidate and writer; the candidates, comparisons and ranking.
+
+    `asked` has those first three and the text. Texts whose form lacks something are left out.
+    """
+    listed = populations.word_list
+    sides = {each: Side.known(works, listed) for each, works in known.items()}
+    names = [each for each in known if not sides[each].lacking]
+    asked = [(*about, Side.questioned(text, listed)) for *about, text in asked if about[1] in names]
+    if not (asked := [each for each in asked if not each[3].lacking]) or len(names) < 2:
+        return []
+    weigher = Weigher(populations, [sides[each] for each in names])
+    ranker = Ranker({each: [Work(each, "", text) for text in known[each]] for each in names})
+    rankings = ranker.rank([[Work("", "", side.text)] for *_, side in asked])
+    return [
+        (*about, names, [weigher.compare(side, each) for each in weigher.known], ranking)
+        for (*about, side), ranking in zip(asked, rankings, strict=True)
+    ]
+
+
+def drawn(authors, near, size, chance):
+    """Some candidates' known works, and texts to ask about. Three candidates have a work each."""
+    words, known_words = length(1200, 0.7, chance), chance.choice([400, 1000, 2000, 4000])
+    able = [each for each, own in authors.items() if own[1:]]
+    known, spare, asked = {}, {}, []
+    for each in chance.sample(able, min(size, len(able), len(authors) * 2 // 3)):
+        works = chance.sample(authors[each], len(authors[each]))
+        spare[each], number = works[: -(-len(works) // 3)], chance.choice([1, 2, 4, 4, 4])
+        works = works[len(spare[each]) :][: 1 if size == 3 else max(number, known_words // 300)]
+        pieces = (protocol.take([work], known_words // len(works), chance) for work in works)
+        known[each] = [" ".join(own or [work]) for own, work in zip(pieces, works, strict=True)]
+    outsiders = [each for each in authors if each not in known]
+    for _ in range(QUESTIONS if known else 0):
+        candidate = chance.choice([*known])
+        for kind, writer in enumerate([candidate, chance.choice(outsiders), near[candidate]]):
+            works = spare[writer] if kind == SAME else authors[writer]
+            pieces = protocol.take(chance.sample(works, len(works)), words, chance)
+            if pieces and (kind == SAME or writer in outsiders):
+                asked.append((kind, candidate, writer, " ".join(pieces)))
+    return known, asked
+
+
 def contests(corpora, name):
-    """For each text: its kind, candidate and writer; the candidates, comparisons and ranking."""
     language, chance, found = language_of(name), Random(name), []
-    listed = word_list(language)
-    for fold, sizes in enumerate(CANDIDATES):
-        names = corpora.split(name, fold)[0][:60]
+    for half, sizes in enumerate(CANDIDATES):
+        names = corpora.split(name, half)[0][:60]
         authors = {each: cleaned(corpora.authors(name)[0][each][:16]) for each in names}
         authors = {each: own for each, own in authors.items() if own}
-        near = protocol.nearest(
-            {a: [w[:4000] for w in own] for a, own in authors.items()}, [*authors]
-        )
+        starts = {each: [work[:4000] for work in own] for each, own in authors.items()}
+        near = protocol.nearest(starts, [*authors])
         for size in sizes:
             background = None
             if language == "english":
-                background = corpora.background(fold, chance.choice([None, name]))
-            populations = Populations(language, listed, background)
-            words, known_words = length(1200, 0.7, chance), chance.choice([400, 1000, 2000, 4000])
-            able = [each for each, own in authors.items() if own[1:]]
-            chosen = chance.sample(able, min(size, len(able), len(authors) * 2 // 3))
-            known, spare = {}, {}
-            for each in chosen:
-                works = chance.sample(authors[each], len(authors[each]))
-                spare[each], number = works[: -(-len(works) // 3)], chance.choice([1, 2, 4, 4, 4])
-                works = works[len(spare[each]) :][: max(number, known_words // 300)][
-                    : 1 if size == 3 else None
-                ]
-                known[each] = [
-                    " ".join(protocol.take([w], known_words // len(works), chance) or [w])
-                    for w in works
-                ]
-            sides = {each: Side.known(works, listed) for each, works in known.items()}
-            known = {each: works for each, works in known.items() if not sides[each].lacking}
-            if len(known) < 2:
-                continue
-            outsiders, asked = [each for each in authors if each not in chosen], []
-            for _ in range(QUESTIONS):
-                candidate = chance.choice([*known])
-                writers = candidate, chance.choice(outsiders), near[candidate]
-                for kind, writer in enumerate(writers):
-                    works = spare[writer] if kind == SAME else authors[writer]
-                    pieces = protocol.take(chance.sample(works, len(works)), words, chance)
-                    if pieces and (kind == SAME or writer in outsiders):
-                        side = Side.questioned(" ".join(pieces), listed)
-                        asked += [(kind, candidate, writer, side)] * (not side.lacking)
-            weigher = Weigher(populations, [sides[each] for each in known])
-            ranker = Ranker({a: [Work(a, "", text) for text in own] for a, own in known.items()})
-            rankings = (
-                ranker.rank([[Work("", "", side.text)] for *_, side in asked]) if asked else []
-            )
-            for (*about, side), ranking in zip(asked, rankings, strict=True):
-                found.append(
-                    (*about, [*known], [weigher.compare(side, k) for k in weigher.known], ranking)
-                )
+                background = corpora.background(half, chance.choice([None, name]))
+            populations = Populations(language, word_list(language), background)
+            found += compared(populations, *drawn(authors, near, size, chance))
+    return found
+
+
+def fan_fiction(corpora):
+    """PAN 2019's training problems: long texts, of which the questioned are on a new subject."""
+    found = []
+    for problem in zipfile.Path(corpora.folder / "pan19-attribution.zip").iterdir():
+        if not problem.name.startswith("problem"):
+            continue
+
+        def read(file):
+            return fold(file.read_text(encoding="utf-8"))
+
+        folders = sorted((f for f in problem.iterdir() if "candidate" in f.name), key=str)
+        known = {each.name: list(map(read, sorted(each.iterdir(), key=str))) for each in folders}
+        by_author = defaultdict(list)
+        for each in json.loads((problem / "ground-truth.json").read_bytes())["ground_truth"]:
+            by_author[each["true-author"]].append(problem / "unknown" / each["unknown-text"])
+        asked = [
+            (SAME, author, author, read(file))
+            if author in known
+            else (RANDOM, min(known), author, read(file))
+            for author, files in by_author.items()
+            for file in files[: QUESTIONS * (1 if author in known else 4)]
+        ]
+        language = detect_language(asked[0][3])
+        background = shipped(language) and shipped(language).writers
+        populations = Populations(language, word_list(language), background)
+        found += [(language, each) for each in compared(populations, known, asked)]
     return found
 
 
 def trials(corpora, names=protocol.CORPORA):
-    calibrations, rows = left_out(corpora), []
-    for name in names:
-        calibration, source = calibrations[fold_of(name)], protocol.CORPORA.index(name)
-        for kind, candidate, writer, known, comparisons, ranking in corpora.kept(
-            f"contests-{name}", lambda n=name: contests(corpora, n)
-        ):
-            weights = [calibrated(each, language_of(name), calibration) for each in comparisons]
-            at = known.index(candidate)
-            about = kind, at, (name, candidate), (name, writer), source, comparisons[at].words
-            rows.append((standings(weights, ranking), *about))
-    return [row for row in rows if row[0].comparable.sum() > 1]
+    """Each is its standings, kind, candidate's place, candidate, writer, corpus and lengths."""
+
+    def row(contest, name, language, calibration):
+        kind, candidate, writer, known, comparisons, ranking = contest
+        weights, at = (
+            [calibrated(c, language, calibration) for c in comparisons],
+            known.index(candidate),
+        )
+        about = kind, at, (name, candidate), (name, writer), name, comparisons[at].words
+        return standings(weights, ranking), *about
+
+    calibrations = left_out(corpora)
+    rows = [
+        row(each, name, language_of(name), calibrations[fold_of(name)])
+        for name in names
+        for each in corpora.kept(f"contests-{name}", lambda n=name: contests(corpora, n))
+    ]
+    for language, each in corpora.kept("contests-pan19", lambda: fan_fiction(corpora)):
+        rows.append(row(each, None, language, model.shipped()))
+    return [each for each in rows if each[0].comparable.sum() > 1]
 
 
 def fitted(rows):
@@ -117,7 +164,7 @@ def fitted(rows):
             slopes, axis=0
         )
 
-    among = minimize(loss, np.ones(3), jac=True, bounds=[(0, None)] * 3).x
+    among = minimize(loss, np.ones(6), jac=True, bounds=[(0, None)] * 6).x
     inputs, same, weights = [], [], []
     kinds = np.array([row[1] for row in rows])
     for each, kind, at, *_ in rows:
@@ -137,14 +184,14 @@ def fitted(rows):
 
 def main(corpora, names=protocol.CORPORA):
     rows = trials(corpora, names)
-    folds = np.array([fold_of(protocol.CORPORA[row[5]]) % 4 for row in rows])
+    folds = np.array([fold_of(row[5]) % 4 if row[5] else -1 for row in rows])
     tried = []
-    for fold in np.unique(folds):
+    for part in np.unique(folds[folds >= 0]):
         others = Pooling(
-            *fitted([row for row, own in zip(rows, folds, strict=True) if own != fold]), None
+            *fitted([row for row, own in zip(rows, folds, strict=True) if own != part]), None
         )
         for each, kind, at, candidate, writer, source, words in (
-            rows[i] for i in np.flatnonzero(folds == fold)
+            rows[i] for i in np.flatnonzero(folds == part)
         ):
             ratios = others(each)[1]
             for place in range(len(ratios)) if kind == RANDOM else [at]:
@@ -153,6 +200,7 @@ def main(corpora, names=protocol.CORPORA):
                     (kind, str(author), str(writer), ratios[place], source, len(ratios), words)
                 )
     kinds, authors, writers, ratios, sources, sizes, words = map(np.array, zip(*tried, strict=True))
+    sources = np.array(list(map(protocol.CORPORA.index, sources)))
     numbers = np.unique([authors, writers], return_inverse=True)[1].reshape(2, -1)
     record = Record(
         protocol.CORPORA, Trials(kinds, *numbers, ratios), sources, sizes >= pooling.A_CROWD, words

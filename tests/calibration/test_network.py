@@ -102,13 +102,15 @@ def test_a_verdict_agrees_with_its_ratio_bounds_and_reasons(ratio, spread, doubt
 def test_pooled_ratios_rise_with_the_order(number, seed, slope):
     random = np.random.default_rng(seed)
     comparable = (random.random(number) < 0.7) | (np.arange(number) == 0)
-    standings = Standings(*random.normal(0, [[1], [0.2]], (2, number)), slope, 2, comparable)
+    standings = Standings(
+        *random.normal(0, [[1], [0.2]], (2, number)), slope, 2, comparable, 30 * 2 ** (seed % 9)
+    )
     odds, ratios = pooling.shipped()(standings)
     assert (odds.argsort() == ratios.argsort()).all()
 
 
 def test_the_only_candidate_in_a_texts_genre_gains_nothing_from_the_others():
     ratios, scores = np.array([0.2, -1, -1]), np.array([0.6, -0.3, -0.3])
-    crowd = Standings(ratios, scores, 10, 4, np.ones(3, bool))
+    crowd = Standings(ratios, scores, 10, 4, np.ones(3, bool), 1000)
     lone = crowd._replace(comparable=np.array([True, False, False]))
     assert pooling.shipped()(lone)[1][0] == 0.2 < pooling.shipped()(crowd)[1][0]

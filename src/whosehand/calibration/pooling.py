@@ -16,6 +16,7 @@ from whosehand.features.archives import pack, unpack
 from whosehand.features.arrays import Flags, Floats
 
 FILE = files(__package__) / "pooling.npz"
+_LENGTHS = 500, 3000  # words
 A_CROWD = 5  # trials with fewer candidates say little of cases with more
 
 
@@ -23,7 +24,7 @@ class Standings(NamedTuple):
     """By candidate: the log10 ratio from the pair alone, and the score among the candidates.
 
     `slope` turns scores into log odds, and is None if no trials could tell. `comparable` marks the
-    candidates whose texts are of the questioned text's genre.
+    candidates whose texts are of the questioned text's genre. `words` are their usual number.
     """
 
     ratios: Floats
@@ -31,11 +32,17 @@ class Standings(NamedTuple):
     slope: float | None
     separation: float
     comparable: Flags
+    words: float
 
     def inputs(self) -> Floats:
-        """Candidates by the terms of their log odds among each other."""
+        """Candidates by the terms of their log odds among each other.
+
+        Each has a weight for short known texts and one for long, from which a ranking learns more.
+        """
         tested, untested = (0, 1) if self.slope is None else (self.slope, 0)
-        return np.column_stack([tested * self.scores, untested * self.scores, self.ratios])
+        terms = np.column_stack([tested * self.scores, untested * self.scores, self.ratios])
+        long = np.interp(np.log(self.words), np.log(_LENGTHS), (0, 1))
+        return np.hstack([(1 - long) * terms, long * terms])
 
     def outsider_inputs(self, odds: Floats) -> Floats:
         """Candidates by the terms of their ratio against an outsider. Only two terms differ."""

@@ -22,6 +22,7 @@ COMMON = 500  # a word of this rank or better is no variant
 SHORT, PER_LETTER = 5, 2  # a shorter word has neighbours by chance: evidence lost for each letter
 COST = 6  # of an edit that keeps the sound; twice that for another, thrice at a word's end
 OLD = 0.008  # evidence left over, for each running word
+TOUCHED = 0.012  # the least share of the running words that a spelling system changes
 SAMPLE = 6000  # characters, which are enough to tell
 
 # Letters that have stood for one another wherever the Latin alphabet is written.
@@ -50,7 +51,10 @@ def is_old(text: str, lexicon: Lexicon) -> bool:
     # Among lower-case words, those in capitals are abbreviations.
     counts = _counts([word for word in words if word[1:] == word[1:].lower()], lexicon)
     left_over, explained = _system(counts, lexicon)
-    return len(explained) > 1 and sum(left_over.values()) > OLD * len(words)
+    widespread = len(explained) > 1 and sum(map(counts.__getitem__, explained)) >= TOUCHED * len(
+        words
+    )
+    return widespread and sum(left_over.values()) > OLD * len(words)
 
 
 def respelt(text: str, lexicon: Lexicon) -> str:
@@ -129,6 +133,8 @@ def _variants(word: str, lexicon: Lexicon) -> list[_Variant]:
         if lexicon.ranks[usual] * FAR_COMMONER > rank:
             continue
         before, old, after = padded[start], word[start:stop], padded[stop + 1]
+        if after == " " and rank < UNLISTED and _bare(old) == (_bare(new) or before):
+            continue  # a listed word's last accent or doubled letter is its inflection
         if old in (before, after) and not new:
             edits = [_Edit("", "", True)]  # any doubled letter
         elif _sound_alike(old, new):
@@ -149,8 +155,12 @@ def _variants(word: str, lexicon: Lexicon) -> list[_Variant]:
 
 def _sound_alike(old: str, new: str) -> bool:
     """Whether the two differ by an accent, a silent h or a kindred letter."""
-    old, new = ("".join(normalize("NFD", letter)[0] for letter in side) for side in (old, new))
+    old, new = _bare(old), _bare(new)
     return old in (new, new + "h") or (old, new) in _ALIKE_PAIRS
+
+
+def _bare(letters: str) -> str:
+    return "".join(normalize("NFD", letter)[0] for letter in letters)
 
 
 def _usual(word: str, edits: list[_Edit], counts: Counter[str], lexicon: Lexicon) -> str | None:

@@ -45,6 +45,7 @@ class Weight(NamedTuple):
     doubts: Collection[Reason]
     aside: Aspect
     tested: Tested
+    known_words: int = 0
 
     def decided(self, doubts: Iterable[Reason] = (), ceiling: float = np.inf) -> Decision:
         return decide(self.ratio, self.spread, self.tested.bounds, {*self.doubts, *doubts}, ceiling)
@@ -109,6 +110,7 @@ def calibrated(comparison: Comparison, language: str, calibration: Calibration) 
         [reason for reason, holds in doubts.items() if holds],
         comparison.aside,
         calibration.record.like(language, fitted, comparison.words),
+        comparison.words[1],
     )
 
 

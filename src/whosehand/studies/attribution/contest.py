@@ -190,4 +190,5 @@ def standings(weights: Sequence[Weight], ranking: Ranking) -> pooling.Standings:
         ranking.slope if ranking.validation else None,
         ranking.separation,
         comparable | ~comparable.any(),
+        float(np.median([weight.known_words for weight in weights])),
     )
