@@ -1,5 +1,9 @@
 """How a run's work is divided: workers, progress, and problems that are too large."""
 
+import gc
+import os
+import time
+import weakref
 from contextlib import contextmanager
 
 import loky
@@ -34,6 +38,35 @@ def test_no_more_workers_start_than_there_are_batches_or_cores(monkeypatch, task
     monkeypatch.setattr(loky, "cpu_count", lambda: cores)
     found = executors.results(pow, ((2, power) for power in range(tasks)), 20, None)
     assert (sorted(found), asked) == ([2**power for power in range(tasks)], started)
+
+
+def test_a_worker_that_holds_much_memory_is_not_restarted():
+    def hold(context, task):
+        context.setdefault("held", b"x" * 320_000_000)
+        time.sleep(1.1)  # loky looks for leaks once a second
+        return os.getpid()
+
+    context = {}
+    assert len(set(executors.results(hold, ((context, task) for task in range(5)), 2, None))) <= 2
+
+
+@pytest.mark.parametrize("method", ["fusion", "gi", "vebav"])
+def test_a_batchs_counts_are_freed_without_the_collector_of_cycles(filled, monkeypatch, method):
+    """The command line seldom calls it, so memory would grow with the corpus."""
+    libraries, score_task = [], scoring.score_task
+
+    def watched(fit, task):
+        libraries.append(weakref.ref(task.library))
+        return score_task(fit, task)
+
+    monkeypatch.setattr(scoring, "score_task", watched)
+    monkeypatch.setattr(scoring, "_BATCH_TEXTS", 20)
+    gc.disable()
+    try:
+        filled.run("pan", method)
+        assert len(libraries) > 1 and not any(each() for each in libraries)
+    finally:
+        gc.enable()
 
 
 def test_a_slow_method_reports_and_keeps_its_work_in_small_steps(filled, monkeypatch):

@@ -170,7 +170,11 @@ class Library:
             self.fetch(recipe.stream.tagger, (digest for digest in wanted if digest not in found))
 
     def memo(self, key: object, compute: Callable[[], T]) -> T:
-        """Work that several verifiers on this library have in common, done once."""
+        """Work that several verifiers on this library have in common, done once.
+
+        Neither key nor value may refer back to it, as a batch does: its counts would then stay
+        in memory until Python looks for cycles.
+        """
         if key not in self._memo:
             self._memo[key] = compute()
         value: T = self._memo[key]

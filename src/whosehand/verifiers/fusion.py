@@ -1,7 +1,7 @@
 """Fusion, the default: five views of style, each read in three ways against the pool, combined."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -17,7 +17,7 @@ from whosehand.features.tables import CountTable
 from whosehand.style.cohort import LARGEST_POOL, Cohort, kind_gap
 from whosehand.style.model import StyleModel, compare
 from whosehand.style.novelty import Novelty
-from whosehand.style.views import FUSION_VIEWS, PHRASES, PUNCTUATION, cosines, fusion_views
+from whosehand.style.views import FUSION_VIEWS, PHRASES, PUNCTUATION, STEP, cosines, fusion_views
 from whosehand.verifiers.base import Scorer, Verifier
 from whosehand.verifiers.fusion_weights import Combination, Evidence, Weights, built_in
 
@@ -66,6 +66,9 @@ class Fusion(Verifier, frozen=True):
 
 
 class FusionScorer(Scorer):
+    # A text's vectors take 160 kB, and every batch reads all the pool's, however small it is.
+    most_texts, first_batch = 512, 1_000_000
+
     def __init__(self, pool: Pool, library: Library) -> None:
         # The exclusion of copies needs the shingles next, and so shares this reading of the pool.
         library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
@@ -78,6 +81,13 @@ class FusionScorer(Scorer):
         self._novelty = Novelty.fit(self.model.views[PHRASES].vocabulary, phrases)
         self._pool_novelty = self._novelty(phrases)
         self._log_tokens = np.log1p(phrases.lengths)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The pool's vectors are whole numbers of steps, which travel in half the bytes."""
+        return vars(self) | {"_pool": [(view / STEP).astype(np.int16) for view in self._pool]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _pool=[view * np.float32(STEP) for view in state["_pool"]])
 
     def score(self, batch: Batch) -> Scores:
         tokens, impostors = self._tokens(batch.texts, batch.library), batch.allowed.sum(axis=1)
@@ -104,13 +114,12 @@ class FusionScorer(Scorer):
         placed = self.model.place(outside, batch.library)
         row_of = self._row_of | {text: len(self._row_of) + at for at, text in enumerate(outside)}
         rows = [row_of[text] for text in batch.texts]
-        to_pool = np.hstack([self._among_pool, compare(placed, self._pool)])
+        cosines_of = [*self._among_pool.swapaxes(0, 1), *compare(placed, self._pool).swapaxes(0, 1)]
+        to_pool = np.stack([cosines_of[row] for row in rows], axis=1)
         vectors = [[*old, *new] for old, new in zip(self._pool, placed, strict=True)]
         novelty = np.append(
             self._pool_novelty, self._novelty(self._phrases(outside, batch.library))
         )
-        # Indexing would give an array that every later `take` first copies whole.
-        to_pool = to_pool.take(rows, axis=1)
         return [[view[row] for row in rows] for view in vectors], to_pool, novelty[rows]
 
     def _read(

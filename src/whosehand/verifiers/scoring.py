@@ -1,6 +1,7 @@
 """The step that all scores pass through, and the whole path from trials to answers."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -20,9 +21,14 @@ def checked_scores(scorer: Scorer, batch: Batch) -> Scores:
 
     A scorer never sees a trial with too little text, or one for which its pool has no impostor.
     """
-    rows, able = batch.library.memo((checked_scores, batch), lambda: _answerable(batch))
-    if able is None:
+    rows = batch.library.memo((_long_enough, *batch.trials), lambda: _long_enough(batch))
+    if batch.allowed.size:
+        rows = rows & batch.allowed.any(axis=1)
+    if not rows.any():
         return Scores.plain(np.full(len(rows), np.nan))
+    able = batch
+    if not rows.all():
+        able = Batch(list(compress(batch.trials, rows)), batch.library, batch.allowed[rows])
     found = scorer.score(able)
     if not isinstance(found, Scores) or not (
         np.shape(found.raw) == np.shape(found.details)[:-1] == (len(able.trials),)
@@ -37,14 +43,10 @@ def checked_scores(scorer: Scorer, batch: Batch) -> Scores:
     return Scores(table[:, 0], table[:, 1:])
 
 
-def _answerable(batch: Batch) -> tuple[Flags, Batch | None]:
+def _long_enough(batch: Batch) -> Flags:
     lengths = np.array([len(batch.library.texts[text].strip()) for text in batch.texts])
     known = np.add.reduceat(lengths[batch.pair_known], batch.first_pairs)
-    rows = np.minimum(lengths[batch.questioned], known) >= FEWEST_CHARACTERS
-    if batch.allowed.size:
-        rows &= batch.allowed.any(axis=1)
-    trials = [trial for trial, able in zip(batch.trials, rows, strict=True) if able]
-    return rows, Batch(trials, batch.library, batch.allowed[rows]) if trials else None
+    return np.asarray(np.minimum(lengths[batch.questioned], known) >= FEWEST_CHARACTERS)
 
 
 def exclusions_of(pool: Pool, library: Library) -> Exclusions | None:

@@ -80,7 +80,8 @@ class _Scorer(Scorer):
     def score(self, batch: Batch) -> Scores:
         settings = self.settings
         shape = settings.chunks, settings.normalisation, settings.representative
-        pairs = batch.library.memo((batch, *self.parts, *shape), lambda: self._compare(batch))
+        key = tuple(batch.trials), *self.parts, *shape
+        pairs = batch.library.memo(key, lambda: self._compare(batch))
         scores = np.full(len(batch.trials), np.nan)
         if not len(pairs.trials):
             return Scores.plain(scores)

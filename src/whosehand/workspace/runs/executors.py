@@ -84,7 +84,9 @@ def _call(
 ) -> R | None:
     """In a worker. None asks for the context."""
     global _held
-    held = _held = _held if context is None else (token, pickle.loads(context))
+    held = _held
+    if context is not None and held[0] != token:
+        held = _held = token, pickle.loads(context)
     return function(held[1], pickle.loads(task)) if held[0] == token else None
 
 
@@ -93,7 +95,11 @@ def _processes(jobs: int) -> Iterator[tuple[Executor, int]]:
     # Unlike the standard pool, loky does not rerun the user's script in each worker.
     from loky import ProcessPoolExecutor
 
-    executor = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),))
+    # loky would take a large context for a leak, and restart the worker that holds it.
+    unwatched = {"LOKY_MAX_MEMORY_LEAK_SIZE": str(sys.maxsize)}
+    executor = ProcessPoolExecutor(
+        jobs, initializer=_start_worker, initargs=(os.getpid(),), env=unwatched
+    )
     try:
         with _interrupts_deferred():
             executor.submit(int)  # starts the workers, which inherit the deferral for good
