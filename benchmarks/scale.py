@@ -56,19 +56,24 @@ def _scale(folder: Path, pairs: dict[str, Path], texts: int) -> list[Row]:
         command(database, "ingest", "pan", pairs["pool"], "--name", "pool")
         return command_with_memory(database, "ingest", "pan", pairs[part], "--name", "pairs")
 
+    def second_job(database: Path, number: int) -> Row:
+        copy = folder / "copy.db"
+        alone = command(shutil.copy(database, copy), *run, preexec_fn=on_one_core)
+        together = command(shutil.copy(database, copy), *run, "--jobs", 2)
+        return row(f"Fusion on {number:,} texts, two jobs", together, "one job on one core", alone)
+
     ingest_few, _ = filled(small := folder / "small.db", "a tenth")
-    one_job, two_jobs = (shutil.copy(small, folder / f"{jobs}.db") for jobs in (1, 2))
+    jobs = [second_job(small, texts // 10)]
     few = command(small, *run)
-    alone = command(one_job, *run, preexec_fn=on_one_core)
-    together = command(two_jobs, *run, "--jobs", 2)
     ingest_many, ingest_peak = filled(large := folder / "large.db", "many")
+    jobs.append(second_job(large, texts))
     many, peak = command_with_memory(large, *run)
     command(large, "ingest", "pan", pairs["more"], "--name", "pairs")
     job = f"Ingest, run and evaluate {texts:,} texts ({max(ingest_peak, peak):.0f} MB)"
     return [
         row(job, ingest_many + many, f"{texts // 10:,} texts", ingest_few + few),
         row("100 more problems", command(large, *run), f"the first {texts // 2:,}", many),
-        row(f"Fusion on {texts // 10:,} texts, two jobs", together, "one job on one core", alone),
+        *jobs,
     ]
 
 
