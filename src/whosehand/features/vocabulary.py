@@ -112,9 +112,9 @@ class Vocabulary:
         # Keys are uniform, so their top bits nearly always lead straight to the column.
         bits = min(len(self).bit_length() + 3, 22)
         shift = np.uint64(KEY_BITS - bits)
-        sizes = np.bincount((self.keys >> shift).view(np.int64), minlength=1 << bits)
         padded = np.append(self.keys, np.uint64(1 << KEY_BITS))
-        return shift, (sizes.cumsum() - sizes).astype(np.int32), padded
+        buckets_led = np.diff((padded >> shift).view(np.int64), prepend=-1)
+        return shift, np.arange(len(padded), dtype=np.int32).repeat(buckets_led), padded
 
 
 def _spread(texts: Sequence[Counts]) -> Counts:

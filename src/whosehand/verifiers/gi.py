@@ -65,7 +65,7 @@ def ratios(batch: Batch, texts: Comparison) -> Floats:
     Rounds by two by pairs: against the nearest impostor, and against the average one.
     """
     trials = np.arange(len(batch.trials))
-    drawn = texts.draw(batch.allowed).take(np.concatenate([trials, batch.pair_trial]), axis=2)
+    drawn = texts.draw(batch.allowed[np.concatenate([trials, batch.pair_trial])])
     rivals = texts.nearest_and_mean(np.concatenate([batch.questioned, batch.pair_known]), drawn)
     together = texts.between(batch.pair_questioned, batch.pair_known).astype(float)
     return _ratio(together**2, rivals[..., batch.pair_trial] * rivals[..., len(trials) :])

@@ -16,7 +16,7 @@ from whosehand.features.threads import in_threads
 _BUNDLE = 8
 NARROW = 2**16 // _BUNDLE - 1  # the largest value of which a bundle fits in 16 bits
 _STRIP = 32
-_CACHED_BYTES = 2**21  # what one step works on, so that it stays in the processor's cache
+_CACHED_BYTES = 2**20  # what one step works on, so that it stays in the processor's cache
 
 
 class Impostor(NamedTuple):

@@ -106,32 +106,35 @@ class Comparison:
 
     def to_impostors(self, texts: Integers, drawn: Flags) -> Iterator[Floats]:
         """Slot by slot, rounds by `texts`: the similarity to the impostor drawn, or ABSENT."""
-        distinct, places = np.unique(texts, return_inverse=True)
-        found = self._to_slots(distinct, np.asarray(drawn.any(axis=2)))
-        for similarities, met in zip(found, drawn, strict=True):
-            yield np.where(met, similarities.take(places, axis=1), ABSENT)
+        for similarities, met in zip(self._to_slots(texts, drawn), drawn, strict=True):
+            yield np.where(met, similarities, ABSENT)
 
     def nearest_and_mean(self, texts: Integers, drawn: Flags) -> Floats:
         """Rounds by these two by `texts`: similarities to the impostors drawn for each."""
         nearest, total = np.zeros((2, *drawn.shape[1:]), np.float32)
-        for similarities in self.to_impostors(texts, drawn):
+        for similarities, met in zip(self._to_slots(texts, drawn), drawn, strict=True):
+            similarities *= met
             np.maximum(nearest, similarities, out=nearest)
-            total += np.maximum(similarities, 0)
+            total += similarities
         return np.stack([nearest, total / drawn[:, 0].sum(axis=0)], axis=1)
 
-    def _to_slots(self, texts: Integers, needed: Flags) -> Iterator[Floats]:
-        """Slot by slot, rounds by `texts`. Only where `needed` says does a value mean anything."""
+    def _to_slots(self, texts: Integers, drawn: Flags) -> Iterator[Floats]:
+        """Slot by slot, rounds by `texts`. Only where `drawn` says does a value mean anything."""
+        distinct, columns = np.unique(texts, return_inverse=True)
+        needed = np.asarray(drawn.any(axis=2))
         slots, rounds = needed.nonzero()
         by_impostor = np.argsort(self.block.order[slots, rounds], kind="stable")
         slots, rounds = slots[by_impostor], rounds[by_impostor]
         met, firsts = np.unique(self.block.order[slots, rounds], return_index=True)
         pool = (self._resampler.pool[text] for text in met)
         impostors = list(map(self._impostor, pool, np.split(rounds, firsts[1:])))
-        minima = summed_minima(self._whole, texts, impostors, self._resampler.narrow)
-        sums, own_sums = self._sums[:, texts], np.concatenate([each.sums for each in impostors])
+        minima = summed_minima(self._whole, distinct, impostors, self._resampler.narrow)
+        sums = self._sums.take(distinct, axis=1)
+        own_sums = np.concatenate([each.sums for each in impostors])
         places = np.zeros(needed.shape, int)
         places[slots, rounds] = np.arange(len(slots))
-        return (_minmax(minima[rows], sums + own_sums[rows, None]) for rows in places)
+        for rows in places:
+            yield _minmax(minima[rows], sums + own_sums[rows, None]).take(columns, axis=1)
 
     def _impostor(self, text: Row, rounds: Integers) -> Impostor:
         drawn = self.block.features[rounds].take(text.columns, axis=1)

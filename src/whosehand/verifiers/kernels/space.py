@@ -88,11 +88,13 @@ class ScaledSpace(Space):
 
 def _moments(rows: Sequence[Row], width: int) -> tuple[Floats, Floats]:
     """Each column's mean and population standard deviation."""
-    columns = np.concatenate([row.columns for row in rows], dtype=np.intp)
-    values = np.concatenate([row.values for row in rows], dtype=float)
-    means = np.bincount(columns, values, width) / len(rows)
-    squares = np.bincount(columns, np.square(values, out=values), width) / len(rows)
-    return means, np.sqrt(np.maximum(squares - means**2, 0))
+    sums, squares = np.zeros((2, width))
+    for row in rows:
+        columns, values = row.columns.astype(np.intp), row.values.astype(float)
+        np.add.at(sums, columns, values)
+        np.add.at(squares, columns, values * values)
+    means = sums / len(rows)
+    return means, np.sqrt(np.maximum(squares / len(rows) - means**2, 0))
 
 
 @dataclass
