@@ -1,6 +1,7 @@
 """The scorer of `verify` as a verifier, so that it can be measured like the rest."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, ClassVar
 
 import msgspec
@@ -15,14 +16,18 @@ from whosehand.features.folding import fold
 from whosehand.features.library import Library
 from whosehand.readers.languages import detect_language
 from whosehand.style.background import SHIPPED, shipped
-from whosehand.style.populations import MOST_AUTHORS, Populations
+from whosehand.style.populations import FEWEST_ALONE, MOST_AUTHORS, Populations
 from whosehand.style.sides import Side
 from whosehand.style.weighing import Weigher
 from whosehand.style.word_lists import word_list
 from whosehand.verifiers.base import Scorer, Verifier
 
-_KEPT_MODELS = 4
-_MOST_WORKS = 12
+_KEPT_MODELS = 8
+_AUTHORS, _MOST_WORKS = MOST_AUTHORS // 2, 12  # of a reference, and by each of them
+# A problem has at most two authors, so one of so many references is without either.
+_FEWEST_REFERENCES = 3
+
+Reference = Sequence[tuple[int, ...]]  # each author's works, by their places in the pool
 
 
 class Ratio(Calibration, frozen=True):
@@ -38,7 +43,7 @@ class Casework(Verifier, frozen=True):
     """The likelihood ratio of `verify`, with the pool as its reference."""
 
     name = "casework"
-    version = 2
+    version = 3
     uses_seed = False
     background: Annotated[
         bool, msgspec.Meta(description="Use the background, where the language has one")
@@ -66,11 +71,10 @@ class CaseworkScorer(Scorer):
 
     def __init__(self, background: bool, pool: Pool, library: Library) -> None:
         self._background = background
-        self._labelled = np.array([bool(own) for own in pool.authors], bool)
-        self._works = [
-            (authors[0] if authors else digest, fold(library.texts[digest]))
-            for digest, authors in zip(pool.texts, pool.authors, strict=True)
-        ]
+        self._works = [fold(library.texts[digest]) for digest in pool.texts]
+        labels = {at: authors[0] for at, authors in enumerate(pool.authors) if authors}
+        self._labelled = References(labels)
+        self._all = References(dict(enumerate(pool.texts)) | labels)
         self._models: dict[object, Populations] = {}
 
     def __getstate__(self) -> dict[str, object]:
@@ -84,11 +88,11 @@ class CaseworkScorer(Scorer):
         known = sorted((fold(library.texts[digest]) for digest in trial.known), key=text_digest)
         language = detect_language(known[0])
         background, listed = shipped(language) if self._background else None, word_list(language)
-        reference = self._reference(allowed & self._labelled if background else allowed)
-        key = language, *map(tuple, reference)
+        reference = (self._labelled if background else self._all).choose(allowed)
+        key = language, *reference
         # The one used last goes to the end, and the one used longest ago is let go.
         if (populations := self._models.pop(key, None)) is None:
-            texts = [[self._works[at][1] for at in own] for own in reference]
+            texts = [[self._works[at] for at in own] for own in reference]
             populations = Populations(
                 language, listed, background.writers if background else None, texts
             )
@@ -103,10 +107,30 @@ class CaseworkScorer(Scorer):
         )
         return Weigher(populations, sides[1:]).weigh(*sides).decided().log10_lr
 
-    def _reference(self, allowed: Flags) -> list[list[int]]:
-        """Few enough authors that most trials bar none of their texts, and so share one fit."""
+
+class References:
+    """A few references from one pool, which all trials share, so that each is fitted once.
+
+    The first is the pool's first authors. For the trials that bar some of its texts, the authors
+    are also dealt into references that have none in common.
+    """
+
+    def __init__(self, author_of: Mapping[int, str]) -> None:
+        self._author_of = author_of
+        authors = self._by_author(author_of)
+        size = min(max(len(authors) // _FEWEST_REFERENCES, FEWEST_ALONE), _AUTHORS)
+        dealt = (authors[at : at + size] for at in range(0, len(authors) - size + 1, size))
+        self._shared = [authors[:_AUTHORS], *dealt]
+
+    def choose(self, allowed: Flags) -> Reference:
+        """The first with no barred text. A small pool may have none: then, what is left of it."""
+        for reference in self._shared:
+            if all(allowed[at] for works in reference for at in works):
+                return reference
+        return self._by_author(at for at in self._author_of if allowed[at])[:_AUTHORS]
+
+    def _by_author(self, texts: Iterable[int]) -> Reference:
         authors = defaultdict[str, list[int]](list)
-        for at in np.flatnonzero(allowed).tolist():
-            if (author := self._works[at][0]) in authors or len(authors) < MOST_AUTHORS // 2:
-                authors[author] += [at][: _MOST_WORKS - len(authors[author])]
-        return list(authors.values())
+        for at in texts:
+            authors[self._author_of[at]].append(at)
+        return [tuple(works[:_MOST_WORKS]) for works in authors.values()]
