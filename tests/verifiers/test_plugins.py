@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from support import EXAMPLES, ROOT
 
 import whosehand
 from whosehand import WhosehandError
-from whosehand.verifiers import Scorer, Scores, Verifier
+from whosehand.verifiers import Scorer, Scores, Verifier, code
 from whosehand.verifiers.code import code_fingerprint
 from whosehand.verifiers.gi import GeneralImpostors
 
@@ -106,47 +107,69 @@ def test_a_notebooks_verifier_works_in_every_call(letters):
         assert raw(other, here) == raw(letters, in_workers)
 
 
-def test_a_cell_run_again_reuses_its_scores_until_it_is_edited(letters):
-    first = letters.run("letters", notebook(shown("python"))["Commas"]())
-    cell = notebook("\n# A new comment moves every line.\n" + shown("python"))
+def test_a_notebooks_verifier_has_no_file_and_is_always_scored_afresh(letters):
+    cell = notebook(shown("python"))
     verifier = cell["Commas"]()
-    assert (first.scored, letters.run("letters", verifier).scored) == (20, 0)
+    first = letters.run("letters", verifier)
+    assert (first.scored, letters.run("letters", verifier).scored) == (20, 20)
     exec("def rate(text, mark, plain=rate): return 2 * plain(text, mark)", cell)
     doubled = letters.run("letters", verifier)
     assert raw(letters, doubled) == [2 * score for score in raw(letters, first)]
 
 
+@pytest.fixture
+def restart(monkeypatch):
+    """Imports the package `helped` from the folder code/, as a new process would."""
+    Path("code/helped").mkdir(parents=True)
+    monkeypatch.syspath_prepend(Path("code").absolute())
+
+    def forget():
+        for name in ("helped", "helped.sign", "beside"):
+            sys.modules.pop(name, None)
+
+    def imported():
+        forget()
+        importlib.invalidate_caches()
+        monkeypatch.setattr(code, "IMPORTED_AT", time.time())
+        time.sleep(0.02)  # files are stamped by a coarser clock
+        return importlib.import_module("helped")
+
+    yield imported
+    forget()
+
+
 @pytest.mark.parametrize(
-    "cell",
+    ("path", "matters"),
     [
-        "WEIGHT = X\ndef rate(): return WEIGHT",
-        "import numpy\nW = numpy.arange(5000.0)\nW[2500] = X\ndef rate(): return W",
-        "import re\nWORD = re.compile('a' * 300 + 'X')\ndef rate(): return WORD",
-        "from functools import cache\n@cache\ndef rate(): return X",
-        "from functools import partial\nrate = partial(pow, X)",
-        "from contextlib import contextmanager\n@contextmanager\ndef rate(): yield X",
-        "def make(n): return lambda: n\nrate = make(X)",
-        "class Model:\n    @property\n    def weight(self): return X\nrate = Model()",
-        "from dataclasses import dataclass\n@dataclass\nclass Model:\n    n: int = X\nrate = Model",
-        "import enum\nclass Kind(enum.Enum):\n    A = X\nrate = Kind.A",
-        "from typing import NamedTuple\nclass Pair(NamedTuple):\n    n: int = X\nrate = Pair",
-        "import logging\nlog = logging.getLogger('a')\ndef rate(): log.info({'a', 'b', 'X'})",
-        "import numpy as np\nfrom numpy import log, mean\ndef rate(): return log(mean(np.ones(X)))",
-        "from sklearn.svm import SVC\nrate = SVC(C=X).fit([[0], [1]], [0, 1])",
+        ("helped/sign.py", True),
+        ("helped/data/weights.txt", True),
+        ("beside.py", True),
+        ("library-2.0.dist-info/METADATA", True),
+        ("helped/__pycache__/sign.pyc", False),
+        ("notes.txt", False),
     ],
 )
-def test_whatever_the_code_refers_to_is_part_of_its_fingerprint(cell):
-    found = [
-        code_fingerprint(notebook(shown("python") + cell.replace("X", value))["Commas"])
-        for value in "112"
-    ]
-    assert found[0] == found[1] != found[2]
+def test_the_fingerprint_covers_the_files_and_the_libraries(restart, path, matters):
+    Path("code/helped/__init__.py").write_text(shown("python"))
+    before = code_fingerprint(restart().Commas)
+    Path("code", path).parent.mkdir(exist_ok=True)
+    Path("code", path).write_text("1")
+    after = code_fingerprint(restart().Commas)
+    assert (after != before, code_fingerprint(restart().Commas)) == (matters, after)
 
 
-def test_what_cannot_be_described_is_never_reused():
-    cell = notebook(shown("python"))
-    cell["rate"] = threading.Lock()
-    assert code_fingerprint(cell["Commas"]) != code_fingerprint(cell["Commas"])
+def test_scores_of_old_code_are_not_kept_for_the_new_code_on_disk(restart):
+    Path("code/helped/__init__.py").write_text(shown("python"))
+    old = restart().Commas
+    Path("code/helped/__init__.py").write_text(flipped(shown("python")))
+    assert code_fingerprint(old) != code_fingerprint(restart().Commas)
+
+
+def test_a_class_that_a_function_makes_is_never_reused(restart):
+    maker = "def make(n):\n    class Made(Commas):\n        weight = n\n    return Made"
+    Path("code/helped/__init__.py").write_text(shown("python") + maker)
+    make = restart().make
+    assert code_fingerprint(make(1)) != code_fingerprint(make(2))
 
 
 @pytest.mark.parametrize(
@@ -157,24 +180,18 @@ def test_what_cannot_be_described_is_never_reused():
         ("beside.py", "def SIGN():\n    from beside import sign\n    return sign()"),
     ],
 )
-def test_a_helper_that_is_edited_and_only_later_reloaded(letters, monkeypatch, helper, use):
+def test_a_helper_that_is_edited_and_only_later_reloaded(letters, restart, helper, use):
     """In between, the old code runs while the new code lies on disk."""
-    Path("code/helped").mkdir(parents=True)
     source = shown("python").replace("-abs(", "SIGN() * abs(")
     Path("code/helped/__init__.py").write_text(source + use)
     Path("code", helper).write_text("def sign(): return -1")
-    monkeypatch.syspath_prepend(Path("code").absolute())
-    try:
-        verifier = importlib.import_module("helped").Commas()
-        first = raw(letters, letters.run("letters", verifier))
-        assert letters.run("letters", verifier).scored == 0
-        Path("code", helper).write_text("def sign(): return 1")
-        assert raw(letters, letters.run("letters", verifier)) == first
-        importlib.reload(sys.modules[helper.removesuffix(".py").replace("/", ".")])
-        assert raw(letters, letters.run("letters", verifier)) == negated(first)
-    finally:
-        for name in ("helped", "helped.sign", "beside"):
-            sys.modules.pop(name, None)
+    verifier = restart().Commas()
+    first = raw(letters, letters.run("letters", verifier))
+    assert letters.run("letters", verifier).scored == 0
+    Path("code", helper).write_text("def sign(): return 1")
+    assert raw(letters, letters.run("letters", verifier)) == first
+    importlib.reload(sys.modules[helper.removesuffix(".py").replace("/", ".")])
+    assert raw(letters, letters.run("letters", verifier)) == negated(first)
 
 
 def test_scores_out_of_range_and_infinite_ones_are_stored_safely(letters):

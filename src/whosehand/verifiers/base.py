@@ -1,6 +1,7 @@
 """What every verifier is: settings as plain data, fitted to a pool, then scoring batches."""
 
 import sys
+import time
 from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar
 
@@ -13,6 +14,8 @@ from whosehand.features.arrays import Flags, Floats
 from whosehand.features.digests import fingerprint
 from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
+
+IMPORTED_AT = time.time()  # no plug-in's class can be older
 
 Rounds = Annotated[int, msgspec.Meta(ge=1, le=10_000, description="Resampling rounds")]
 Impostors = Annotated[int, msgspec.Meta(ge=1, le=10_000, description="Impostors drawn each round")]
