@@ -10,7 +10,7 @@ from fusion_corpora import DESIGNS, GENRES, PAN, author_groups, pan_groups
 
 from whosehand.calibration.logistic import fit_weighted
 from whosehand.calibration.maps import Scores
-from whosehand.verifiers.fusion_weights import PARAMETERS, BuiltIn, Evidence
+from whosehand.verifiers.fusion_weights import PARAMETERS, BuiltIn, ViewScores
 
 BAND = 0.03
 SHRINKAGE = 0.0025
@@ -53,16 +53,19 @@ def fit(results):
     truth = np.concatenate([each.truth for each in used])
     weights = np.concatenate([_weights(each) for each in used])
     rows = ~np.isnan(scores.raw)
-    inputs = BuiltIn.inputs(Evidence.of(scores.where(rows))).sum(axis=1)
+    inputs = BuiltIn.inputs(ViewScores.of(scores.where(rows))).sum(axis=1)
     size = inputs.shape[1]
     least = np.tile([0.01] * (size // 2 - 1) + [-np.inf], 2)
     shares = weights[None, rows] / weights.sum()
     fitted = fit_weighted(
         inputs, truth[rows], shares, np.zeros(size), SHRINKAGE * np.eye(size), least
     )
-    without_kin, with_kin = map(tuple, fitted.round(3).reshape(2, -1).tolist())
+    without_neighbours, with_neighbours = map(tuple, fitted.round(3).reshape(2, -1).tolist())
     return BuiltIn(
-        BAND, without_kin, with_kin, ("pan14-train", "pan15-train, without Dutch", *GENRES)
+        BAND,
+        without_neighbours,
+        with_neighbours,
+        ("pan14-train", "pan15-train, without Dutch", *GENRES),
     )
 
 

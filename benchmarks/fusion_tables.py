@@ -15,7 +15,7 @@ from whosehand.metrics.clusters import folds
 from whosehand.metrics.measures import cllr, final
 from whosehand.reports.tables import show
 from whosehand.style.views import FUSION_VIEWS
-from whosehand.verifiers.fusion_weights import Evidence, Weights
+from whosehand.verifiers.fusion_weights import ViewScores, Weights
 from whosehand.verifiers.scoring import calibrated
 
 SIZES = 2, 4, 10
@@ -59,15 +59,13 @@ def genres_left_out(results):
         }
 
 
-def trained(evidence, truth, rows, part=np.s_[:0], band=None, **options):
+def trained(views, truth, rows, part=np.s_[:0], band=None, **options):
     """Every row's score after fitting on `rows`, without `part` of the readings."""
-    readings = evidence.readings.copy()
+    readings = views.readings.copy()
     readings[part] = 0
-    evidence = evidence._replace(readings=readings)
-    weights = Weights.fit(Evidence(*(each[rows] for each in evidence)), truth[rows], **options)
-    return (weights if band is None else msgspec.structs.replace(weights, band=band)).answer(
-        evidence
-    )
+    views = views._replace(readings=readings)
+    weights = Weights.fit(ViewScores(*(each[rows] for each in views)), truth[rows], **options)
+    return (weights if band is None else msgspec.structs.replace(weights, band=band)).answer(views)
 
 
 VARIANTS = {
@@ -87,7 +85,7 @@ def five_fold_final(variant, ties, scores, truth):
         dealt = folds(ties, 5, seed).assignment
         answers = np.empty(len(dealt))
         for held_out in (dealt == fold for fold in np.unique(dealt)):
-            answers[held_out] = variant(Evidence.of(scores), truth, ~held_out)[held_out]
+            answers[held_out] = variant(ViewScores.of(scores), truth, ~held_out)[held_out]
         finals.append(final(truth, answers))
     return np.mean(finals)
 

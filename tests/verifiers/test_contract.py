@@ -11,7 +11,7 @@ from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.library import Library
 from whosehand.verifiers import Scorer, Scores
 from whosehand.verifiers.contract import CHECKS, check_verifier
-from whosehand.verifiers.contract.samples import Sample, prose
+from whosehand.verifiers.contract.samples import SyntheticCorpus, prose
 from whosehand.verifiers.delta import Delta
 from whosehand.verifiers.registry import VERIFIERS, make_verifier
 from whosehand.verifiers.scoring import answer, exclusions_of
@@ -83,11 +83,11 @@ def test_the_contract_names_the_fault(spoil, claims_seed, fault):
 
 def test_a_wrong_number_of_scores_is_refused():
     with pytest.raises(WhosehandError, match="one number for each trial"):
-        Sample().scores(spoilt(lambda raw, seed: raw[1:]))
+        SyntheticCorpus().scores(spoilt(lambda raw, seed: raw[1:]))
 
 
 def test_very_short_texts_go_unanswered(verifier):
-    sample, scraps = Sample(impostors=12), ["a", "?", "It was quite a green garden.", "好"]
+    sample, scraps = SyntheticCorpus(impostors=12), ["a", "?", "It was quite a green garden.", "好"]
     trials = [sample.trial(scrap, prose(0, 0)) for scrap in scraps]
     trials += [sample.trial(prose(0, 0), scrap) for scrap in scraps]
     found = answer(verifier, [*trials, sample.trials[0]], sample.pool, sample.library, 0, 30)
@@ -96,7 +96,7 @@ def test_very_short_texts_go_unanswered(verifier):
 
 @pytest.mark.parametrize("method", [m for m in VERIFIERS if "size" in VERIFIERS[m]().settings])
 def test_a_vocabulary_smaller_than_asked_for(method):
-    sample = Sample()
+    sample = SyntheticCorpus()
     ample, vast = (make_verifier(method, {"size": size}) for size in (10**6, 10**9))
     assert sample.scores(ample).raw.tolist() == sample.scores(vast).raw.tolist()
     assert sample.auc(vast) >= 0.8
@@ -108,7 +108,7 @@ def test_a_vocabulary_smaller_than_asked_for(method):
 )
 def test_barred_texts_are_no_impostors(method):
     """Two barred texts change places, so they fall in other draws, and no statistic changes."""
-    sample, verifier = Sample(), make_verifier(method)
+    sample, verifier = SyntheticCorpus(), make_verifier(method)
     add, others = sample.library.add, sample.pool
     twins = tuple(add(prose(0, f"twin {number}", 250 + 90 * number)) for number in range(4))
     stranger, trial = add(prose("stranger", 0)), sample.trials[0]
@@ -123,7 +123,7 @@ def test_barred_texts_are_no_impostors(method):
 
 
 def test_fetch_names_every_count_that_score_reads(verifier):
-    sample = Sample()
+    sample = SyntheticCorpus()
     allowed = exclusions_of(sample.pool, sample.library).allowed(sample.trials, sample.library)
     first = Library(sample.library.texts)
     verifier.fit(sample.pool, first, 0).score(Batch(sample.trials, first, allowed))
@@ -147,4 +147,4 @@ def test_fetch_names_every_count_that_score_reads(verifier):
 @pytest.mark.parametrize("words", ["de het een en van in dat die niet", "zzz", "# !"])
 def test_a_word_list_that_matches_almost_nothing_is_refused(method, words):
     with pytest.raises(WhosehandError, match="function words matches only"):
-        Sample().fitted(make_verifier(method, {"function_words": words.split()}))
+        SyntheticCorpus().fitted(make_verifier(method, {"function_words": words.split()}))

@@ -14,7 +14,7 @@ from whosehand.features.library import Library
 from whosehand.style.cohort import LARGEST_POOL, Cohort
 from whosehand.style.views import FUSION_VIEWS, expected_root
 from whosehand.verifiers.fusion import Fusion
-from whosehand.verifiers.fusion_weights import Evidence, Weights, best_band, built_in
+from whosehand.verifiers.fusion_weights import ViewScores, Weights, best_band, built_in
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -94,9 +94,9 @@ def test_no_weight_is_negative_even_where_the_training_problems_ask_for_it():
     readings = random.normal(size=(200, len(FUSION_VIEWS), 3))
     readings[truth, 0] -= 2
     readings[truth, 1] += 1
-    weights = np.array(Weights.fit(Evidence(readings, *np.ones((5, 200))), truth).weights)
+    weights = np.array(Weights.fit(ViewScores(readings, *np.ones((5, 200))), truth).weights)
     assert 0 < weights[0].max() < 0.1 < weights[1].min()
-    assert min(*built_in().without_kin[:-1], *built_in().with_kin[:-1]) > 0
+    assert min(*built_in().without_neighbours[:-1], *built_in().with_neighbours[:-1]) > 0
 
 
 def test_short_texts_are_not_alike_for_being_short():
@@ -110,10 +110,10 @@ def test_short_texts_are_not_alike_for_being_short():
 
 def test_length_scales_the_odds_and_never_turns_them(bench):
     scores = bench.scores([(prose(n, 0, words), prose(1, 1)) for n in (1, 2) for words in (9, 300)])
-    evidence = Evidence.of(scores)
-    assert (evidence.confidence[::2] < evidence.confidence[1::2] / 2).all()
-    sure = evidence._replace(confidence=np.ones(4), kind_gap=np.zeros(4))
-    scaled, full = (built_in().contributions(each).sum(axis=1) for each in (evidence, sure))
+    views = ViewScores.of(scores)
+    assert (views.confidence[::2] < views.confidence[1::2] / 2).all()
+    sure = views._replace(confidence=np.ones(4), kind_gap=np.zeros(4))
+    scaled, full = (built_in().contributions(each).sum(axis=1) for each in (views, sure))
     assert (np.sign(scaled) == np.sign(full)).all()
     assert (np.abs(scaled) < np.abs(full)).all()
 
@@ -198,7 +198,7 @@ def in_another_genre(author, seed):
 
 
 def without_novelty(scores):
-    return Evidence.of(scores)._replace(novelty=np.zeros(len(scores.raw)))
+    return ViewScores.of(scores)._replace(novelty=np.zeros(len(scores.raw)))
 
 
 def test_texts_are_not_one_hand_for_being_both_unlike_the_pool(bench, caplog):
@@ -228,7 +228,7 @@ def test_training_answers_with_a_pool_of_another_genre(bench):
 def test_length_alone_makes_no_text_strange(words):
     bench = Bench([prose(0, f"pool {n}") for n in range(60)])
     scores = bench.scores([(prose(0, f"q{n}", words), prose(0, f"k{n}", words)) for n in range(12)])
-    assert np.median(Evidence.of(scores).novelty) < 0.5
+    assert np.median(ViewScores.of(scores).novelty) < 0.5
 
 
 def test_three_impostors_are_too_few_for_an_untrained_answer():
@@ -247,17 +247,17 @@ def test_a_corpus_of_two_problems_gets_no_sure_answer(caplog):
     assert "fewer than 8 impostors for 2 of 2 problems" in caplog.text
 
 
-def random_evidence(number=2000):
+def random_view_scores(number=2000):
     random = np.random.default_rng(0)
     readings = random.normal(size=(number, 1, 3)) * random.exponential(3, (number, 5, 3))
     impostors = np.rint(3 * 1000 ** random.random(number))
-    return Evidence(readings, random.random(number), impostors, *random.random((3, number)))
+    return ViewScores(readings, random.random(number), impostors, *random.random((3, number)))
 
 
 def test_the_odds_never_pass_a_third_of_the_number_of_impostors():
-    evidence = random_evidence()
-    odds = np.exp(np.abs(built_in().contributions(evidence).sum(axis=1)))
-    assert 0.99 < (odds / (evidence.impostors / 3)).max() < 1 + 1e-6
+    views = random_view_scores()
+    odds = np.exp(np.abs(built_in().contributions(views).sum(axis=1)))
+    assert 0.99 < (odds / (views.impostors / 3)).max() < 1 + 1e-6
 
 
 @pytest.mark.parametrize(
@@ -265,9 +265,9 @@ def test_the_odds_never_pass_a_third_of_the_number_of_impostors():
     [("impostors", 0.5, (1, -1)), ("novelty", 2, (1,)), ("kind_gap", 2, (-1,))],
 )
 def test_a_doubt_weakens_its_side_and_turns_no_answer(sign, change, sides):
-    evidence = random_evidence()
-    doubted = evidence._replace(**{sign: getattr(evidence, sign) * change})
-    before, after = (built_in().contributions(each).sum(axis=1) for each in (evidence, doubted))
+    views = random_view_scores()
+    doubted = views._replace(**{sign: getattr(views, sign) * change})
+    before, after = (built_in().contributions(each).sum(axis=1) for each in (views, doubted))
     touched = np.isin(np.sign(before), sides)
     assert (before * after >= 0).all() and (np.abs(after) <= np.abs(before) + 1e-12).all()
     assert (np.abs(after) < np.abs(before))[touched].mean() > 0.7
@@ -275,9 +275,9 @@ def test_a_doubt_weakens_its_side_and_turns_no_answer(sign, change, sides):
 
 
 def test_a_stronger_reading_never_lowers_the_score():
-    evidence = random_evidence()
-    stronger = evidence._replace(readings=evidence.readings + 0.1)
-    assert (built_in().answer(stronger) >= built_in().answer(evidence)).all()
+    views = random_view_scores()
+    stronger = views._replace(readings=views.readings + 0.1)
+    assert (built_in().answer(stronger) >= built_in().answer(views)).all()
 
 
 def test_a_change_of_genre_is_no_change_of_author(caplog):
@@ -287,8 +287,8 @@ def test_a_change_of_genre_is_no_change_of_author(caplog):
     essays = [with_speech(f"essayist {n}", 0) for n in range(30)]
     bench = Bench([*essays, *(note(f"impostor {n}") for n in range(30))])
     scores = bench.scores([(note(-n), with_speech(n, 0)) for n in range(1, 9)])
-    evidence = Evidence.of(scores)
-    unwary = built_in().contributions(evidence._replace(kind_gap=np.zeros(8))).sum(axis=1)
+    views = ViewScores.of(scores)
+    unwary = built_in().contributions(views._replace(kind_gap=np.zeros(8))).sum(axis=1)
     assert np.median(sigmoid(unwary)) < 0.45
     assert np.median(built_in()(scores)) == 0.5
     assert "seem to be of different kinds" in caplog.text
@@ -297,23 +297,24 @@ def test_a_change_of_genre_is_no_change_of_author(caplog):
 def test_a_text_that_is_only_shorter_is_of_the_same_kind():
     bench = Bench([prose(f"impostor {n}", 0, 100 if n % 2 else 400) for n in range(60)])
     scores = bench.scores([(prose(-n, 0, 100), prose(n, 1, 400)) for n in range(1, 13)])
-    assert np.median(Evidence.of(scores).kind_gap) < 0.05
+    assert np.median(ViewScores.of(scores).kind_gap) < 0.05
 
 
 def test_the_margin_is_measured_against_distinct_known_texts(bench):
     questioned, first, second = (with_speech(1, seed) for seed in range(3))
     knowns = [first], [first, first + " So."], [first, second], [first, with_speech(2, 0)]
-    readings = Evidence.of(bench.scores([(questioned, *each) for each in knowns])).readings
+    readings = ViewScores.of(bench.scores([(questioned, *each) for each in knowns])).readings
     assert not readings[:2, :, 2].any()
     alike, mixed = readings[2:, :, 0] - readings[2:, :, 2]
     assert 0 <= mixed.mean() < alike.mean() / 2 and alike.max() <= 2
 
 
-def test_kinship_shows_whether_the_pool_holds_the_authors():
+def test_agreement_on_neighbours_shows_whether_the_pool_holds_the_authors():
     problems = [(prose(n, 0), prose(n, 1)) for n in range(8)]
-    kin = Bench([prose(n % 8, n) for n in range(8, 56)]).scores(problems)
+    neighbours = Bench([prose(n % 8, n) for n in range(8, 56)]).scores(problems)
     strangers = Bench([prose(f"impostor {n}", 0) for n in range(48)]).scores(problems)
-    assert Evidence.of(kin).kinship.mean() > Evidence.of(strangers).kinship.mean() + 0.4
+    more, less = (ViewScores.of(each).agreement.mean() for each in (neighbours, strangers))
+    assert more > less + 0.4
 
 
 def test_an_outsize_pool_is_refused_before_any_counting():

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.features.library import Library
 from whosehand.verifiers.asgalf import Asgalf
-from whosehand.verifiers.contract.samples import Sample
+from whosehand.verifiers.contract.samples import SyntheticCorpus
 from whosehand.verifiers.gi import GeneralImpostors
 from whosehand.verifiers.kernels import minima, resampling
 from whosehand.verifiers.kernels.resampling import Resampler
@@ -127,7 +127,7 @@ def test_threads_and_tiles_change_no_bit(monkeypatch):
 
 @pytest.mark.parametrize("method", ["gi", "asgalf", "rbi", "bdi"])
 def test_memory_does_not_grow_with_the_rounds(method):
-    sample = Sample(impostors=12)
+    sample = SyntheticCorpus(impostors=12)
 
     def peak(rounds):
         tracemalloc.start()

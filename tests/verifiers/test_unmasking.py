@@ -5,7 +5,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import Ridge
 
-from whosehand.verifiers.contract.samples import Sample, prose
+from whosehand.verifiers.contract.samples import SyntheticCorpus, prose
 from whosehand.verifiers.unmasking import Unmasking
 
 
@@ -24,13 +24,13 @@ def test_the_curve_is_ten_fold_accuracy_as_the_best_words_go(author):
         expected.append(np.mean(right))
         counts = counts[:, classifier.fit(counts, labels).coef_.argsort()[3:-3]]
 
-    sample = Sample(impostors=1)
+    sample = SyntheticCorpus(impostors=1)
     found = sample.scores(Unmasking(chunk=30, steps=6), [sample.trial(*map(" ".join, sides))])
     assert found.details[0] == pytest.approx(expected)
     assert found.raw[0] == pytest.approx(1 - np.mean(expected))
 
 
 def test_a_text_without_words_is_unanswered_and_words_may_run_out():
-    sample = Sample(impostors=1)
+    sample = SyntheticCorpus(impostors=1)
     trials = [sample.trial("?! " * 50, prose(0, 0)), sample.trial("so " * 50, "so " * 60)]
     np.testing.assert_array_equal(sample.scores(Unmasking(), trials).raw, [np.nan, 0.5])

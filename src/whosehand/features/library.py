@@ -61,7 +61,7 @@ class Library:
     def __init__(self, texts: Mapping[str, str] | None = None, cache: Cache | None = None) -> None:
         self.texts = dict(texts or {})
         self._cache = cache
-        self._asked: defaultdict[Recipe, set[str]] = defaultdict(set)
+        self._fetched: defaultdict[Recipe, set[str]] = defaultdict(set)
         self._blobs: defaultdict[Recipe, dict[str, bytes]] = defaultdict(dict)
         self._counts: defaultdict[FeatureSet, dict[str, Counts]] = defaultdict(dict)
         self._new: defaultdict[Recipe, list[str]] = defaultdict(list)
@@ -77,7 +77,7 @@ class Library:
         branch = Library(texts, self._cache)
         for features, known in self._counts.items():
             branch._counts[features] = {digest: known[digest] for digest in known.keys() & texts}
-            branch._asked[features] = set(branch._counts[features])
+            branch._fetched[features] = set(branch._counts[features])
         return branch
 
     def add(self, text: str) -> str:
@@ -160,10 +160,10 @@ class Library:
         """Bring from the cache whatever it has of these."""
         if isinstance(recipe, FeatureSet) and not recipe.storable:
             return
-        asked = self._asked[recipe]
-        if self._cache is None or not (wanted := sorted(set(digests) - asked)):
+        fetched = self._fetched[recipe]
+        if self._cache is None or not (wanted := sorted(set(digests) - fetched)):
             return
-        asked.update(wanted)
+        fetched.update(wanted)
         found = self._cache(recipe, wanted)
         self._blobs[recipe].update(found)
         if isinstance(recipe, FeatureSet) and isinstance(recipe.stream, PartsOfSpeech):

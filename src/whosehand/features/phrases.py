@@ -55,11 +55,11 @@ class PhraseTable(NamedTuple):
     def _of_block(cls, texts: Sequence[str], block: range, phrases: Phrases) -> "PhraseTable":
         ids, (starts, ends), _ = phrases.read(Text("\n".join(texts[at] for at in block)))
         offsets = np.cumsum([0, *(len(texts[at]) + 1 for at in block)])
-        holders = np.repeat(np.arange(len(block)), np.diff(starts.searchsorted(offsets)))
-        own = offsets.take(holders)
-        columns = holders + block.start, starts - own, ends - own
+        owners = np.repeat(np.arange(len(block)), np.diff(starts.searchsorted(offsets)))
+        own = offsets.take(owners)
+        columns = owners + block.start, starts - own, ends - own
         table = cls(unigram_keys(ids), *(column.astype(np.int32) for column in columns))
-        return table.where(ends < offsets.take(holders + 1))
+        return table.where(ends < offsets.take(owners + 1))
 
     def where(self, keep: Flags | Integers) -> "PhraseTable":
         return PhraseTable(self.keys[keep], self.texts[keep], self.starts[keep], self.ends[keep])

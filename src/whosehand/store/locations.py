@@ -6,7 +6,7 @@ from sqlalchemy.exc import ArgumentError
 from whosehand.errors import UsageError
 from whosehand.store.engines import Backend
 from whosehand.store.postgres import Postgres
-from whosehand.store.sqlite import MEMORY, File, Memory
+from whosehand.store.sqlite import MEMORY, SqliteFile, SqliteMemory
 
 _LONGEST = 4096
 
@@ -36,4 +36,4 @@ def backend_for(location: str) -> Backend:
 
 
 def _sqlite(path: str) -> Backend:
-    return Memory() if path == MEMORY else File(path)
+    return SqliteMemory() if path == MEMORY else SqliteFile(path)

@@ -71,7 +71,7 @@ class Sqlite(Backend):
         return connection
 
 
-class File(Sqlite):
+class SqliteFile(Sqlite):
     """A file in SQLite's rollback-journal mode.
 
     The write-ahead log is not used: before SQLite 3.51.3 concurrent writers can corrupt it,
@@ -89,7 +89,7 @@ class File(Sqlite):
             raise WhosehandError(f"Cannot open {self.shown}: {error.strerror}.") from error
 
     def is_same(self, other: Backend) -> bool:
-        if isinstance(other, File) and self.exists() and other.exists():
+        if isinstance(other, SqliteFile) and self.exists() and other.exists():
             return self.path.samefile(other.path)
         return False
 
@@ -106,7 +106,7 @@ class File(Sqlite):
             raise WhosehandError(f"Cannot create {self.shown}: {error.strerror}.") from error
 
 
-class Memory(Sqlite):
+class SqliteMemory(Sqlite):
     """A database that lasts until it is closed, and never touches the disk."""
 
     def __init__(self) -> None:

@@ -13,7 +13,7 @@ from whosehand.progress import Progress
 from whosehand.store.database import REVISIONS, Database, Transaction
 from whosehand.store.documents import measures
 from whosehand.store.models import Base
-from whosehand.store.sqlite import File, Memory
+from whosehand.store.sqlite import SqliteFile, SqliteMemory
 from whosehand.store.statements import stream
 
 _TABLES = Base.metadata.sorted_tables
@@ -21,7 +21,7 @@ _TABLES = Base.metadata.sorted_tables
 
 def copy(source: Database, target: Database, progress: Progress) -> None:
     """The source stays exactly as it is, even if it is from an older release."""
-    if isinstance(target.backend, Memory):
+    if isinstance(target.backend, SqliteMemory):
         raise UsageError("A copy in memory would be gone at once. Name a file or a server.")
     if target.backend.is_same(source.backend):
         raise UsageError("The source and the target are the same database.")
@@ -45,7 +45,7 @@ def copy(source: Database, target: Database, progress: Progress) -> None:
 def _filling(target: Database) -> Iterator[Transaction]:
     """A server gets its schema and its rows in one transaction. A file is made beside its place."""
     _require_unused(target)
-    if not isinstance(target.backend, File):
+    if not isinstance(target.backend, SqliteFile):
         with target.upgrading() as (transaction, _):
             _require_empty(transaction)
             yield transaction

@@ -15,7 +15,7 @@ from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import WeightedCharacters
 from whosehand.verifiers.base import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
 from whosehand.verifiers.gi import ties_broken
-from whosehand.verifiers.kernels.resampling import ABSENT, Comparison, Resampler
+from whosehand.verifiers.kernels.resampling import ABSENT, Resampler, Similarities
 from whosehand.verifiers.kernels.space import ScaledSpace, SpaceScorer
 
 
@@ -53,7 +53,7 @@ class _Scorer(SpaceScorer):
         gaps = np.vstack([self._gaps(batch, texts) for texts in self.resampler.compare(vectors)])
         return Scores((gaps > 0).mean(axis=0), gaps.T)
 
-    def _gaps(self, batch: Batch, texts: Comparison) -> Floats:
+    def _gaps(self, batch: Batch, texts: Similarities) -> Floats:
         """Rounds by trials."""
         impostors = self._highest(texts.to_impostors(batch.questioned, texts.draw(batch.allowed)))
         known = self._highest(_known(texts, batch))
@@ -69,13 +69,13 @@ class _Scorer(SpaceScorer):
         """Cell by cell the highest values of some layers, in falling order."""
         highest: list[Floats] = []
         for layer in layers:
-            for rank, held in enumerate(highest):
-                highest[rank], layer = np.maximum(held, layer), np.minimum(held, layer)
+            for rank, so_far in enumerate(highest):
+                highest[rank], layer = np.maximum(so_far, layer), np.minimum(so_far, layer)
             highest = [*highest, layer][: self.ranks]
         return highest
 
 
-def _known(texts: Comparison, batch: Batch) -> Iterator[Floats]:
+def _known(texts: Similarities, batch: Batch) -> Iterator[Floats]:
     """Rounds by trials: the similarity to the first known text, then to the second, or ABSENT."""
     pairs = texts.between(batch.pair_questioned, batch.pair_known)
     for place in range(batch.known_counts.max()):

@@ -19,7 +19,7 @@ from whosehand.style.model import StyleModel, compare
 from whosehand.style.novelty import Novelty
 from whosehand.style.views import FUSION_VIEWS, PHRASES, PUNCTUATION, STEP, cosines, fusion_views
 from whosehand.verifiers.base import Scorer, Verifier
-from whosehand.verifiers.fusion_weights import Combination, Evidence, Weights, built_in
+from whosehand.verifiers.fusion_weights import Combination, ViewScores, Weights, built_in
 
 # Past these, a reading counts less and less: a shared quotation should not settle a case.
 _DIRECT_KNEE, _NEIGHBOURS_KNEE = 3.0, 0.5
@@ -53,12 +53,12 @@ class Fusion(Verifier, frozen=True):
         return self._banded(built_in())
 
     def train(self, scores: Scores, truth: Flags) -> Combination:
-        return self._banded(Weights.fit(Evidence.of(scores), truth))
+        return self._banded(Weights.fit(ViewScores.of(scores), truth))
 
     def explain(self, scores: Scores, calibration: Calibration) -> Mapping[str, Floats]:
         assert isinstance(calibration, Combination)
         return dict(
-            zip(FUSION_VIEWS, calibration.contributions(Evidence.of(scores)).T, strict=True)
+            zip(FUSION_VIEWS, calibration.contributions(ViewScores.of(scores)).T, strict=True)
         )
 
     def _banded(self, weights: Combination) -> Combination:
@@ -95,11 +95,11 @@ class FusionScorer(Scorer):
         read = self._read(batch, vectors, to_pool, np.log1p(tokens))
         readings, agreed, gaps = map(np.array, zip(*read, strict=True))
         known_novelty = batch.mean_over_known(novelty[batch.pair_known])
-        return Evidence(
+        return ViewScores(
             readings,
             confidence=_confidence(batch, tokens, impostors),
             impostors=impostors,
-            kinship=_kinship(agreed),
+            agreement=_agreement(agreed),
             # With the milder side, a text would lose by growing more like a strange partner.
             novelty=np.maximum(novelty[batch.questioned], known_novelty),
             kind_gap=gaps,
@@ -163,7 +163,7 @@ def _readings(direct: Floats, neighbours: Floats, among: Floats) -> Floats:
     return np.column_stack([to_known, shared, margin])
 
 
-def _kinship(agreed: Floats) -> Floats:
+def _agreement(agreed: Floats) -> Floats:
     """Whether the pool holds more by a trial's authors. A shared subject leaves punctuation be."""
     both_ways = agreed[:, _PUNCTUATION] + agreed[:, :, _PUNCTUATION]
     return np.asarray(np.delete(both_ways, _PUNCTUATION, axis=1).mean(axis=1) / 2)

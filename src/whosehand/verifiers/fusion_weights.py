@@ -20,19 +20,19 @@ _EVEN_WEIGHTS = np.array([0.3, 0.9, 0.1])
 _SHRINKAGE = 1.25
 _NARROWEST_FITTED_BAND = 0.05
 
-_KINSHIP = 0.4, 1.3  # that of texts with no kin in the pool, and with plenty
+_AGREEMENT = 0.4, 1.3  # on neighbours, where the pool has no same-author ones, and plenty
 _USUAL_NOVELTY, _NOVELTY_FADING = 0.5, 0.5  # this much more, and "same" keeps about a third
 _KIND_FADING = 0.1  # at this gap, "different" keeps about a third
 _FEW_IMPOSTORS = 8  # with so many, the log odds are halved
 
 
-class Evidence(NamedTuple):
+class ViewScores(NamedTuple):
     """Trials by views by readings, and for each trial the signs of how far to trust them."""
 
     readings: Floats
     confidence: Floats
     impostors: Floats
-    kinship: Floats
+    agreement: Floats
     novelty: Floats
     kind_gap: Floats
 
@@ -46,9 +46,9 @@ class Evidence(NamedTuple):
         return Scores((self.readings * _EVEN_WEIGHTS).sum(axis=2).sum(axis=1), details)
 
     @property
-    def kin(self) -> Floats:
+    def same_author_neighbours(self) -> Floats:
         """From 0 to 1: how surely the pool holds more texts by a trial's authors."""
-        return np.asarray(np.interp(self.kinship, _KINSHIP, (0, 1)))
+        return np.asarray(np.interp(self.agreement, _AGREEMENT, (0, 1)))
 
 
 class Combination(Calibration, frozen=True):
@@ -56,16 +56,16 @@ class Combination(Calibration, frozen=True):
 
     band: float
 
-    def contributions(self, evidence: Evidence) -> Floats:
+    def contributions(self, views: ViewScores) -> Floats:
         """Trials by views."""
         raise NotImplementedError
 
-    def answer(self, evidence: Evidence) -> Floats:
-        chances = sigmoid(self.contributions(evidence).sum(axis=1))
+    def answer(self, views: ViewScores) -> Floats:
+        chances = sigmoid(self.contributions(views).sum(axis=1))
         return np.where(np.abs(chances - 0.5) < self.band, 0.5, chances)
 
     def map(self, scores: Scores) -> Floats:
-        return self.answer(Evidence.of(scores))
+        return self.answer(ViewScores.of(scores))
 
 
 class Weights(Combination, frozen=True):
@@ -76,80 +76,85 @@ class Weights(Combination, frozen=True):
     intercept: float
 
     @classmethod
-    def fit(cls, evidence: Evidence, truth: Flags, shrinkage: float = _SHRINKAGE) -> Self:
+    def fit(cls, views: ViewScores, truth: Flags, shrinkage: float = _SHRINKAGE) -> Self:
         """Logistic regression with no weight below 0."""
-        prior = np.broadcast_to(_EVEN_WEIGHTS, evidence.readings.shape[1:])
-        inputs = evidence.readings.reshape(len(truth), -1)
+        prior = np.broadcast_to(_EVEN_WEIGHTS, views.readings.shape[1:])
+        inputs = views.readings.reshape(len(truth), -1)
         weights, intercept = fit_logistic(
             inputs, truth, prior=prior.ravel(), shrinkage=shrinkage, least=0.01
         )
         band = best_band(sigmoid((inputs * weights).sum(axis=1) + intercept))
-        usual = float(evidence.confidence.mean()) or 1.0
+        usual = float(views.confidence.mean()) or 1.0
         by_view = (weights / usual).reshape(prior.shape).tolist()
         return cls(band, tuple(map(tuple, by_view)), intercept / usual)
 
-    def contributions(self, evidence: Evidence) -> Floats:
+    def contributions(self, views: ViewScores) -> Floats:
         """Each view bears its share of the intercept."""
         weights = np.array(self.weights)
         shares = weights.sum(axis=1) / weights.sum()
-        by_view: Floats = (evidence.readings * weights).sum(axis=2) + self.intercept * shares
-        return by_view * evidence.confidence[:, None]
+        by_view: Floats = (views.readings * weights).sum(axis=2) + self.intercept * shares
+        return by_view * views.confidence[:, None]
 
 
 class BuiltIn(Combination, frozen=True):
     """Training learns how the pool suits the problems. These weights judge it for each trial.
 
     A set of weights is one for each reading and an intercept, and serves every view. A trial
-    gets a blend of the sets for texts `without_kin` and `with_kin` in the pool.
+    gets a blend of the sets for a pool `without_neighbours` by its authors, and `with_neighbours`.
     """
 
     label: ClassVar[str] = "built-in parameters"
-    without_kin: tuple[float, ...]
-    with_kin: tuple[float, ...]
+    without_neighbours: tuple[float, ...] = msgspec.field(name="without_kin")
+    with_neighbours: tuple[float, ...] = msgspec.field(name="with_kin")
     fitted_on: tuple[str, ...]
 
     @staticmethod
-    def inputs(evidence: Evidence) -> Floats:
+    def inputs(views: ViewScores) -> Floats:
         """Trials by views by the weights of both sets."""
-        plain = np.dstack([evidence.readings, np.ones(evidence.readings.shape[:2])])
-        plain *= evidence.confidence[:, None, None]
-        kin = evidence.kin[:, None, None]
-        return np.dstack([plain * (1 - kin), plain * kin])
+        plain = np.dstack([views.readings, np.ones(views.readings.shape[:2])])
+        plain *= views.confidence[:, None, None]
+        sure = views.same_author_neighbours[:, None, None]
+        return np.dstack([plain * (1 - sure), plain * sure])
 
-    def contributions(self, evidence: Evidence) -> Floats:
+    def contributions(self, views: ViewScores) -> Floats:
         """Doubts scale the log odds and never turn them."""
-        by_view = (self.inputs(evidence) * (*self.without_kin, *self.with_kin)).sum(axis=2)
+        weights = *self.without_neighbours, *self.with_neighbours
+        by_view = (self.inputs(views) * weights).sum(axis=2)
         total = by_view.sum(axis=1)
-        trust = np.where(total > 0, _pool_is_suitable(evidence), _kinds_are_alike(evidence))
-        trusted = total * trust * _pool_is_large(evidence)
+        trust = np.where(total > 0, _pool_is_suitable(views), _kinds_are_alike(views))
+        trusted = total * trust * _pool_is_large(views)
         # The rule of three: what no impostor does, 3 in so many other writers may still do.
-        bound = np.log(np.maximum(evidence.impostors / 3, 1 + 1e-9))
+        bound = np.log(np.maximum(views.impostors / 3, 1 + 1e-9))
         scale = bound * np.tanh(trusted / bound) / np.where(total == 0, 1, total)
         return np.asarray(by_view * scale[:, None])
 
     def map(self, scores: Scores) -> Floats:
-        evidence = Evidence.of(scores)
+        views = ViewScores.of(scores)
         for trust, warning in _WARNINGS.items():
-            if 2 * (doubted := (trust(evidence) < 0.5).sum()) > len(scores.raw):
+            if 2 * (doubted := (trust(views) < 0.5).sum()) > len(scores.raw):
                 problems = f"{doubted:,} of {len(scores.raw):,} problems"
                 logging.getLogger(__name__).warning(warning.format(problems))
-        return self.answer(evidence)
+        return self.answer(views)
 
 
-def _pool_is_large(evidence: Evidence) -> Floats:
+def _pool_is_large(views: ViewScores) -> Floats:
     """A few impostors may all be by one hand, which says little about any two other texts."""
-    return np.asarray(evidence.impostors**2 / (evidence.impostors**2 + _FEW_IMPOSTORS**2))
+    return np.asarray(views.impostors**2 / (views.impostors**2 + _FEW_IMPOSTORS**2))
 
 
-def _pool_is_suitable(evidence: Evidence) -> Floats:
+def _pool_is_suitable(views: ViewScores) -> Floats:
     """An unsuitable pool fakes likeness, not difference."""
-    beyond = (evidence.novelty - _USUAL_NOVELTY).clip(min=0)
+    beyond = (views.novelty - _USUAL_NOVELTY).clip(min=0)
     return np.asarray(np.exp(-((beyond / _NOVELTY_FADING) ** 2)))
 
 
-def _kinds_are_alike(evidence: Evidence) -> Floats:
-    """A change of genre fakes difference, not likeness. Among kin, the gap is between authors."""
-    return np.asarray(np.exp(-((evidence.kind_gap * (1 - evidence.kin) / _KIND_FADING) ** 2)))
+def _kinds_are_alike(views: ViewScores) -> Floats:
+    """A change of genre fakes difference, not likeness.
+
+    Among same-author neighbours, the gap is between authors.
+    """
+    gap = views.kind_gap * (1 - views.same_author_neighbours)
+    return np.asarray(np.exp(-((gap / _KIND_FADING) ** 2)))
 
 
 _WARNINGS = {

@@ -13,7 +13,7 @@ from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import WeightedCharacters
 from whosehand.verifiers.base import Impostors, Order, Rounds, Share, Size, Verifier
-from whosehand.verifiers.kernels.resampling import Comparison, Resampler
+from whosehand.verifiers.kernels.resampling import Resampler, Similarities
 from whosehand.verifiers.kernels.space import ScaledSpace, SpaceScorer
 
 
@@ -49,7 +49,7 @@ class ImpostorScorer(SpaceScorer):
     def score_vectors(self, batch: Batch, vectors: Floats) -> Scores:
         """The share of rounds won. Beside it is the mean ratio to the average impostor."""
 
-        def outcomes(texts: Comparison) -> Floats:
+        def outcomes(texts: Similarities) -> Floats:
             found = ratios(batch, texts) if self.two_sided else _one_sided_ratios(batch, texts)
             found[:, 0] = found[:, 0] > 1
             return found
@@ -59,7 +59,7 @@ class ImpostorScorer(SpaceScorer):
         return Scores(means[:, 0], means[:, 1:])
 
 
-def ratios(batch: Batch, texts: Comparison) -> Floats:
+def ratios(batch: Batch, texts: Similarities) -> Floats:
     """Similarity squared, over each text's similarity to its impostors.
 
     Rounds by two by pairs: against the nearest impostor, and against the average one.
@@ -71,7 +71,7 @@ def ratios(batch: Batch, texts: Comparison) -> Floats:
     return _ratio(together**2, rivals[..., batch.pair_trial] * rivals[..., len(trials) :])
 
 
-def _one_sided_ratios(batch: Batch, texts: Comparison) -> Floats:
+def _one_sided_ratios(batch: Batch, texts: Similarities) -> Floats:
     """Rounds by two by trials: the nearest known text, as the questioned one alone sees it."""
     known = batch.best_over_known(texts.between(batch.pair_questioned, batch.pair_known).T).T
     return _ratio(known, texts.nearest_and_mean(batch.questioned, texts.draw(batch.allowed)))

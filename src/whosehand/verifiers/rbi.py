@@ -13,7 +13,7 @@ from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import WeightedCharacters
 from whosehand.verifiers.base import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
-from whosehand.verifiers.kernels.resampling import ABSENT, Comparison, Resampler
+from whosehand.verifiers.kernels.resampling import ABSENT, Resampler, Similarities
 from whosehand.verifiers.kernels.space import ScaledSpace, SpaceScorer
 
 
@@ -44,7 +44,7 @@ class _Scorer(SpaceScorer):
     def score_vectors(self, batch: Batch, vectors: Floats) -> Scores:
         shortlists = self._shortlists(batch, vectors)
 
-        def reciprocal_ranks(texts: Comparison) -> Floats:
+        def reciprocal_ranks(texts: Similarities) -> Floats:
             known = texts.between(batch.pair_questioned, batch.pair_known)
             ranks = np.ones(known.shape)
             for impostor in texts.to_impostors(batch.pair_questioned, texts.draw(shortlists)):

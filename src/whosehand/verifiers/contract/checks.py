@@ -7,7 +7,7 @@ import numpy as np
 
 from whosehand.calibration.maps import Scores
 from whosehand.verifiers.base import Verifier
-from whosehand.verifiers.contract.samples import SCRIPTS, Sample, prose, writer_in
+from whosehand.verifiers.contract.samples import SCRIPTS, SyntheticCorpus, prose, writer_in
 from whosehand.verifiers.pickles import pickled
 from whosehand.verifiers.registry import describe_settings, make_verifier
 from whosehand.verifiers.scoring import calibrated
@@ -61,7 +61,7 @@ def settings_are_described(verifier: Verifier) -> None:
 
 @_check
 def a_score_does_not_depend_on_its_batch(verifier: Verifier) -> None:
-    sample = Sample()
+    sample = SyntheticCorpus()
     scorer = sample.fitted(verifier)
     trials = [*sample.trials, sample.trial(prose(0, "questioned"), "Ünsèen § marks ¶! " * 20)]
     whole = sample.scores(verifier, trials, scorer)
@@ -72,7 +72,7 @@ def a_score_does_not_depend_on_its_batch(verifier: Verifier) -> None:
 
 @_check
 def a_second_fit_and_a_pickled_copy_score_alike(verifier: Verifier) -> None:
-    sample, afresh = Sample(), Sample()
+    sample, afresh = SyntheticCorpus(), SyntheticCorpus()
     scorer = sample.fitted(verifier)
     first = _bits(sample.scores(verifier, scorer=scorer))
     _require(
@@ -84,7 +84,7 @@ def a_second_fit_and_a_pickled_copy_score_alike(verifier: Verifier) -> None:
 
 @_check
 def the_seed_matters_just_where_it_is_said_to(verifier: Verifier) -> None:
-    sample = Sample()
+    sample = SyntheticCorpus()
     found = {_bits(sample.scores(verifier, scorer=sample.fitted(verifier, s))) for s in range(3)}
     matters = len(found) > 1
     effect = "changes the scores" if matters else "changes no score"
@@ -93,7 +93,7 @@ def the_seed_matters_just_where_it_is_said_to(verifier: Verifier) -> None:
 
 @_check
 def authors_with_distinct_habits_are_told_apart(verifier: Verifier) -> None:
-    sample = Sample()
+    sample = SyntheticCorpus()
     _require_auc(sample.auc(verifier), 0.8, "on easy problems")
     trials = [trial._replace(known=trial.known[:1]) for trial in sample.trials]
     _require_auc(sample.auc(verifier, trials), 0.75, "with one known text")
@@ -101,7 +101,7 @@ def authors_with_distinct_habits_are_told_apart(verifier: Verifier) -> None:
 
 @_check
 def training_puts_the_threshold_between_the_classes(verifier: Verifier) -> None:
-    sample = Sample()
+    sample = SyntheticCorpus()
     _bits(scores := verifier.graded(sample.scores(verifier)))
     calibration = verifier.train(scores, sample.truth)
     answers = calibrated(calibration, scores)
@@ -113,13 +113,13 @@ def training_puts_the_threshold_between_the_classes(verifier: Verifier) -> None:
 
 @_check
 def a_small_pool_will_do(verifier: Verifier) -> None:
-    _require_auc(Sample(impostors=6).auc(verifier), 0.75, "with a pool of six texts")
-    Sample(impostors=1).scores(verifier)  # it need not answer, but must not crash
+    _require_auc(SyntheticCorpus(impostors=6).auc(verifier), 0.75, "with a pool of six texts")
+    SyntheticCorpus(impostors=1).scores(verifier)  # it need not answer, but must not crash
 
 
 @_check
 def a_long_text_compares_with_a_short_one(verifier: Verifier) -> None:
-    sample = Sample()
+    sample = SyntheticCorpus()
     long, own, other = prose(0, "long", 20_000), prose(0, "short", 300), prose(1, "short", 300)
     sides = [(own, long), (other, long), (long, own), (long, other)]
     raw = verifier.graded(sample.scores(verifier, [sample.trial(*pair) for pair in sides])).raw
@@ -130,4 +130,6 @@ def a_long_text_compares_with_a_short_one(verifier: Verifier) -> None:
 def other_scripts_work(verifier: Verifier) -> None:
     """Unless the verifier names its one `language`."""
     for script in () if verifier.language else SCRIPTS:
-        _require_auc(Sample(writer_in(script), 12).auc(verifier), 0.75, f"in {script} script")
+        _require_auc(
+            SyntheticCorpus(writer_in(script), 12).auc(verifier), 0.75, f"in {script} script"
+        )

@@ -59,7 +59,7 @@ def writer_in(script: str) -> Writer:
     return lambda author, seed, words: space.join(map(spell, prose(author, seed, words).split()))
 
 
-class Sample:
+class SyntheticCorpus:
     """A pool, and sixteen trials with one to three known texts. The even ones are by one author."""
 
     def __init__(self, write: Writer = prose, impostors: int = 36) -> None:

@@ -56,19 +56,19 @@ class Resampler:
             texts = np.tile(np.arange(len(self.pool)), (rounds, 1))
             yield Block(features, random.permuted(texts, axis=1).T)
 
-    def compare(self, vectors: Floats) -> Iterator["Comparison"]:
+    def compare(self, vectors: Floats) -> Iterator["Similarities"]:
         """Block by block. `vectors` is texts by features, and is overwritten."""
         whole = np.rint(np.multiply(vectors, self.scale, out=vectors), out=vectors)
-        return (Comparison(self, block, whole) for block in self.blocks())
+        return (Similarities(self, block, whole) for block in self.blocks())
 
-    def mean(self, vectors: Floats, measure: Callable[["Comparison"], Floats]) -> Floats:
+    def mean(self, vectors: Floats, measure: Callable[["Similarities"], Floats]) -> Floats:
         """The mean over rounds, which are the first axis of what `measure` gives."""
         # Round by round: NumPy's mean would add in an order that depends on the batch.
         total = sum(each for texts in self.compare(vectors) for each in measure(texts))
         return np.asarray(total / self.rounds)
 
 
-class Comparison:
+class Similarities:
     """Some texts in one block of rounds. Methods name them by their rows."""
 
     def __init__(self, resampler: Resampler, block: Block, whole: Floats) -> None:

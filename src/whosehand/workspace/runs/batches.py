@@ -20,7 +20,7 @@ class Fit(NamedTuple):
     exclusions: Exclusions | None
 
 
-class Task(NamedTuple):
+class BatchTask(NamedTuple):
     """`wanted` has each scorer's trials, by key; `names` has the trials that must be answered."""
 
     wanted: Mapping[str, Sequence[str]]
@@ -38,7 +38,7 @@ class Done(NamedTuple):
     speed: float
 
 
-def score_task(fit: Fit, task: Task) -> Done:
+def score_task(fit: Fit, task: BatchTask) -> Done:
     started, trials = time.perf_counter(), task.trials.values()
 
     @cache

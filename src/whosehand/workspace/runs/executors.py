@@ -63,9 +63,9 @@ def results(
         def collect(most_running: int) -> Iterator[R]:
             while len(running) > most_running:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    asked, result = running.pop(future), future.result()
+                    call, result = running.pop(future), future.result()
                     if result is None:
-                        submit(*asked, with_context=True)
+                        submit(*call, with_context=True)
                     else:
                         yield result
 

@@ -59,7 +59,7 @@ class Group:
         return {**self.pool_characters, **dict(pair for pairs in own for pair in pairs)}
 
     def chance(self, verifier: Verifier, seed: int) -> dict[str, Trial]:
-        """The trials that centre its scores. With a named pool, no other problem has a say."""
+        """The trials that centre its scores. With a named pool, no other problem affects them."""
         if (number := verifier.chance_pairs) not in self._chance:
             own = self.trials.values() if self.own_pool else ()
             self._chance[number] = {

@@ -19,7 +19,7 @@ from whosehand.verifiers.base import Verifier
 from whosehand.verifiers.code import code_fingerprint
 from whosehand.verifiers.scoring import exclusions_of
 from whosehand.workspace.context import Context
-from whosehand.workspace.runs.batches import Done, Fit, Task, score_task
+from whosehand.workspace.runs.batches import BatchTask, Done, Fit, score_task
 from whosehand.workspace.runs.executors import results
 from whosehand.workspace.runs.pool_library import SECONDS_BETWEEN_SAVES, PoolLibrary
 
@@ -103,7 +103,7 @@ class Scoring:
 
     def _tasks(
         self, workload: Workload, missing: Mapping[str, list[str]]
-    ) -> Iterator[tuple[Fit, Task]]:
+    ) -> Iterator[tuple[Fit, BatchTask]]:
         by_key = {self.key(each, workload.pool): each for each in workload.verifiers}
         verifiers = {key: verifier for key, verifier in by_key.items() if key in missing}
         if not verifiers:
@@ -134,7 +134,7 @@ class Scoring:
                 if fit.exclusions:
                     library.fetch(SHINGLES, texts)
                 names = {key: workload.names[key] for key in trials if key in workload.names}
-                yield fit, Task(wanted, trials, names, library)
+                yield fit, BatchTask(wanted, trials, names, library)
 
     def _batches(self, workload: Workload, keys: set[str], fit: Fit) -> Iterator[dict[str, Trial]]:
         """As many trials at once as memory allows, and as take a few seconds."""
@@ -142,21 +142,21 @@ class Scoring:
         first_batch = min(each.first_batch for each in fit.scorers.values())
         batch: dict[str, Trial] = {}
         texts: set[str] = set()
-        held = work = 0  # the characters of the distinct texts, and of all the trials
+        size = work = 0  # the characters of the distinct texts, and of all the trials
         for key, trial in workload.trials.items():
             if key not in keys:
                 continue
             new = set(trial.texts) - texts
             if (
-                (new and (len(texts) >= most_texts or held >= _BATCH_CHARACTERS))
+                (new and (len(texts) >= most_texts or size >= _BATCH_CHARACTERS))
                 or work >= max(first_batch, self._speed * SECONDS_BETWEEN_SAVES)
                 or len(batch) >= _BATCH_TRIALS
             ):
                 yield batch
-                batch, texts, held, work, new = {}, set(), 0, 0, set(trial.texts)
+                batch, texts, size, work, new = {}, set(), 0, 0, set(trial.texts)
             batch[key] = trial
             texts |= new
-            held += sum(workload.characters[digest] for digest in new)
+            size += sum(workload.characters[digest] for digest in new)
             work += sum(workload.characters[digest] for digest in trial.texts)
         yield batch
 
