@@ -113,8 +113,10 @@ class Vocabulary:
         bits = min(len(self).bit_length() + 3, 22)
         shift = np.uint64(KEY_BITS - bits)
         padded = np.append(self.keys, np.uint64(1 << KEY_BITS))
-        buckets_led = np.diff((padded >> shift).view(np.int64), prepend=-1)
-        return shift, np.arange(len(padded), dtype=np.int32).repeat(buckets_led), padded
+        # A key comes first for every bucket since that of the key before it.
+        buckets: Integers = np.append(-1, (padded >> shift).view(np.int64))
+        columns = np.arange(len(padded), dtype=np.int32)
+        return shift, columns.repeat(buckets[1:] - buckets[:-1]), padded
 
 
 def _spread(texts: Sequence[Counts]) -> Counts:
