@@ -13,7 +13,7 @@ from protocol import ENGLISH, OTHERS, WORD, read, take
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial, distinct_texts
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.readers.pan import read_problems
 from whosehand.verifiers.fusion import Fusion
 from whosehand.verifiers.scoring import checked_scores
@@ -59,7 +59,7 @@ FOR_NOVELS = {
 class Group:
     def __init__(self, source, design, problems):
         self.source, self.design, self.problems = source, design, problems
-        self.library = Library()
+        self.library = CountCache()
 
     def scored(self, problems=None, impostors=None):
         """Scores and truth. The pool is the problems' own texts, or those of other problems."""

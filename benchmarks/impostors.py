@@ -8,7 +8,7 @@ from timing import IMPORTS, Row, command, command_with_memory, peer, python, row
 
 import whosehand
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial, distinct_texts
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import WeightedCharacters
 from whosehand.readers.pan import read_problems
@@ -27,7 +27,7 @@ def compare(corpora: Path, peer_python: Path) -> list[Row]:
 
 
 def _one_sided(essays: Path, folder: Path, peer_python: Path) -> list[Row]:
-    library = Library()
+    library = CountCache()
     trials = [
         Trial(library.add(each.questioned.text), tuple(library.add(k.text) for k in each.known))
         for each in read_problems(essays)

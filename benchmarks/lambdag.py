@@ -17,8 +17,8 @@ from pathlib import Path
 import numpy as np
 
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
+from whosehand.features.count_cache import CountCache
 from whosehand.features.folding import wording_digest
-from whosehand.features.library import Library
 from whosehand.readers.pan import read_problems
 from whosehand.verifiers.kernels.kneser_ney import FIRST_TOKEN, Query, Sentences
 from whosehand.verifiers.lambdag import GrammarScorer, LambdaG, sentences_of
@@ -30,7 +30,7 @@ TOLERANCE = 1e-9
 
 def compare(corpora: Path, peer_python: Path) -> list[dict]:
     """Seconds on each side. Raises AssertionError if any log-probability differs."""
-    library, method = Library(), LambdaG()
+    library, method = CountCache(), LambdaG()
     trials = [
         Trial.of([library.add(text.text) for text in (problem.questioned, *problem.known)], None)
         for problem in read_problems(corpora / "pan14-train" / "english-essays")

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whosehand.errors import WhosehandError
+from whosehand.features.count_cache import CountCache
 from whosehand.features.counts import Counts
 from whosehand.features.function_words import LOWER_CASE_WORDS, listed_words
-from whosehand.features.library import Library
 from whosehand.features.named import named_features
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Characters, Shapes, Tokens
@@ -81,7 +81,7 @@ def test_pruned_counting_loses_nothing(pool_text, text, threshold):
 @pytest.mark.parametrize("features", [LOWER_CASE_WORDS, *feature_sets(listed_words("a")).values()])
 @given(some=st.lists(texts, min_size=1, max_size=6))
 def test_a_library_gives_each_text_the_counts_that_it_has_alone(features, some):
-    library = Library()
+    library = CountCache()
     together = library.counts(features, [library.add(text) for text in some])
     assert [each.pack() for each in together] == [features.count(Text(t)).pack() for t in some]
 
@@ -126,7 +126,7 @@ def test_the_counts_of_a_plug_ins_own_stream_are_neither_fetched_nor_stored():
         pass
 
     asked = []
-    library = Library(cache=lambda recipe, digests: asked.append(recipe) or {})
+    library = CountCache(stored=lambda recipe, digests: asked.append(recipe) or {})
     ours, digest = FeatureSet(Characters()), library.add("abc")
     library.prepare([FeatureSet(Own()), ours], [digest])
     assert asked == list(library.take_new().blobs) == [ours]

@@ -8,7 +8,7 @@ from support import EXAMPLES
 
 import whosehand
 from whosehand import Document
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.features.text import Text
 from whosehand.style.contributions import contributions
 from whosehand.style.model import StyleModel
@@ -61,7 +61,7 @@ def test_contractions_stay_whole_and_names_and_topics_stay_out():
 
 
 def test_the_parts_of_a_likeness_add_up_to_it():
-    library = Library()
+    library = CountCache()
     texts = [library.add(text) for text in (LETTER, *KNOWN)]
     view = StyleModel.fit(texts, library, collection_views)[0].views[PHRASES]
     counts = [view.features.count(Text(text)) for text in (LETTER, KNOWN[0])]

@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement
 import pytest
 
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.style.writers import Writers
 from whosehand.verifiers import casework
 from whosehand.verifiers.contract.samples import writer_in
@@ -18,7 +18,7 @@ def scored(monkeypatch, authors, pairs, labelled=True):
 
     Gives the number of fits, and for each problem the number of texts in its reference.
     """
-    library, write = Library(), writer_in("Greek")
+    library, write = CountCache(), writer_in("Greek")
     writers = {*range(authors), *(author for pair in pairs for author in pair)}
     texts = {(a, work): library.add(write(a, work, 120)) for a in writers for work in range(WORKS)}
     members = [(author, work) for author, work in texts if author < authors]

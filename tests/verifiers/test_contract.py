@@ -8,7 +8,7 @@ import pytest
 
 from whosehand import WhosehandError
 from whosehand.corpus.trials import Batch, Pool
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.verifiers import Scorer, Scores
 from whosehand.verifiers.contract import CHECKS, check_verifier
 from whosehand.verifiers.contract.samples import SyntheticCorpus, prose
@@ -125,7 +125,7 @@ def test_barred_texts_are_no_impostors(method):
 def test_fetch_names_every_count_that_score_reads(verifier):
     sample = SyntheticCorpus()
     allowed = exclusions_of(sample.pool, sample.library).allowed(sample.trials, sample.library)
-    first = Library(sample.library.texts)
+    first = CountCache(sample.library.texts)
     verifier.fit(sample.pool, first, 0).score(Batch(sample.trials, first, allowed))
     stored = first.take_new().blobs
 
@@ -134,7 +134,7 @@ def test_fetch_names_every_count_that_score_reads(verifier):
             digest: blob for digest, blob in stored.get(recipe, {}).items() if digest in digests
         }
 
-    parent, sent = Library(first.texts, cache), Library(first.texts, cache)
+    parent, sent = CountCache(first.texts, cache), CountCache(first.texts, cache)
     scorer = verifier.fit(sample.pool, parent, 1)
     scorer.fetch(sample.trials, sent)
     worker = pickle.loads(pickle.dumps(sent))

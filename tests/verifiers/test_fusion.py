@@ -10,7 +10,7 @@ from support import prose, write_pan
 from whosehand.calibration.logistic import sigmoid
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.errors import UsageError
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.style.cohort import LARGEST_POOL, Cohort
 from whosehand.style.views import FUSION_VIEWS, expected_root
 from whosehand.verifiers.fusion import Fusion
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 class Bench:
     def __init__(self, texts):
-        self.library = Library()
+        self.library = CountCache()
         self.pool = Pool(tuple(map(self.library.add, texts)), ((),) * len(texts))
         self.scorer = Fusion().fit(self.pool, self.library, 0)
 
@@ -319,7 +319,7 @@ def test_agreement_on_neighbours_shows_whether_the_pool_holds_the_authors():
 
 def test_an_outsize_pool_is_refused_before_any_counting():
     with pytest.raises(UsageError, match="pool_size"):
-        Fusion().fit(Pool(("digest",) * (LARGEST_POOL + 1)), Library(), 0)
+        Fusion().fit(Pool(("digest",) * (LARGEST_POOL + 1)), CountCache(), 0)
 
 
 def test_runs_say_which_parameters_they_used(cli, tmp_path):

@@ -11,7 +11,7 @@ from support import prose
 from threadpoolctl import threadpool_limits
 
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.verifiers.asgalf import Asgalf
 from whosehand.verifiers.contract.samples import SyntheticCorpus
 from whosehand.verifiers.gi import GeneralImpostors
@@ -78,7 +78,7 @@ def test_the_kernel_finds_the_nearest_drawn_impostor(seed, pool_size, texts, imp
 )
 def test_scores_follow_the_definitions(verifier, seed, monkeypatch):
     monkeypatch.setattr(resampling, "_BLOCK_ROUNDS", 5)
-    library = Library()
+    library = CountCache()
     texts = [library.add(prose(n // 3, (n, seed), 60)) for n in range(15)]
     pool = Pool(tuple(texts), ((),) * 15)
     trials = [Trial(texts[0], (texts[1], texts[2])), Trial(texts[3], (texts[7],))]
@@ -141,7 +141,7 @@ def test_memory_does_not_grow_with_the_rounds(method):
 
 
 def test_own_texts_copies_excerpts_and_the_authors_texts_are_barred():
-    library = Library()
+    library = CountCache()
     questioned, known = prose(1, 0, 600), prose(2, 0, 600)
     candidates = {
         "the questioned text": (questioned, ()),

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support import prose
 
 from whosehand.corpus.trials import Batch, Pool, Trial
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Characters
 from whosehand.features.text import Text
@@ -34,7 +34,7 @@ class Case:
         self.allowed, self.seed = allowed, seed
 
     def score(self, method, **chosen):
-        library = Library()
+        library = CountCache()
         pool = Pool(tuple(map(library.add, self.pool)), ((),) * len(self.pool))
         self.trial = Trial(library.add(self.questioned), tuple(map(library.add, self.known)))
         self.scorer = make_verifier(method, chosen).fit(pool, library, self.seed)

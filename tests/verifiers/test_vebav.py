@@ -11,7 +11,7 @@ from scipy.spatial import distance
 from support import prose
 
 from whosehand.corpus.trials import Batch, Pool, Trial
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.verifiers.vebav import Vebav
 
 DISTANCES = {
@@ -59,7 +59,7 @@ def plain_f12(verifier, questioned, known):
 
 
 def score(verifier, problems):
-    library = Library()
+    library = CountCache()
     trials = [Trial(library.add(q), tuple(map(library.add, known))) for q, known in problems]
     batch = Batch(trials, library, np.empty((len(trials), 0), bool))
     return verifier.fit(Pool(), library, 0).score(batch).raw

@@ -14,7 +14,7 @@ from support import prose, write_pan
 import whosehand
 from whosehand import Document, Problem, WhosehandError
 from whosehand.verifiers.registry import VERIFIERS
-from whosehand.workspace.runs import executors, pool_library, scoring
+from whosehand.workspace.runs import executors, pool_cache, scoring
 
 
 @pytest.fixture
@@ -86,7 +86,7 @@ def test_an_interrupted_count_of_the_pool_is_kept(filled, monkeypatch):
         if task == "Counting the pool" and done >= 20:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(pool_library, "SECONDS_BETWEEN_SAVES", -1)
+    monkeypatch.setattr(pool_cache, "SECONDS_BETWEEN_SAVES", -1)
     filled.context.progress = interrupt
     with pytest.raises(KeyboardInterrupt):
         filled.run("pan", "gi")

@@ -6,7 +6,7 @@ import pytest
 from support import EXAMPLES, need, write_pan
 
 import whosehand
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import PartsOfSpeech
 from whosehand.features.tagging import Tagger
@@ -22,7 +22,7 @@ def tagger():
 
 
 def test_words_are_joined_to_their_tags(tagger):
-    library = Library()
+    library = CountCache()
     digest = library.add("I saw the saw.")
     features, text = FeatureSet(PartsOfSpeech(tagger, with_words=True)), Text("I saw the saw.")
     text.tags[tagger] = tagger.tag(text.string)

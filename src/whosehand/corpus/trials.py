@@ -11,8 +11,8 @@ import numpy as np
 
 from whosehand.corpus.copies import SHINGLES, CopyIndex
 from whosehand.features.arrays import Flags, Floats, Integers
+from whosehand.features.count_cache import CountCache
 from whosehand.features.digests import fingerprint
-from whosehand.features.library import Library
 
 
 class Trial(NamedTuple):
@@ -74,7 +74,7 @@ class Pool:
 class Exclusions:
     """Keeps a trial's own texts, their copies and its authors' texts from being its impostors."""
 
-    def __init__(self, pool: Pool, library: Library) -> None:
+    def __init__(self, pool: Pool, library: CountCache) -> None:
         self._pool = pool
         self._copies = CopyIndex(library.counts(SHINGLES, pool.texts))
         self._columns_of: dict[str, list[int]] = {}
@@ -82,7 +82,7 @@ class Exclusions:
             for author in authors:
                 self._columns_of.setdefault(author, []).append(column)
 
-    def allowed(self, trials: Sequence[Trial], library: Library) -> Flags:
+    def allowed(self, trials: Sequence[Trial], library: CountCache) -> Flags:
         """Trials by pool texts."""
         texts = distinct_texts(trials)
         barred = np.zeros((len(texts), len(self._pool)), bool)
@@ -107,7 +107,7 @@ class Batch:
     trials by pool texts.
     """
 
-    def __init__(self, trials: Sequence[Trial], library: Library, allowed: Flags) -> None:
+    def __init__(self, trials: Sequence[Trial], library: CountCache, allowed: Flags) -> None:
         self.places = places = distinct_texts(trials)
         self.trials, self.library, self.allowed = trials, library, allowed
         self.texts = list(places)
@@ -120,7 +120,7 @@ class Batch:
 
     @classmethod
     def of(
-        cls, trials: Sequence[Trial], library: Library, exclusions: Exclusions | None
+        cls, trials: Sequence[Trial], library: CountCache, exclusions: Exclusions | None
     ) -> "Batch":
         """With no `exclusions`, for a method that uses no pool."""
         nobody = np.empty((len(trials), 0), bool)

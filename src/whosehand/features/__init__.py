@@ -1,1 +1,1 @@
-"""Text to counts: symbol streams, n-gram keys, vocabularies and the library that caches them."""
+"""Text to counts: symbol streams, n-gram keys, vocabularies and the count cache."""

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from sqlalchemy import select
 
 from whosehand.errors import WhosehandError
+from whosehand.features.count_cache import NewCounts, Recipe, Summary
 from whosehand.features.digests import fingerprint
 from whosehand.features.folding import wording_digest
-from whosehand.features.library import NewCounts, Recipe, Summary
 from whosehand.features.words import count_words
 from whosehand.store.database import Transaction
 from whosehand.store.models import Chunk, Document, FeatureCounts, FeatureSet

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from whosehand.features.arrays import Floats
+from whosehand.features.count_cache import CountCache
 from whosehand.features.function_words import widespread_words
-from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.tables import CountTable
 from whosehand.features.vocabulary import Vocabulary
@@ -23,7 +23,7 @@ class StyleModel:
     views: Mapping[str, View]
 
     @classmethod
-    def fit(cls, texts: Sequence[str], library: Library, specs: Specs) -> tuple[Self, Placed]:
+    def fit(cls, texts: Sequence[str], library: CountCache, specs: Specs) -> tuple[Self, Placed]:
         """The model of some texts, given by digest, and their own places in it."""
         declared = specs(widespread_words(texts, library, KEPT_WORDS))
         library.prepare([spec.features for spec in declared.values()], texts)
@@ -39,7 +39,7 @@ class StyleModel:
     def feature_sets(self) -> list[FeatureSet]:
         return [view.features for view in self.views.values()]
 
-    def place(self, texts: Sequence[str], library: Library) -> Placed:
+    def place(self, texts: Sequence[str], library: CountCache) -> Placed:
         library.prepare(self.feature_sets, texts)
         return [view.place(library.counts(view.features, texts)) for view in self.views.values()]
 

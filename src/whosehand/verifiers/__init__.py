@@ -2,7 +2,7 @@
 
 from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.trials import Batch, Pool, Trial
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.verifiers.base import Scorer, Verifier
 
-__all__ = ["Batch", "Calibration", "Library", "Pool", "Scorer", "Scores", "Trial", "Verifier"]
+__all__ = ["Batch", "Calibration", "CountCache", "Pool", "Scorer", "Scores", "Trial", "Verifier"]

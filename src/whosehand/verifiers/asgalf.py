@@ -12,8 +12,8 @@ from msgspec import Meta
 from whosehand.calibration.maps import Calibration, Offset, Scores
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.arrays import Flags, Floats
+from whosehand.features.count_cache import CountCache
 from whosehand.features.function_words import LOWER_CASE_WORDS
-from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import (
     Characters,
@@ -83,7 +83,7 @@ class Asgalf(Verifier, frozen=True, dict=True):
     def language(self) -> str | None:
         return self.tagger.language if self.tagger else None
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> Scorer:
         frequent = [
             FeatureSet(stream, 1, self.longest, at_least=self.threshold)
             for stream in self._streams(pool, library)
@@ -111,7 +111,7 @@ class Asgalf(Verifier, frozen=True, dict=True):
         """How many features the pool gave, which the paper reports."""
         return {"features": scores.details[:, 0]}
 
-    def _streams(self, pool: Pool, library: Library) -> list[Stream]:
+    def _streams(self, pool: Pool, library: CountCache) -> list[Stream]:
         function_words = kept_words(self.function_words, 200, pool, library)
         streams = [Characters(), Words(), FunctionWords(function_words), Shapes()]
         if tagger := self.tagger:
@@ -123,13 +123,13 @@ class _Families(Space):
     """Each family's relative frequencies, then body richness."""
 
     def __init__(
-        self, families: dict[FeatureSet, Vocabulary], pool: Pool, library: Library
+        self, families: dict[FeatureSet, Vocabulary], pool: Pool, library: CountCache
     ) -> None:
         self._families, self.feature_sets = families, [*families, LOWER_CASE_WORDS]
         self.width = sum(map(len, families.values())) + 1
         self.pool = dict(zip(pool.texts, self.rows(pool.texts, library), strict=True))
 
-    def rows(self, texts: Sequence[str], library: Library) -> Iterator[Row]:
+    def rows(self, texts: Sequence[str], library: CountCache) -> Iterator[Row]:
         library.prepare(self.feature_sets, texts)
         by_family = [library.counts(features, texts) for features in self.feature_sets]
         firsts = list(accumulate(map(len, self._families.values()), initial=0))

@@ -11,8 +11,8 @@ from whosehand.calibration.maps import Calibration, Logistic, Scores
 from whosehand.corpus.copies import SHINGLES
 from whosehand.corpus.trials import Batch, Pool, Trial, distinct_texts
 from whosehand.features.arrays import Flags, Floats
+from whosehand.features.count_cache import CountCache
 from whosehand.features.digests import fingerprint
-from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 
 IMPORTED_AT = time.time()  # no plug-in's class can be older
@@ -25,7 +25,7 @@ Size = Annotated[int, msgspec.Meta(ge=1, description="Most frequent features kep
 
 
 class Scorer:
-    """A verifier fitted to one pool. It travels to workers, so it holds no library.
+    """A verifier fitted to one pool. It travels to workers, so it holds no count cache.
 
     A trial's score must not depend on the rest of its batch, to the last bit.
     """
@@ -35,8 +35,8 @@ class Scorer:
     # The characters of all its trials. Later batches grow until they take a few seconds.
     first_batch: int = 100_000
 
-    def fetch(self, trials: Sequence[Trial], library: Library) -> None:
-        """Have the library bring the stored counts that `score` will ask for."""
+    def fetch(self, trials: Sequence[Trial], library: CountCache) -> None:
+        """Have the count cache bring the stored counts that `score` will ask for."""
         for features in self.feature_sets:
             library.fetch(features, distinct_texts(trials))
 
@@ -58,7 +58,7 @@ class Verifier(msgspec.Struct, frozen=True, kw_only=True):
     # Settings that only act after the raw score, and so can share it.
     calibration_settings: ClassVar[tuple[str, ...]] = ()
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> Scorer:
         raise NotImplementedError
 
     def graded(self, scores: Scores) -> Scores:

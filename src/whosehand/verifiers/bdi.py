@@ -10,7 +10,7 @@ from msgspec import Meta
 from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.arrays import Floats
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import WeightedCharacters
 from whosehand.verifiers.base import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
@@ -30,7 +30,7 @@ class BootstrapDistanceImpostors(Verifier, frozen=True):
     share: Share = 1 / 3
     ranks: Annotated[int, Meta(ge=1, le=100, description="Nearest texts of each side compared")] = 3
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> Scorer:
         features = FeatureSet(WeightedCharacters(), self.n, self.n, folded=True)
         space = ScaledSpace.fit(features, self.size, pool, library)
         resampler = Resampler(space, self.rounds, self.impostors, self.share, seed)

@@ -11,9 +11,9 @@ from whosehand.calibration.logistic import sigmoid
 from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.trials import Batch, Pool, Trial
 from whosehand.features.arrays import Flags, Floats
+from whosehand.features.count_cache import CountCache
 from whosehand.features.digests import text_digest
 from whosehand.features.folding import fold
-from whosehand.features.library import Library
 from whosehand.readers.languages import detect_language
 from whosehand.style.background import SHIPPED, shipped
 from whosehand.style.populations import FEWEST_ALONE, MOST_AUTHORS, Populations
@@ -49,7 +49,7 @@ class Casework(Verifier, frozen=True):
         bool, msgspec.Meta(description="Use the background, where the language has one")
     ] = True
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> "CaseworkScorer":
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> "CaseworkScorer":
         return CaseworkScorer(self.background, pool, library)
 
     def untrained(self) -> Ratio:
@@ -69,7 +69,7 @@ class CaseworkScorer(Scorer):
 
     first_batch = 10_000
 
-    def __init__(self, background: bool, pool: Pool, library: Library) -> None:
+    def __init__(self, background: bool, pool: Pool, library: CountCache) -> None:
         self._background = background
         self._works = [fold(library.texts[digest]) for digest in pool.texts]
         labels = {at: authors[0] for at, authors in enumerate(pool.authors) if authors}
@@ -84,7 +84,7 @@ class CaseworkScorer(Scorer):
         pairs = zip(batch.trials, batch.allowed, strict=True)
         return Scores.plain(np.array([self._ratio(*pair, batch.library) for pair in pairs]))
 
-    def _ratio(self, trial: Trial, allowed: Flags, library: Library) -> float:
+    def _ratio(self, trial: Trial, allowed: Flags, library: CountCache) -> float:
         known = sorted((fold(library.texts[digest]) for digest in trial.known), key=text_digest)
         language = detect_language(known[0])
         background, listed = shipped(language) if self._background else None, word_list(language)

@@ -12,8 +12,8 @@ from msgspec import Meta
 
 from whosehand.calibration.maps import Scores
 from whosehand.corpus.trials import Batch, Pool, Trial
+from whosehand.features.count_cache import CountCache
 from whosehand.features.folding import fold
-from whosehand.features.library import Library
 from whosehand.verifiers.base import Scorer, Verifier
 
 _HELD_BYTES = 4  # what the range coder has yet to write
@@ -29,7 +29,7 @@ class Coav(Verifier, frozen=True):
     most_characters = 10_000_000
     order: Annotated[int, Meta(ge=2, le=16, description="Bytes of context that PPMd sees")] = 6
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> Scorer:
         return _Scorer(self.order)
 
 

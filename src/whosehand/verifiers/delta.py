@@ -9,7 +9,7 @@ from msgspec import Meta
 from whosehand.calibration.maps import Scores
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.arrays import Floats
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Tokens
 from whosehand.verifiers.base import Scorer, Size, Verifier
@@ -29,7 +29,7 @@ class Delta(Verifier, frozen=True):
     ] = "cosine"
     punctuation: Annotated[bool, Meta(description="Count punctuation marks as tokens")] = True
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> Scorer:
         features = FeatureSet(Tokens(marks=self.punctuation), folded=True)
         space = ScaledSpace.fit(features, self.size, pool, library)
         return _Scorer(space, space.mean, self.distance == "cosine")

@@ -11,8 +11,8 @@ from whosehand.corpus.copies import SHINGLES
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.errors import UsageError
 from whosehand.features.arrays import Flags, Floats
+from whosehand.features.count_cache import CountCache
 from whosehand.features.function_words import LOWER_CASE_WORDS
-from whosehand.features.library import Library
 from whosehand.features.tables import CountTable
 from whosehand.style.cohort import LARGEST_POOL, Cohort, kind_gap
 from whosehand.style.model import StyleModel, compare
@@ -44,7 +44,7 @@ class Fusion(Verifier, frozen=True):
         msgspec.Meta(description="Unanswered this near to 0.5; else fitted, or 0.03 untrained"),
     ] = None
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> "FusionScorer":
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> "FusionScorer":
         if len(pool) > LARGEST_POOL:
             raise UsageError(f"fusion takes up to {LARGEST_POOL:,} pool texts. Lower `pool_size`.")
         return FusionScorer(pool, library)
@@ -69,7 +69,7 @@ class FusionScorer(Scorer):
     # A text's vectors take 160 kB, and every batch reads all the pool's, however small it is.
     most_texts, first_batch = 512, 1_000_000
 
-    def __init__(self, pool: Pool, library: Library) -> None:
+    def __init__(self, pool: Pool, library: CountCache) -> None:
         # The exclusion of copies needs the shingles next, and so shares this reading of the pool.
         library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
         self.model, self._pool = StyleModel.fit(pool.texts, library, fusion_views)
@@ -142,11 +142,11 @@ class FusionScorer(Scorer):
             gap = kind_gap(near.compress(allowed, axis=2), *lengths)
             yield _readings(direct, neighbours, among), agreed, gap
 
-    def _phrases(self, texts: Sequence[str], library: Library) -> CountTable:
+    def _phrases(self, texts: Sequence[str], library: CountCache) -> CountTable:
         view = self.model.views[PHRASES]
         return CountTable.of(view.vocabulary, library.counts(view.features, texts))
 
-    def _tokens(self, texts: Sequence[str], library: Library) -> Floats:
+    def _tokens(self, texts: Sequence[str], library: CountCache) -> Floats:
         counts = library.counts(self.model.views[PHRASES].features, texts)
         return np.array([text.length for text in counts], float)
 

@@ -9,7 +9,7 @@ from msgspec import Meta
 from whosehand.calibration.maps import Scores
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.arrays import Floats
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import WeightedCharacters
 from whosehand.verifiers.base import Impostors, Order, Rounds, Share, Size, Verifier
@@ -30,7 +30,7 @@ class GeneralImpostors(Verifier, frozen=True):
         Literal["two", "one"], Meta(description="Compare from both texts, or the questioned alone")
     ] = "two"
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> "ImpostorScorer":
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> "ImpostorScorer":
         space = ScaledSpace.fit(
             FeatureSet(WeightedCharacters(), self.n, self.n), self.size, pool, library
         )

@@ -12,8 +12,8 @@ from whosehand.calibration.centring import AtZero
 from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.trials import Batch, Pool, Trial
 from whosehand.features.arrays import Flags, Integers
+from whosehand.features.count_cache import CountCache
 from whosehand.features.digests import fingerprint
-from whosehand.features.library import Library
 from whosehand.features.masks import Masked
 from whosehand.features.text import Text
 from whosehand.verifiers.base import Order, Scorer, Verifier
@@ -40,7 +40,7 @@ class LambdaG(Verifier, frozen=True):
         200
     )
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> "GrammarScorer":
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> "GrammarScorer":
         mask = Masked(kept_words(self.function_words, self.kept, pool, library))
         alphabet: dict[int, int] = {}
         texts = {text: sentences_of(library.texts[text], mask, alphabet) for text in pool.texts}

@@ -9,7 +9,7 @@ from msgspec import Meta
 from whosehand.calibration.maps import Scores
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.arrays import Flags, Floats
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import WeightedCharacters
 from whosehand.verifiers.base import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
@@ -28,7 +28,7 @@ class RankingImpostors(Verifier, frozen=True):
     impostors: Impostors = 30
     share: Share = 0.5
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> Scorer:
         features = FeatureSet(WeightedCharacters(), self.n, self.n, folded=True)
         space = ScaledSpace.fit(features, self.size, pool, library)
         resampler = Resampler(space, self.rounds, self.impostors, self.share, seed, self.nearest)

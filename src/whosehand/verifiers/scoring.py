@@ -10,7 +10,7 @@ from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Flags, Floats
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.verifiers.base import Scorer, Verifier
 
 FEWEST_CHARACTERS = 100  # a shorter text shows no habit, however alike it looks
@@ -49,7 +49,7 @@ def _long_enough(batch: Batch) -> Flags:
     return np.asarray(np.minimum(lengths[batch.questioned], known) >= FEWEST_CHARACTERS)
 
 
-def exclusions_of(pool: Pool, library: Library) -> Exclusions | None:
+def exclusions_of(pool: Pool, library: CountCache) -> Exclusions | None:
     return library.memo((Exclusions, pool), lambda: Exclusions(pool, library)) if pool else None
 
 
@@ -78,7 +78,7 @@ def answer(
     verifier: Verifier,
     trials: Sequence[Trial],
     pool: Pool,
-    library: Library,
+    library: CountCache,
     seed: int = 0,
     chance_pairs: int | None = None,
 ) -> Floats:

@@ -10,8 +10,8 @@ from msgspec import Meta
 from whosehand.calibration.maps import Scores
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.arrays import Keys
+from whosehand.features.count_cache import CountCache
 from whosehand.features.counts import Counts
-from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Tokens, WeightedCharacters
 from whosehand.features.vocabulary import Vocabulary
@@ -40,7 +40,7 @@ class Tracing(Verifier, frozen=True):
     def uses_pool(self) -> bool:  # type: ignore[override]
         return self.coefficient == "phi"
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> Scorer:
         stream = WeightedCharacters() if self.unit == "characters" else Tokens()
         features = FeatureSet(stream, self.n, self.n, folded=True)
         in_pool = Vocabulary.union(library.counts(features, pool.texts)) if self.uses_pool else None

@@ -14,8 +14,8 @@ from msgspec import Meta
 from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.arrays import Floats, Integers
+from whosehand.features.count_cache import CountCache
 from whosehand.features.function_words import LOWER_CASE_WORDS
-from whosehand.features.library import Library
 from whosehand.features.text import Text
 from whosehand.verifiers.base import Scorer, Size, Verifier
 
@@ -37,7 +37,7 @@ class Unmasking(Verifier, frozen=True):
     steps: Annotated[int, Meta(ge=1, le=100, description="Points on the curve of accuracy")] = 10
     removed: Annotated[int, Meta(ge=1, description="Words that each side loses at each step")] = 3
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> Scorer:
         return _Scorer(self)
 
     def explain(self, scores: Scores, calibration: Calibration) -> Mapping[str, Floats]:

@@ -10,8 +10,8 @@ from msgspec import Meta
 from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.trials import Batch, Pool, Trial
 from whosehand.features.arrays import Floats, Integers
+from whosehand.features.count_cache import CountCache
 from whosehand.features.counts import Counts
-from whosehand.features.library import Library
 from whosehand.features.named import FeatureName, named_features
 from whosehand.features.sets import FeatureSet
 from whosehand.verifiers.base import Order, Scorer, Verifier
@@ -51,7 +51,7 @@ class Vebav(Verifier, frozen=True):
         if self.representative != "outlier" and self.representative > fewest:
             raise ValueError(f"the representative must be one of the first {fewest} chunks")
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> Scorer:
         return _Scorer(self, list(named_features(self.features, self.n, self.k).values()))
 
     def untrained(self) -> Calibration:
@@ -73,7 +73,7 @@ class _Scorer(Scorer):
     settings: Vebav
     parts: Sequence[FeatureSet]
 
-    def fetch(self, trials: Sequence[Trial], library: Library) -> None:
+    def fetch(self, trials: Sequence[Trial], library: CountCache) -> None:
         for part in self.parts:
             library.fetch(part, self._every_text(trials, library))
 
@@ -117,7 +117,7 @@ class _Scorer(Scorer):
             trials,
         )
 
-    def _vectors(self, trial: Trial, library: Library) -> Floats:
+    def _vectors(self, trial: Trial, library: CountCache) -> Floats:
         """The chunks and then the questioned text, by the features that all of them have."""
         texts = self._texts(trial, library)
         counts = [library.counts(part, texts) for part in self.parts]
@@ -140,14 +140,14 @@ class _Scorer(Scorer):
         # Rounded, so that a true tie goes to the first and not to the last bit.
         return np.asarray(chunks[summed_cosines.round(12).argmin()])
 
-    def _texts(self, trial: Trial, library: Library) -> list[str]:
+    def _texts(self, trial: Trial, library: CountCache) -> list[str]:
         number = self.settings.chunks
         if number == "auto":
             length = sum(len(library.texts[known]) + 1 for known in trial.known) - 1
             number = 5 if length > _LONG_TEXT else 3
         return [*library.chunks(trial.known, number), trial.questioned]
 
-    def _every_text(self, trials: Sequence[Trial], library: Library) -> list[str]:
+    def _every_text(self, trials: Sequence[Trial], library: CountCache) -> list[str]:
         return library.memo(
             (tuple(trials), self.settings.chunks),
             lambda: [text for trial in trials for text in self._texts(trial, library)],

@@ -12,8 +12,8 @@ import numpy as np
 
 from whosehand import __version__
 from whosehand.errors import UsageError
+from whosehand.features.count_cache import CountCache, NewCounts, Recipe, Summary
 from whosehand.features.counts import Counts
-from whosehand.features.library import Library, NewCounts, Recipe, Summary
 from whosehand.features.sets import FeatureSet
 from whosehand.progress import Progress
 
@@ -67,9 +67,9 @@ class Context:
         with self.database.reading() as transaction:
             return documents.texts_of(transaction, digests)
 
-    def library(self, digests: Collection[str]) -> Library:
+    def library(self, digests: Collection[str]) -> CountCache:
         """These stored texts, with the store's counts behind them."""
-        return Library(self.texts(digests), self.cached)
+        return CountCache(self.texts(digests), self.cached)
 
     def counts(self, features: FeatureSet, digests: Sequence[str]) -> Iterator[list[Counts]]:
         """Of stored texts, in batches, so that a large corpus is never in memory as a whole."""
@@ -86,8 +86,8 @@ class Context:
         with self.database.reading() as transaction:
             return documents.cached(transaction, recipe, digests)
 
-    def keep(self, library: Library) -> set[str]:
-        """Store what a library of stored texts has newly counted. Gives those texts' digests."""
+    def keep(self, library: CountCache) -> set[str]:
+        """Store what a count cache of stored texts has newly counted. Gives their digests."""
         return self.keep_counts(library.take_new())
 
     def keep_counts(self, new_counts: NewCounts) -> set[str]:

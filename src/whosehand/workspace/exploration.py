@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from typing import Any, TypedDict, Unpack, get_args
 
 from whosehand.errors import UsageError, nearest
+from whosehand.features.count_cache import CountCache
 from whosehand.features.counts import LONGEST_NGRAM
-from whosehand.features.library import Library
 from whosehand.readers.files import natural
 from whosehand.readers.layout import Authors
 from whosehand.studies.exploration.collection import Collection, collect
@@ -169,7 +169,7 @@ def _collection(context: Context, texts: Texts, options: Mapping[str, Any]) -> I
     stored = all(map(is_corpus_name, listed(texts)))
     if stored:
         documents.sort(key=lambda document: natural(document.path))
-    library = Library(cache=context.cached if stored else None)
+    library = CountCache(stored=context.cached if stored else None)
     yield collect(documents, library, context.progress, by, reading.get("keep_all", False))
     if stored:
         context.keep(library)

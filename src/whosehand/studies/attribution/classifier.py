@@ -12,7 +12,7 @@ import numpy as np
 from whosehand.corpus.passages import Work
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats, Integers
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.studies.attribution.samples import Sample, sample
 from whosehand.studies.attribution.subjects import without_subjects
 from whosehand.style.collection import Kernel, Regression
@@ -50,7 +50,7 @@ class Classifier:
         most = int(np.clip(len(works), *_PIECES))
         size = int(np.clip(sum(work.words for work in works) / most, *_PIECE_WORDS))
         pieces, self._work_of = sample(works, authors, size, most)
-        library = Library()
+        library = CountCache()
         digests = [library.add(piece) for piece in pieces]
         # Among few works, or with one an author, a subject cannot be told from a hand.
         strength = (len(works) - authors.max() - 1) / (len(works) + _FEW_WORKS)
@@ -96,7 +96,7 @@ class Classifier:
         """Texts by pieces: their cosines."""
         cosines = np.empty((len(texts), len(self._work_of)))
         for start in range(0, len(texts), _BATCH):
-            library = Library()
+            library = CountCache()
             placed = self._model.place([*map(library.add, texts[start : start + _BATCH])], library)
             cosines[start : start + _BATCH] = mixed(placed, self._placed)
         return cosines

@@ -8,9 +8,9 @@ import numpy as np
 from whosehand.corpus.cuts import passages
 from whosehand.corpus.forms import NOTHING
 from whosehand.corpus.passages import joined
+from whosehand.features.count_cache import CountCache
 from whosehand.features.counts import orders_of
 from whosehand.features.digests import text_digest
-from whosehand.features.library import Library
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
 from whosehand.studies.cases.cautions import has_fitting_reference
@@ -113,7 +113,7 @@ class WriterCounts:
         """It also meets some known text, or it would not know a habit that nobody else has."""
         theirs = _passages(authors, max(_PASSAGES // len(authors), 2))
         cuts = *_passages(known, _KNOWN_PASSAGES).values(), *theirs.values()
-        library = Library({digest: text for own in cuts for digest, text in own.items()})
+        library = CountCache({digest: text for own in cuts for digest, text in own.items()})
         self._views = StyleModel.fit(sorted(library.texts), library, _outlines)[0].views
         self._names = np.array(list(theirs))
         self._words = np.array([sum(map(count_words, own.values())) for own in theirs.values()])

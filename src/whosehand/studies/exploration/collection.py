@@ -11,7 +11,7 @@ from pathlib import PurePath
 from whosehand.corpus.gutenberg import gutenberg_matter
 from whosehand.corpus.works import SHORTEST_WORK, group_works
 from whosehand.errors import WhosehandError, first_few
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.features.sets import FeatureSet
 from whosehand.features.words import count_words
 from whosehand.progress import Progress
@@ -36,7 +36,7 @@ class Collection:
     They differ where a distributor's matter was cut off.
     """
 
-    library: Library
+    library: CountCache
     progress: Progress
     entries: list[Entry] = field(default_factory=list)
     parts: list[list[str]] = field(default_factory=list)
@@ -86,7 +86,7 @@ class Collection:
 
 def collect(
     documents: Sequence[Document],
-    library: Library,
+    library: CountCache,
     progress: Progress,
     by: Unit,
     keep_all: bool = False,
@@ -124,7 +124,7 @@ def whole_words(text: str, spans: Sequence[tuple[int, int]]) -> list[str]:
     return [text[moved(start) : moved(stop)] for start, stop in spans]
 
 
-def _body(source: str, library: Library) -> str:
+def _body(source: str, library: CountCache) -> str:
     text = library.texts[source]
     if len(text) > 2 * _MATTER and not any(gutenberg_matter(text[:_MATTER] + text[-_MATTER:])):
         return source

@@ -8,8 +8,8 @@ import numpy as np
 
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats, Keys
+from whosehand.features.count_cache import CountCache
 from whosehand.features.counts import Counts, run_starts
-from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.text import Text
 from whosehand.features.vocabulary import Vocabulary
@@ -92,7 +92,7 @@ def summed(texts: Sequence[Counts]) -> Counts:
     return Counts(keys[starts], np.add.reduceat(values, starts), sum(t.length for t in texts))
 
 
-def spell(keys: Keys, features: FeatureSet, texts: Sequence[str], library: Library) -> list[str]:
+def spell(keys: Keys, features: FeatureSet, texts: Sequence[str], library: CountCache) -> list[str]:
     """The features in readable form, from the first of the texts that has each."""
     spelling, missing = dict[int, str](), keys
     for digest, counts in zip(texts, library.counts(features, texts), strict=True):

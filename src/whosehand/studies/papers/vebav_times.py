@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from whosehand.corpus.trials import Batch, Pool, Trial
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.studies.papers import vebav_published as paper
 from whosehand.studies.papers.tables import PaperTable, published_for
 from whosehand.verifiers.registry import make_verifier
@@ -17,7 +17,7 @@ from whosehand.verifiers.registry import make_verifier
 def cold_milliseconds(features: str, trials: Sequence[Trial], texts: Mapping[str, str]) -> float:
     verifier = make_verifier("vebav", {"features": features})
     started = time.perf_counter()
-    library = Library(texts)  # with no cache behind it, it has to count everything
+    library = CountCache(texts)  # with no cache behind it, it has to count everything
     batch = Batch(trials, library, np.empty((len(trials), 0), bool))
     verifier.fit(Pool(), library, 0).score(batch)
     return 1000 * (time.perf_counter() - started)

@@ -8,7 +8,7 @@ import numpy as np
 
 from whosehand.calibration.maps import Scores
 from whosehand.corpus.trials import Batch, Pool, Trial
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.verifiers.base import Scorer, Verifier
 from whosehand.verifiers.scoring import checked_scores, exclusions_of
 
@@ -63,7 +63,7 @@ class SyntheticCorpus:
     """A pool, and sixteen trials with one to three known texts. The even ones are by one author."""
 
     def __init__(self, write: Writer = prose, impostors: int = 36) -> None:
-        self.library = Library()
+        self.library = CountCache()
 
         def add(author: object, text: object) -> str:
             return self.library.add(write(author, text, 450))

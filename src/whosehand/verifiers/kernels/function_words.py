@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from whosehand.corpus.trials import Pool
 from whosehand.errors import WhosehandError
+from whosehand.features.count_cache import CountCache
 from whosehand.features.function_words import LOWER_CASE_WORDS, listed_words, widespread_words
-from whosehand.features.library import Library
 from whosehand.features.vocabulary import Vocabulary
 
 # Shares of the running words. A language's own list covers a third to a half of them.
 _FEW, _ALMOST_NONE = 0.1, 0.01
 
 
-def kept_words(listed: Sequence[str], number: int, pool: Pool, library: Library) -> Vocabulary:
+def kept_words(listed: Sequence[str], number: int, pool: Pool, library: CountCache) -> Vocabulary:
     """The listed words, if they suit the pool. With no list, its `number` most widespread."""
     if not listed:
         return widespread_words(pool.texts, library, number)

@@ -11,8 +11,8 @@ from whosehand.calibration.maps import Scores
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats, Integers
+from whosehand.features.count_cache import CountCache
 from whosehand.features.counts import Counts
-from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.verifiers.base import Scorer
@@ -42,10 +42,10 @@ class Space:
     width: int
     pool: dict[str, Row]
 
-    def rows(self, texts: Sequence[str], library: Library) -> Iterator[Row]:
+    def rows(self, texts: Sequence[str], library: CountCache) -> Iterator[Row]:
         raise NotImplementedError
 
-    def vectors(self, texts: Sequence[str], library: Library) -> Floats:
+    def vectors(self, texts: Sequence[str], library: CountCache) -> Floats:
         """Texts by features."""
         new = self.rows([text for text in texts if text not in self.pool], library)
         vectors = np.zeros((len(texts), self.width), np.float32)
@@ -57,7 +57,7 @@ class Space:
 class ScaledSpace(Space):
     """A pool's most frequent features: relative frequencies over their deviations in the pool."""
 
-    def __init__(self, features: FeatureSet, size: int, pool: Pool, library: Library) -> None:
+    def __init__(self, features: FeatureSet, size: int, pool: Pool, library: CountCache) -> None:
         counts = library.counts(features, pool.texts)
         self.vocabulary = Vocabulary.most_frequent(counts, size)
         self.feature_sets, self.width = [features], len(self.vocabulary)
@@ -74,11 +74,11 @@ class ScaledSpace(Space):
         self.pool = dict(zip(pool.texts, map(self._scaled, shares), strict=True))
 
     @classmethod
-    def fit(cls, features: FeatureSet, size: int, pool: Pool, library: Library) -> "ScaledSpace":
+    def fit(cls, features: FeatureSet, size: int, pool: Pool, library: CountCache) -> "ScaledSpace":
         """The cells of a sweep share it."""
         return library.memo((cls, features, size, pool), lambda: cls(features, size, pool, library))
 
-    def rows(self, texts: Sequence[str], library: Library) -> Iterator[Row]:
+    def rows(self, texts: Sequence[str], library: CountCache) -> Iterator[Row]:
         for counts in library.counts(self.feature_sets[0], texts):
             yield self._scaled(Row.of(counts, self.vocabulary))
 

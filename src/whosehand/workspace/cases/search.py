@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Self
 
+from whosehand.features.count_cache import ChunkSpan, NewCounts, Summary
 from whosehand.features.digests import text_digest
-from whosehand.features.library import ChunkSpan, NewCounts, Summary
 from whosehand.progress import Progress
 from whosehand.readers.languages import UNKNOWN
 from whosehand.store import corpora

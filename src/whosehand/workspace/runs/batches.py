@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from whosehand.corpus.trials import Batch, Exclusions, Trial, distinct_texts
 from whosehand.errors import WhosehandError
-from whosehand.features.library import Library, NewCounts
+from whosehand.features.count_cache import CountCache, NewCounts
 from whosehand.store.scores import RawScore
 from whosehand.verifiers.base import Scorer
 from whosehand.verifiers.scoring import checked_scores
@@ -26,7 +26,7 @@ class BatchTask(NamedTuple):
     wanted: Mapping[str, Sequence[str]]
     trials: Mapping[str, Trial]
     names: Mapping[str, str]
-    library: Library
+    library: CountCache
 
 
 class Done(NamedTuple):

@@ -21,7 +21,7 @@ from whosehand.verifiers.scoring import exclusions_of
 from whosehand.workspace.context import Context
 from whosehand.workspace.runs.batches import BatchTask, Done, Fit, score_task
 from whosehand.workspace.runs.executors import results
-from whosehand.workspace.runs.pool_library import SECONDS_BETWEEN_SAVES, PoolLibrary
+from whosehand.workspace.runs.pool_cache import SECONDS_BETWEEN_SAVES, PoolCache
 
 _BATCH_TEXTS = 1024
 _BATCH_TRIALS = 4096
@@ -110,7 +110,7 @@ class Scoring:
             return
         pooled = any(verifier.uses_pool for verifier in verifiers.values())
         pool = workload.pool if pooled else Pool()
-        shared = PoolLibrary(self.context, pool.texts, self.counted)
+        shared = PoolCache(self.context, pool.texts, self.counted)
         for keys in slices(verifiers, _FITS_AT_ONCE if pooled else len(verifiers)):
             try:
                 scorers = {key: verifiers[key].fit(pool, shared, self.seed) for key in keys}

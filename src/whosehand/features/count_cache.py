@@ -19,11 +19,11 @@ T = TypeVar("T")
 _SHORT = 4_000  # characters; longer texts are counted no quicker in a bundle
 
 Recipe = FeatureSet | Tagger
-Cache = Callable[[Recipe, Sequence[str]], Mapping[str, bytes]]
+Stored = Callable[[Recipe, Sequence[str]], Mapping[str, bytes]]
 
 
 class Summary(NamedTuple):
-    """A recipe for what is worked out from several texts, outside any library."""
+    """A recipe for what is worked out from several texts, outside any count cache."""
 
     description: str
     settings: tuple[object, ...]
@@ -39,7 +39,7 @@ class ChunkSpan(NamedTuple):
 
 
 class NewCounts(NamedTuple):
-    """What a library worked out that the store does not have yet."""
+    """What a count cache worked out that the store does not have yet."""
 
     blobs: dict[Recipe | Summary, dict[str, bytes]]
     chunks: list[ChunkSpan]
@@ -51,16 +51,18 @@ class NewCounts(NamedTuple):
         return whole | {span.document for span in self.chunks}
 
 
-class Library:
-    """Gives counts by text digest: from memory, else from the cache, else by counting.
+class CountCache:
+    """Gives counts by text digest: from memory, else from the store, else by counting.
 
-    It does no I/O of its own. The cache is the store's, and stays behind when a library
+    It does no I/O of its own. `stored` reads the store, and stays behind when a count cache
     travels to a worker, so `fetch` first what the worker will ask for.
     """
 
-    def __init__(self, texts: Mapping[str, str] | None = None, cache: Cache | None = None) -> None:
+    def __init__(
+        self, texts: Mapping[str, str] | None = None, stored: Stored | None = None
+    ) -> None:
         self.texts = dict(texts or {})
-        self._cache = cache
+        self._stored = stored
         self._fetched: defaultdict[Recipe, set[str]] = defaultdict(set)
         self._blobs: defaultdict[Recipe, dict[str, bytes]] = defaultdict(dict)
         self._counts: defaultdict[FeatureSet, dict[str, Counts]] = defaultdict(dict)
@@ -70,11 +72,11 @@ class Library:
         self._memo: dict[object, Any] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_cache": None, "_memo": {}}
+        return {**vars(self), "_stored": None, "_memo": {}}
 
-    def branch(self, texts: Mapping[str, str]) -> "Library":
-        """A library of other texts, which starts with whatever this one knows of them."""
-        branch = Library(texts, self._cache)
+    def branch(self, texts: Mapping[str, str]) -> "CountCache":
+        """A count cache of other texts, which starts with whatever this one knows of them."""
+        branch = CountCache(texts, self._stored)
         for features, known in self._counts.items():
             branch._counts[features] = {digest: known[digest] for digest in known.keys() & texts}
             branch._fetched[features] = set(branch._counts[features])
@@ -157,20 +159,20 @@ class Library:
             self._new[features].append(digest)
 
     def fetch(self, recipe: Recipe, digests: Iterable[str]) -> None:
-        """Bring from the cache whatever it has of these."""
+        """Bring from the store whatever it has of these."""
         if isinstance(recipe, FeatureSet) and not recipe.storable:
             return
         fetched = self._fetched[recipe]
-        if self._cache is None or not (wanted := sorted(set(digests) - fetched)):
+        if self._stored is None or not (wanted := sorted(set(digests) - fetched)):
             return
         fetched.update(wanted)
-        found = self._cache(recipe, wanted)
+        found = self._stored(recipe, wanted)
         self._blobs[recipe].update(found)
         if isinstance(recipe, FeatureSet) and isinstance(recipe.stream, PartsOfSpeech):
             self.fetch(recipe.stream.tagger, (digest for digest in wanted if digest not in found))
 
     def memo(self, key: object, compute: Callable[[], T]) -> T:
-        """Work that several verifiers on this library have in common, done once.
+        """Work that several verifiers on these texts have in common, done once.
 
         Neither key nor value may refer back to it, as a batch does: its counts would then stay
         in memory until Python looks for cycles.
