@@ -112,9 +112,11 @@ class Vocabulary:
         # Keys are uniform, so their top bits nearly always lead straight to the column.
         bits = min(len(self).bit_length() + 3, 22)
         shift = np.uint64(KEY_BITS - bits)
-        sizes = np.bincount((self.keys >> shift).view(np.int64), minlength=1 << bits)
         padded = np.append(self.keys, np.uint64(1 << KEY_BITS))
-        return shift, (sizes.cumsum() - sizes).astype(np.int32), padded
+        # A key comes first for every bucket since that of the key before it.
+        buckets: Integers = np.append(-1, (padded >> shift).view(np.int64))
+        columns = np.arange(len(padded), dtype=np.int32)
+        return shift, columns.repeat(buckets[1:] - buckets[:-1]), padded
 
 
 def _spread(texts: Sequence[Counts]) -> Counts:

@@ -1,7 +1,7 @@
 """Fusion, the default: five views of style, each read in three ways against the pool, combined."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -11,15 +11,15 @@ from whosehand.corpus.copies import SHINGLES
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.errors import UsageError
 from whosehand.features.arrays import Flags, Floats
+from whosehand.features.count_cache import CountCache
 from whosehand.features.function_words import LOWER_CASE_WORDS
-from whosehand.features.library import Library
 from whosehand.features.tables import CountTable
 from whosehand.style.cohort import LARGEST_POOL, Cohort, kind_gap
 from whosehand.style.model import StyleModel, compare
 from whosehand.style.novelty import Novelty
-from whosehand.style.views import FUSION_VIEWS, PHRASES, PUNCTUATION, cosines, fusion_views
+from whosehand.style.views import FUSION_VIEWS, PHRASES, PUNCTUATION, STEP, cosines, fusion_views
 from whosehand.verifiers.base import Scorer, Verifier
-from whosehand.verifiers.fusion_weights import Combination, Evidence, Weights, built_in
+from whosehand.verifiers.fusion_weights import Combination, ViewScores, Weights, built_in
 
 # Past these, a reading counts less and less: a shared quotation should not settle a case.
 _DIRECT_KNEE, _NEIGHBOURS_KNEE = 3.0, 0.5
@@ -44,7 +44,7 @@ class Fusion(Verifier, frozen=True):
         msgspec.Meta(description="Unanswered this near to 0.5; else fitted, or 0.03 untrained"),
     ] = None
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> "FusionScorer":
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> "FusionScorer":
         if len(pool) > LARGEST_POOL:
             raise UsageError(f"fusion takes up to {LARGEST_POOL:,} pool texts. Lower `pool_size`.")
         return FusionScorer(pool, library)
@@ -53,12 +53,12 @@ class Fusion(Verifier, frozen=True):
         return self._banded(built_in())
 
     def train(self, scores: Scores, truth: Flags) -> Combination:
-        return self._banded(Weights.fit(Evidence.of(scores), truth))
+        return self._banded(Weights.fit(ViewScores.of(scores), truth))
 
     def explain(self, scores: Scores, calibration: Calibration) -> Mapping[str, Floats]:
         assert isinstance(calibration, Combination)
         return dict(
-            zip(FUSION_VIEWS, calibration.contributions(Evidence.of(scores)).T, strict=True)
+            zip(FUSION_VIEWS, calibration.contributions(ViewScores.of(scores)).T, strict=True)
         )
 
     def _banded(self, weights: Combination) -> Combination:
@@ -66,7 +66,10 @@ class Fusion(Verifier, frozen=True):
 
 
 class FusionScorer(Scorer):
-    def __init__(self, pool: Pool, library: Library) -> None:
+    # A text's vectors take 160 kB, and every batch reads all the pool's, however small it is.
+    most_texts, first_batch = 512, 1_000_000
+
+    def __init__(self, pool: Pool, library: CountCache) -> None:
         # The exclusion of copies needs the shingles next, and so shares this reading of the pool.
         library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
         self.model, self._pool = StyleModel.fit(pool.texts, library, fusion_views)
@@ -79,17 +82,24 @@ class FusionScorer(Scorer):
         self._pool_novelty = self._novelty(phrases)
         self._log_tokens = np.log1p(phrases.lengths)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The pool's vectors are whole numbers of steps, which travel in half the bytes."""
+        return vars(self) | {"_pool": [(view / STEP).astype(np.int16) for view in self._pool]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _pool=[view * np.float32(STEP) for view in state["_pool"]])
+
     def score(self, batch: Batch) -> Scores:
         tokens, impostors = self._tokens(batch.texts, batch.library), batch.allowed.sum(axis=1)
         vectors, to_pool, novelty = self._place(batch)
         read = self._read(batch, vectors, to_pool, np.log1p(tokens))
         readings, agreed, gaps = map(np.array, zip(*read, strict=True))
         known_novelty = batch.mean_over_known(novelty[batch.pair_known])
-        return Evidence(
+        return ViewScores(
             readings,
             confidence=_confidence(batch, tokens, impostors),
             impostors=impostors,
-            kinship=_kinship(agreed),
+            agreement=_agreement(agreed),
             # With the milder side, a text would lose by growing more like a strange partner.
             novelty=np.maximum(novelty[batch.questioned], known_novelty),
             kind_gap=gaps,
@@ -104,13 +114,12 @@ class FusionScorer(Scorer):
         placed = self.model.place(outside, batch.library)
         row_of = self._row_of | {text: len(self._row_of) + at for at, text in enumerate(outside)}
         rows = [row_of[text] for text in batch.texts]
-        to_pool = np.hstack([self._among_pool, compare(placed, self._pool)])
+        cosines_of = [*self._among_pool.swapaxes(0, 1), *compare(placed, self._pool).swapaxes(0, 1)]
+        to_pool = np.stack([cosines_of[row] for row in rows], axis=1)
         vectors = [[*old, *new] for old, new in zip(self._pool, placed, strict=True)]
         novelty = np.append(
             self._pool_novelty, self._novelty(self._phrases(outside, batch.library))
         )
-        # Indexing would give an array that every later `take` first copies whole.
-        to_pool = to_pool.take(rows, axis=1)
         return [[view[row] for row in rows] for view in vectors], to_pool, novelty[rows]
 
     def _read(
@@ -133,11 +142,11 @@ class FusionScorer(Scorer):
             gap = kind_gap(near.compress(allowed, axis=2), *lengths)
             yield _readings(direct, neighbours, among), agreed, gap
 
-    def _phrases(self, texts: Sequence[str], library: Library) -> CountTable:
+    def _phrases(self, texts: Sequence[str], library: CountCache) -> CountTable:
         view = self.model.views[PHRASES]
         return CountTable.of(view.vocabulary, library.counts(view.features, texts))
 
-    def _tokens(self, texts: Sequence[str], library: Library) -> Floats:
+    def _tokens(self, texts: Sequence[str], library: CountCache) -> Floats:
         counts = library.counts(self.model.views[PHRASES].features, texts)
         return np.array([text.length for text in counts], float)
 
@@ -154,7 +163,7 @@ def _readings(direct: Floats, neighbours: Floats, among: Floats) -> Floats:
     return np.column_stack([to_known, shared, margin])
 
 
-def _kinship(agreed: Floats) -> Floats:
+def _agreement(agreed: Floats) -> Floats:
     """Whether the pool holds more by a trial's authors. A shared subject leaves punctuation be."""
     both_ways = agreed[:, _PUNCTUATION] + agreed[:, :, _PUNCTUATION]
     return np.asarray(np.delete(both_ways, _PUNCTUATION, axis=1).mean(axis=1) / 2)

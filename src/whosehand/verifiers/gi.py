@@ -9,11 +9,11 @@ from msgspec import Meta
 from whosehand.calibration.maps import Scores
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.arrays import Floats
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import WeightedCharacters
 from whosehand.verifiers.base import Impostors, Order, Rounds, Share, Size, Verifier
-from whosehand.verifiers.kernels.resampling import Comparison, Resampler
+from whosehand.verifiers.kernels.resampling import Resampler, Similarities
 from whosehand.verifiers.kernels.space import ScaledSpace, SpaceScorer
 
 
@@ -30,7 +30,7 @@ class GeneralImpostors(Verifier, frozen=True):
         Literal["two", "one"], Meta(description="Compare from both texts, or the questioned alone")
     ] = "two"
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> "ImpostorScorer":
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> "ImpostorScorer":
         space = ScaledSpace.fit(
             FeatureSet(WeightedCharacters(), self.n, self.n), self.size, pool, library
         )
@@ -49,7 +49,7 @@ class ImpostorScorer(SpaceScorer):
     def score_vectors(self, batch: Batch, vectors: Floats) -> Scores:
         """The share of rounds won. Beside it is the mean ratio to the average impostor."""
 
-        def outcomes(texts: Comparison) -> Floats:
+        def outcomes(texts: Similarities) -> Floats:
             found = ratios(batch, texts) if self.two_sided else _one_sided_ratios(batch, texts)
             found[:, 0] = found[:, 0] > 1
             return found
@@ -59,19 +59,19 @@ class ImpostorScorer(SpaceScorer):
         return Scores(means[:, 0], means[:, 1:])
 
 
-def ratios(batch: Batch, texts: Comparison) -> Floats:
+def ratios(batch: Batch, texts: Similarities) -> Floats:
     """Similarity squared, over each text's similarity to its impostors.
 
     Rounds by two by pairs: against the nearest impostor, and against the average one.
     """
     trials = np.arange(len(batch.trials))
-    drawn = texts.draw(batch.allowed).take(np.concatenate([trials, batch.pair_trial]), axis=2)
+    drawn = texts.draw(batch.allowed[np.concatenate([trials, batch.pair_trial])])
     rivals = texts.nearest_and_mean(np.concatenate([batch.questioned, batch.pair_known]), drawn)
     together = texts.between(batch.pair_questioned, batch.pair_known).astype(float)
     return _ratio(together**2, rivals[..., batch.pair_trial] * rivals[..., len(trials) :])
 
 
-def _one_sided_ratios(batch: Batch, texts: Comparison) -> Floats:
+def _one_sided_ratios(batch: Batch, texts: Similarities) -> Floats:
     """Rounds by two by trials: the nearest known text, as the questioned one alone sees it."""
     known = batch.best_over_known(texts.between(batch.pair_questioned, batch.pair_known).T).T
     return _ratio(known, texts.nearest_and_mean(batch.questioned, texts.draw(batch.allowed)))

@@ -9,11 +9,11 @@ from msgspec import Meta
 from whosehand.calibration.maps import Scores
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.features.arrays import Flags, Floats
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import WeightedCharacters
 from whosehand.verifiers.base import Impostors, Order, Rounds, Scorer, Share, Size, Verifier
-from whosehand.verifiers.kernels.resampling import ABSENT, Comparison, Resampler
+from whosehand.verifiers.kernels.resampling import ABSENT, Resampler, Similarities
 from whosehand.verifiers.kernels.space import ScaledSpace, SpaceScorer
 
 
@@ -28,7 +28,7 @@ class RankingImpostors(Verifier, frozen=True):
     impostors: Impostors = 30
     share: Share = 0.5
 
-    def fit(self, pool: Pool, library: Library, seed: int) -> Scorer:
+    def fit(self, pool: Pool, library: CountCache, seed: int) -> Scorer:
         features = FeatureSet(WeightedCharacters(), self.n, self.n, folded=True)
         space = ScaledSpace.fit(features, self.size, pool, library)
         resampler = Resampler(space, self.rounds, self.impostors, self.share, seed, self.nearest)
@@ -44,7 +44,7 @@ class _Scorer(SpaceScorer):
     def score_vectors(self, batch: Batch, vectors: Floats) -> Scores:
         shortlists = self._shortlists(batch, vectors)
 
-        def reciprocal_ranks(texts: Comparison) -> Floats:
+        def reciprocal_ranks(texts: Similarities) -> Floats:
             known = texts.between(batch.pair_questioned, batch.pair_known)
             ranks = np.ones(known.shape)
             for impostor in texts.to_impostors(batch.pair_questioned, texts.draw(shortlists)):

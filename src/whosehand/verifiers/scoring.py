@@ -1,6 +1,7 @@
 """The step that all scores pass through, and the whole path from trials to answers."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Flags, Floats
-from whosehand.features.library import Library
+from whosehand.features.count_cache import CountCache
 from whosehand.verifiers.base import Scorer, Verifier
 
 FEWEST_CHARACTERS = 100  # a shorter text shows no habit, however alike it looks
@@ -20,9 +21,14 @@ def checked_scores(scorer: Scorer, batch: Batch) -> Scores:
 
     A scorer never sees a trial with too little text, or one for which its pool has no impostor.
     """
-    rows, able = batch.library.memo((checked_scores, batch), lambda: _answerable(batch))
-    if able is None:
+    rows = batch.library.memo((_long_enough, *batch.trials), lambda: _long_enough(batch))
+    if batch.allowed.size:
+        rows = rows & batch.allowed.any(axis=1)
+    if not rows.any():
         return Scores.plain(np.full(len(rows), np.nan))
+    able = batch
+    if not rows.all():
+        able = Batch(list(compress(batch.trials, rows)), batch.library, batch.allowed[rows])
     found = scorer.score(able)
     if not isinstance(found, Scores) or not (
         np.shape(found.raw) == np.shape(found.details)[:-1] == (len(able.trials),)
@@ -37,17 +43,13 @@ def checked_scores(scorer: Scorer, batch: Batch) -> Scores:
     return Scores(table[:, 0], table[:, 1:])
 
 
-def _answerable(batch: Batch) -> tuple[Flags, Batch | None]:
+def _long_enough(batch: Batch) -> Flags:
     lengths = np.array([len(batch.library.texts[text].strip()) for text in batch.texts])
     known = np.add.reduceat(lengths[batch.pair_known], batch.first_pairs)
-    rows = np.minimum(lengths[batch.questioned], known) >= FEWEST_CHARACTERS
-    if batch.allowed.size:
-        rows &= batch.allowed.any(axis=1)
-    trials = [trial for trial, able in zip(batch.trials, rows, strict=True) if able]
-    return rows, Batch(trials, batch.library, batch.allowed[rows]) if trials else None
+    return np.asarray(np.minimum(lengths[batch.questioned], known) >= FEWEST_CHARACTERS)
 
 
-def exclusions_of(pool: Pool, library: Library) -> Exclusions | None:
+def exclusions_of(pool: Pool, library: CountCache) -> Exclusions | None:
     return library.memo((Exclusions, pool), lambda: Exclusions(pool, library)) if pool else None
 
 
@@ -76,7 +78,7 @@ def answer(
     verifier: Verifier,
     trials: Sequence[Trial],
     pool: Pool,
-    library: Library,
+    library: CountCache,
     seed: int = 0,
     chance_pairs: int | None = None,
 ) -> Floats:
@@ -88,6 +90,6 @@ def answer(
     scorer = verifier.fit(pool, library, seed)
     batch = Batch.of(every, library, exclusions_of(pool, library))
     scores = verifier.graded(checked_scores(scorer, batch))
-    asked = np.arange(len(every)) < len(trials)
-    answers = calibrated(calibration or centred(scores.where(~asked)), scores.where(asked))
-    return np.where(np.isnan(scores.raw[asked]), np.nan, answers)
+    real = np.arange(len(every)) < len(trials)
+    answers = calibrated(calibration or centred(scores.where(~real)), scores.where(real))
+    return np.where(np.isnan(scores.raw[real]), np.nan, answers)

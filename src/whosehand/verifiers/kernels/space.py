@@ -11,8 +11,8 @@ from whosehand.calibration.maps import Scores
 from whosehand.corpus.trials import Batch, Pool
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats, Integers
+from whosehand.features.count_cache import CountCache
 from whosehand.features.counts import Counts
-from whosehand.features.library import Library
 from whosehand.features.sets import FeatureSet
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.verifiers.base import Scorer
@@ -42,10 +42,10 @@ class Space:
     width: int
     pool: dict[str, Row]
 
-    def rows(self, texts: Sequence[str], library: Library) -> Iterator[Row]:
+    def rows(self, texts: Sequence[str], library: CountCache) -> Iterator[Row]:
         raise NotImplementedError
 
-    def vectors(self, texts: Sequence[str], library: Library) -> Floats:
+    def vectors(self, texts: Sequence[str], library: CountCache) -> Floats:
         """Texts by features."""
         new = self.rows([text for text in texts if text not in self.pool], library)
         vectors = np.zeros((len(texts), self.width), np.float32)
@@ -57,7 +57,7 @@ class Space:
 class ScaledSpace(Space):
     """A pool's most frequent features: relative frequencies over their deviations in the pool."""
 
-    def __init__(self, features: FeatureSet, size: int, pool: Pool, library: Library) -> None:
+    def __init__(self, features: FeatureSet, size: int, pool: Pool, library: CountCache) -> None:
         counts = library.counts(features, pool.texts)
         self.vocabulary = Vocabulary.most_frequent(counts, size)
         self.feature_sets, self.width = [features], len(self.vocabulary)
@@ -74,11 +74,11 @@ class ScaledSpace(Space):
         self.pool = dict(zip(pool.texts, map(self._scaled, shares), strict=True))
 
     @classmethod
-    def fit(cls, features: FeatureSet, size: int, pool: Pool, library: Library) -> "ScaledSpace":
+    def fit(cls, features: FeatureSet, size: int, pool: Pool, library: CountCache) -> "ScaledSpace":
         """The cells of a sweep share it."""
         return library.memo((cls, features, size, pool), lambda: cls(features, size, pool, library))
 
-    def rows(self, texts: Sequence[str], library: Library) -> Iterator[Row]:
+    def rows(self, texts: Sequence[str], library: CountCache) -> Iterator[Row]:
         for counts in library.counts(self.feature_sets[0], texts):
             yield self._scaled(Row.of(counts, self.vocabulary))
 
@@ -88,11 +88,13 @@ class ScaledSpace(Space):
 
 def _moments(rows: Sequence[Row], width: int) -> tuple[Floats, Floats]:
     """Each column's mean and population standard deviation."""
-    columns = np.concatenate([row.columns for row in rows], dtype=np.intp)
-    values = np.concatenate([row.values for row in rows], dtype=float)
-    means = np.bincount(columns, values, width) / len(rows)
-    squares = np.bincount(columns, np.square(values, out=values), width) / len(rows)
-    return means, np.sqrt(np.maximum(squares - means**2, 0))
+    sums, squares = np.zeros((2, width))
+    for row in rows:
+        columns, values = row.columns.astype(np.intp), row.values.astype(float)
+        np.add.at(sums, columns, values)
+        np.add.at(squares, columns, values * values)
+    means = sums / len(rows)
+    return means, np.sqrt(np.maximum(squares / len(rows) - means**2, 0))
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from whosehand.corpus.trials import Batch, Exclusions, Trial, distinct_texts
 from whosehand.errors import WhosehandError
-from whosehand.features.library import Library, NewCounts
+from whosehand.features.count_cache import CountCache, NewCounts
 from whosehand.store.scores import RawScore
 from whosehand.verifiers.base import Scorer
 from whosehand.verifiers.scoring import checked_scores
@@ -20,13 +20,13 @@ class Fit(NamedTuple):
     exclusions: Exclusions | None
 
 
-class Task(NamedTuple):
+class BatchTask(NamedTuple):
     """`wanted` has each scorer's trials, by key; `names` has the trials that must be answered."""
 
     wanted: Mapping[str, Sequence[str]]
     trials: Mapping[str, Trial]
     names: Mapping[str, str]
-    library: Library
+    library: CountCache
 
 
 class Done(NamedTuple):
@@ -38,7 +38,7 @@ class Done(NamedTuple):
     speed: float
 
 
-def score_task(fit: Fit, task: Task) -> Done:
+def score_task(fit: Fit, task: BatchTask) -> Done:
     started, trials = time.perf_counter(), task.trials.values()
 
     @cache
