@@ -124,3 +124,16 @@ def test_rates_come_back_from_their_arrays():
     again = Rates.from_arrays(ENGLISH.rates.arrays())
     assert all(map(np.array_equal, again, ENGLISH.rates))
     assert np.isin(again.values, LEVEL_RATES).all()
+
+
+def test_candidates_weigh_the_same_together_and_however_many_texts_came_before():
+    known = [Side.known(works * 4, ENGLISH) for works in [KNOWN, *OTHERS[:2]]]
+    weigher = Weigher(Populations("english", ENGLISH, None, OTHERS[2:]), known)
+    questioned = Side.questioned(" ".join([LETTER] * 8), ENGLISH)
+    first, *later = (
+        [weight.ratio for weight in weigher.weigh_each(questioned, known, NOTHING)]
+        for _ in range(6)
+    )
+    assert later == [first] * 5
+    alone = [weigher.weigh(questioned, side).ratio for side in known]
+    assert first == pytest.approx(alone, abs=1e-4)

@@ -14,16 +14,16 @@ _LEAST_RATE, _LEAST_TIMES = 0.002, 3
 class Templates:
     """The phrases that a folded text repeats far more than prose does."""
 
-    def __init__(self, known: str) -> None:
-        keys, times, length = _PHRASES.count(Text(known[:_CHARACTERS]))
+    def __init__(self, text: str) -> None:
+        self._phrases = keys, times, length = _PHRASES.count(Text(text[:_CHARACTERS]))
         self._keys = keys[times >= max(_LEAST_RATE * length, _LEAST_TIMES)]
 
-    def share(self, questioned: str) -> float:
+    def share(self, questioned: "Templates") -> float:
         """How much of another text they make up.
 
         They are too short to be cut as formulas, and may as well be two strangers' as one writer's.
         """
         if not len(self._keys):
             return 0.0
-        keys, times, length = _PHRASES.count(Text(questioned[:_CHARACTERS]))
+        keys, times, length = questioned._phrases
         return float(times[np.isin(keys, self._keys)].sum() / max(length, 1))

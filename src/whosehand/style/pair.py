@@ -22,6 +22,7 @@ from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
 from whosehand.style.counting import KINDS, Table, count, shown_without
 from whosehand.style.population import Blend, Population, Usual
+from whosehand.style.postings import Postings
 from whosehand.style.rates import LEVEL_RATES, LEVELS, expected_roots
 
 QUESTIONED_PARTS, KNOWN_PARTS = 2, 4
@@ -31,6 +32,7 @@ _BAND_OF_LEVEL = np.searchsorted([1e-9, 6e-5, 3e-4, 1.5e-3, 8e-3], LEVEL_RATES)
 BANDS = _BAND_OF_LEVEL.max() + 1
 _TO_BANDS = np.eye(BANDS)[_BAND_OF_LEVEL]
 _RARE_BANDS = 2
+_WHOLES = [2, 5]  # of the eight products, those of each whole text with itself
 
 
 class _Excess(NamedTuple):
@@ -39,7 +41,6 @@ class _Excess(NamedTuple):
     `sums` and `expected` are by kind and level. `own` has the text's three products by group.
     """
 
-    groups: Integers
     sums: Floats
     expected: Floats
     own: Floats
@@ -53,14 +54,28 @@ class _Vectors(NamedTuple):
 
 
 class Profile(NamedTuple):
-    """A text as a population sees it. `roots` has a row for the whole and one for the mean part."""
+    """A text as a population sees it. `roots` has a row for the whole and one for the mean part.
+
+    `cells` numbers each feature's kind, its band at large and its band in the blend.
+    """
 
     keys: Keys
+    cells: Integers
     roots: Floats
     length: int
     at_large: _Excess | None
     blended: _Excess | None
     learnt: Sequence[_Vectors]
+
+
+class Panel:
+    """Known texts, laid out so that a questioned one is scored against them all at once."""
+
+    def __init__(self, profiles: Sequence[Profile]) -> None:
+        self.profiles = profiles
+        self.postings = Postings([p.keys for p in profiles], [p.roots for p in profiles])
+        self.at_large = _stacked([each.at_large for each in profiles])
+        self.blended = _stacked([each.blended for each in profiles])
 
 
 def counted(text: str, parts: int, kept: Vocabulary) -> Table:
@@ -74,10 +89,11 @@ def profile(table: Table, population: Population, blend: Blend | None) -> Profil
     roots = np.sqrt(np.vstack([counts.sum(axis=0), counts]) / lengths[:, None], dtype=np.float32)
     summed = np.array([roots[0], roots[1:].mean(axis=0), np.square(roots[1:]).mean(axis=0)], float)
     columns, kinds = population.find(table)
-    at_large, blended = (
-        usual and _excess(summed, lengths, kinds, usual.levels.take(columns), usual)
-        for usual in (population.at_large, blend and blend.usual)
-    )
+    cells, excesses = kinds, list[_Excess | None]()
+    for usual in (population.at_large, blend.usual if blend else None):
+        levels = usual.levels.take(columns) if usual else np.zeros_like(columns)
+        cells = cells * BANDS + _BAND_OF_LEVEL.take(levels)
+        excesses.append(_excess(summed, lengths, kinds, levels, usual) if usual else None)
     learnt = []
     for at, writers in enumerate(population.writers if blend else ()):
         assert blend
@@ -85,43 +101,57 @@ def profile(table: Table, population: Population, blend: Blend | None) -> Profil
         dense[:, population.places[at].take(columns)] = roots
         weighted = writers.metric.weighted(dense[:, :-1], lengths, blend.levels[at])
         learnt.append(_vectors(writers.metric.readings(weighted)))
-    return Profile(table.keys, summed[:2], int(lengths[0]), at_large, blended, learnt)
+    features = table.keys, cells.astype(np.uint16), summed[:2].astype(np.float32)
+    return Profile(*features, int(lengths[0]), excesses[0], excesses[1], learnt)
 
 
 def scores(
     questioned: Profile,
-    known: Profile,
+    known: Panel,
     population: Population,
     blend: Blend | None,
     aside: Aspect,
-    facts: Sequence[float],
+    facts: Floats,
 ) -> tuple[Scores | None, Scores | None]:
-    """Against the language at large, and against the blend. `facts` are more for both to hold."""
-    places = known.keys.searchsorted(questioned.keys).clip(max=len(known.keys) - 1)
-    shared = np.flatnonzero(known.keys.take(places) == questioned.keys)
-    both = questioned.roots.take(shared, axis=1) * known.roots.take(places.take(shared), axis=1)
-    facts = [np.log(questioned.length), np.log(known.length), *(a in aside for a in Aspect), *facts]
+    """Against the language at large, and against the blend, with a row for each known text.
 
-    def products(one: _Excess, other: _Excess, usual: Usual) -> Floats:
-        groups = one.groups.take(shared)
-        between = np.array([np.bincount(groups, row, KINDS * BANDS) for row in both], float)
-        chance = (usual.numbers * one.expected - one.sums) * other.expected
-        between += _by_group(chance - other.sums * one.expected)
-        return np.vstack([between, one.own, other.own]).astype(np.float32) * _shown(aside)
-
+    `facts` are more for both to hold, known texts by facts.
+    """
+    number, shown = len(known.profiles), _shown(aside)
+    shared = known.postings.products(
+        questioned.keys, questioned.roots, questioned.cells, KINDS * BANDS**2
+    ).reshape(number, 2, KINDS, BANDS, BANDS)
+    lengths = [(questioned.length, each.length) for each in known.profiles]
+    facts = np.hstack([np.log(lengths), np.tile([a in aside for a in Aspect], (number, 1)), facts])
     at_large = blended = None
     if population.at_large and questioned.at_large and known.at_large:
-        found = products(questioned.at_large, known.at_large, population.at_large)
-        at_large = Scores(found, np.array(facts, np.float32))
+        found = _products(shared.sum(4), questioned.at_large, known.at_large, population.at_large)
+        at_large = Scores(found * shown, facts.astype(np.float32))
     if blend and questioned.blended and known.blended:
-        found = products(questioned.blended, known.blended, blend.usual)
+        found = _products(shared.sum(3), questioned.blended, known.blended, blend.usual) * shown
         # How much of each text's excess over the language at large is left.
-        left = found.sum(axis=1) / at_large.products.sum(axis=1) if at_large else np.full(8, np.nan)
-        learnt = map(_learnt_products, questioned.learnt, known.learnt)
-        mean = np.tensordot(blend.shares, list(learnt), 1)
-        facts = [*facts, *blend.facts, *np.log(left[[2, 5]]), *comparisons(mean).ravel()]
-        blended = Scores(found, np.array(facts, np.float32))
+        wholes = at_large.products[:, _WHOLES].sum(axis=2) if at_large else np.nan
+        left = np.log(found[:, _WHOLES].sum(axis=2) / wholes)
+        learnt = [[*map(_learnt_products, questioned.learnt, k.learnt)] for k in known.profiles]
+        mean = np.einsum("w,kwpr->pkr", blend.shares, learnt)
+        more = np.tile(blend.facts, (number, 1)), left, *comparisons(mean)
+        blended = Scores(found, np.hstack([facts, *more]).astype(np.float32))
     return at_large, blended
+
+
+def _products(shared: Floats, one: _Excess, others: _Excess, usual: Usual) -> Floats:
+    """Known texts by the eight products by groups, from the products of the roots alone."""
+    lacks = (usual.numbers * one.expected - one.sums).swapaxes(1, 2)
+    chance = (lacks[..., None] * _TO_BANDS[:, None]).reshape(2, LEVELS, -1)
+    between = (others.expected @ chance).reshape(shared.shape) + shared
+    between -= others.sums @ (one.expected.swapaxes(1, 2) * _TO_BANDS)
+    own = np.broadcast_to(one.own, others.own.shape)
+    return np.hstack([between.reshape(len(own), 2, -1), own, others.own], dtype=np.float32)
+
+
+def _stacked(texts: Sequence[_Excess | None]) -> _Excess | None:
+    """With a new first axis for the texts."""
+    return texts[0] and _Excess._make(map(np.array, zip(*filter(None, texts), strict=True)))
 
 
 def _excess(
@@ -135,11 +165,12 @@ def _excess(
     squares = [np.bincount(groups, row, KINDS * BANDS) for row in (*summed[:2] ** 2, summed[2])]
     chance = _by_group((usual.numbers * expected - 2 * sums) * expected)
     whole, mean_part, each_part = squares + chance[[0, 1, 1]]
-    return _Excess(groups, sums, expected, _own(whole, mean_part, each_part, len(lengths) - 1))
+    return _Excess(sums, expected, _own(whole, mean_part, each_part, len(lengths) - 1))
 
 
 def _vectors(readings: Sequence[Floats]) -> _Vectors:
-    products = np.array([rows @ rows.T for rows in readings], float)
+    # For so few rows, a matrix product is slower than a dot product of each two.
+    products = np.array([np.vecdot(rows[:, None], rows) for rows in readings], float)
     parts, number = products[:, 1:, 1:], len(readings[0]) - 1
     own = _own(products[:, 0, 0], parts.mean(axis=(1, 2)), parts.trace(0, 1, 2) / number, number)
     return _Vectors([np.array([rows[0], rows[1:].mean(axis=0)]) for rows in readings], own)
@@ -152,7 +183,7 @@ def _own(whole: Floats, mean_part: Floats, each_part: Floats, parts: int) -> Flo
 
 def _learnt_products(questioned: _Vectors, known: _Vectors) -> Floats:
     pairs = zip(questioned.readings, known.readings, strict=True)
-    between = np.array([np.einsum("rf,rf->r", one, other) for one, other in pairs]).T
+    between = np.array([np.vecdot(one, other) for one, other in pairs]).T
     return np.vstack([between, questioned.own, known.own])
 
 

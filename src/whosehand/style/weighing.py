@@ -8,15 +8,19 @@
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import reduce
+from itertools import chain
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.calibration.model import Calibration, shipped
+from whosehand.calibration.model import Calibrated, Calibration, shipped
 from whosehand.calibration.network import Scores
 from whosehand.calibration.trials import Tested
 from whosehand.calibration.verdicts import DECISIVE, Decision, Reason, decide
 from whosehand.corpus.forms import NOTHING, Aspect
+from whosehand.features.arrays import Flags
 from whosehand.style import pair
 from whosehand.style.population import Blend
 from whosehand.style.populations import Populations
@@ -56,29 +60,42 @@ class Weigher:
     def __init__(self, populations: Populations, known: Sequence[Side]) -> None:
         self.populations, self.known = populations, known
         self._blends: dict[Aspect, Blend | None] = {}
+        self._panels: dict[tuple[Aspect | Side, ...], pair.Panel] = {}
 
     def weigh(self, questioned: Side, known: Side, aside: Aspect = NOTHING) -> Weight:
         """`aside` is more to set aside, as when a rival candidate's texts lack it."""
-        comparison = self.compare(questioned, known, aside)
-        return calibrated(comparison, self.populations.language, shipped())
+        return self.weigh_each(questioned, [known], aside)[0]
+
+    def weigh_each(self, questioned: Side, known: Sequence[Side], aside: Aspect) -> list[Weight]:
+        """Against several candidates, in what all of them can show."""
+        each = self._compare_each(questioned, known, aside)
+        return _calibrated_each(each, self.populations.language, shipped())
 
     def compare(self, questioned: Side, known: Side, aside: Aspect = NOTHING) -> Comparison:
+        return self._compare_each(questioned, [known], aside)[0]
+
+    def _compare_each(
+        self, questioned: Side, known: Sequence[Side], aside: Aspect
+    ) -> list[Comparison]:
         # Step 1.
-        aside |= questioned.lacking | known.lacking
+        aside = reduce(or_, (side.lacking for side in (questioned, *known)), aside)
         # Steps 2 and 3.
         population, blend = self.populations.without(aside), self.blend(aside)
-        of_questioned, of_known = (
-            side.profiles(aside, population, blend) for side in (questioned, known)
-        )
+        passages = questioned.profiles(aside, population, blend)
+        of_known = [side.profiles(aside, population, blend) for side in known]
         # Step 4.
-        facts = known.has_several_works, known.templates.share(questioned.text) ** 0.5
-        scores = [
-            pair.scores(q, k, population, blend, aside, facts)
-            for q in of_questioned
-            for k in of_known
-        ]
-        at_large, blended = map(_stacked, zip(*scores, strict=True))
-        return Comparison(aside, at_large, blended, (questioned.words, known.words))
+        panel = self._panels.get((aside, *known)) or pair.Panel([*chain(*of_known)])
+        if known[1:]:  # a lone side may be one of too many to keep
+            self._panels[aside, *known] = panel
+        owners = np.repeat(np.arange(len(known)), [*map(len, of_known)])
+        facts = np.array([_facts(questioned, side) for side in known])[owners]
+        scores = (pair.scores(each, panel, population, blend, aside, facts) for each in passages)
+        at_large, blended = map(_joined, zip(*scores, strict=True))
+        comparisons = []
+        for at, side in enumerate(known):
+            own, words = np.tile(owners == at, len(passages)), (questioned.words, side.words)
+            comparisons.append(Comparison(aside, _rows(at_large, own), _rows(blended, own), words))
+        return comparisons
 
     def blend(self, aside: Aspect) -> Blend | None:
         """One for all the candidates, so that their ratios are against the same writers."""
@@ -90,8 +107,26 @@ class Weigher:
 
 
 def calibrated(comparison: Comparison, language: str, calibration: Calibration) -> Weight:
-    """Step 5. A long text's figures are the means of its passages'."""
-    found = calibration(comparison.at_large, comparison.blended, bool(comparison.aside))
+    """Step 5."""
+    return _calibrated_each([comparison], language, calibration)[0]
+
+
+def _calibrated_each(
+    comparisons: Sequence[Comparison], language: str, calibration: Calibration
+) -> list[Weight]:
+    """Of comparisons that set the same aspects aside. The networks take them in one pass."""
+    asides, at_large, blended, _ = zip(*comparisons, strict=True)
+    found = calibration(_joined(at_large), _joined(blended), bool(asides[0]))
+    edges = np.cumsum([len((a or b).facts) for a, b in zip(at_large, blended, strict=True)])
+    whole = (np.broadcast_to(each, (*each.shape[:-1], edges[-1])) for each in found)
+    parts = map(Calibrated, *(np.split(each, edges[:-1], axis=-1) for each in whole))
+    return [_weight(*own, language, calibration) for own in zip(comparisons, parts, strict=True)]
+
+
+def _weight(
+    comparison: Comparison, found: Calibrated, language: str, calibration: Calibration
+) -> Weight:
+    """A long text's figures are the means of its passages'."""
     ratios, fit, same_kind, strangeness = (each.mean(axis=-1) for each in found)
     fitted = bool(fit >= 0.5)
     doubts = {
@@ -112,5 +147,13 @@ def calibrated(comparison: Comparison, language: str, calibration: Calibration) 
     )
 
 
-def _stacked(rows: Sequence[Scores | None]) -> Scores | None:
-    return rows[0] and Scores._make(map(np.array, zip(*filter(None, rows), strict=True)))
+def _facts(questioned: Side, known: Side) -> tuple[bool, float]:
+    return known.has_several_works, known.templates.share(questioned.templates) ** 0.5
+
+
+def _joined(parts: Sequence[Scores | None]) -> Scores | None:
+    return parts[0] and Scores._make(map(np.concatenate, zip(*filter(None, parts), strict=True)))
+
+
+def _rows(scores: Scores | None, rows: Flags) -> Scores | None:
+    return scores and Scores(scores.products[rows], scores.facts[rows])

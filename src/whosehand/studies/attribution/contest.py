@@ -146,11 +146,7 @@ class Contest:
 
     def round(self, questioned: Side, aside: Aspect, ranking: Ranking | None) -> Round:
         names = self._able(aside)
-        weights = [
-            weigher.weigh(questioned, self.sides[name], aside)
-            for name in names
-            if (weigher := self.weighers.get(name))
-        ]
+        weights = self._weights(questioned, names, aside)
         if ranking is None:
             return Round({names[0]: Entry(0.0, next(iter(weights), None))}, False, None)
         if not weights:
@@ -169,6 +165,15 @@ class Contest:
             for name, own, weight, ratio in zip(names, odds, weights, ratios, strict=True)
         }
         return Round(entries, True, ranking.validation)
+
+    def _weights(self, questioned: Side, names: Sequence[str], aside: Aspect) -> list[Weight]:
+        """Candidates who share a weigher are weighed together."""
+        found: dict[str, Weight] = {}
+        for weigher in dict.fromkeys(self.weighers.values()):
+            if own := [name for name in names if self.weighers[name] is weigher]:
+                weights = weigher.weigh_each(questioned, [self.sides[name] for name in own], aside)
+                found |= zip(own, weights, strict=True)
+        return [found[name] for name in names] if found else []
 
     def _able(self, aside: Aspect) -> list[str]:
         return [name for name, side in self.sides.items() if side.lacking in aside]
