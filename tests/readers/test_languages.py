@@ -1,9 +1,10 @@
 import textwrap
 
 import pytest
+from iso639 import Lang
 
 from whosehand.readers import languages
-from whosehand.readers.languages import detect_language, language_name
+from whosehand.readers.languages import COMMON_NAMES, detect_language, language_name
 from whosehand.readers.pan import read_problems
 
 SENTENCES = {
@@ -64,3 +65,7 @@ def test_any_character_can_be_given():
 )
 def test_names(name, spellings):
     assert {language_name(spelling) for spelling in spellings} == {name}
+
+
+def test_the_common_names_are_those_of_iso():
+    assert {code: Lang(code).name.lower() for code in COMMON_NAMES} == COMMON_NAMES

@@ -30,6 +30,21 @@ _NAMES = {
     "wuu": "chinese",
     "yue": "chinese",
 }
+# ISO's own names for the commonest, since its tables take as long to load as a case to weigh.
+COMMON_NAMES = {
+    "ar": "arabic",
+    "de": "german",
+    "en": "english",
+    "es": "spanish",
+    "fr": "french",
+    "it": "italian",
+    "ja": "japanese",
+    "nl": "dutch",
+    "pl": "polish",
+    "pt": "portuguese",
+    "ru": "russian",
+    "zh": "chinese",
+}
 
 
 def detect_language(text: str) -> str:
@@ -68,8 +83,8 @@ def language_name(name_or_iso_code: str) -> str:
     tag = re.fullmatch(r"([a-z]{2,3})([-_][a-z0-9]+)*", name)
     if not tag:
         return name
-    if tag[1] in _NAMES:
-        return _NAMES[tag[1]]
+    if listed := _NAMES.get(tag[1]) or COMMON_NAMES.get(tag[1]):
+        return listed
     from iso639 import Lang, is_language
 
     # A short name, such as Lao or Ewe, is its own code.
