@@ -56,3 +56,9 @@ def test_counts_and_edges_agree_on_any_stretch():
             first, last = sorted(draw.choices(range(len(edges)), k=2))
             assert count_words(text[edges[first] : edges[last]]) == last - first
             assert "".join(split_words(text)) == "".join(text.split())
+
+
+@pytest.mark.parametrize("words", ["one two\n", " żółć\u00a0—\x1cend", "我们今天 go ", "\ud800 "])
+def test_a_long_text_is_counted_as_it_is_split(words):
+    text = words * 2000
+    assert count_words(text) == len(split_words(text)) == len(word_edges(text)) - 1

@@ -25,8 +25,10 @@ _WRAP_IN_UNSPACED_SCRIPT = re.compile(f" (?:(?<=[{_UNSPACED}] )|(?=[{_UNSPACED}]
 
 def fold(text: str) -> str:
     """The text with one kind of quote and of dash, single spaces and no trace of line breaks."""
-    if not text.isascii():
+    # Looking for one character is many times as quick as a search for a pattern.
+    if "¬" in text or "\u00ad" in text:
         text = _BROKEN_WORD.sub("", text)
+    if "\u0313" in text or "ῤ" in text:
         text = _ELISION.sub(lambda mark: "ρ'" if mark[0] == "ῤ" else "'", text)
     for typeset in '"`' if text.isascii() else _TYPED_AS:
         text = text.replace(typeset, _TYPED_AS[typeset])

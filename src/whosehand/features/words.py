@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from whosehand.features.arrays import Integers
+from whosehand.features.arrays import Flags, Integers
 from whosehand.features.spans import runs
-from whosehand.features.text import SPACE, Text
+from whosehand.features.text import CodePointTable
 
 _HAN = "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HIRAGANA = "\u3041-\u309f"
@@ -26,8 +26,20 @@ _PIECE = (
 _PUNCTUATION = rf"[^\w\s{_UNSPACED}]*+"
 _WORD = re.compile(rf"{_PUNCTUATION}(?:{_PIECE}){_PUNCTUATION}|[^\s{_UNSPACED}]+")
 
+_SPACE, _OF_UNSPACED, _OTHER = 1, 2, 3
+_LONG = 3000  # characters, from which arrays are quicker than strings
+
+
+def _class_of(sign: str) -> int:
+    return _SPACE if sign.isspace() else _OF_UNSPACED if _HAS_UNSPACED.match(sign) else _OTHER
+
+
+_classes = CodePointTable(_class_of, np.uint8)
+
 
 def count_words(text: str) -> int:
+    if len(text) > _LONG and (inside := _inside_words(text)) is not None:
+        return int(inside[0] + np.count_nonzero(inside[1:] > inside[:-1]))
     return len(split_words(text))
 
 
@@ -38,9 +50,15 @@ def split_words(text: str) -> list[str]:
 
 def word_edges(text: str) -> Integers:
     """Where each word starts, and lastly where the text ends."""
-    if _is_spaced(text):
-        return np.append(runs(~Text(text).has(SPACE)).starts, len(text))
+    if (inside := _inside_words(text)) is not None:
+        return np.append(runs(inside).starts, len(text))
     return np.array([*(word.start() for word in _WORD.finditer(text)), len(text)])
+
+
+def _inside_words(text: str) -> Flags | None:
+    """For each character, unless the text has a script without spaces."""
+    classes = _classes(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32))
+    return None if (classes == _OF_UNSPACED).any() else classes != _SPACE
 
 
 def _is_spaced(text: str) -> bool:
