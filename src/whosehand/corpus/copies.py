@@ -46,7 +46,7 @@ def variety(text: str) -> int:
     """The words of a text's beginning, not counting what only repeats itself."""
     beginning = text[:100_000]
     phrases = _SIX_WORDS.read(Text(beginning)).ids
-    fresh = len(np.unique(phrases)) / len(phrases) if len(phrases) else 1
+    fresh = len(Counts.tally(phrases, 0).keys) / len(phrases) if len(phrases) else 1
     return round(fresh * count_words(beginning))
 
 

@@ -3,7 +3,9 @@
 import enum
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import filterfalse, islice
 
 from whosehand.corpus.spelling import is_old, respelt
 from whosehand.features.folding import fold
@@ -36,15 +38,15 @@ NOTHING = Aspect(0)
 def lacking(text: str, lexicon: Lexicon | None) -> Aspect:
     """The aspects in which a folded text shows nothing of its writer."""
     longer = _LONGER_WORD.findall(text)
-    cased = [word for word in longer if word.lower() != word.upper()]
-    in_capitals = len(cased) - sum(map(str.islower, cased)) > CAPITALISED * len(longer)
+    in_capitals = _cased(filterfalse(str.islower, longer)) > CAPITALISED * len(longer)
     if lexicon and is_old(
         reduced(text, Aspect.CAPITALS, lexicon) if in_capitals else text, lexicon
     ):
         return ~NOTHING  # an editor who modernises also repunctuates
-    words, marks = count_words(text), len(_SENTENCE_MARK.findall(text))
+    words = count_words(text)
+    marks = len([*islice(_SENTENCE_MARK.finditer(text), words // LONGEST_CLAUSE + 1)])  # or more
     if words >= FEWEST_WORDS and marks * LONGEST_CLAUSE < words:
-        has_case = 2 * len(cased) > len(longer)
+        has_case = 2 * _cased(longer) > len(longer)
         return Aspect.PUNCTUATION | Aspect.CAPITALS if has_case else Aspect.PUNCTUATION
     return Aspect.CAPITALS if in_capitals else NOTHING
 
@@ -64,6 +66,10 @@ def describe(aside: Aspect) -> str:
     """Such as "capitals and punctuation"."""
     *others, last = [str(aspect.name).lower() for aspect in aside] or ["nothing"]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def _cased(words: Iterable[str]) -> int:
+    return sum(word.lower() != word.upper() for word in words)
 
 
 def _plain(text: str, aside: Aspect, lexicon: Lexicon | None) -> str:

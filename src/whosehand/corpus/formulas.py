@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whosehand.features.arrays import Flags, Integers
-from whosehand.features.counts import run_starts
+from whosehand.features.counts import Counts, run_starts
 from whosehand.features.phrases import Phrases, PhraseTable
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
@@ -68,14 +68,14 @@ def _message(text: str) -> str:
 
 def _recurring(table: PhraseTable, authors: Integers, has_lines: Flags) -> Vocabulary:
     ordered = np.sort(table.keys)
-    repeated = Vocabulary(np.unique(ordered[1:][ordered[1:] == ordered[:-1]]))
+    repeated = Vocabulary(Counts.tally(ordered[1:][ordered[1:] == ordered[:-1]], 0).keys)
     columns, found = repeated.find(table.keys)
     places = np.flatnonzero(found)
 
     def distinct(values: Integers, among: Flags | slice = slice(None)) -> Integers:
         """For each repeated phrase, how many distinct values its occurrences have."""
-        pairs = np.unique(columns[places[among]].astype(np.int64) << 32 | values[among])
-        return np.bincount(pairs >> 32, minlength=len(repeated))
+        pairs = np.sort(columns[places[among]].astype(np.int64) << 32 | values[among])
+        return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] >> 32, minlength=len(repeated))
 
     holders = distinct(table.texts[places])
     places = places[holders[columns[places]] > 1]

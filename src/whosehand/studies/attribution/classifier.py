@@ -12,6 +12,7 @@ import numpy as np
 from whosehand.corpus.passages import Work
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats, Integers
+from whosehand.features.digests import text_digest
 from whosehand.features.library import Library
 from whosehand.studies.attribution.samples import Sample, sample
 from whosehand.studies.attribution.subjects import without_subjects
@@ -50,7 +51,7 @@ class Classifier:
         most = int(np.clip(len(works), *_PIECES))
         size = int(np.clip(sum(work.words for work in works) / most, *_PIECE_WORDS))
         pieces, self._work_of = sample(works, authors, size, most)
-        library = Library()
+        self._library = library = Library()
         digests = [library.add(piece) for piece in pieces]
         # Among few works, or with one an author, a subject cannot be told from a hand.
         strength = (len(works) - authors.max() - 1) / (len(works) + _FEW_WORKS)
@@ -96,7 +97,10 @@ class Classifier:
         """Texts by pieces: their cosines."""
         cosines = np.empty((len(texts), len(self._work_of)))
         for start in range(0, len(texts), _BATCH):
-            library = Library()
-            placed = self._model.place([*map(library.add, texts[start : start + _BATCH])], library)
+            batch = texts[start : start + _BATCH]
+            digests = list(map(text_digest, batch))
+            # A short work is both a piece and a passage, and is counted once.
+            library = self._library.branch(dict(zip(digests, batch, strict=True)))
+            placed = self._model.place(digests, library)
             cosines[start : start + _BATCH] = mixed(placed, self._placed)
         return cosines

@@ -31,12 +31,14 @@ class KnownPhrases:
 
     def __init__(self, works: Sequence[CaseWork]) -> None:
         self._works, self._table = works, _table(works)
-        self._phrases = Vocabulary(np.unique(self._table.keys))
+        self._phrases = np.sort(self._table.keys)
         self._copies = CopyIndex([work.shingles for work in works])
 
     def cut_shared(self, questioned: Sequence[CaseWork]) -> Cut:
         asked, left = _table(questioned), {}
-        shared = asked.where(self._phrases.contains(asked.keys))
+        # An index of so many phrases would take longer to make than all these searches.
+        first, last = (self._phrases.searchsorted(asked.keys, end) for end in ("left", "right"))
+        shared = asked.where(first < last)
         if len(shared.keys):
             quoted = Vocabulary(np.unique(shared.keys)).contains(self._table.keys)
             for works, table in ((questioned, shared), (self._works, self._table.where(quoted))):
