@@ -50,3 +50,9 @@ def test_holding_a_group_out_equals_a_regression_without_it(cosines):
 
 def test_short_texts_that_repeat_each_other_still_give_a_kernel():
     assert np.linalg.eigvalsh(Kernel.of_short_texts(np.ones((6, 6))).inverse).min() > 0
+
+
+def test_a_large_kernel_has_the_same_inverse(cosines, monkeypatch):
+    plain = Kernel.of(cosines, RIDGE).inverse
+    monkeypatch.setattr("whosehand.style.collection._WORTH_IMPORTING", 0)
+    assert Kernel.of(cosines, RIDGE).inverse == pytest.approx(plain)

@@ -14,6 +14,7 @@ from whosehand.features.arrays import Flags, Floats, Integers
 
 _INTERCEPT = 1  # adding it to every cosine gives the regression an intercept
 _GRAIN = 2.0**22  # on this grid, products of cosines and the inverse are exact in a double
+_WORTH_IMPORTING = 1000  # members: with fewer, SciPy takes longer to load than it saves
 
 # Shares of the median eigenvalue: what is taken back from each, and the least that is left.
 _TAKEN_BACK, _FLOOR = 0.35, 0.25
@@ -39,7 +40,7 @@ class Kernel:
         inverse = np.add(cosines, _INTERCEPT, dtype=float)
         for matrix in inverse.reshape(-1, *inverse.shape[-2:]):
             matrix[np.diag_indices_from(matrix)] += ridge
-            matrix[:] = np.linalg.inv(matrix)
+            matrix[:] = _inverse(matrix)
         return cls(inverse, ridge)
 
     @classmethod
@@ -112,6 +113,19 @@ class Regression:
             rows, gone = groups == group, np.flatnonzero(member_groups == group)
             outputs[rows] -= inputs[rows] @ self._kernel.downdate(gone).T @ self._coefficients[gone]
         return outputs
+
+
+def _inverse(matrix: Floats) -> Floats:
+    """Of a positive definite matrix, for which Cholesky's way is a third of the work."""
+    if len(matrix) > _WORTH_IMPORTING:
+        from scipy.linalg.lapack import dpotrf, dpotri
+
+        factor, failed = dpotrf(matrix.T, lower=True)
+        if not failed:
+            inverse: Floats = dpotri(factor, lower=True, overwrite_c=True)[0].T
+            np.copyto(inverse, inverse.T, where=np.tri(len(inverse), k=-1, dtype=bool))
+            return inverse
+    return np.linalg.inv(matrix)
 
 
 def _correlations(covariances: Floats, variances: Floats) -> Floats:
