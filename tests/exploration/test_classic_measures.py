@@ -21,9 +21,8 @@ import whosehand
 from whosehand import Document
 from whosehand.features.sets import FeatureSet
 from whosehand.features.text import Text
-from whosehand.studies.exploration.linkage import grow
 from whosehand.studies.exploration.streams import PlainWords
-from whosehand.studies.exploration.trees import cut, silhouette
+from whosehand.studies.exploration.trees import cut, grow, silhouette
 
 EXTRAS = "Don't re-read 12 Élans.", "Zebra zebra zebra, x86!", "Well-known don't.", ""
 TEXTS = [

@@ -10,8 +10,8 @@ from whosehand.reports.corpus.scatter import map_plot
 from whosehand.reports.corpus.sheets import WIDTH, Plot, heading, inches, panel
 from whosehand.reports.corpus.tree import tree_plot
 from whosehand.reports.escaping import printable
-from whosehand.studies.exploration.linkage import grow
 from whosehand.studies.exploration.records import Clusters, Contrast, Distances, Map, Tree
+from whosehand.studies.exploration.trees import grow
 
 _NAMED_ROWS = 60
 _MOST_CELLS = 350  # across; beyond this, a cell is the mean of several pairs

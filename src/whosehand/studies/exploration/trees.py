@@ -11,7 +11,6 @@ import numpy as np
 from whosehand.errors import UsageError
 from whosehand.features.arrays import Floats, Integers
 from whosehand.progress import Progress
-from whosehand.studies.exploration.linkage import grow
 from whosehand.studies.exploration.measures import Variants
 from whosehand.studies.exploration.records import (
     Clusters,
@@ -62,6 +61,18 @@ def with_consensus(
         repeats=variants.method,
         support={group: support.get(c, 0.0) for group, c in members.items() if c.bit_count() > 1},
     )
+
+
+def grow(matrix: Floats, linkage: Linkage) -> Tree:
+    """Forks ascend. "ward" is R's ward.D, which stylo uses, and "ward2" its ward.D2."""
+    from scipy.cluster import hierarchy
+    from scipy.spatial.distance import squareform
+
+    # SciPy's Ward is ward.D2, which squares the distances.
+    power = 2 if linkage == "ward" else 1
+    pairs = squareform(matrix, checks=False).clip(min=0) ** (1 / power)
+    merges = hierarchy.linkage(pairs, linkage.removesuffix("2")).tolist()
+    return Tree(len(matrix), [Fork((int(a), int(b)), height**power) for a, b, height, _ in merges])
 
 
 def cut(tree: Tree, number: int) -> Integers:
