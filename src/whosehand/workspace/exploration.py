@@ -100,7 +100,7 @@ def cluster(
     wanted = _word_list(options, measure, _CONSENSUS_WORDS if consensus else USUAL_WORDS)
     linkage = linkage or ("average" if measure == "style" else "ward")
     with _collection(context, texts, options) as collection:
-        measures, variants = measured(collection, measure, wanted, seed)
+        measures, variants = measured(collection, measure, wanted, seed, consensus)
     clusters = clustered(measures, linkage, groups)
     return with_consensus(clusters, variants, linkage, context.progress) if consensus else clusters
 

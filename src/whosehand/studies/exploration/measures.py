@@ -23,8 +23,9 @@ class Variants(NamedTuple):
 
 
 def measured(
-    collection: Collection, measure: Measure, wanted: WordList, seed: int = 0
+    collection: Collection, measure: Measure, wanted: WordList, seed: int = 0, vary: bool = False
 ) -> tuple[Distances, Variants]:
+    """`vary` says that the variants will be asked for, which saves some work."""
     collection.check_size()
     texts = collection.entries
     if len(texts) < _FEW_TEXTS and measure != "minmax":
@@ -37,7 +38,7 @@ def measured(
         rounds = 100 if len(texts) <= 500 else 20
         method = f"{rounds} trees of the style distance on resampled features"
         variants = Variants(style.resampled(rounds, seed), rounds, method)
-        return Distances(texts, style.distances(), style.method), variants
+        return Distances(texts, style.distances(vary), style.method), variants
     delta, name = DELTAS[measure]
     shares = frequencies(collection, wanted).shares
     words = shares.shape[1]

@@ -22,7 +22,7 @@ _FEWEST_WORDS = 500  # on a side of a contrast
 
 
 def explored(collection: Collection) -> Exploration:
-    distances, variants = measured(collection, "style", WordList())
+    distances, variants = measured(collection, "style", WordList(), vary=True)
     clusters = with_consensus(
         clustered(distances, "average", None), variants, "average", collection.progress
     )

@@ -8,19 +8,20 @@
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from whosehand.corpus.cuts import passage_spans
 from whosehand.corpus.omissions import own_words
-from whosehand.features.arrays import Floats
+from whosehand.features.arrays import Flags, Floats, Integers
 from whosehand.features.folding import fold
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.studies.exploration.collection import Collection, whole_words
 from whosehand.style.collection import Kernel
 from whosehand.style.model import StyleModel
-from whosehand.style.views import SHARES, ViewSpec, collection_views
+from whosehand.style.views import SHARES, ViewSpec, collection_views, cosines
 
 _RIDGE = 0.1
 _PARTS = 6
@@ -48,32 +49,75 @@ class StyleDistance:
             collection.count([spec.features for spec in specs.values()], wholes)
             return specs
 
-        model, self._placed = StyleModel.fit(wholes, library, counted)
+        model, placed = StyleModel.fit(wholes, library, counted)
         each = min(max(_MOST_PARTS // len(wholes), 2), _PARTS)
         divided = sorted(range(len(wholes)), key=wholes.__getitem__)[: _MOST_PARTS // each]
         parts = [library.excerpt(p, sources[at]) for at in divided for p in _cut(samples[at], each)]
         collection.count(model.feature_sets, parts)
+        self._views = list[_Damping]()
         for done, (name, view) in enumerate(model.views.items()):
             collection.progress("Comparing styles", done + 1, len(SHARES))
-            placed = view.place(library.counts(view.features, parts))
-            _damp(self._placed[done], placed.reshape(len(divided), each, placed.shape[1]))
-            self._placed[done] *= SHARES[name] ** 0.5
+            own = view.place(library.counts(view.features, parts))
+            own = own.reshape(len(divided), each, own.shape[1])
+            self._views.append(_Damping(placed[done], own, SHARES[name]))
 
-    def distances(self) -> Floats:
-        return _distances(np.sum([view @ view.T for view in self._placed], axis=0))
+    def distances(self, will_resample: bool = False) -> Floats:
+        """Resampling needs the products block by block, and their sum then costs nothing."""
+        if will_resample or not self._views:
+            return self._drawn(np.ones(_BLOCKS, int))
+        return _distances(np.sum([view.products() for view in self._views], axis=0))
 
     def resampled(self, rounds: int, seed: int) -> Iterator[Floats]:
         """The distances again, each time with the features drawn afresh with replacement."""
-        texts = len(self._placed[0])
-        upper = np.triu(np.ones((texts, texts), bool))
+        chances = np.full(_BLOCKS, 1 / _BLOCKS)
+        return map(self._drawn, np.random.default_rng(seed).multinomial(_BLOCKS, chances, rounds))
+
+    def _drawn(self, times: Integers) -> Floats:
+        """The distances with each block of features taken so many times."""
+        upper, blocks = self._blocks
+        products = np.empty(upper.shape, np.float32)
+        products[upper] = products.T[upper] = times.astype(np.float32) @ blocks
+        return _distances(products)
+
+    @cached_property
+    def _blocks(self) -> tuple[Flags, Floats]:
+        """The pairs of texts, and blocks by pairs: their products."""
+        views = [view.move() for view in self._views]
+        self._views.clear()
+        upper = np.triu(np.ones((len(views[0]),) * 2, bool))
         blocks = np.empty((_BLOCKS, upper.sum()), np.float32)
         for first, block in enumerate(blocks):
-            columns = np.hstack([view[:, first::_BLOCKS] for view in self._placed])
+            columns = np.hstack([view[:, first::_BLOCKS] for view in views])
             block[:] = (columns @ columns.T)[upper]
-        chances, products = np.full(_BLOCKS, 1 / _BLOCKS), np.empty((texts, texts), np.float32)
-        for times in np.random.default_rng(seed).multinomial(_BLOCKS, chances, rounds):
-            products[upper] = products.T[upper] = times.astype(np.float32) @ blocks
-            yield _distances(products)
+        return upper, blocks
+
+
+class _Damping:
+    """Step 2, for one view. A damped text has the squared length `share`."""
+
+    def __init__(self, texts: Floats, parts: Floats, share: float) -> None:
+        """`parts` is some texts by their parts by features."""
+        self._texts, self._drifts = texts, _drifts(parts)
+        variances, self._directions = np.linalg.eigh(cosines(self._drifts, self._drifts))
+        # The ridge is a share of a part's usual squared distance from the mean of its text's.
+        self._ridge = _RIDGE * variances.sum() / (len(parts) * parts.shape[1]) or 1
+        self._totals = variances.clip(min=0) + self._ridge
+        self._loadings = texts @ self._drifts.T @ self._directions
+        left = np.vecdot(texts, texts) - np.square(self._loadings) @ (1 / self._totals)
+        self._scales = np.sqrt(share / left.clip(min=1e-12)).astype(np.float32)[:, None]
+
+    def products(self) -> Floats:
+        """Texts by texts. They follow from the undamped ones, with no need to move the texts."""
+        lost = (self._loadings / np.sqrt(self._totals)).astype(np.float32)
+        return (self._texts @ self._texts.T - lost @ lost.T) * (self._scales * self._scales.T)
+
+    def move(self) -> Floats:
+        """Texts by features, damped in place. Nothing else can be asked for after this."""
+        # (1 - sqrt(ridge / (variance + ridge))) / variance, in a form that holds at 0.
+        cuts = self._loadings / (self._totals + np.sqrt(self._ridge * self._totals))
+        self._texts -= (cuts @ self._directions.T).astype(np.float32) @ self._drifts
+        self._texts *= self._scales
+        return self._texts
 
 
 def _samples(collection: Collection, size: int) -> tuple[list[str], bool]:
@@ -100,19 +144,12 @@ def _cut(text: str, number: int) -> list[str]:
     return whole_words(text, [(a, min(b, a + _LONGEST_PART)) for a, b in pairwise(edges)])
 
 
-def _damp(texts: Floats, parts: Floats) -> None:
-    """Step 2, in place, for one view. `parts` is texts by their parts by features."""
-    parts -= parts.mean(axis=1, keepdims=True)
-    drifts = parts.reshape(len(parts) * parts.shape[1], parts.shape[2])
-    products = (drifts @ drifts.T).astype(float)
-    if (usual := products.diagonal().mean()) > 0:
-        variances, directions = np.linalg.eigh(products)
-        ridge = _RIDGE * usual
-        # (1 - sqrt(ridge / (variance + ridge))) / variance, in a form that holds at 0.
-        total = variances.clip(min=0) + ridge
-        cuts = (directions / (total + np.sqrt(ridge * total))) @ directions.T
-        texts -= (texts @ drifts.T @ cuts).astype(np.float32) @ drifts
-    texts /= np.sqrt(np.einsum("tf,tf->t", texts, texts)).clip(min=1e-6)[:, None]
+def _drifts(parts: Floats) -> Floats:
+    """Helmert's contrasts: the same scatter as the parts have about their mean, in fewer rows."""
+    texts, each, features = parts.shape
+    steps = np.arange(1, each)[:, None]
+    contrasts = (np.tri(each - 1, each) - steps * np.eye(each)[1:]) / np.sqrt(steps * (steps + 1))
+    return (contrasts.astype(np.float32) @ parts).reshape(texts * (each - 1), features)
 
 
 def _distances(products: Floats) -> Floats:
