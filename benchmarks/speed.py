@@ -16,7 +16,16 @@ from whosehand.reports.cells import Figure
 from whosehand.reports.tables import show
 
 ROOT = Path(__file__).parents[1]
-PARTS = "impostors", "lambdag", "counting", "cases", "tour", "scale", "exploration"
+PARTS = (
+    "impostors",
+    "lambdag",
+    "counting",
+    "cases",
+    "attribution_speed",
+    "tour",
+    "scale",
+    "exploration",
+)
 PEERS = "bitig==0.3.1", "lambdag==0.2.0"
 
 
