@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from whosehand.calibration.verdicts import Reason
 from whosehand.corpus.forms import NOTHING
 from whosehand.reports.case.wording import headline
-from whosehand.studies.attribution.contest import Entry, Result, Round
+from whosehand.studies.attribution.contest import Entrant, Result, Round
 from whosehand.studies.attribution.records import RankValidation
 from whosehand.studies.cases.positions import starting_words
 from whosehand.studies.cases.records import Evidence, Finding
@@ -26,7 +26,7 @@ def decide(first, second, lead=None, *, closed=False, doubts=()):
         return Evidence(name, 0.5, ratio, (ratio, ratio), verdict)
 
     def entry(odds, ratio, doubts):
-        return Entry(odds, Weight(0, ratio, 0, True, doubts, NOTHING, None))
+        return Entrant(odds, Weight(0, ratio, 0, True, doubts, NOTHING, None))
 
     odds = np.log(10) * (first - second if lead is None else lead)
     entries = {"ann": entry(odds, first, ()), "bob": entry(0, second, doubts)}

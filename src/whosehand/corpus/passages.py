@@ -70,7 +70,7 @@ class Passage:
         return are_copies(self.shingles, other.shingles)
 
 
-class Sample(NamedTuple):
+class Pairing(NamedTuple):
     """A questioned passage and known ones, from different works."""
 
     questioned: Passage
@@ -117,27 +117,27 @@ class Oeuvre:
     def can_draw(self) -> bool:
         return _sides(self._supplies, self._lengths) is not None
 
-    def draw(self) -> Sample | None:
+    def draw(self) -> Pairing | None:
         """A same-author sample, while the works last."""
         self._supplies = [supply for supply in self._supplies if supply.words]
         self._random.shuffle(self._supplies)
         if (sides := _sides(self._supplies, self._lengths)) is None:
             return None
         questioned, known = map(deque, sides)
-        return Sample(
+        return Pairing(
             _passage(questioned, self._lengths.questioned),
             tuple(_passage(known, words) for words in self._lengths.of_known_texts),
         )
 
 
-def balanced(oeuvres: Sequence[Oeuvre], seed: int) -> Iterator[Sample]:
+def balanced(oeuvres: Sequence[Oeuvre], seed: int) -> Iterator[Pairing]:
     """Problems in fours: two authors' samples, as they are and with their questioned texts swapped.
 
     So each text serves once under each truth, and nothing about one side alone predicts it.
     Authors take turns. Any even number of problems from the start is balanced.
     """
     random, active = Random(seed), sorted(oeuvres, key=lambda oeuvre: oeuvre.lot)
-    waiting: tuple[Oeuvre, Sample] | None = None
+    waiting: tuple[Oeuvre, Pairing] | None = None
     while any(not waiting or oeuvre is not waiting[0] for oeuvre in active):
         for oeuvre in random.sample(active, len(active)):
             if waiting and oeuvre is waiting[0]:
@@ -151,8 +151,8 @@ def balanced(oeuvres: Sequence[Oeuvre], seed: int) -> Iterator[Sample]:
                 waiting = None
 
 
-def _crossed(one: Sample, other: Sample) -> list[Sample]:
-    four = [one, Sample(other.questioned, one.known), other, Sample(one.questioned, other.known)]
+def _crossed(one: Pairing, other: Pairing) -> list[Pairing]:
+    four = [one, Pairing(other.questioned, one.known), other, Pairing(one.questioned, other.known)]
     # Works that differ on the whole can still share a preface or a quotation.
     copied = any(each.questioned.is_near_copy(known) for each in four for known in each.known)
     return [] if copied else four

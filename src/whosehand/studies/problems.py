@@ -8,7 +8,7 @@ from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 from whosehand.corpus.copies import redundant
-from whosehand.corpus.passages import Lengths, Oeuvre, Passage, Sample, Work, balanced
+from whosehand.corpus.passages import Lengths, Oeuvre, Pairing, Passage, Work, balanced
 from whosehand.errors import WhosehandError, first_few
 from whosehand.features.counts import Counts
 from whosehand.features.digests import fingerprint, text_digest
@@ -118,7 +118,7 @@ def _deal(authors: Sequence[str], shares: Mapping[str, float]) -> dict[str, set[
     return {name: dealt[name] for name in shares}
 
 
-def _problem(group: Group, number: int, sample: Sample) -> Problem:
+def _problem(group: Group, number: int, sample: Pairing) -> Problem:
     genre = group.name.removeprefix(group.language).removeprefix("-") or None
     questioned, *known = map(_document, (sample.questioned, *sample.known))
     name = f"{'-'.join(group.name.split())}-{number:04}"

@@ -1,4 +1,4 @@
-"""Readings of each view's cosines: what the pool cannot explain, and the neighbours in it."""
+"""Scores from each view's cosines: what the pool cannot explain, and the neighbours in it."""
 
 import numpy as np
 
@@ -62,8 +62,8 @@ class Cohort:
         # With the lower rating, a text gains nothing by being more typical than its partner.
         shared = (weights[:, :1] + weights[:, 1:]) * np.minimum(ratings[:, :1], ratings[:, 1:])
         agreed, known = weights.swapaxes(0, 1) @ ratings.transpose(1, 2, 0), shared.shape[1]
-        reading = shared.sum(axis=(1, 2)) / known / 2
-        return reading, (agreed[0] + agreed[1:].sum(axis=0) / known) / 2
+        score = shared.sum(axis=(1, 2)) / known / 2
+        return score, (agreed[0] + agreed[1:].sum(axis=0) / known) / 2
 
 
 def kind_gap(to_impostors: Floats, own: Floats, impostors: Floats) -> float:

@@ -35,16 +35,18 @@ class Novelty:
 
     @classmethod
     def fit(cls, vocabulary: Vocabulary, table: CountTable) -> Self:
-        held_by, half = np.count_nonzero(table.counts, axis=0), _HALF_FAMILIAR * len(table.counts)
+        document_frequencies = np.count_nonzero(table.counts, axis=0)
+        half = _HALF_FAMILIAR * len(table.counts)
         single = orders_of(vocabulary.keys) == 1
-        commonest = np.argsort(-held_by * single, kind="stable")[:_COMMONEST]
+        commonest = np.argsort(-document_frequencies * single, kind="stable")[:_COMMONEST]
         # A fitted text is measured against the others.
-        others = (held_by - 1).clip(min=0)
+        others = (document_frequencies - 1).clip(min=0)
         rates = table.counts[:, commonest].sum(axis=0) / max(int(table.lengths.sum()), 1)
         among = cls(others / (others + half), commonest, rates, np.ones(2))
         strays, by_chance = among._strays(table)
         usual = np.array([among._unfamiliar(table).mean(), (strays - by_chance).mean()])
-        return replace(among, familiarity=held_by / (held_by + half), usual=usual.clip(min=1e-6))
+        familiarity = document_frequencies / (document_frequencies + half)
+        return replace(among, familiarity=familiarity, usual=usual.clip(min=1e-6))
 
     def __call__(self, table: CountTable) -> Floats:
         """By text: from 0, and past 1 where the fitted texts are of another kind."""

@@ -101,14 +101,14 @@ class View:
     def fit(cls, spec: ViewSpec, vocabulary: Vocabulary, table: CountTable) -> tuple[Self, Floats]:
         """The view, and the texts' own directions in it, which take the place of their counts."""
         rates = table.counts.sum(axis=0) / max(int(table.lengths.sum()), 1)
-        held_by, nothing = np.count_nonzero(table.counts, axis=0), np.zeros_like(rates)
-        view = cls(spec.features, vocabulary, held_by, rates, nothing, nothing)
+        document_frequencies, nothing = np.count_nonzero(table.counts, axis=0), np.zeros_like(rates)
+        view = cls(spec.features, vocabulary, document_frequencies, rates, nothing, nothing)
         excess = view.excess(table)
         mean = excess.mean(axis=0)
         excess -= mean
         spread = np.sqrt(np.einsum("tf,tf->f", excess, excess) / len(excess))
         # A feature of one text alone says nothing about any two.
-        emphasis = (held_by - 1).clip(min=0).astype(np.float32) ** spec.exponent
+        emphasis = (document_frequencies - 1).clip(min=0).astype(np.float32) ** spec.exponent
         weights = np.divide(emphasis, spread, np.zeros_like(spread), where=spread > _NOISE)
         to_directions(excess, weights)
         return replace(view, mean=mean, weights=weights), excess

@@ -11,7 +11,7 @@ from whosehand.readers.files import natural
 from whosehand.readers.layout import Authors
 from whosehand.studies.exploration.collection import Collection, collect
 from whosehand.studies.exploration.contrast import Sides
-from whosehand.studies.exploration.frequencies import MOST_WORDS, USUAL_WORDS, WordList
+from whosehand.studies.exploration.frequencies import MOST_WORDS, USUAL_WORDS, FrequentWords
 from whosehand.studies.exploration.records import (
     Clusters,
     Contrast,
@@ -73,7 +73,7 @@ def distances(
     from whosehand.studies.exploration.measures import measured
 
     _check(measure=measure, **options)
-    wanted = _word_list(options, measure)
+    wanted = _frequent_words(options, measure)
     with _collection(context, texts, options) as collection:
         return measured(collection, measure, wanted)[0]
 
@@ -97,7 +97,7 @@ def cluster(
     from whosehand.studies.exploration.trees import clustered, with_consensus
 
     _check(measure=measure, linkage=linkage, seed=seed, **options)
-    wanted = _word_list(options, measure, _CONSENSUS_WORDS if consensus else USUAL_WORDS)
+    wanted = _frequent_words(options, measure, _CONSENSUS_WORDS if consensus else USUAL_WORDS)
     linkage = linkage or ("average" if measure == "style" else "ward")
     with _collection(context, texts, options) as collection:
         measures, variants = measured(collection, measure, wanted, seed, consensus)
@@ -121,7 +121,7 @@ def map_texts(
         raise UsageError('A PCA has no measure. Leave out `measure`, or give `method="mds"`.')
     if method == "mds" or measure:
         return scaled(distances(context, texts, measure or "style", **options))
-    wanted = _word_list(options, None)
+    wanted = _frequent_words(options, None)
     with _collection(context, texts, options) as collection:
         collection.check_size()
         return principal_components(collection, wanted)
@@ -175,9 +175,9 @@ def _collection(context: Context, texts: Texts, options: Mapping[str, Any]) -> I
         context.keep(library)
 
 
-def _word_list(
+def _frequent_words(
     options: Mapping[str, Any], measure: Measure | None, words: int = USUAL_WORDS
-) -> WordList:
+) -> FrequentWords:
     given = {k: v for k, v in options.items() if v and k not in ReadingOptions.__optional_keys__}
     if measure == "style" and given:
         raise UsageError(
@@ -190,7 +190,7 @@ def _word_list(
         raise UsageError("`without` leaves out single words. Do not give it with `word_ngrams`.")
     if isinstance(given.get("without"), str):
         given["without"] = given["without"].split()
-    return WordList(**{"words": words, **given})
+    return FrequentWords(**{"words": words, **given})
 
 
 def _check(**settings: Any) -> None:

@@ -11,10 +11,10 @@ from whosehand.corpus.passages import Work
 from whosehand.errors import WhosehandError, first_few
 from whosehand.features.arrays import Floats, Integers
 from whosehand.progress import Progress
-from whosehand.studies.attribution.classifier import Classifier, Trials
+from whosehand.studies.attribution.classifier import Classifier, HeldOut
 from whosehand.studies.attribution.records import AuthorResult, Classification, ClassifiedWork
-from whosehand.studies.attribution.samples import Sample, testable
-from whosehand.studies.attribution.scale import reach_of
+from whosehand.studies.attribution.samples import WorkPassages, testable
+from whosehand.studies.attribution.scale import rise_of
 from whosehand.tabular import Table
 
 _PASSAGE_WORDS = 2000
@@ -72,11 +72,11 @@ def _held_out(classifier: Classifier, tested: Integers, progress: Progress) -> F
             passages(classifier.works[at].text, _PASSAGE_WORDS, _PASSAGES_A_WORK) for at in batch
         ]
         sources = np.repeat(batch, [len(each) for each in cut])
-        trials = classifier.trials(Sample([text for each in cut for text in each], sources))
+        trials = classifier.trials(WorkPassages([text for each in cut for text in each], sources))
         scores += [trials.scores[sources == at].mean(axis=0) for at in batch]
         shares += [trials.shares[sources == at][0] for at in batch]
-    whole = Trials(np.array(scores), np.array(shares), classifier.authors[tested], tested)
-    return whole.scores + reach_of(whole) * whole.shares
+    whole = HeldOut(np.array(scores), np.array(shares), classifier.authors[tested], tested)
+    return whole.scores + rise_of(whole) * whole.shares
 
 
 def _classified(work: Work, author: int, scores: Floats, names: Sequence[str]) -> ClassifiedWork:

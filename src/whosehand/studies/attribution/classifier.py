@@ -14,7 +14,7 @@ from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats, Integers
 from whosehand.features.digests import text_digest
 from whosehand.features.library import Library
-from whosehand.studies.attribution.samples import Sample, sample
+from whosehand.studies.attribution.samples import WorkPassages, sample
 from whosehand.studies.attribution.subjects import without_subjects
 from whosehand.style.collection import Kernel, Regression
 from whosehand.style.model import StyleModel, mixed
@@ -28,7 +28,7 @@ _FEW_WORKS = 20
 _BATCH = 250
 
 
-class Trials(NamedTuple):
+class HeldOut(NamedTuple):
     """Passages of the candidates' own works, each scored as if its work had never been seen.
 
     `scores` and `shares` are passages by candidates; `authors` and `works` give each one's source.
@@ -82,7 +82,7 @@ class Classifier:
         """Folded texts by candidates."""
         return self._regression.predict(self._to_pieces(texts)) - self.shares
 
-    def trials(self, passages: Sample) -> Trials:
+    def trials(self, passages: WorkPassages) -> HeldOut:
         to_pieces = self._to_pieces(passages.texts)
         scores = self._regression.held_out(to_pieces, passages.works, self._work_of)
         # A work that is left out takes its pieces from its author's share.
@@ -91,7 +91,7 @@ class Classifier:
         gone = np.bincount(self._work_of, minlength=len(self.works))[passages.works]
         left[np.arange(len(authors)), authors] -= gone
         shares = left / left.sum(axis=1, keepdims=True)
-        return Trials(scores - shares, shares, authors, passages.works)
+        return HeldOut(scores - shares, shares, authors, passages.works)
 
     def _to_pieces(self, texts: Sequence[str]) -> Floats:
         """Texts by pieces: their cosines."""

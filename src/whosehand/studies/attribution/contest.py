@@ -20,7 +20,7 @@ from whosehand.corpus.forms import Aspect, reduced
 from whosehand.corpus.passages import Work, joined
 from whosehand.studies.attribution.ranking import Ranker, Ranking
 from whosehand.studies.attribution.records import RankValidation
-from whosehand.studies.attribution.scale import USUAL_REACH, leads
+from whosehand.studies.attribution.scale import USUAL_RISE, leads
 from whosehand.style.metric import PASSAGE
 from whosehand.style.populations import FEWEST_ALONE, Populations
 from whosehand.style.sides import Side
@@ -30,7 +30,7 @@ _FOLDS = 5  # in which candidates lend their texts as each other's reference
 _SCORE_SCALE = 4  # log odds
 
 
-class Entry(NamedTuple):
+class Entrant(NamedTuple):
     """A candidate in one round. `odds` is their log odds among the candidates, around 0."""
 
     odds: float
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 class Round(NamedTuple):
     """`ordered` says whether anything bears out the differences between the entries' odds."""
 
-    entries: Mapping[str, Entry]
+    entries: Mapping[str, Entrant]
     ordered: bool
     validation: RankValidation | None
 
@@ -65,7 +65,7 @@ class Result(NamedTuple):
         }
         return sorted(figures, key=figures.__getitem__, reverse=True)
 
-    def entry(self, name: str) -> Entry:
+    def entry(self, name: str) -> Entrant:
         return self.rounds[self.own[name]].entries[name]
 
     def score(self, name: str) -> float:
@@ -148,10 +148,10 @@ class Contest:
         names = self._able(aside)
         weights = self._weights(questioned, names, aside)
         if ranking is None:
-            return Round({names[0]: Entry(0.0, next(iter(weights), None))}, False, None)
+            return Round({names[0]: Entrant(0.0, next(iter(weights), None))}, False, None)
         if not weights:
-            odds = ranking.scores * (ranking.slope or _SCORE_SCALE / USUAL_REACH / 2)
-            entries = {n: Entry(float(each), None) for n, each in zip(names, odds, strict=True)}
+            odds = ranking.scores * (ranking.slope or _SCORE_SCALE / USUAL_RISE / 2)
+            entries = {n: Entrant(float(each), None) for n, each in zip(names, odds, strict=True)}
             return Round(entries, bool(ranking.slope), ranking.validation)
         fitted = pooling.shipped()
         odds, ratios = fitted(standings(weights, ranking))
@@ -159,7 +159,7 @@ class Contest:
         crowd = len(names) >= pooling.A_CROWD
         tested = fitted.record.like(self.populations.language, crowd, words)
         entries = {
-            name: Entry(
+            name: Entrant(
                 float(own - odds.mean()), weight._replace(ratio=float(ratio), tested=tested)
             )
             for name, own, weight, ratio in zip(names, odds, weights, ratios, strict=True)

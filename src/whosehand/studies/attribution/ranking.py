@@ -12,7 +12,7 @@ from whosehand.features.arrays import Floats
 from whosehand.studies.attribution.classifier import Classifier
 from whosehand.studies.attribution.records import RankValidation
 from whosehand.studies.attribution.samples import sample, testable
-from whosehand.studies.attribution.scale import USUAL_REACH, Scale, leads
+from whosehand.studies.attribution.scale import USUAL_RISE, Scale, leads
 
 # The log10 ratio of the first candidate to all the others together that names the first.
 NAMING = 1.0
@@ -71,7 +71,7 @@ class Ranker:
 
     def _evened(self, scores: Floats) -> Floats:
         shares = self._classifier.shares
-        return np.asarray(scores + USUAL_REACH * (shares - shares.mean()))
+        return np.asarray(scores + USUAL_RISE * (shares - shares.mean()))
 
     def _test(self, words: int) -> tuple[Scale, RankValidation] | None:
         """Texts of about one length share their trials."""
@@ -100,7 +100,7 @@ def _tested(classifier: Classifier, length: int) -> tuple[Scale, RankValidation]
     support = np.clip(sizes // _FULL_TRIAL_WORDS, 1, _MOST_TRIALS_A_WORK).sum()
     bound = log10(support * (len(classifier.shares) - 1) + 1)
 
-    evened = scale.evened(trials.scores + scale.reach * (trials.shares - classifier.shares))
+    evened = scale.evened(trials.scores + scale.rise * (trials.shares - classifier.shares))
     right = evened.argmax(axis=1) == trials.authors
     named = np.minimum(over_rest(leads(scale.slope * evened)), bound) >= NAMING
     weights = 1 / np.bincount(trials.authors)[trials.authors] / candidates

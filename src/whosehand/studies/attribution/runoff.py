@@ -7,7 +7,7 @@ import numpy as np
 from whosehand.calibration import crowds
 from whosehand.corpus.forms import Aspect
 from whosehand.corpus.passages import Work
-from whosehand.studies.attribution.contest import Contest, Entry, Round, standings
+from whosehand.studies.attribution.contest import Contest, Entrant, Round, standings
 from whosehand.studies.attribution.ranking import Ranking
 from whosehand.studies.attribution.records import Shortlist
 from whosehand.style.populations import Populations
@@ -33,7 +33,7 @@ class Runoff(Contest):
         names = self._able(aside)
         scores = np.array([self._shortlist.standings[name] for name in names])
         if not self.weighers:
-            return Round(dict.fromkeys(names, Entry(0.0, None)), False, None)
+            return Round(dict.fromkeys(names, Entrant(0.0, None)), False, None)
         weights = [self.weighers[n].weigh(questioned, self.sides[n], aside) for n in names]
         own, line = standings(weights, Ranking(scores)), crowds.shipped().search
         ratios = own.ratios
@@ -45,4 +45,4 @@ class Runoff(Contest):
                 for weight, ratio in zip(weights, ratios.tolist(), strict=True)
             ]
         odds = ((ratios - ratios.mean()) * np.log(10)).tolist()
-        return Round(dict(zip(names, map(Entry, odds, weights), strict=True)), True, None)
+        return Round(dict(zip(names, map(Entrant, odds, weights), strict=True)), True, None)

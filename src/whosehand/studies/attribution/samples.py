@@ -11,14 +11,14 @@ from whosehand.features.arrays import Integers
 from whosehand.features.sharing import dealt
 
 
-class Sample(NamedTuple):
+class WorkPassages(NamedTuple):
     """`works` gives the place of each passage's work."""
 
     texts: list[str]
     works: Integers
 
 
-def sample(works: Sequence[Work], authors: Integers, size: int, most: int) -> Sample:
+def sample(works: Sequence[Work], authors: Integers, size: int, most: int) -> WorkPassages:
     """At most `most` passages of about `size` words. Authors share alike, and so do their works.
 
     Works whose author is -1 give none.
@@ -29,7 +29,9 @@ def sample(works: Sequence[Work], authors: Integers, size: int, most: int) -> Sa
     for author, share in enumerate(dealt(totals, most)):
         taken[authors == author] = dealt(offered[authors == author], share)
     cut = [passages(work.text, size, n) for work, n in zip(works, taken.tolist(), strict=True) if n]
-    return Sample([text for each in cut for text in each], np.repeat(np.arange(len(works)), taken))
+    return WorkPassages(
+        [text for each in cut for text in each], np.repeat(np.arange(len(works)), taken)
+    )
 
 
 def testable(authors: Integers) -> Integers:

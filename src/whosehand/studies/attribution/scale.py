@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 
 from whosehand.features.arrays import Floats
-from whosehand.studies.attribution.classifier import Trials
+from whosehand.studies.attribution.classifier import HeldOut
 
 # How far a true author's score rises in most corpora, for where no trial can tell.
-USUAL_REACH = 0.4
+USUAL_RISE = 0.4
 
 # Normal scores would give log odds of lead * separation. Questioned texts differ from known ones
 # more than those do from each other, so the root of the separation and a fading tail fit better.
@@ -21,33 +21,33 @@ _LEAST_NOISE = 0.1
 
 @dataclass(frozen=True)
 class Scale:
-    """A true author's score rises by `separation` standard deviations, which is `reach`.
+    """A true author's score rises by `separation` standard deviations, which make its `rise`.
 
     `offsets` even out the candidates' amounts of text. `slope` turns a lead into log odds.
     """
 
-    reach: float
+    rise: float
     separation: float
     offsets: Floats
     slope: float
 
     @classmethod
-    def fit(cls, trials: Trials, shares: Floats) -> Self:
+    def fit(cls, trials: HeldOut, shares: Floats) -> Self:
         candidates, works = len(shares), len(np.unique(trials.works))
         own = np.eye(candidates)[trials.authors]
         # Candidates count alike, however many trials each has.
         weights = 1 / np.bincount(trials.authors)[trials.authors]
         weights /= weights.sum()
-        reach = reach_of(trials)
-        errors = trials.scores - reach * (own - trials.shares)
+        rise = rise_of(trials)
+        errors = trials.scores - rise * (own - trials.shares)
         variance = weights @ np.square(errors).sum(axis=1) / (candidates - 1)
         noise = max(float(np.sqrt(variance)), _LEAST_NOISE)
         bias = (_means(errors, own.T * weights) + _means(errors, (1 - own.T) * weights)) / 2
         bias *= works / (works + _WORKS_FOR_BIAS * candidates)
         # A separation counts only as far as it passes its own standard error.
-        separation = max(reach / noise - (works * (1 - 1 / candidates)) ** -0.5, 0)
+        separation = max(rise / noise - (works * (1 - 1 / candidates)) ** -0.5, 0)
         slope = _SHARPNESS * separation**0.5 / noise * works / (works + 1)
-        return cls(reach, separation, reach * shares - bias, slope)
+        return cls(rise, separation, rise * shares - bias, slope)
 
     def evened(self, scores: Floats) -> Floats:
         """Texts by candidates, each row around 0."""
@@ -61,7 +61,7 @@ def leads(log_odds: Floats) -> Floats:
     return np.asarray(_FADING * np.arcsinh(behind / _FADING) / np.log(10))
 
 
-def reach_of(trials: Trials) -> float:
+def rise_of(trials: HeldOut) -> float:
     """The least-squares factor between the scores and what a faultless regression would give."""
     wanted = np.eye(trials.scores.shape[1])[trials.authors] - trials.shares
     weighted = wanted / np.bincount(trials.authors)[trials.authors, None]

@@ -61,9 +61,9 @@ class Form(NamedTuple):
             columns.append(first + ((keys >> KEY_BITS - _HASH_BITS) * WIDTHS[name] >> _HASH_BITS))
             lengths.append(len(ids))
         counts = np.bincount(np.concatenate(columns))
-        held = np.flatnonzero(counts > 0)
-        roots = np.rint(_STEPS * np.sqrt(counts.take(held))).clip(max=255)
-        return Sketch(np.array(lengths, "<u4"), held.astype("<u2"), roots.astype(np.uint8))
+        present = np.flatnonzero(counts > 0)
+        roots = np.rint(_STEPS * np.sqrt(counts.take(present))).clip(max=255)
+        return Sketch(np.array(lengths, "<u4"), present.astype("<u2"), roots.astype(np.uint8))
 
 
 class Sketch(NamedTuple):

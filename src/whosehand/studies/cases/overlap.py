@@ -35,10 +35,10 @@ class KnownPhrases:
         self._copies = CopyIndex([work.shingles for work in works])
 
     def cut_shared(self, questioned: Sequence[CaseWork]) -> Cut:
-        asked, left = _table(questioned), {}
+        phrases, left = _table(questioned), {}
         # An index of so many phrases would take longer to make than all these searches.
-        first, last = (self._phrases.searchsorted(asked.keys, end) for end in ("left", "right"))
-        shared = asked.where(first < last)
+        first, last = (self._phrases.searchsorted(phrases.keys, end) for end in ("left", "right"))
+        shared = phrases.where(first < last)
         if len(shared.keys):
             quoted = Vocabulary(np.unique(shared.keys)).contains(self._table.keys)
             for works, table in ((questioned, shared), (self._works, self._table.where(quoted))):

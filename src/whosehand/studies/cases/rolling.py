@@ -11,7 +11,7 @@ from whosehand.corpus.passages import Work
 from whosehand.features.arrays import Floats
 from whosehand.studies.attribution.contest import Contest, Result
 from whosehand.studies.attribution.ranking import Ranker, Ranking, likeness
-from whosehand.studies.attribution.scale import USUAL_REACH, leads
+from whosehand.studies.attribution.scale import USUAL_RISE, leads
 from whosehand.studies.cases.evidence import evidence_of
 from whosehand.studies.cases.positions import starting_words
 from whosehand.studies.cases.records import SMALLEST_WINDOW, WEAK, Rolling, Segment, Window
@@ -52,7 +52,7 @@ class Windows:
         scores, names = ranker.follow([each.text for each in windows]), ranker.candidates
         # Scores sum to 0, so they span one dimension fewer than there are candidates.
         axes = np.linalg.eigh(np.eye(len(names)) - 1 / len(names))[1][:, 1:]
-        hands = Hands(USUAL_REACH * axes, _NOISE, _DRIFT)
+        hands = Hands(USUAL_RISE * axes, _NOISE, _DRIFT)
         stretches = find_stretches(scores @ axes, hands)
         rankings = ranker.rank([contest.reduced([w], aside) for w in self._works(stretches)])
         segments = [

@@ -115,8 +115,8 @@ def screen(
     for done, group in enumerate(questioned_groups(parts, together), 1):
         progress(_CLEANING, done, None)
         own = Notes(list(notes.warnings))
-        own.record_cleaned(asked := own_parts(group, formulas)[0])
-        works = own.drop_copies(works_of(asked))
+        own.record_cleaned(own_words := own_parts(group, formulas)[0])
+        works = own.drop_copies(works_of(own_words))
         written_in = languages_of(works)
         language = max(languages or written_in or [UNKNOWN], key=written_in.__getitem__)
         comparisons.append(_compared(group, works, language, others_in(language), own))
@@ -185,8 +185,8 @@ def _compared(
     else:
         works = in_language(works, language, notes)
     reference = others.reference.apart_from(works, notes)
-    asked, known = _without_shared(works, others, notes)
-    if works and not asked:
+    questioned, known = _without_shared(works, others, notes)
+    if works and not questioned:
         fault = (
             f"{name} is largely a copy of a known text, and copied words say nothing of who wrote "
             "it. If it is among the known texts by mistake, take it out of them."
@@ -195,7 +195,7 @@ def _compared(
         fault = (
             fault or "No known text is left once copies and quotations are dropped. Bring others."
         )
-    return Comparison(name, language, asked, known, *reference, fault, notes.warnings)
+    return Comparison(name, language, questioned, known, *reference, fault, notes.warnings)
 
 
 def _without_shared(
@@ -210,11 +210,11 @@ def _without_shared(
             for name, works in known.items()
         }
         cut = [part for part in parts if SHARED in part.account.left_out]
-        asked = [part for part in cut if part.exhibit.role == "questioned"]
+        quoting = [part for part in cut if part.exhibit.role == "questioned"]
         notes.warnings.append(
             f"Runs of {LONG_PHRASES.words} or more words that are on both sides were cut from "
             f"{paths(part for part in cut if part.exhibit.role == 'known')} and from "
-            f"{paths(asked)} ({sum(part.account.left_out[SHARED] for part in asked):,} words): "
+            f"{paths(quoting)} ({sum(part.account.left_out[SHARED] for part in quoting):,} words): "
             "a quotation or a set formula is no evidence of style."
         )
     rests = [left.get(work, work) for work in questioned]

@@ -37,20 +37,20 @@ def uses(
     counts = library.counts(features, [part for _, part in parts])
     table = vocabulary.matrix(counts, shares=False)[:, vocabulary.find(keys)[0]]
     works = np.unique([entry.work or entry.name for entry, _ in parts], return_inverse=True)[1]
-    asked = defaultdict(list)
+    columns_of = defaultdict(list)
     for column, rows in enumerate(np.argsort(-table.T, axis=1, kind="stable")[:, :_LINES]):
         for row in rows[table[rows, column] > 0].tolist():
-            asked[row].append(column)
+            columns_of[row].append(column)
     spellings, lines = {}, defaultdict(list)
-    for row, columns in sorted(asked.items()):
+    for row, columns in sorted(columns_of.items()):
         entry, part = parts[row]
         wanted = dict(zip(keys[columns].tolist(), columns, strict=True))
         for key, spelling, context in _found(list(wanted), features, library.texts[part]):
             spellings[wanted[key]] = spelling
             lines[wanted[key]].append(Line(*context, entry.label))
     return [
-        Use(spellings[at], len(set(works[held])), int(works.max()) + 1, tuple(lines[at]))
-        for at, held in enumerate(table.T > 0)
+        Use(spellings[at], len(set(works[present])), int(works.max()) + 1, tuple(lines[at]))
+        for at, present in enumerate(table.T > 0)
     ]
 
 
@@ -58,10 +58,10 @@ def _found(
     keys: list[int], features: FeatureSet, text: str
 ) -> Iterator[tuple[int, str, tuple[str, str, str]]]:
     """Each key, its spelling and its context."""
-    reach = _FIRST_LOOK
+    length = _FIRST_LOOK
     while keys:
-        whole, start = reach >= len(text), (len(text) - reach) // 2
-        middle = text if whole else whole_words(text, [(start, start + reach)])[0]
+        whole, start = length >= len(text), (len(text) - length) // 2
+        middle = text if whole else whole_words(text, [(start, start + length)])[0]
         found = features.occurrences(Text(fold(middle)))
         string, spelt = found.text.string, found.spell_all(np.array(keys, np.uint64))
         for key, spelling in zip(keys, spelt, strict=True):
@@ -70,7 +70,7 @@ def _found(
                 at = len(starts) // 2  # the first might be in a title page
                 yield key, spelling, _context(string, starts[at], ends[at])
         keys = [key for key, spelling in zip(keys, spelt, strict=True) if not (spelling or whole)]
-        reach *= 4
+        length *= 4
 
 
 def _context(text: str, start: int, stop: int) -> tuple[str, str, str]:

@@ -15,7 +15,7 @@ from whosehand.features.vocabulary import Vocabulary
 from whosehand.studies.exploration import keyness
 from whosehand.studies.exploration.collection import Collection
 from whosehand.studies.exploration.concordance import Use, uses
-from whosehand.studies.exploration.frequencies import WordList, summed
+from whosehand.studies.exploration.frequencies import FrequentWords, summed
 from whosehand.studies.exploration.records import Contrast, Marker, Ranking
 from whosehand.tabular import Table
 
@@ -54,7 +54,7 @@ class Sides:
             side: [part for at in entries for part in collection.parts[at]]
             for side, entries in members.items()
         }
-        features = WordList(compounds=compounds).features
+        features = FrequentWords(compounds=compounds).features
         self._words = self._kind("word", features)
         tallies, vocabulary = self._words.tallies, self._words.vocabulary
         # Words that every side uses often are grammar; a heroine's name is not among them.

@@ -21,7 +21,7 @@ MOST_WORDS = 10_000
 
 
 @dataclass(frozen=True)
-class WordList:
+class FrequentWords:
     """Which features a Delta counts. `culling` is the percentage of texts that must have one."""
 
     words: int = USUAL_WORDS
@@ -53,13 +53,13 @@ class Frequencies(NamedTuple):
     keys: Keys
 
 
-def frequencies(collection: Collection, wanted: WordList) -> Frequencies:
+def frequencies(collection: Collection, wanted: FrequentWords) -> Frequencies:
     features, library = wanted.features, collection.library
     collection.count([features], texts := collection.all_parts)
     counts = [summed(library.counts(features, parts)) for parts in collection.parts]
     totals = summed(counts)
-    holders = Counts.tally(np.concatenate([text.keys for text in counts]), 0).values
-    usable = 100 * holders.astype(float) >= wanted.culling * len(counts)
+    document_frequencies = Counts.tally(np.concatenate([text.keys for text in counts]), 0).values
+    usable = 100 * document_frequencies.astype(float) >= wanted.culling * len(counts)
     if wanted.without:
         unwanted = [features.count(Text(word)).keys for word in wanted.without]
         usable &= ~np.isin(totals.keys, np.concatenate(unwanted))

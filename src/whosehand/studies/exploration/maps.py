@@ -5,12 +5,12 @@ from scipy.linalg import eigh
 
 from whosehand.features.arrays import Floats
 from whosehand.studies.exploration.collection import Collection
-from whosehand.studies.exploration.frequencies import WordList, frequencies, spell, z_scores
+from whosehand.studies.exploration.frequencies import FrequentWords, frequencies, spell, z_scores
 from whosehand.studies.exploration.records import Distances, Loading, Map
 from whosehand.tabular import Table
 
 
-def principal_components(collection: Collection, wanted: WordList) -> Map:
+def principal_components(collection: Collection, wanted: FrequentWords) -> Map:
     """Of the correlation matrix, so that a rarer word counts as much as "the"."""
     table = frequencies(collection, wanted)
     scores = z_scores(table.shares)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from whosehand.features.arrays import Floats
 from whosehand.studies.exploration.collection import Collection
 from whosehand.studies.exploration.deltas import DELTAS
-from whosehand.studies.exploration.frequencies import WordList, frequencies
+from whosehand.studies.exploration.frequencies import FrequentWords, frequencies
 from whosehand.studies.exploration.records import Distances, Measure
 from whosehand.studies.exploration.similarity import StyleDistance
 
@@ -23,7 +23,11 @@ class Variants(NamedTuple):
 
 
 def measured(
-    collection: Collection, measure: Measure, wanted: WordList, seed: int = 0, vary: bool = False
+    collection: Collection,
+    measure: Measure,
+    wanted: FrequentWords,
+    seed: int = 0,
+    vary: bool = False,
 ) -> tuple[Distances, Variants]:
     """`vary` says that the variants will be asked for, which saves some work."""
     collection.check_size()

@@ -9,7 +9,7 @@ from whosehand.corpus.copies import SHINGLES, near_copies
 from whosehand.features.words import count_words
 from whosehand.studies.exploration.collection import Collection
 from whosehand.studies.exploration.contrast import Sides
-from whosehand.studies.exploration.frequencies import WordList
+from whosehand.studies.exploration.frequencies import FrequentWords
 from whosehand.studies.exploration.maps import principal_components
 from whosehand.studies.exploration.measures import measured
 from whosehand.studies.exploration.records import Contrast, Distances, Exploration, Placement
@@ -22,7 +22,7 @@ _FEWEST_WORDS = 500  # on a side of a contrast
 
 
 def explored(collection: Collection) -> Exploration:
-    distances, variants = measured(collection, "style", WordList(), vary=True)
+    distances, variants = measured(collection, "style", FrequentWords(), vary=True)
     clusters = with_consensus(
         clustered(distances, "average", None), variants, "average", collection.progress
     )
@@ -33,7 +33,7 @@ def explored(collection: Collection) -> Exploration:
     copies = _copies(collection)
     return Exploration(
         clusters,
-        principal_components(collection, WordList()),
+        principal_components(collection, FrequentWords()),
         placements(distances, words, copies),
         copies,
         _contrasts(collection, sides, words),
