@@ -109,7 +109,9 @@ class _Damping:
     def products(self) -> Floats:
         """Texts by texts. They follow from the undamped ones, with no need to move the texts."""
         lost = (self._loadings / np.sqrt(self._totals)).astype(np.float32)
-        return (self._texts @ self._texts.T - lost @ lost.T) * (self._scales * self._scales.T)
+        products: Floats = self._texts @ self._texts.T - lost @ lost.T
+        products *= self._scales * self._scales.T
+        return products
 
     def move(self) -> Floats:
         """Texts by features, damped in place. Nothing else can be asked for after this."""
@@ -149,7 +151,8 @@ def _drifts(parts: Floats) -> Floats:
     texts, each, features = parts.shape
     steps = np.arange(1, each)[:, None]
     contrasts = (np.tri(each - 1, each) - steps * np.eye(each)[1:]) / np.sqrt(steps * (steps + 1))
-    return (contrasts.astype(np.float32) @ parts).reshape(texts * (each - 1), features)
+    drifts: Floats = contrasts.astype(np.float32) @ parts
+    return drifts.reshape(texts * (each - 1), features)
 
 
 def _distances(products: Floats) -> Floats:
