@@ -45,7 +45,7 @@ class PlainWords(Stream, frozen=True):
         letters = text.has(LETTER)
         joins = letters & ~text.has(UNSPACED)
         if self.compounds:
-            marks = np.isin(text.codes[1:-1], [ord("'"), ord("-")])
+            marks = (text.codes[1:-1] == ord("'")) | (text.codes[1:-1] == ord("-"))
             joins[1:-1] |= marks & joins[:-2] & joins[2:]
         first = letters | joins
         last, inside = first.copy(), joins[1:] & joins[:-1]
