@@ -112,13 +112,14 @@ def _cost(edit: _Edit) -> int:
     return COST * (1 if edit.alike else 3 if edit.old.endswith(" ") else 2)
 
 
+@lru_cache(maxsize=2**16)
 def _is_haste(word: str, usual: str) -> bool:
     """Whether the word drops a letter or an accent, or drawls, as a writer does who texts."""
     accents = [len(normalize("NFD", spelling)) - len(spelling) for spelling in (word, usual)]
     return len(word) < len(usual) or accents[0] < accents[1] or bool(re.search(r"(.)\1\1", word))
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**16)
 def _variants(word: str, lexicon: Lexicon) -> list[_Variant]:
     """Every way in which the word may be a variant. Scripts without case have none."""
     rank, padded, variants = lexicon.ranks.get(word, UNLISTED), f" {word} ", []
@@ -158,7 +159,7 @@ def _usual(word: str, edits: list[_Edit], counts: Counter[str], lexicon: Lexicon
     ranks, spellings, padded = lexicon.ranks, {word}, f" {word} "
     short = len(word) < SHORT  # such a word has little evidence, unless it recurs
     if word not in ranks:
-        for old, new, _ in (edit for edit in edits if edit.old):
+        for old, new, _ in (edit for edit in edits if edit.old and edit.old in padded):
             places = (at for at in range(len(padded)) if padded.startswith(old, at))
             spellings |= {(padded[:at] + new + padded[at + len(old) :]).strip() for at in places}
     found = {spelling for spelling in spellings - {word} if spelling in ranks} or {

@@ -35,6 +35,7 @@ class Side:
         self.text, self._sizes = " ".join(self._works), np.array(list(map(count_words, works)))
         self._passages = _passages(self.text, longest, parts if parts == KNOWN_PARTS else 1)
         self.words = min(int(self._sizes.sum()), longest)
+        self._reduced: dict[tuple[str, Aspect], str] = {}
         self._tables: dict[tuple[Aspect, Vocabulary], list[Table]] = {}
         self._profiles: dict[Population, tuple[Blend | None, list[Profile]]] = {}
 
@@ -68,9 +69,15 @@ class Side:
     def templates(self) -> Templates:
         return Templates(self.text)
 
+    def reduced(self, text: str, aside: Aspect) -> str:
+        """One of its works or passages without these aspects. Respelling is slow, so it is kept."""
+        if (text, aside) not in self._reduced:
+            self._reduced[text, aside] = reduced(text, aside, self._lexicon)
+        return self._reduced[text, aside]
+
     def tables(self, aside: Aspect, kept: Vocabulary) -> list[Table]:
         if (aside, kept) not in self._tables:
-            texts = (reduced(text, aside, self._lexicon) for text in self._passages)
+            texts = (self.reduced(text, aside) for text in self._passages)
             self._tables[aside, kept] = [counted(text, self._parts, kept) for text in texts]
         return self._tables[aside, kept]
 
@@ -83,7 +90,7 @@ class Side:
 
     def forget(self) -> None:
         """Let go of the counts, where sides are too many to keep them all."""
-        self._tables, self._profiles = {}, {}
+        self._reduced, self._tables, self._profiles = {}, {}, {}
 
 
 def _passages(text: str, size: int, parts: int) -> list[str]:

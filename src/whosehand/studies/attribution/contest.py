@@ -5,7 +5,7 @@ texts come in, among the candidates who can take part in it.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import product
 from operator import or_
 from typing import NamedTuple
@@ -120,7 +120,9 @@ class Contest:
         for aside in set().union(*asides):
             places = [at for at, own in enumerate(asides) if aside in own]
             if self.ranks and (ranker := self.ranker(aside)):
-                found = ranker.rank([self.reduced(questioned[at], aside) for at in places])
+                found = ranker.rank(
+                    [self.reduced(questioned[at], aside, sides[at]) for at in places]
+                )
                 rankings |= {(at, aside): each for at, each in zip(places, found, strict=True)}
         for at, own in enumerate(owns):
             side = sides.pop(0)  # and so its counts are let go
@@ -130,17 +132,25 @@ class Contest:
     def ranker(self, aside: Aspect) -> Ranker | None:
         """Among the candidates whose texts show all but these aspects, if they are several."""
         if aside not in self._rankers and (names := self._able(aside))[1:]:
-            self._rankers[aside] = Ranker({n: self.reduced(self.known[n], aside) for n in names})
+            known = {
+                name: self.reduced(self.known[name], aside, self.sides[name]) for name in names
+            }
+            self._rankers[aside] = Ranker(known)
         return self._rankers.get(aside)
 
-    def reduced(self, works: Sequence[Work], aside: Aspect) -> Sequence[Work]:
+    def reduced(
+        self, works: Sequence[Work], aside: Aspect, side: Side | None = None
+    ) -> Sequence[Work]:
+        """The works' `side` may have reduced them already."""
         if not aside:
             return works
         listed = self.populations.word_list
         texts = (listed.spelt(work.text) if listed else work.text for work in works)
-        lexicon = listed.lexicon if listed else None
+        plain = (
+            side.reduced if side else partial(reduced, lexicon=listed.lexicon if listed else None)
+        )
         return [
-            Work(work.author, work.name, reduced(text, aside, lexicon) or text)
+            Work(work.author, work.name, plain(text, aside) or text)
             for work, text in zip(works, texts, strict=True)
         ]
 
