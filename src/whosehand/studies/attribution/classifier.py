@@ -12,8 +12,9 @@ import numpy as np
 from whosehand.corpus.passages import Work
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats, Integers
+from whosehand.features.digests import text_digest
 from whosehand.features.count_cache import CountCache
-from whosehand.studies.attribution.samples import Sample, sample
+from whosehand.studies.attribution.samples import WorkPassages, sample
 from whosehand.studies.attribution.subjects import without_subjects
 from whosehand.style.collection import Kernel, Regression
 from whosehand.style.model import StyleModel, mixed
@@ -27,7 +28,7 @@ _FEW_WORKS = 20
 _BATCH = 250
 
 
-class Trials(NamedTuple):
+class HeldOut(NamedTuple):
     """Passages of the candidates' own works, each scored as if its work had never been seen.
 
     `scores` and `shares` are passages by candidates; `authors` and `works` give each one's source.
@@ -50,7 +51,7 @@ class Classifier:
         most = int(np.clip(len(works), *_PIECES))
         size = int(np.clip(sum(work.words for work in works) / most, *_PIECE_WORDS))
         pieces, self._work_of = sample(works, authors, size, most)
-        library = CountCache()
+        self._library = library = CountCache()
         digests = [library.add(piece) for piece in pieces]
         # Among few works, or with one an author, a subject cannot be told from a hand.
         strength = (len(works) - authors.max() - 1) / (len(works) + _FEW_WORKS)
@@ -81,7 +82,7 @@ class Classifier:
         """Folded texts by candidates."""
         return self._regression.predict(self._to_pieces(texts)) - self.shares
 
-    def trials(self, passages: Sample) -> Trials:
+    def trials(self, passages: WorkPassages) -> HeldOut:
         to_pieces = self._to_pieces(passages.texts)
         scores = self._regression.held_out(to_pieces, passages.works, self._work_of)
         # A work that is left out takes its pieces from its author's share.
@@ -90,13 +91,16 @@ class Classifier:
         gone = np.bincount(self._work_of, minlength=len(self.works))[passages.works]
         left[np.arange(len(authors)), authors] -= gone
         shares = left / left.sum(axis=1, keepdims=True)
-        return Trials(scores - shares, shares, authors, passages.works)
+        return HeldOut(scores - shares, shares, authors, passages.works)
 
     def _to_pieces(self, texts: Sequence[str]) -> Floats:
         """Texts by pieces: their cosines."""
         cosines = np.empty((len(texts), len(self._work_of)))
         for start in range(0, len(texts), _BATCH):
-            library = CountCache()
-            placed = self._model.place([*map(library.add, texts[start : start + _BATCH])], library)
+            batch = texts[start : start + _BATCH]
+            digests = list(map(text_digest, batch))
+            # A short work is both a piece and a passage, and is counted once.
+            library = self._library.branch(dict(zip(digests, batch, strict=True)))
+            placed = self._model.place(digests, library)
             cosines[start : start + _BATCH] = mixed(placed, self._placed)
         return cosines

@@ -5,7 +5,7 @@ texts come in, among the candidates who can take part in it.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import product
 from operator import or_
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from whosehand.corpus.forms import Aspect, reduced
 from whosehand.corpus.passages import Work, joined
 from whosehand.studies.attribution.ranking import Ranker, Ranking
 from whosehand.studies.attribution.records import RankValidation
-from whosehand.studies.attribution.scale import USUAL_REACH, leads
+from whosehand.studies.attribution.scale import USUAL_RISE, leads
 from whosehand.style.metric import PASSAGE
 from whosehand.style.populations import FEWEST_ALONE, Populations
 from whosehand.style.sides import Side
@@ -30,7 +30,7 @@ _FOLDS = 5  # in which candidates lend their texts as each other's reference
 _SCORE_SCALE = 4  # log odds
 
 
-class Entry(NamedTuple):
+class Entrant(NamedTuple):
     """A candidate in one round. `odds` is their log odds among the candidates, around 0."""
 
     odds: float
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 class Round(NamedTuple):
     """`ordered` says whether anything bears out the differences between the entries' odds."""
 
-    entries: Mapping[str, Entry]
+    entries: Mapping[str, Entrant]
     ordered: bool
     validation: RankValidation | None
 
@@ -65,7 +65,7 @@ class Result(NamedTuple):
         }
         return sorted(figures, key=figures.__getitem__, reverse=True)
 
-    def entry(self, name: str) -> Entry:
+    def entry(self, name: str) -> Entrant:
         return self.rounds[self.own[name]].entries[name]
 
     def score(self, name: str) -> float:
@@ -120,7 +120,9 @@ class Contest:
         for aside in set().union(*asides):
             places = [at for at, own in enumerate(asides) if aside in own]
             if self.ranks and (ranker := self.ranker(aside)):
-                found = ranker.rank([self.reduced(questioned[at], aside) for at in places])
+                found = ranker.rank(
+                    [self.reduced(questioned[at], aside, sides[at]) for at in places]
+                )
                 rankings |= {(at, aside): each for at, each in zip(places, found, strict=True)}
         for at, own in enumerate(owns):
             side = sides.pop(0)  # and so its counts are let go
@@ -130,32 +132,36 @@ class Contest:
     def ranker(self, aside: Aspect) -> Ranker | None:
         """Among the candidates whose texts show all but these aspects, if they are several."""
         if aside not in self._rankers and (names := self._able(aside))[1:]:
-            self._rankers[aside] = Ranker({n: self.reduced(self.known[n], aside) for n in names})
+            known = {
+                name: self.reduced(self.known[name], aside, self.sides[name]) for name in names
+            }
+            self._rankers[aside] = Ranker(known)
         return self._rankers.get(aside)
 
-    def reduced(self, works: Sequence[Work], aside: Aspect) -> Sequence[Work]:
+    def reduced(
+        self, works: Sequence[Work], aside: Aspect, side: Side | None = None
+    ) -> Sequence[Work]:
+        """The works' `side` may have reduced them already."""
         if not aside:
             return works
         listed = self.populations.word_list
         texts = (listed.spelt(work.text) if listed else work.text for work in works)
-        lexicon = listed.lexicon if listed else None
+        plain = (
+            side.reduced if side else partial(reduced, lexicon=listed.lexicon if listed else None)
+        )
         return [
-            Work(work.author, work.name, reduced(text, aside, lexicon) or text)
+            Work(work.author, work.name, plain(text, aside) or text)
             for work, text in zip(works, texts, strict=True)
         ]
 
     def round(self, questioned: Side, aside: Aspect, ranking: Ranking | None) -> Round:
         names = self._able(aside)
-        weights = [
-            weigher.weigh(questioned, self.sides[name], aside)
-            for name in names
-            if (weigher := self.weighers.get(name))
-        ]
+        weights = self._weights(questioned, names, aside)
         if ranking is None:
-            return Round({names[0]: Entry(0.0, next(iter(weights), None))}, False, None)
+            return Round({names[0]: Entrant(0.0, next(iter(weights), None))}, False, None)
         if not weights:
-            odds = ranking.scores * (ranking.slope or _SCORE_SCALE / USUAL_REACH / 2)
-            entries = {n: Entry(float(each), None) for n, each in zip(names, odds, strict=True)}
+            odds = ranking.scores * (ranking.slope or _SCORE_SCALE / USUAL_RISE / 2)
+            entries = {n: Entrant(float(each), None) for n, each in zip(names, odds, strict=True)}
             return Round(entries, bool(ranking.slope), ranking.validation)
         fitted = pooling.shipped()
         odds, ratios = fitted(standings(weights, ranking))
@@ -163,12 +169,21 @@ class Contest:
         crowd = len(names) >= pooling.A_CROWD
         tested = fitted.record.like(self.populations.language, crowd, words)
         entries = {
-            name: Entry(
+            name: Entrant(
                 float(own - odds.mean()), weight._replace(ratio=float(ratio), tested=tested)
             )
             for name, own, weight, ratio in zip(names, odds, weights, ratios, strict=True)
         }
         return Round(entries, True, ranking.validation)
+
+    def _weights(self, questioned: Side, names: Sequence[str], aside: Aspect) -> list[Weight]:
+        """Candidates who share a weigher are weighed together."""
+        found: dict[str, Weight] = {}
+        for weigher in dict.fromkeys(self.weighers.values()):
+            if own := [name for name in names if self.weighers[name] is weigher]:
+                weights = weigher.weigh_each(questioned, [self.sides[name] for name in own], aside)
+                found |= zip(own, weights, strict=True)
+        return [found[name] for name in names] if found else []
 
     def _able(self, aside: Aspect) -> list[str]:
         return [name for name, side in self.sides.items() if side.lacking in aside]
