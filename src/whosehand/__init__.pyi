@@ -1,8 +1,14 @@
 from .errors import UsageError as UsageError, WhosehandError as WhosehandError
 from .metrics.bootstrap import Difference as Difference, Interval as Interval, Support as Support
+from .calibration.crowds import SearchErrors as SearchErrors
 from .metrics.measures import Measures as Measures
 from .progress import Cancelled as Cancelled
-from .readers.records import Document as Document, Omission as Omission, Problem as Problem
+from .readers.records import (
+    Division as Division,
+    Document as Document,
+    Omission as Omission,
+    Problem as Problem,
+)
 from .readers.uploads import Upload as Upload, UploadedFile as UploadedFile
 from .reports.case.page import render as render, write_report as write_report
 from .reports.corpus.exports import write_edges as write_edges, write_newick as write_newick
@@ -44,6 +50,7 @@ from .studies.cases.records import (
     FirstPass as FirstPass,
     Habit as Habit,
     Heading as Heading,
+    Location as Location,
     Outcome as Outcome,
     Pair as Pair,
     Quotation as Quotation,
@@ -58,6 +65,7 @@ from .studies.cases.records import (
     Validation as Validation,
     Window as Window,
 )
+from .studies.cases.statement import Statement as Statement
 from .studies.crowds.records import Links as Links, Screen as Screen
 from .studies.exploration.records import (
     Clusters as Clusters,
@@ -96,3 +104,4 @@ from .workspace.runs.sweep import Choice as Choice, Sweep as Sweep, SweepCell as
 
 __version__: str
 from .workspace.runs.options import RunOptions as RunOptions
+from .studies.attribution.records import Shortlist as Shortlist

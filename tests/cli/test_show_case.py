@@ -35,7 +35,7 @@ def test_the_api_gives_back_what_was_found(workspace):
 @pytest.mark.parametrize("command", [VERIFY, ATTRIBUTE])
 def test_it_is_not_worked_out_again(cli, monkeypatch, command):
     found = cli(*command, "--rolling").json
-    monkeypatch.delattr(filing, "examine")
+    monkeypatch.delattr(filing.examination, "examine")
     name = (found[0] if isinstance(found, list) else found)["case"]
     assert cli("show", "case", name, "--format", "json").json == found
 

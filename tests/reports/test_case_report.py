@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 from support import EXAMPLES, need
 
 import whosehand
+from whosehand.reports.case import charts
 from whosehand.reports.case.figures import at_most, odds, times
 from whosehand.reports.case.page import render
 from whosehand.reports.case.summary import print_case
@@ -110,7 +111,7 @@ def test_every_figure_on_the_page_is_in_the_json(cli, command):
 
     # Habits are counted afresh in their own test. The rest here is the same in every report.
     article = page.find(".//article")
-    for fixed in article.xpath(".//*[contains(@class, 'habits') or contains(@class, 'tick')]"):
+    for fixed in (e for name in ("habits", "likeness", "tick") for e in article.find_class(name)):
         fixed.drop_tree()
     text = re.sub(
         r"90% interval|95% confidence|needs 10 to 1|has [01]\b|1,000 words", "", said(article)
@@ -234,6 +235,19 @@ def test_the_hashes_can_be_checked_and_a_reference_takes_a_row_an_author(cli):
     assert rows["Q1"] == sha256(Path("letter.txt").read_bytes()).hexdigest()
     files = (sha256(each.read_bytes()).hexdigest() for each in Path("others/writer-01").iterdir())
     assert rows["R1 to R3"] == sha256("".join(f"{h}\n" for h in sorted(files)).encode()).hexdigest()
+    listed = {said(row[0]): said(row[2]) for row in page.xpath("//table[@class='files']/tr")}
+    assert listed == {str(p): sha256(p.read_bytes()).hexdigest() for p in Path().rglob("*.txt")}
+
+
+def test_the_tippett_plot_gives_the_error_rates_of_the_table(cli):
+    data, page = report(cli, *VERIFY)
+    curves = page.xpath("//section[contains(@class, 'tippett')]//polyline/@points")
+    same, strangers = (dict(p.split(",") for p in curve.split()) for curve in curves)
+    errors, at_ten = data["validation"]["errors"], str(charts.RATIOS(1))
+    found = errors["found"] / errors["same_author"]["trials"]
+    wrong = errors["strangers"]["wrong"] / errors["strangers"]["trials"]
+    assert float(same[at_ten]) == pytest.approx(charts.SHARES(found), abs=0.2)
+    assert float(strangers[at_ten]) == pytest.approx(charts.SHARES(wrong), abs=0.2)
 
 
 @pytest.mark.parametrize("command", [VERIFY, ATTRIBUTE])
@@ -247,7 +261,7 @@ def test_the_finding_opens_with_the_answer_and_prints_on_four_pages(cli, command
     assert page.findtext(".//h1") in " ".join(pages[0].split())
     appendix = next(at for at, text in enumerate(pages) if "Appendix: the record" in text)
     assert appendix <= 4
-    assert len(pages) - appendix <= 2
+    assert all(part in "".join(pages[appendix:]) for part in ("Tippett", "concordance"))
     assert not re.search("[0-9a-f]{32}", "".join(pages[:appendix]))
 
 

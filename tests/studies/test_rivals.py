@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from whosehand.calibration.verdicts import Reason
 from whosehand.corpus.forms import NOTHING
-from whosehand.reports.case.wording import headline
 from whosehand.studies.attribution.contest import Entry, Result, Round
 from whosehand.studies.attribution.records import RankValidation
 from whosehand.studies.cases.positions import starting_words
@@ -66,7 +65,7 @@ def test_doubts_are_said():
 @given(st.floats(-3, 3), st.floats(-3, 3), st.none() | st.floats(0, 2))
 def test_the_headline_agrees_with_the_table(first, second, lead):
     finding = decide(first, second, lead)
-    said = headline("attribute", finding)
+    said = finding.conclusion("attribute")
     supported = [each for each in finding.candidates if "for the same author" in each.label]
     assert ("points to ann" in said) == (finding.best == "ann")
     assert finding.best is None or finding.candidates[0].verdict == "same"

@@ -118,6 +118,21 @@ def test_a_question_from_upload_to_download_equals_the_command_line(
     assert not report.xpath("//script | //*[starts-with(@href, '?')]")
 
 
+def test_an_examiners_statement_is_pasted_and_survives_a_reload(page):
+    press(page, "Bring texts: Did this")
+    statement = f"assumed = '''{MARKUP}</textarea>'''\ndeclaration = 'My own opinion.'"
+    with page.expect_response(lambda response: response.request.method == "PATCH"):
+        page.get_by_label("Examiner's statement").fill(statement)
+        page.keyboard.press("Tab")
+    page.reload()
+    assert page.get_by_label("Examiner's statement").input_value() == statement
+    bring(page, "questioned", "letter.txt")
+    bring(page, "known", "known")
+    page.locator(".options .primary").click()
+    expect(page.locator(".declaration")).to_contain_text("My own opinion.")
+    expect(page.locator("ul.own")).to_contain_text(MARKUP)
+
+
 def test_a_run_from_ingest_to_its_table_equals_the_command_line(page, cli):
     archive = shutil.make_archive("pan", "zip", EXAMPLES / "pan")
     cli("ingest", "pan", archive, "--name", "letters")

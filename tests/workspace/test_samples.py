@@ -17,7 +17,7 @@ from whosehand.readers import texts as reader
 from whosehand.studies.cases.screening import screen
 from whosehand.workspace.cases import reference, roles, sources
 from whosehand.workspace.cases.intake import Intake
-from whosehand.workspace.cases.samples import Sample
+from whosehand.workspace.cases.samples import Sampler
 from whosehand.workspace.context import Context
 
 WORDS = " ".join(p.read_text() for p in sorted((EXAMPLES / "case").rglob("*.txt"))).split()
@@ -107,7 +107,7 @@ def test_one_source_in_two_roles_is_read_once(monkeypatch):
 
 
 def test_what_is_held_does_not_grow_with_what_is_read():
-    sample = Sample(lambda _: 100, most_strata=5)
+    sample = Sampler(lambda _: 100, most_strata=5)
     for place in range(9000):
         sample.add(f"a{place % 9}", place, Document(f"Message {place} has only these few words."))
         assert sum(len(stratum.texts) for stratum in sample.strata.values()) <= 5 * 22

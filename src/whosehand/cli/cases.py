@@ -40,7 +40,10 @@ Window = Annotated[
     int | None, Option(metavar="WORDS", help="The rolling window; else up to 250 words.")
 ]
 Title = Annotated[str | None, Option(metavar="T", help="The case's title, for the report.")]
-Examiner = Annotated[str | None, Option(metavar="NAME", help="Who examined it, for the report.")]
+Examiner = Annotated[
+    str | None,
+    Option(metavar="NAME|FILE.toml", help="Who examined it, or their statement, for the report."),
+]
 CaseName = Annotated[str, Argument(metavar="CASE", help="See 'whosehand list cases'.")]
 Report = Annotated[
     Path | None, Option(metavar="FILE.html", callback=_checked, help="Write the full report.")
@@ -76,24 +79,7 @@ def verify(
     format: Format = "table",
 ) -> None:
     """Weigh whether the author of the known texts wrote the questioned one."""
-    with opened(db) as workspace:
-        case = workspace.verify(
-            questioned,
-            known,
-            reference=reference,
-            background=background,
-            questioned_by=questioned_by or (),
-            known_by=known_by or (),
-            text_column=text_column,
-            author_column=author_column,
-            keep_all=keep_all,
-            rolling=rolling,
-            window=window,
-            title=title,
-            examiner=examiner,
-            explain=bool(report),
-        )
-    _present(case, report, format)
+    _open("verify", **locals())
 
 
 @app.command()
@@ -130,26 +116,7 @@ def attribute(
     format: Format = "table",
 ) -> None:
     """Rank several candidates for each questioned text, or find for none of them."""
-    with opened(db) as workspace:
-        case = workspace.attribute(
-            questioned,
-            candidates,
-            reference=reference,
-            background=background,
-            closed=closed,
-            together=together,
-            top=top,
-            rolling=rolling,
-            window=window,
-            questioned_by=questioned_by or (),
-            text_column=text_column,
-            author_column=author_column,
-            keep_all=keep_all,
-            title=title,
-            examiner=examiner,
-            explain=bool(report),
-        )
-    _present(case, report, format)
+    _open("attribute", **locals())
 
 
 @app.command()
@@ -170,19 +137,7 @@ def screen(
     format: Format = "table",
 ) -> None:
     """Set each text against the author who claims it, and flag those that do not fit."""
-    with opened(db) as workspace:
-        case = workspace.screen(
-            texts,
-            known or None,
-            background=background,
-            text_column=text_column,
-            author_column=author_column,
-            keep_all=keep_all,
-            title=title,
-            examiner=examiner,
-            explain=bool(report),
-        )
-    _present(case, report, format)
+    _open("screen", **locals())
 
 
 @app.command()
@@ -200,25 +155,14 @@ def link(
     format: Format = "table",
 ) -> None:
     """Rank the pairs of authors who may be one hand, and say which of them to believe."""
-    with opened(db) as workspace:
-        case = workspace.link(
-            texts,
-            top,
-            background=background,
-            text_column=text_column,
-            author_column=author_column,
-            keep_all=keep_all,
-            title=title,
-            examiner=examiner,
-            explain=bool(report),
-        )
-    _present(case, report, format)
+    _open("link", **locals())
 
 
 @app.command()
 def replay(
     case: CaseName,
     report: Report = None,
+    examiner: Examiner = None,
     db: Db = None,
     format: Format = "table",
 ) -> None:
@@ -226,7 +170,7 @@ def replay(
     from whosehand.reports.case.summary import print_replay
 
     with opened(db) as workspace:
-        replayed = workspace.replay(case, explain=bool(report))
+        replayed = workspace.replay(case, examiner=examiner, explain=bool(report))
     print_replay(replayed, format)
     _write(replayed.case, report)
     if not replayed.same:
@@ -236,6 +180,7 @@ def replay(
 def show_case(
     case: CaseName,
     report: Report = None,
+    examiner: Examiner = None,
     exhibits: Annotated[
         bool, Option("--exhibits", help="List every document with its label and hash instead.")
     ] = False,
@@ -250,7 +195,7 @@ def show_case(
     from whosehand.reports.tables import show
 
     with opened(db) as workspace:
-        stored = workspace.case(case, explain=bool(report))
+        stored = workspace.case(case, examiner=examiner, explain=bool(report))
     if files:
         show([vars(file) for file in stored.request.files], format)
     else:
@@ -258,9 +203,12 @@ def show_case(
     _write(stored, report)
 
 
-def _present(case: "Case", report: Path | None, format: str) -> None:
+def _open(call: str, report: Path | None, db: str | None, format: str, **options: object) -> None:
+    """Each of a command's other parameters is the API's argument of the same name."""
     from whosehand.reports.case.summary import print_case
 
+    with opened(db) as workspace:
+        case = getattr(workspace, call)(**options, explain=bool(report))
     print_case(case, format)
     _write(case, report)
 

@@ -131,7 +131,7 @@ def _variants(word: str, lexicon: Lexicon) -> list[_Variant]:
         before, old, after = padded[start], word[start:stop], padded[stop + 1]
         if old in (before, after) and not new:
             edits = [_Edit("", "", True)]  # any doubled letter
-        elif _sound_alike(old, new):
+        elif sound_alike(old, new):
             edits = [_Edit(old, new, True)]
         elif after == " ":
             edits = [_Edit(old + after, new + after, False)]
@@ -147,7 +147,7 @@ def _variants(word: str, lexicon: Lexicon) -> list[_Variant]:
     return variants
 
 
-def _sound_alike(old: str, new: str) -> bool:
+def sound_alike(old: str, new: str) -> bool:
     """Whether the two differ by an accent, a silent h or a kindred letter."""
     old, new = ("".join(normalize("NFD", letter)[0] for letter in side) for side in (old, new))
     return old in (new, new + "h") or (old, new) in _ALIKE_PAIRS

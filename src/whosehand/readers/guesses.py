@@ -37,7 +37,7 @@ def with_guesses_undone(document: Document) -> Document:
     if not pieces:
         return document
     text = "".join([*pieces, document.text[at:]])
-    return replace(document, text=text, left_out=tuple(others))
+    return replace(document, text=text, left_out=tuple(others), divisions=())
 
 
 def loss_warnings(accounts: Iterable[Account]) -> list[str]:

@@ -23,6 +23,17 @@ class Omission(NamedTuple):
     """Where they stood, as an offset into the text that was kept."""
 
 
+class Division(NamedTuple):
+    """An act, a scene or a chapter, which begins `at` this offset into its text.
+
+    It lasts until one begins that is no deeper.
+    """
+
+    at: int
+    depth: int
+    name: str
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """One text and where it came from. Only the text is needed."""
@@ -40,6 +51,8 @@ class Document:
     """What the file itself calls its writer: an address, a name, a number. The first tells
     writers apart. There are none if the author was only taken from the layout of folders."""
     left_out: tuple[Omission, ...] = ()
+    divisions: tuple[Division, ...] = ()
+    """Those that the file's markup shows."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -83,6 +96,7 @@ class Document:
             self,
             text="".join(self.text[a:b] for a, b in zip(stops, [*starts, None], strict=True)),
             left_out=tuple(each._replace(at=moved(each.at)) for each in omissions),
+            divisions=tuple(each._replace(at=moved(each.at)) for each in self.divisions),
         )
 
 

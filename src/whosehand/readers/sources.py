@@ -140,7 +140,9 @@ def _document(reading: Reading, path: str, original: str, **details: str) -> Doc
     author = details.pop("author", None)
     aliases = (author,) if author else ()
     text = require_text(reading.text, path)
-    return Document(text, path, original, author, details, aliases, reading.left_out)
+    return Document(
+        text, path, original, author, details, aliases, reading.left_out, reading.divisions
+    )
 
 
 def _embedded(path: str, data: bytes, name: str) -> str:

@@ -27,9 +27,9 @@ from whosehand.style.rates import LEVEL_RATES, LEVELS, expected_roots
 QUESTIONED_PARTS, KNOWN_PARTS = 2, 4
 
 # The lowest band is of features that the population never met.
-_BAND_OF_LEVEL = np.searchsorted([1e-9, 6e-5, 3e-4, 1.5e-3, 8e-3], LEVEL_RATES)
-BANDS = _BAND_OF_LEVEL.max() + 1
-_TO_BANDS = np.eye(BANDS)[_BAND_OF_LEVEL]
+BAND_OF_LEVEL = np.searchsorted([1e-9, 6e-5, 3e-4, 1.5e-3, 8e-3], LEVEL_RATES)
+BANDS = BAND_OF_LEVEL.max() + 1
+_TO_BANDS = np.eye(BANDS)[BAND_OF_LEVEL]
 _RARE_BANDS = 2
 
 
@@ -119,6 +119,7 @@ def scores(
         left = found.sum(axis=1) / at_large.products.sum(axis=1) if at_large else np.full(8, np.nan)
         learnt = map(_learnt_products, questioned.learnt, known.learnt)
         mean = np.tensordot(blend.shares, list(learnt), 1)
+        # The learnt comparisons stay last, where contributions.py looks for them.
         facts = [*facts, *blend.facts, *np.log(left[[2, 5]]), *comparisons(mean).ravel()]
         blended = Scores(found, np.array(facts, np.float32))
     return at_large, blended
@@ -128,24 +129,28 @@ def _excess(
     summed: Floats, lengths: Integers, kinds: Integers, levels: Integers, usual: Usual
 ) -> _Excess:
     """With rates rounded to levels, features that the text lacks need only be counted."""
-    cells, groups = kinds * LEVELS + levels, kinds * BANDS + _BAND_OF_LEVEL.take(levels)
+    cells, groups = kinds * LEVELS + levels, kinds * BANDS + BAND_OF_LEVEL.take(levels)
     sums = np.array([np.bincount(cells, row, KINDS * LEVELS) for row in summed[:2]], float)
     sums, by_row = sums.reshape(2, KINDS, LEVELS), expected_roots(lengths)
     expected = np.array([by_row[0], by_row[1:].mean(axis=0)], float)[:, None]
     squares = [np.bincount(groups, row, KINDS * BANDS) for row in (*summed[:2] ** 2, summed[2])]
     chance = _by_group((usual.numbers * expected - 2 * sums) * expected)
     whole, mean_part, each_part = squares + chance[[0, 1, 1]]
-    return _Excess(groups, sums, expected, _own(whole, mean_part, each_part, len(lengths) - 1))
+    return _Excess(
+        groups, sums, expected, own_products(whole, mean_part, each_part, len(lengths) - 1)
+    )
 
 
 def _vectors(readings: Sequence[Floats]) -> _Vectors:
     products = np.array([rows @ rows.T for rows in readings], float)
     parts, number = products[:, 1:, 1:], len(readings[0]) - 1
-    own = _own(products[:, 0, 0], parts.mean(axis=(1, 2)), parts.trace(0, 1, 2) / number, number)
+    own = own_products(
+        products[:, 0, 0], parts.mean(axis=(1, 2)), parts.trace(0, 1, 2) / number, number
+    )
     return _Vectors([np.array([rows[0], rows[1:].mean(axis=0)]) for rows in readings], own)
 
 
-def _own(whole: Floats, mean_part: Floats, each_part: Floats, parts: int) -> Floats:
+def own_products(whole: Floats, mean_part: Floats, each_part: Floats, parts: int) -> Floats:
     """From those squares to the products of the whole, of two parts, and of a part with itself."""
     return np.array([whole, (parts * mean_part - each_part) / (parts - 1), each_part])
 

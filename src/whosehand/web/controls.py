@@ -19,7 +19,7 @@ LABELS = {
 
 
 class Control(NamedTuple):
-    """`type` is that of an input, or "corpus" for a choice among the stored ones."""
+    """`type` is that of an input, "lines" for a longer text, or "corpus" for a stored one."""
 
     name: str
     label: str
@@ -35,6 +35,7 @@ def controls(kind: type[Kind]) -> Iterator[Control]:
             plain = get_args(field.type)[0]
             type = "checkbox" if plain is bool else "text" if plain is str else "number"
             type = "corpus" if meta.extra.get("corpus") else type
+            type = "lines" if meta.extra.get("lines") else type
             yield Control(field.name, meta.title, meta.description, type, "required" in meta.extra)
 
 

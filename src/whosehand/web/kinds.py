@@ -3,34 +3,45 @@
 The pages, the JSON routes and their description are all made from these declarations.
 """
 
+from dataclasses import replace
 from importlib.metadata import entry_points
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from whosehand import UsageError, Workspace
+from whosehand import Statement, UsageError, Workspace
 from whosehand.web import answers
 from whosehand.web.answers import Answer
 from whosehand.web.library import home_of_cases
 from whosehand.web.material import Line
 
 
-def _asked(title: str, hint: str | None = None, **extra: bool) -> Meta:
+def _control(title: str, hint: str | None = None, **extra: bool) -> Meta:
     """An option that the job's page has a control for."""
     return Meta(title=title, description=hint, extra=extra)
 
 
-Title = Annotated[Line, _asked("Title", "It heads the report, and changes no result.")]
-Examiner = Annotated[Line, _asked("Examiner", "Your name, for the report.")]
+Title = Annotated[Line, _control("Title", "It heads the report, and changes no result.")]
+Examiner = Annotated[Line, _control("Examiner", "Your name, for the report.")]
+StatementText = Annotated[
+    str,
+    Meta(max_length=40_000),
+    _control(
+        "Examiner's statement",
+        "Paste the contents of your TOML file, with any of same_author, different_author, assumed "
+        "and declaration.",
+        lines=True,
+    ),
+]
 KeepAll = Annotated[
-    bool, _asked("Keep everything", "Make no guesses at quotations, signatures or chats.")
+    bool, _control("Keep everything", "Make no guesses at quotations, signatures or chats.")
 ]
 Rolling = Annotated[
-    bool, _asked("Look for a change of hand", "Follow the evidence along a long text.")
+    bool, _control("Look for a change of hand", "Follow the evidence along a long text.")
 ]
 Senders = Annotated[list[str], Meta(description="Whose messages count, by name or address")]
-Name = Annotated[Line, _asked("Name", "The library lists it under this name.", required=True)]
+Name = Annotated[Line, _control("Name", "The library lists it under this name.", required=True)]
 
 
 class Role(NamedTuple):
@@ -61,7 +72,12 @@ class _Casework(Kind):
     stores = "case"
 
     def work(self, workspace: Workspace, **texts: Any) -> Answer:
-        return answers.case(getattr(workspace, self.call)(**texts, **asdict(self), explain=True))
+        options = asdict(self)
+        text = options.pop("statement")
+        statement = Statement.parse(text) if text.strip() else Statement()
+        # Given as a string, a name could stand for a file on the server.
+        options["examiner"] = replace(statement, name=options["examiner"] or statement.name)
+        return answers.case(getattr(workspace, self.call)(**texts, **options, explain=True))
 
 
 _REFERENCE = Role(
@@ -93,6 +109,7 @@ class Verify(_Casework):
 
     title: Title = ""
     examiner: Examiner = ""
+    statement: StatementText = ""
     rolling: Rolling = False
     keep_all: KeepAll = False
     questioned_by: Senders = []
@@ -111,11 +128,12 @@ class Attribute(_Casework):
 
     title: Title = ""
     examiner: Examiner = ""
+    statement: StatementText = ""
     closed: Annotated[
-        bool, _asked("The writer is one of the candidates", "Tick this only if you are certain.")
+        bool, _control("The writer is one of the candidates", "Tick this only if you are certain.")
     ] = False
     together: Annotated[
-        bool, _asked("The texts in question are by one hand", "They are then weighed as one.")
+        bool, _control("The texts in question are by one hand", "They are then weighed as one.")
     ] = False
     rolling: Rolling = False
     keep_all: KeepAll = False
@@ -139,6 +157,7 @@ class Screen(_Casework):
 
     title: Title = ""
     examiner: Examiner = ""
+    statement: StatementText = ""
     keep_all: KeepAll = False
 
 
@@ -150,6 +169,7 @@ class Link(_Casework):
 
     title: Title = ""
     examiner: Examiner = ""
+    statement: StatementText = ""
     keep_all: KeepAll = False
     top: Annotated[int | None, Meta(description="The most pairs to list")] = None
 
@@ -201,16 +221,16 @@ class Run(Kind):
     corpus: Line
     method: Line = "fusion"
     settings: dict[str, str | float | int | bool | list[str]] = {}
-    name: Annotated[Line, _asked("Name of the run", "If it is empty, one is made up.")] = ""
+    name: Annotated[Line, _control("Name of the run", "If it is empty, one is made up.")] = ""
     impostors: Annotated[
-        Line, _asked("Impostors", "Without them, each group's own texts serve.", corpus=True)
+        Line, _control("Impostors", "Without them, each group's own texts serve.", corpus=True)
     ] = ""
-    train: Annotated[Line, _asked("Calibrate on", "A corpus with truth.", corpus=True)] = ""
+    train: Annotated[Line, _control("Calibrate on", "A corpus with truth.", corpus=True)] = ""
     cross_validate: Annotated[
-        int | None, _asked("Folds", "Give out-of-fold scores, from this many folds.")
+        int | None, _control("Folds", "Give out-of-fold scores, from this many folds.")
     ] = None
-    pool_size: Annotated[int, _asked("Pool size", "A larger pool is sampled down.")] = 1000
-    seed: Annotated[int, _asked("Seed", "It seeds every random draw.")] = 0
+    pool_size: Annotated[int, _control("Pool size", "A larger pool is sampled down.")] = 1000
+    seed: Annotated[int, _control("Seed", "It seeds every random draw.")] = 0
 
     def __post_init__(self) -> None:
         for key, value in self.settings.items():
@@ -231,7 +251,7 @@ class Evaluate(Kind):
     call, heading = "evaluate", "How well the runs did"
 
     runs: list[Line]
-    intervals: Annotated[bool, _asked("Add 95% intervals")] = False
+    intervals: Annotated[bool, _control("Add 95% intervals")] = False
 
     def __post_init__(self) -> None:
         if not self.runs:

@@ -129,7 +129,10 @@ async def _answer(request: Request, job: Job, answer: Answer) -> Response:
         if not (linked := answer.linked) or not (part := linked.parts.get(number)):
             raise HTTPException(404, "This report has no such part.")
         if isinstance(part, whosehand.Habit):
-            return await _page(request, "habit", job=job, habit=part, case=linked.case)
+            from whosehand.reports.case.habits import rarity
+
+            about = {"habit": part, "rarity": rarity(part), "case": linked.case}
+            return await _page(request, "habit", job=job, **about)
         return await _page(request, "claim", job=job, report=linked.page(part))
     response = await _page(request, "answer", job=job, answer=answer)
     if ' style="' in answer.page:  # matplotlib styles each shape of a plot in place

@@ -9,6 +9,7 @@ from whosehand.readers.formats.html import REASONS, Page
 from whosehand.readers.formats.markup import (
     PARAGRAPH,
     Node,
+    Piece,
     Pieces,
     Reading,
     assemble,
@@ -56,7 +57,7 @@ def read_epub(data: bytes, path: str) -> Reading:
         return assemble(_pieces(member, path), path)
 
 
-def _pieces(member: Callable[[str], bytes | None], path: str) -> Iterator[str | Omission]:
+def _pieces(member: Callable[[str], bytes | None], path: str) -> Iterator[Piece]:
     container = parse(member("META-INF/container.xml") or b"")
     root = container.find(".//{*}rootfile").get("full-path")
     package = parse(member(root) or b"")
@@ -83,7 +84,8 @@ def _pieces(member: Callable[[str], bytes | None], path: str) -> Iterator[str | 
         source = decode(markup, path, declared_charset(markup) or "utf-8")
         pieces = list(_Chapter(source, css.decode(errors="replace")).pieces())
         reason = "contents" if "nav" in item.get("properties", "").split() else guide.get(name)
-        page = "".join(each if isinstance(each, str) else each.text for each in pieces)
+        words = (each for each in pieces if isinstance(each, str | Omission))
+        page = "".join(each if isinstance(each, str) else each.text for each in words)
         if entry.get("linear") == "no" or _is_publishers(name, page):
             reason = reason or _MATTER
         # The file with the title page or the contents may go on into the first chapter.

@@ -5,7 +5,16 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from whosehand.readers.formats.markup import PARAGRAPH, Node, Pieces, Reading, assemble, walk
+from whosehand.readers.formats.markup import (
+    PARAGRAPH,
+    Node,
+    Piece,
+    Pieces,
+    Reading,
+    assemble,
+    division,
+    walk,
+)
 from whosehand.readers.formats.symbols import in_font
 from whosehand.readers.records import Omission
 
@@ -19,6 +28,7 @@ _NOT_SHOWN = frozenset(
     """head title script style template noscript noembed noframes svg iframe object audio video
     canvas select datalist button del rt rp annotation annotation-xml""".split()  # noqa: SIM905
 )
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4"})
 _PREFORMATTED = frozenset({"pre", "listing", "plaintext", "xmp", "textarea"})
 # By epub:type, by the role doc-..., or by the classes that Project Gutenberg's books use.
 REASONS = {
@@ -66,7 +76,7 @@ class Page:
                 continue
             (self.hidden.update if hides else self.hidden.difference_update)(found)
 
-    def pieces(self) -> Iterator[str | Omission]:
+    def pieces(self) -> Iterator[Piece]:
         return walk([self.tree.body] if self.tree.body else [], self.expand)
 
     def expand(self, node: Node) -> Pieces:
@@ -89,6 +99,8 @@ class Page:
             keeps_lines = name in _PREFORMATTED or bool(_KEEPS_LINES.search(style))
             self.preformatted += keeps_lines
             yield edge
+            if name in _HEADINGS:
+                yield from division(int(name[1]), _words(node))
             yield from self.children(node)
             yield edge
             self.preformatted -= keeps_lines

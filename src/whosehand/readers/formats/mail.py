@@ -45,7 +45,7 @@ def mail_document(
     aliases = _sender(headers.get("from", ""), headers.get("reply-to", ""))
     to, by = (tuple(map(str.lower, each)) for each in (readers, aliases))
     thread = Thread(bare_subject(subject), to, by, has_prefix(subject) or "in-reply-to" in headers)
-    text, left_out = own_words([part for part in parts if isinstance(part, str)], thread)
+    text, left_out, _ = own_words([part for part in parts if isinstance(part, str)], thread)
     enclosed = (part._replace(at=len(text)) for part in parts if isinstance(part, Omission))
     details = {"title": subject, "date": _header_text(headers.get("date", ""))}
     return Document(

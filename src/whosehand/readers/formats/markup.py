@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 from whosehand.readers.decoding import canonical
-from whosehand.readers.records import Omission
+from whosehand.readers.records import Division, Omission
 
 Node = Any  # of lxml or of Lexbor
+Piece = str | Omission | Division
 Pieces = Iterable[Any]
-"""Strings, omissions, and nodes that are still to be expanded."""
+"""Strings, omissions, divisions, and nodes that are still to be expanded."""
 
 PARAGRAPH = "\n\n"
 OMITTED = "\ufdd0"  # a noncharacter, which holds an omission's place while words are mended
@@ -23,6 +25,7 @@ _TYPESETTING = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl
     "\u2011": "-",
     "\xa0": " ",
 }
+_LONGEST_HEADING = 60
 _TYPESET = re.compile(f"[{''.join(_TYPESETTING)}]")
 _CHARSET = re.compile(
     rb"""(?:<\?xml[^>]*\bencoding|<meta[^>]*\bcharset)\s*=\s*["']?(?!utf-16)([\w:.-]+)""",
@@ -33,6 +36,7 @@ _CHARSET = re.compile(
 class Reading(NamedTuple):
     text: str
     left_out: tuple[Omission, ...] = ()
+    divisions: tuple[Division, ...] = ()
 
 
 def declared_charset(data: bytes) -> str | None:
@@ -41,12 +45,12 @@ def declared_charset(data: bytes) -> str | None:
     return found[1].decode() if found else None
 
 
-def walk(pieces: Pieces, expand: Callable[[Node], Pieces]) -> Iterator[str | Omission]:
+def walk(pieces: Pieces, expand: Callable[[Node], Pieces]) -> Iterator[Piece]:
     """Depth first, and without recursion, since markup may be nested to any depth."""
     stack = [iter(pieces)]
     while stack:
         for piece in stack[-1]:
-            if not isinstance(piece, str | Omission):
+            if not isinstance(piece, Piece):
                 stack.append(iter(expand(piece)))
                 break
             yield piece
@@ -74,21 +78,31 @@ def attribute(element: Node, name: str) -> str | None:
     return next((v for key, v in element.items() if key.rpartition("}")[2] == name), None)
 
 
-def assemble(
-    pieces: Iterable[str | Omission], path: str, mend: Callable[[str], str] = str
-) -> Reading:
+def assemble(pieces: Iterable[Piece], path: str, mend: Callable[[str], str] = str) -> Reading:
     """With single spaces, a blank line between paragraphs, and each omission in its place."""
-    strings, omissions = [], []
+    strings, omissions, opened = [], list[Omission](), {}
     for piece in pieces:
         if isinstance(piece, str):
             strings.append(piece.replace(OMITTED, ""))
+        elif isinstance(piece, Division):  # it finds its place as an omission does
+            strings.append(OMITTED)
+            opened[len(omissions)] = piece
+            omissions.append(Omission("", ""))
         elif words := " ".join(without_typesetting(piece.text, path).split()):
             strings.append(OMITTED)
             omissions.append(Omission(piece.reason, words))
     marked = without_typesetting(mend("".join(strings)), path)
     lines = (" ".join(line.split()) for line in marked.replace(OMITTED, "").split("\n"))
     text = re.sub(r"\n{3,}", PARAGRAPH, "\n".join(lines)).strip()
-    return Reading(text, placed(omissions, marked.split(OMITTED), text))
+    found = placed(omissions, marked.split(OMITTED), text)
+    divisions = tuple(each._replace(at=found[number].at) for number, each in opened.items())
+    return Reading(text, tuple(each for each in found if each.reason), divisions)
+
+
+def division(depth: int, heading: str) -> Pieces:
+    """One that begins here, if it has a name."""
+    name = shorten(heading.replace("\xad", "")[:1000], _LONGEST_HEADING, placeholder="…")
+    return [Division(0, depth, name.rstrip("."))] if name else []
 
 
 def placed(omissions: list[Omission], kept: list[str], text: str) -> tuple[Omission, ...]:

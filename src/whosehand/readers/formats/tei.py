@@ -15,6 +15,7 @@ from whosehand.readers.formats.markup import (
     Reading,
     assemble,
     content,
+    division,
     name_of,
     walk,
 )
@@ -50,6 +51,7 @@ _SOURCES = frozenset({"bibl", "biblStruct", "biblFull", "ref"})
 _EDITORS_DIVISIONS = frozenset(
     {"apparatus", "bibliography", "commentary", "contents", "editorial", "index", "notes", "toc"}
 )
+_NUMBERED_DIVISIONS = frozenset({"volume", "book", "part", "act", "scene", "chapter", "canto"})
 _EDITORIAL = frozenset({"corr", "reg", "expan", "ex", "supplied"})
 
 # Noncharacters: no space here; a line's end; a line's end that is said to be inside a word.
@@ -120,7 +122,8 @@ class _Edition:
             return self._token(element, name)
         if name in _BLOCKS:
             self.quote_is_open = False
-            return PARAGRAPH, *content(element), PARAGRAPH
+            opening = _opening(element) if name.startswith("div") else ()
+            return PARAGRAPH, *opening, *content(element), PARAGRAPH
         return (" ", *content(element), " ") if name == "s" else content(element)
 
     def _token(self, element: Node, name: str) -> Pieces:
@@ -138,6 +141,16 @@ class _Edition:
         if join:
             left, right = left or join in ("left", "both"), right or join in ("right", "both")
         return _GLUE if left else self.space, *content(element), _GLUE if right else ""
+
+
+def _opening(div: Node) -> Pieces:
+    """Named by its heading, or else by its type and number."""
+    kind, head, number = div.get("type", "").lower(), div.find("{*}head"), div.get("n")
+    name = "" if head is None else "".join(head.itertext())
+    if kind in _NUMBERED_DIVISIONS and not name.strip():
+        earlier = (each.get("type") == div.get("type") for each in div.itersiblings(preceding=True))
+        name = f"{kind} {number or 1 + sum(earlier)}"
+    return division(sum(1 for _ in div.iterancestors()), name)
 
 
 def _is_note_mark(pointer: Node) -> bool:

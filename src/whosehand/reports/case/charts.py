@@ -1,5 +1,6 @@
 """The geometry of the report's pictures. The templates draw it as SVG."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -28,6 +29,7 @@ class Axis:
 
 
 RATIOS = Axis(-3, 3)
+SHARES = Axis(0, 1, 220, 20)  # upwards
 
 
 def bars(explanation: Explanation) -> list[tuple[float, float, float, float]]:
@@ -42,6 +44,18 @@ def bars(explanation: Explanation) -> list[tuple[float, float, float, float]]:
     width = RATIOS(edges[1]) - RATIOS(edges[0])
     rows = np.vstack([edges[:-1], shares / shares.max()]).T.tolist()
     return [(RATIOS(edge), width, same, different) for edge, same, different in rows]
+
+
+def tippett(explanation: Explanation) -> tuple[str, str]:
+    """The points of two curves: at each ratio, the true authors' and strangers' share above it."""
+    ratios = np.linspace(RATIOS.low, RATIOS.high, 8 * _BINS + 1).round(3)
+
+    def curve(scores: Sequence[float]) -> str:
+        reached = 1 - np.sort(scores).searchsorted(ratios) / len(scores)
+        points = zip(ratios.tolist(), reached.tolist(), strict=True)
+        return " ".join(f"{RATIOS(ratio)},{SHARES(share)}" for ratio, share in points)
+
+    return curve(explanation.same_scores), curve(explanation.different_scores)
 
 
 def highlighted(explanation: Explanation) -> list[tuple[str, str]]:

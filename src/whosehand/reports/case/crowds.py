@@ -99,7 +99,7 @@ def claim_row(claim: Claim) -> dict[str, object]:
 
 def pair_row(pair: Pair) -> dict[str, object]:
     figures = {"ratio": ratio(pair), "chance": chance(pair), "linked": "yes" * pair.linked}
-    return {"first": pair.first, "second": pair.second} | figures
+    return {"first": pair.first, "second": pair.second, **figures}
 
 
 def notes(case: Screen | Links) -> Iterator[str]:

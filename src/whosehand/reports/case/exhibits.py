@@ -13,7 +13,7 @@ _LISTED = {"questioned": 24, "known": 24, "reference": 0}  # beyond so many, the
 _MOST_GROUPS = 36
 
 
-class Entry(NamedTuple):
+class ExhibitRow(NamedTuple):
     """One exhibit, or several with a hash of their hashes. `words` is None if it is not known."""
 
     labels: str
@@ -61,7 +61,7 @@ class Exhibits:
             sentence,
         )
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[ExhibitRow]:
         for role in get_args(Role):
             places, groups = self._places(role), defaultdict[str | None, list[int]](list)
             for place in places:
@@ -81,7 +81,7 @@ class Exhibits:
             for place, each in enumerate(self._case.exhibits)
         ]
 
-    def _entry(self, places: Sequence[int]) -> Entry:
+    def _entry(self, places: Sequence[int]) -> ExhibitRow:
         own = [self._case.exhibits[place] for place in places]
         about = self._words(places), not set(places).isdisjoint(self._case.outcome.used)
         authors = sorted({each.author for each in own if each.author})
@@ -90,11 +90,11 @@ class Exhibits:
             (one,) = own
             name = f"{one.path}, by {by}" if self._several and by not in one.path else one.path
             text_hash = one.digest if one.digest != one.original else None
-            return Entry(self._range(places), name, *about, one.original, text_hash, 1)
+            return ExhibitRow(self._range(places), name, *about, one.original, text_hash, 1)
         lines = "".join(sorted(f"{each.original}\n" for each in own))
         name = counted(len(own), "text") + f" by {by}" * bool(by)
         together = sha256(lines.encode()).hexdigest()
-        return Entry(self._range(places), name, *about, together, None, len(own))
+        return ExhibitRow(self._range(places), name, *about, together, None, len(own))
 
     def _places(self, role: Role, author: str | None = None) -> list[int]:
         return [

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from whosehand.calibration.verdicts import DECISIVE
 from whosehand.output import REPORT
-from whosehand.reports.case import charts, crowds, errors, figures, reading, wording
+from whosehand.reports.case import charts, crowds, errors, figures, habits, reading, wording
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.segments import draw_segments
 from whosehand.reports.pages import environment
@@ -26,6 +26,7 @@ def render(
         crowds=crowds,
         errors=errors,
         figures=figures,
+        habits=habits,
         reading=reading,
         wording=wording,
         draw_segments=draw_segments,

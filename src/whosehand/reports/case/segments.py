@@ -17,7 +17,7 @@ _INK, _QUIET, _OWN, _SHADE, _RANGE = "#1d2530", "#8b95a3", "#1c64a6", "#dcebf9",
 def draw_segments(rolling: Rolling) -> Markup:
     """An inline SVG with a lane for each leading candidate, and a bar for each window.
 
-    A lane is shaded where the segment is nearest to its candidate. Each joint's range is a band.
+    A lane is shaded where the segment is nearest to its candidate. A change's range is a band.
     """
     lanes, words = leading(rolling), rolling.windows[-1].stop
     x = charts.Axis(0, words, 2, charts.WIDTH - 2)
@@ -27,13 +27,13 @@ def draw_segments(rolling: Rolling) -> Markup:
         for at, lane in enumerate(lanes)
         for shape in _lane(rolling, lane, x, _TOP + at * (_LANE + _GAP))
     ]
-    for joint, (first, last) in zip(rolling.joints, rolling.ranges, strict=False):
+    for point, (first, last) in zip(rolling.joints, rolling.ranges, strict=False):
         shapes.append(_box(x(first), x(last), _TOP, bottom, _RANGE, 0.2))
-        shapes.append(_box(x(joint) - 1, x(joint) + 1, _TOP, bottom + 5, _RANGE))
+        shapes.append(_box(x(point) - 1, x(point) + 1, _TOP, bottom + 5, _RANGE))
         # Labels that would run into each other, or into the ends, are left to the table.
-        others = (0, words, *(other for other in rolling.joints if other != joint))
-        if min(abs(x(joint) - x(other)) for other in others) > 110:
-            shapes.append(_label(f"{joint:,}", x(joint), bottom + 19, "middle", _RANGE))
+        others = (0, words, *(other for other in rolling.joints if other != point))
+        if min(abs(x(point) - x(other)) for other in others) > 110:
+            shapes.append(_label(f"{point:,}", x(point), bottom + 19, "middle", _RANGE))
     shapes.append(_label("word 1", x.start, bottom + 19))
     shapes.append(_label(f"word {words:,}", x.stop, bottom + 19, "end"))
     return Markup(

@@ -30,7 +30,7 @@ def print_case(case: Case, format: str) -> None:
         _print_crowd(case, format)
         return
     if format == "table":
-        title, examiner = case.heading
+        title, examiner, _ = case.heading
         _say(*filter(None, [title, examiner and f"Examiner: {examiner}"]))
         _say(*([wording.EARLIER] if wording.is_earlier(case) else reading.sentences(case)), "")
     elif format != "json":
@@ -95,12 +95,12 @@ def _print_crowd(case: Screen | Links, format: str) -> None:
 
 def _in_brief(case: Case, finding: Finding) -> str:
     ratio = "" if finding.closed else f" ({wording.ratio(finding, finding.candidates[0])})"
-    return f"{finding.questioned}: {wording.headline(case.request.kind, finding)}{ratio}."
+    return f"{finding.questioned}: {finding.conclusion(case.request.kind)}{ratio}."
 
 
 def _print_verification(case: Case) -> None:
     finding, evidence = case.findings[0], case.evidence
-    _say(f"Verdict: {evidence.verdict}. {wording.headline('verify', finding)}.", "")
+    _say(f"Verdict: {evidence.verdict}. {finding.conclusion('verify')}.", "")
     if finding.rolling:
         _print_rolling(finding, finding.rolling, "verify")
     _say(wording.meaning(case, finding), *evidence.reasons)
@@ -122,7 +122,7 @@ def _print_verification(case: Case) -> None:
 
 def _print_rolling(finding: Finding, rolling: Rolling, kind: Kind) -> None:
     """The segments, which are the answer, and then the windows if they are few."""
-    _say(*wording.joints(rolling))
+    _say(*wording.change_points(rolling))
     if segments := [wording.segment_row(kind, finding, each) for each in rolling.segments]:
         show(segments, "table", title="Segments")
     if len(rolling.windows) > _MOST_WINDOWS:
@@ -149,14 +149,16 @@ def _print_attribution(case: Case) -> None:
 
 
 def _print_candidates(case: Case, finding: Finding) -> None:
-    _say(f"{finding.questioned}: {wording.headline('attribute', finding)}.")
+    _say(f"{finding.questioned}: {finding.conclusion('attribute')}.")
     if finding.rolling:
         _print_rolling(finding, finding.rolling, "attribute")
     if wording.is_ranked(case, finding):
         _say(wording.lead(finding))
+    if why := wording.unnamed(finding):
+        _say(*[wording.meaning(case, finding)] * (not finding.closed), why)
     if wording.needs_disguise_warning(finding):
         _say(wording.DISGUISE)
-    show([wording.candidate_row(finding, each) for each in wording.shown(finding)], "table")
+    show([wording.candidate_row(finding, each) for each in finding.weighed], "table")
     _say("")
 
 
@@ -175,14 +177,20 @@ def _track_records(case: Case, finding: Finding) -> Iterator[str]:
 def _rows(case: Case, finding: Finding) -> list[Row]:
     """One for each candidate, or else for each segment."""
     about = {"case": case.name, "questioned": finding.questioned, "best": finding.best}
+    closing = {"conclusion": finding.conclusion("attribute")}
     if case.request.window is None:
         lead = {"log10_lr_over_next": finding.log10_lr_over_next}
-        return [about | row | lead for row in finding.ranking]
+        return [about | row | lead | closing for row in finding.ranking]
     rolling = finding.rolling or Rolling(0, [], [])
-    return [
-        about | vars(segment) | {"earliest_start": first, "latest_start": last}
-        for segment, (first, last) in zip(rolling.segments, [(0, 0), *rolling.ranges], strict=False)
-    ] or [about]
+    divisions = dict(enumerate((each.likeliest for each in rolling.divisions), 1))
+    starts = [
+        {"earliest_start": first, "latest_start": last, "division": divisions.get(at)}
+        for at, (first, last) in enumerate([(0, 0), *rolling.ranges])
+    ]
+    segments = zip(rolling.segments, starts, strict=False)
+    return [about | vars(segment) | start | closing for segment, start in segments] or [
+        about | closing
+    ]
 
 
 def _where(case: Case) -> str:

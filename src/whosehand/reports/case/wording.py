@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from whosehand.calibration.verdicts import DECISIVE, Reason
+from whosehand.calibration.verdicts import DECISIVE
 from whosehand.reports.case.figures import odds, times
+from whosehand.studies.attribution.ranking import NAMING
 from whosehand.studies.cases.records import (
     METHOD_VERSION,
-    WEAK,
     Case,
     Evidence,
     Finding,
     FirstPass,
     Kind,
+    Location,
     Rolling,
     Segment,
     Window,
@@ -30,39 +31,16 @@ ONLY_A_DESCRIPTION = (
     "These counts describe the two sides. Without other writers to compare, they are no evidence "
     "either way."
 )
+MAY_CHANGE = (
+    "What is found here holds for these texts, and for the question as it is put. New information "
+    "may change it: other texts, another account of who wrote them, or other possible writers."
+)
 EARLIER = (
     "This case was found by an earlier version of the method, and is shown as it was found. "
     "A replay of it gives today's result."
 )
 
 _ON_THE_SAME_SUBJECT = 3  # the first method whose trials had strangers who are near in subject
-
-
-def headline(kind: Kind, finding: Finding) -> str:
-    if finding.rolling and finding.rolling.joints:
-        return "The text may be by more than one hand"
-    if kind == "verify":
-        return {
-            "same": "The style points to the same author",
-            "different": "The style points to a different author",
-            "inconclusive": "The comparison is inconclusive",
-        }[finding.candidates[0].verdict]
-    return _attribution_headline(finding)
-
-
-def _attribution_headline(finding: Finding) -> str:
-    """It claims no more than the table of candidates shows, and denies nothing that it shows."""
-    first, ratios = finding.candidates[0], [each.log10_lr for each in shown(finding)]
-    if finding.best is not None:
-        opening = "Of these candidates, the" if finding.closed else "The"
-        return f"{opening} style points to {finding.best}"
-    if first.score is None:
-        return "The comparison is inconclusive"
-    if not finding.closed and all(each.verdict == "different" for each in shown(finding)):
-        return "The style points to none of the candidates"
-    if not finding.closed and all(ratio is not None and ratio < WEAK for ratio in ratios):
-        return "No candidate is supported"
-    return f"{first.author} is nearest, but the evidence is too weak to name anyone"
 
 
 def is_earlier(case: Case) -> bool:
@@ -121,13 +99,35 @@ def uncertainty(finding: Finding) -> Iterator[str]:
     ends = list(map(odds, evidence.interval or ()))[:: 1 if evidence.log10_lr >= 0 else -1]
     if len(set(ends)) > 1:
         reach = f"as weak as {ends[0]}" if bounded else f"between {ends[0]} and {ends[1]}"
-        yield f"With other authors in the trials, it could have been {reach} (a 90% interval)."
-    if evidence.verdict == "inconclusive":
         yield (
-            f"A verdict needs {odds(DECISIVE)} either way."
-            if abs(evidence.log10_lr) < DECISIVE
-            else "Since that range takes in both sides, no verdict is given."
+            "The figure depends on which authors the method was fitted on. With others, "
+            f"it could have been {reach} (a 90% interval)."
         )
+    low, high = evidence.interval or (evidence.log10_lr,) * 2
+    if evidence.verdict == "inconclusive" and abs(evidence.log10_lr) < DECISIVE:
+        yield f"A verdict needs {odds(DECISIVE)} either way."
+    elif evidence.verdict == "inconclusive" and low <= 0 <= high:
+        yield "Since that range takes in both sides, no verdict is given."
+
+
+def unnamed(finding: Finding) -> str:
+    """Why a ratio that would give a verdict on one suspect names nobody here; or else nothing."""
+    if finding.obstacle == "crowd" and finding.log10_lr_needed:
+        return (
+            "That is not enough for a name. The more candidates are tried, the likelier it is that "
+            f"one fits by chance, and among these a name needs {odds(finding.log10_lr_needed)}."
+        )
+    if finding.obstacle == "rivals" and _is_passed_over(finding, finding.candidates[0]):
+        return (
+            f"That is not enough for a name, which also needs {odds(NAMING)} against all the other "
+            "candidates together."
+        )
+    return ""
+
+
+def _is_passed_over(finding: Finding, evidence: Evidence) -> bool:
+    is_supported = (evidence.log10_lr or 0) >= DECISIVE and not evidence.reasons
+    return is_supported and evidence.author != finding.best and not finding.closed
 
 
 def needs_disguise_warning(finding: Finding) -> bool:
@@ -165,11 +165,6 @@ def first_pass(done: FirstPass) -> str:
     )
 
 
-def shown(finding: Finding) -> list[Evidence]:
-    """The candidates that a table shows."""
-    return [each for each in finding.candidates if Reason.NOT_SHORTLISTED not in each.reason_codes]
-
-
 def behind(finding: Finding, evidence: Evidence) -> str:
     """The ratio of this candidate to the first."""
     if evidence is finding.candidates[0] or evidence.log10_lr_behind is None:
@@ -181,14 +176,26 @@ def _at_rank_bound(finding: Finding, log10_lr: float) -> bool:
     return bool(finding.rank_validation and abs(log10_lr) >= finding.rank_validation.bound)
 
 
-def joints(rolling: Rolling) -> list[str]:
+def change_points(rolling: Rolling) -> list[str]:
     if not rolling.joints and not rolling.segments and rolling.windows[0].log10_lr is None:
         return ["Without ratios, no change of hand can be claimed."]
     ranges = [f", between words {first:,} and {last:,}" for first, last in rolling.ranges]
+    places = map(_by_division, rolling.divisions)
     return [
-        f"The hand seems to change near word {joint:,}{within}."
-        for joint, within in zip_longest(rolling.joints, ranges, fillvalue="")
+        f"The hand seems to change near word {word:,}{within}.{place}"
+        for word, within, place in zip_longest(rolling.joints, ranges, places, fillvalue="")
     ] or ["No change of hand was found."]
+
+
+def _by_division(location: Location) -> str:
+    likeliest, earliest, latest = (
+        f"in {name}" if name else "before the first heading"
+        for name in (location.likeliest, location.earliest, location.latest)
+    )
+    if earliest == latest and not location.opening:
+        return f" That is {likeliest}."
+    said = f" That is {likeliest}: at the earliest {earliest}, and at the latest {latest}."
+    return said + f" The start of {location.opening} lies in that range." * bool(location.opening)
 
 
 def segment_row(kind: Kind, finding: Finding, segment: Segment) -> dict[str, str]:
@@ -208,7 +215,8 @@ def candidate_row(finding: Finding, evidence: Evidence) -> dict[str, str]:
         row["compared with the first"] = behind(finding, evidence)
     if not finding.closed:
         row["compared with an outsider"] = ratio(finding, evidence)
-        row["which is"] = "not to be relied on" if evidence.reasons else _support(evidence)
+        row["which is"] = _support(evidence)
+        row["which is"] += ", but not named" * _is_passed_over(finding, evidence)
     return row
 
 

@@ -28,5 +28,5 @@ def describe(questioned: str, known: str) -> list[Trait]:
             **{f"{name} in 1,000 words": 1000 * times / total for name, times in rates.items()},
         }
 
-    asked, held = map(measures, texts, words)
-    return [Trait(name, round(asked[name], 1), round(held[name], 1)) for name in asked]
+    of_questioned, of_known = map(measures, texts, words)
+    return [Trait(name, round(v, 1), round(of_known[name], 1)) for name, v in of_questioned.items()]

@@ -1,40 +1,59 @@
-"""What a report adds to the findings: the trials' ratios, and habits that a reader can check."""
+"""What a report adds to the findings: the trials' ratios, and what the case's own was made of."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
-import numpy as np
-
-from whosehand.corpus.cuts import passages
-from whosehand.corpus.forms import NOTHING
+from whosehand.corpus.forms import Aspect
 from whosehand.corpus.passages import joined
-from whosehand.features.counts import orders_of
-from whosehand.features.digests import text_digest
-from whosehand.features.library import Library
-from whosehand.features.vocabulary import Vocabulary
-from whosehand.features.words import count_words
-from whosehand.studies.cases.cautions import has_fitting_reference
+from whosehand.features.arrays import Floats
 from whosehand.studies.cases.examination import Weighed
-from whosehand.studies.cases.habits import Sample, Usual, habits_of, with_places
-from whosehand.studies.cases.records import Explanation, Others
-from whosehand.studies.cases.screening import Works
-from whosehand.style.counting import VIEWS, view_keys
-from whosehand.style.model import StyleModel
-from whosehand.style.rates import LEVEL_RATES
-from whosehand.style.views import MASKED, PHRASES, TYPED, View, ViewSpec, feature_sets
+from whosehand.studies.cases.habit_forms import Form, Forms, Rarity
+from whosehand.studies.cases.habits import LONGEST, Specimen, habits_of, with_places
+from whosehand.studies.cases.material import CaseWork
+from whosehand.studies.cases.records import Explanation, Source
+from whosehand.style import counting
+from whosehand.style.contributions import contributions
+from whosehand.style.populations import Populations
+from whosehand.style.sides import Side
+from whosehand.style.views import MASKED, PHRASES
 from whosehand.style.weighing import Weigher
 
-_SIZES = {PHRASES: 20_000, MASKED: 10_000, TYPED: 12_000}
-_EXPONENT = 0.4
-_CANDIDATES = 8  # whose habits are shown
-_PASSAGE, _PASSAGES = 250, 300
-_KNOWN_PASSAGES = 8
+Works = Sequence[CaseWork]  # by one writer
+
+_CANDIDATES, _CANDIDATES_OF_MANY = 8, 2  # whose habits are shown: for one text, or each of several
+_OTHERS, _OF_EACH = 40, 20_000  # other writers, and characters by each, that are searched
+_LETTERS = 40
+_RAREST_PHRASE = 5e-5  # for a rarer one, a background falls back on the word list
 
 
 def explain(weighed: Sequence[Weighed]) -> list[Explanation]:
     """One for each finding."""
-    explainer = _Explainer()
-    return [_with_trials(explainer(each), each) for each in weighed]
+    explainer, most = Explainer(), _CANDIDATES_OF_MANY if weighed[1:] else _CANDIDATES
+    return [_with_trials(_of_finding(explainer, each, most), each) for each in weighed]
+
+
+def _of_finding(explainer: "Explainer", weighed: Weighed, most: int) -> Explanation:
+    finding, comparison, contest, result = weighed
+    names = [each.author for each in finding.candidates if each.log10_lr is not None][:most]
+    # A text by several hands has no habits of its own.
+    if not (names and contest and result) or (finding.rolling and finding.rolling.joints):
+        parts = sorted(part for work in comparison.questioned for part in work.parts)
+        return Explanation(" ".join(part.text for part in parts if part.text)[:LONGEST])
+    questioned = Side.questioned(joined(comparison.questioned), contest.populations.word_list)
+    found: dict[str, Explanation] = {}
+    for name in names:
+        rivals = (works for rival, works in comparison.known.items() if rival != name and works)
+        found[name] = explainer(
+            contest.weighers[name],
+            (questioned, contest.sides[name], result.own[name]),
+            comparison.questioned,
+            comparison.known[name],
+            [*comparison.reference.values(), *rivals],
+            quoted=not found,
+        )
+    return replace(found[names[0]], by_candidate={name: e.habits for name, e in found.items()})
 
 
 def _with_trials(explanation: Explanation, weighed: Weighed) -> Explanation:
@@ -49,119 +68,87 @@ def _with_trials(explanation: Explanation, weighed: Weighed) -> Explanation:
     )
 
 
-class _Explainer:
-    """What is one object in all comparisons is read, or fitted, once."""
+class Explainer:
+    """Explains comparisons one by one, and reads once the texts that they have in common."""
 
     def __init__(self) -> None:
-        self._samples: dict[int, Sample] = {}
-        self._fitted: dict[tuple[int, int], WriterCounts] = {}
+        self._forms: dict[str, Forms] = {}
+        self._specimen = lru_cache(maxsize=4 * _OTHERS)(Specimen)
 
-    def __call__(self, weighed: Weighed) -> Explanation:
-        comparison, questioned = weighed.comparison, Sample(weighed.comparison.questioned)
-        names = [each.author for each in weighed.finding.candidates if each.score is not None]
-        # A text by several hands has no habits of its own.
-        mixed = weighed.finding.rolling and weighed.finding.rolling.joints
-        if mixed or not names or (others := self._others(weighed)) is None:
-            return Explanation(questioned.text.string)
-        known = {name: self._sample(weighed, name) for name in names[:_CANDIDATES]}
-        habits = {
-            name: habits_of(questioned, sample, others[1](name), comparison.language)
-            for name, sample in known.items()
-        }
+    def __call__(
+        self,
+        weigher: Weigher,
+        sides: tuple[Side, Side, Aspect],
+        questioned: Works,
+        known: Works,
+        others: Sequence[Works],
+        quoted: bool = True,
+    ) -> Explanation:
+        """`sides` are the works as they were weighed. `others` are only counted, never quoted."""
+        populations, aside = weigher.populations, sides[2]
+        if populations.language not in self._forms:
+            texts = [joined(works)[:_OF_EACH] for works in (questioned, known, *others[:_OTHERS])]
+            self._forms[populations.language] = Forms(populations, texts)
+        forms, found = self._forms[populations.language], contributions(weigher, *sides)
+        two = self._specimen(tuple(questioned), forms), self._specimen(tuple(known), forms)
+        theirs = [self._specimen(tuple(works), forms, _OF_EACH) for works in others[:_OTHERS]]
+
+        population, blend = populations.without(aside), weigher.blend(aside)
+        usual = blend.usual if blend else population.at_large
+        assert usual
+        rarity, letters = Rarity(population, usual), _letters(two[1].text)
+        tokens = sum(each.tokens for each in two) / sum(each.words for each in two)
+        fitted = weigher.weigh(*sides).fitted
+
+        def rate(form: Form) -> float | None:
+            """A word list knows neither which words go together, nor a language's own marks."""
+            each = tokens * rarity(form, letters)
+            if form.kind == "phrase":
+                return each if fitted and each > _RAREST_PHRASE else None
+            return each if each or fitted or form.kind != "mark" else None
+
+        habits = habits_of(two, [e.effects(found, populations, aside) for e in two], rate, theirs)
         return Explanation(
-            questioned.text.string,
-            habits=[with_places(each, questioned, known[names[0]]) for each in habits[names[0]]],
-            by_candidate=habits,
-            others=others[0],
-            sampled=not (questioned.whole and known[names[0]].whole),
+            two[0].text.replace("\n", " "),
+            habits=[with_places(*each, two) if quoted else each[1] for each in habits.items()],
+            likeness=_by_kind(found.likeness),
+            population=_sources(populations, aside),
+            writers=len(theirs),
+            sampled=not all(each.whole for each in two),
         )
 
-    def _sample(self, weighed: Weighed, name: str) -> Sample:
-        if id(works := weighed.comparison.known[name]) not in self._samples:
-            self._samples[id(works)] = Sample(works)
-        return self._samples[id(works)]
 
-    def _others(self, weighed: Weighed) -> tuple[Others, Callable[[str], Usual]] | None:
-        """The writers most like the case's, and what is usual among them beside a candidate."""
-        known, reference = weighed.comparison.known, weighed.comparison.reference
-        contest, result, first = (
-            weighed.contest,
-            weighed.result,
-            weighed.finding.candidates[0].author,
-        )
-        assert contest and result
-        if has_fitting_reference(contest, result, first) and len(reference) > 1:
-            return "the reference", self._writers(reference, known).without
-        if sum(map(bool, known.values())) > 1:
-            return "the candidates", self._writers(known, known).without
-        if not (weigher := contest.weighers.get(first)) or not contest.populations.word_list:
-            return None
-        sides = Sample(weighed.comparison.questioned), self._sample(weighed, first)
-        others: Others = "the background" if contest.populations.background else "the word list"
-        return others, lambda _: _usual(weigher, sides)
-
-    def _writers(self, authors: Works, known: Works) -> "WriterCounts":
-        if (key := (id(authors), id(known))) not in self._fitted:
-            self._fitted[key] = WriterCounts(authors, known)
-        return self._fitted[key]
+def _letters(text: str) -> str:
+    counts = Counter(filter(str.islower, text[:_OF_EACH]))
+    return "".join(letter for letter, _ in counts.most_common(_LETTERS))
 
 
-class WriterCounts:
-    """A style model of some writers, and each one's counts in it."""
-
-    def __init__(self, authors: Works, known: Works) -> None:
-        """It also meets some known text, or it would not know a habit that nobody else has."""
-        theirs = _passages(authors, max(_PASSAGES // len(authors), 2))
-        cuts = *_passages(known, _KNOWN_PASSAGES).values(), *theirs.values()
-        library = Library({digest: text for own in cuts for digest, text in own.items()})
-        self._views = StyleModel.fit(sorted(library.texts), library, _outlines)[0].views
-        self._names = np.array(list(theirs))
-        self._words = np.array([sum(map(count_words, own.values())) for own in theirs.values()])
-        self._counts = {}
-        for name, view in self._views.items():
-            counts = (library.counts(view.features, list(own)) for own in theirs.values())
-            rows = [view.vocabulary.matrix(own, shares=False).sum(axis=0) for own in counts]
-            self._counts[name] = np.array(rows)
-
-    def without(self, candidate: str) -> Usual:
-        others = self._names != candidate
-        words = self._words[others].sum()
-        rates = {name: counts[others].sum(axis=0) / words for name, counts in self._counts.items()}
-        return Usual(self._views, rates)
-
-
-def _passages(authors: Works, most: int) -> dict[str, dict[str, str]]:
-    """By author and digest."""
-    return {
-        name: {text_digest(text): text for text in passages(joined(works), _PASSAGE, most)}
-        for name, works in authors.items()
-        if works
+def _sources(populations: Populations, aside: Aspect) -> list[Source]:
+    writers = populations.without(aside).writers
+    present: dict[Source, object] = {
+        "word list": populations.word_list,
+        "background": any(each is populations.background for each in writers),
+        "other writers": populations.reference,
     }
+    return [source for source, is_there in present.items() if is_there]
 
 
-def _outlines(kept: Vocabulary) -> dict[str, ViewSpec]:
-    return {
-        name: ViewSpec(feature_sets(kept)[name], size, _EXPONENT) for name, size in _SIZES.items()
-    }
-
-
-def _usual(weigher: Weigher, sides: Sequence[Sample]) -> Usual:
-    """The population's rates of the sides' features. A word list has only single words'."""
-    population, views = weigher.populations.without(NOTHING), {}
-    blend = weigher.blend(NOTHING) if weigher.populations.background else None
-    usual, sets = blend.usual if blend else population.at_large, feature_sets(population.kept)
-    assert usual
-    tokens = sum(side.read(sets[PHRASES])[0].length for side in sides)
-    for name in _SIZES if blend else [PHRASES]:
-        counts = [side.read(sets[name])[0] for side in sides]
-        keys = Vocabulary.union(counts).keys
-        columns, found = Vocabulary(population.rates.keys).find(view_keys(VIEWS.index(name), keys))
-        rates = LEVEL_RATES[usual.levels[columns]] * (tokens / sum(each.length for each in counts))
-        found &= (rates > 0) & (bool(blend) | (orders_of(keys) == 1))
-        rates = rates[found]
-        frequencies = np.rint(1e6 * rates).astype(int)
-        weights = np.minimum(rates * _PASSAGE, 1) ** (_EXPONENT - 0.5)
-        views[name] = View(
-            sets[name], Vocabulary(keys[found]), frequencies, rates, 0 * rates, weights
+def _by_kind(likeness: Floats) -> dict[str, float]:
+    """In a reader's few kinds, the largest first."""
+    totals: dict[str, float] = {}
+    for kind in likeness.nonzero()[0]:
+        name = _kind_name(
+            counting.VIEWS[counting.VIEW_OF_KIND[kind]], counting.TRAITS_OF_KIND[kind]
         )
-    return Usual(views)
+        totals[name] = totals.get(name, 0) + float(likeness[kind])
+    return dict(sorted(totals.items(), key=lambda each: -each[1]))
+
+
+def _kind_name(view: str, traits: int) -> str:
+    if traits & counting.UNCOMMON:
+        return "Less common words, among them those of the subject"
+    if traits & counting.MARK:
+        return "Punctuation and its spacing"
+    if traits & counting.CAPITAL:
+        return "Capitals, among them those of names"
+    return "Common words and phrases" if view in (PHRASES, MASKED) else "Runs of letters"

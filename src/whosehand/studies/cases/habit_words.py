@@ -30,12 +30,13 @@ ENGLISH_STEMS = frozenset(
     | {"mustn", "shan", "shouldn", "wasn", "weren", "won", "wouldn"}
 )
 ENGLISH_ENDINGS = frozenset({"d", "ll", "m", "re", "s", "t", "ve"})
+# Words in their own right, which look like contractions without their apostrophes.
+ENGLISH_LOOKALIKES = frozenset({"hell", "id", "ill", "lets", "shed", "shell", "wed"})
 
 MARKS = {
     mark: name
     for marks, name in {
         ",،、，": "a comma",
-        ".。।": "a full stop",
         ";؛；": "a semicolon",
         ":：": "a colon",
         "?؟？": "a question mark",
@@ -43,18 +44,15 @@ MARKS = {
         "(（": "an opening bracket",
         "—": "a dash",
         "&": "an ampersand",
+        "~～": "a tilde",
         "¿": "an opening question mark",
         "¡": "an opening exclamation mark",
     }.items()
     for mark in marks
 }
 
-# Habits that only the characters as they were typed show.
-TYPED = {
-    "...": "three dots in a row",
-    "!!": "doubled exclamation marks",
-    "??": "doubled question marks",
-    ":)": "a smiling face",
-    **{f" {mark}": f"a space before {MARKS[mark]}" for mark in ",;?!"},
-}
-TYPED_IN_ENGLISH = TYPED | {" i ": "“i” as a small letter"}
+# French print has a space before these, and its word list, whose marks are borrowed, does not.
+SPACED_IN_FRENCH = ";:!?"
+
+# Letters that are written for one another, in any language that has both.
+STAND_INS = (("ss", "ß"), ("ß", "ss"), ("ae", "ä"), ("oe", "ö"), ("ue", "ü"), ("oe", "œ"))

@@ -1,157 +1,190 @@
-"""The habits that a reader can check, of those that add most to a likeness or take from it."""
+"""The habits that a reader can check, of those that add most to a ratio or take from it."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from math import log
+from statistics import fmean
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 
-from whosehand.features.arrays import Flags, Floats
-from whosehand.features.counts import Counts
-from whosehand.features.sets import FeatureSet, Occurrences
+from whosehand.corpus.forms import Aspect, reduced
+from whosehand.features.arrays import Keys
 from whosehand.features.text import Text
+from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
-from whosehand.studies.cases.habit_names import Names
+from whosehand.studies.cases.habit_forms import Form, Forms, Span
 from whosehand.studies.cases.material import CaseWork
-from whosehand.studies.cases.records import Habit, Quotation
-from whosehand.style.contributions import contributions
-from whosehand.style.views import PHRASES, View
+from whosehand.studies.cases.records import ODDITIES, Habit, Quotation
+from whosehand.style.contributions import Contributions
+from whosehand.style.counting import view_keys
+from whosehand.style.populations import Populations
+from whosehand.style.views import feature_sets
 
-_EACH_WAY = 5
-_CHARACTERS = 200_000  # of a side, that are searched
-_TRIED = 1500  # features of a view
-_COMPARED = 50  # places, to see whether two habits are one
+Effects = dict[Form, list[float]]  # on the likeness, and on the whole ratio
+
+LONGEST = 200_000  # characters of a side, that are searched
+
+_MOST_ODDITIES, _MOST_COMMON, _MOST_AGAINST = 8, 5, 5
+_ABOVE_USUAL, _APART = 1.5, 2.5  # times, between two rates
+_BY_CHANCE = 3.84  # G² that chance passes once in twenty times
+_SPARE = 0.8  # places
 _CONTEXT = 30  # characters
-_WORD_END = re.compile(r"(?:'\w+)*")
 
 
-class Sample:
-    """One side's text: all of it, or the start of each exhibit."""
+class Specimen:
+    """One writer's text, or the start of each exhibit if it is long, with the forms in it."""
 
-    def __init__(self, works: Sequence[CaseWork]) -> None:
-        parts = [part for work in works for part in work.parts if part.text]
-        parts.sort(key=lambda part: part.place)
+    def __init__(self, works: Sequence[CaseWork], forms: Forms, longest: int = LONGEST) -> None:
+        parts = sorted((p for work in works for p in work.parts if p.text), key=lambda p: p.place)
         whole = sum(len(part.text) for part in parts)
-        self.whole = whole <= _CHARACTERS
-        texts = [part.text[: len(part.text) * _CHARACTERS // whole] for part in parts]
+        self.whole = whole <= longest
+        texts = [part.text[: len(part.text) * longest // whole] for part in parts]
         texts = texts if self.whole else [text.rpartition(" ")[0] or text for text in texts]
-        self.text = Text(" ".join(texts))
-        self._places = [part.place for part in parts]
+        self.text = "\n".join(texts)  # so that no habit runs from one exhibit into the next
+        self.words = sum(work.used for work in works) if self.whole else count_words(self.text)
+        self.spans, self.names = forms(self.text)
+        self._forms, self._places = forms, [part.place for part in parts]
         self._edges = [0, *accumulate(len(text) + 1 for text in texts)]
-        self._used = sum(work.used for work in works)
-        self._found: dict[FeatureSet, tuple[Counts, Occurrences]] = {}
+        self._shares: dict[tuple[Aspect, Vocabulary], tuple[list[Form], Keys, csr_array]] = {}
 
     @cached_property
-    def words(self) -> int:
-        return self._used if self.whole else count_words(self.text.string)
+    def tokens(self) -> int:
+        return len(Text(self.text).tokens.starts)
 
-    def read(self, features: FeatureSet) -> tuple[Counts, Occurrences]:
-        if features not in self._found:
-            found = features.occurrences(self.text)
-            self._found[features] = Counts.tally(found.keys.copy(), len(found.symbols.ids)), found
-        return self._found[features]
+    def times(self, form: Form) -> int:
+        return len(self.spans.get(form, ()))
 
-    def spans(self, features: FeatureSet, key: int) -> list[tuple[int, int]]:
-        """Each runs to the end of its last word."""
-        string, (starts, stops) = self.text.string, self.read(features)[1].spans(key)
-        return [
-            (start, end.end() if string[stop - 1].isalpha() else stop)
-            for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)
-            if (end := _WORD_END.match(string, stop))
-        ]
+    def quotations(self, form: Form) -> list[Quotation]:
+        return [self._quote(*span) for span in self.spans.get(form, ())]
 
-    def quote(self, start: int, stop: int) -> Quotation:
-        at, string = bisect_right(self._edges, start) - 1, self.text.string
-        before = string[max(start - _CONTEXT, self._edges[at]) : start]
-        after = string[stop : min(stop + _CONTEXT, self._edges[at + 1] - 1)]
+    def effects(self, found: Contributions, populations: Populations, aside: Aspect) -> Effects:
+        """Of each form that was compared: its share in the effects of the features that it meets.
+
+        A form is left out if setting an aspect aside adds to its places or takes from them.
+        """
+        kept = populations.without(aside).kept
+        if (aside, kept) not in self._shares:
+            listed = populations.word_list
+            text, spans = listed.spelt(self.text) if listed else self.text, self.spans
+            if aside:
+                text = reduced(text, aside, listed.lexicon if listed else None)
+            if text != self.text:
+                compared = {form.identity: own for form, own in self._forms(text)[0].items()}
+                spans = {form: compared.get(form.identity, []) for form in spans}
+                spans = {form: own for form, own in spans.items() if len(own) == self.times(form)}
+            self._shares[aside, kept] = list(spans), *_shares(text, list(spans.values()), kept)
+        forms, keys, shares = self._shares[aside, kept]
+        columns, is_there = Vocabulary(found.keys).find(keys)
+        effects = shares @ (found.effects.take(columns, axis=1, mode="clip") * is_there).T
+        return dict(zip(forms, effects.tolist(), strict=True))
+
+    def _quote(self, start: int, stop: int) -> Quotation:
+        at = bisect_right(self._edges, start) - 1
+        before = self.text[max(start - _CONTEXT, self._edges[at]) : start]
+        after = self.text[stop : min(stop + _CONTEXT, self._edges[at + 1] - 1)]
         before = before.split(" ", 1)[-1] if len(before) == _CONTEXT else before
         after = (after.rsplit(" ", 1)[0] or after) if len(after) == _CONTEXT else after
-        return Quotation(self._places[at], before, string[start:stop], after)
+        return Quotation(self._places[at], before, self.text[start:stop], after)
 
 
-class Usual(NamedTuple):
-    """Other people's habits. Where their texts are at hand, `rates` are by view, for each word."""
-
-    views: Mapping[str, View]
-    rates: Mapping[str, Floats] | None = None
-
-
-def habits_of(questioned: Sample, known: Sample, usual: Usual, language: str) -> list[Habit]:
-    """The weightiest each way. No two of them mark much the same places."""
-    names, found = Names(usual.views[PHRASES], language), list[Habit]()
-    for view in usual.views:
-        found += _in_view(view, usual, questioned, known, names)
-    chosen: dict[str, Habit] = {}
-    for habit in sorted(found, key=lambda habit: -abs(habit.weight)):
-        alike = [each for each in chosen.values() if (each.weight > 0) == (habit.weight > 0)]
-        if len(alike) < _EACH_WAY and not any(_overlap(habit, each) for each in chosen.values()):
-            chosen.setdefault(habit.description, habit)
-    return list(chosen.values())
-
-
-def with_places(habit: Habit, questioned: Sample, known: Sample) -> Habit:
-    sides = (questioned, habit.spans), (known, habit.known_spans)
-    asked, held = ([side.quote(*span) for span in spans] for side, spans in sides)
-    return replace(habit, places=(asked, held))
+def _shares(text: str, spans: Sequence[Sequence[Span]], kept: Vocabulary) -> tuple[Keys, csr_array]:
+    """The text's features; and forms by features, the share of each feature that a form covers."""
+    read, size = Text(re.sub(r"\d", "0", text.replace("\n", " "))), len(text)
+    covered = [(row, at) for row, own in enumerate(spans) for span in own for at in range(*span)]
+    rows, characters = np.array(covered, int).reshape(-1, 2).T
+    cover = csr_array((np.ones(len(rows), np.float32), (rows, characters)), (len(spans), size))
+    keys, shares = [], []
+    for view, features in enumerate(feature_sets(kept).values()):
+        symbols = features.stream.read(read)
+        for order, grams in enumerate(features.keys(symbols.ids), features.shortest):
+            own, columns, times = np.unique(grams, return_inverse=True, return_counts=True)
+            starts = np.concatenate(
+                [symbols.spans.starts[at:][: len(grams)] for at in range(order)]
+            )
+            columns = np.tile(columns, order)
+            met = csr_array((1 / (order * times[columns]), (starts, columns)), (size, len(own)))
+            keys.append(view_keys(view, own))
+            shares.append(cover @ met)
+    return np.concatenate(keys), hstack(shares, "csr")
 
 
-def _in_view(
-    name: str, usual: Usual, questioned: Sample, known: Sample, names: Names
-) -> Iterator[Habit]:
-    view, sides = usual.views[name], (questioned, known)
-    (asked, in_asked), (held, in_held) = (side.read(view.features) for side in sides)
-    parts, *counts = contributions(view, asked, held)
-    symbols = (asked.length + held.length) / (questioned.words + known.words)
-    others = usual.rates[name] if usual.rates else view.rates * symbols
-    rates = np.array([counts[0] / questioned.words, counts[1] / known.words, others])
-    plain = np.flatnonzero(_is_plain(parts, np.array(counts), rates, questioned.words, known.words))
-    columns = plain[np.argsort(-np.abs(parts[plain]), kind="stable")[:_TRIED]]
-    keys = view.vocabulary.keys[columns]
-    spelt = zip(in_asked.spell_all(keys), in_held.spell_all(keys), strict=True)
-    for column, key, (one, other) in zip(columns, keys.tolist(), spelt, strict=True):
-        if not names.may_name(name, feature := one or other):
+def habits_of(
+    sides: tuple[Specimen, Specimen],
+    effects: Sequence[Effects],
+    usual: Callable[[Form], float | None],
+    others: Sequence[Specimen],
+) -> dict[Form, Habit]:
+    """The weightiest each way, oddities first. No two of them mark much the same places.
+
+    `usual` gives a form's rate for each word in the population, unless that cannot be known.
+    """
+    chosen, taken = dict[Form, Habit](), Counter[int]()
+    plain = _plain(sides, effects)
+    for form, weight in sorted(plain, key=lambda f: (f[0].kind not in ODDITIES, -abs(f[1]))):
+        group = 2 if weight < 0 else int(form.kind not in ODDITIES)
+        if taken[group] == (_MOST_ODDITIES, _MOST_COMMON, _MOST_AGAINST)[group]:
             continue
-        spans = [side.spans(view.features, key) for side in sides]
-        if not (named := names.of(name, feature, [side.text.string for side in sides], spans)):
+        own = [side.times(form) / side.words for side in sides]
+        theirs = sum(each.times(form) for each in others) / (sum(o.words for o in others) or 1)
+        if (rate := usual(form)) is None or any(_overlap(form, each, sides) for each in chosen):
             continue
-        quoted = [
-            span and side.quote(*span) for side, span in zip(sides, named.examples, strict=True)
+        if weight < 0 or all(_is_unusual(form, side, max(rate, theirs)) for side in sides):
+            taken[group] += 1
+            chosen[form] = Habit(
+                *(form.feature, form.kind, form.description, weight),
+                *(1000 * own[0], 1000 * own[1], 1000 * rate),
+                users=sum(form in each.spans for each in others),
+                times=(sides[0].times(form), sides[1].times(form)),
+                spans=sides[0].spans.get(form, ()),
+            )
+    return chosen
+
+
+def with_places(form: Form, habit: Habit, sides: tuple[Specimen, Specimen]) -> Habit:
+    return replace(habit, places=(sides[0].quotations(form), sides[1].quotations(form)))
+
+
+def _plain(sides: Sequence[Specimen], effects: Sequence[Effects]) -> Iterator[tuple[Form, float]]:
+    """The forms whose counts themselves show a reader what their weights claim."""
+    for form in effects[0] | effects[1]:
+        found = [
+            own.get(form) for side, own in zip(sides, effects, strict=True) if side.times(form)
         ]
-        in_questioned, in_known, in_reference = (1000 * rates[:, column]).tolist()
-        yield Habit(
-            named.feature,
-            name,
-            float(parts[column]),
-            in_questioned,
-            in_known,
-            in_reference,
-            spans=spans[0],
-            example=quoted[1] and quoted[1][1:],
-            description=named.description,
-            times=(int(counts[0][column]), int(counts[1][column])),
-            quotations=list(filter(None, quoted)),
-            known_spans=spans[1],
-        )
+        if None in found or any(form in side.names for side in sides):
+            continue
+        likeness, whole = map(fmean, zip(*filter(None, found), strict=True))
+        rarer, commoner = sorted(side.times(form) / side.words for side in sides)
+        fewest, most = sorted(side.times(form) for side in sides)
+        apart = commoner > _APART * rarer
+        if apart and whole < 0 and most > 1 and _surprise(form, sides) > _BY_CHANCE:
+            yield form, whole
+        elif likeness > 0 and (fewest > 0 if form.kind in ODDITIES else fewest > 1 and not apart):
+            yield form, likeness
 
 
-def _is_plain(parts: Floats, counts: Floats, rates: Floats, asked: int, held: int) -> Flags:
-    """Whether the figures themselves show a reader what the part claims."""
-    own, others = rates[:2], rates[2]
-    shared = (counts.min(axis=0) >= 2) & (own.min(axis=0) > 1.4 * others)
-    # The side that lacks a habit must have had room to show it.
-    missed = (own.max(axis=0) * np.where(own[0] < own[1], asked, held) >= 2) & (counts.max(0) >= 2)
-    apart = own.max(axis=0) > 2.5 * own.min(axis=0)
-    return np.asarray(np.where(parts > 0, shared & ~apart, missed & apart & (parts < 0)))
+def _is_unusual(form: Form, side: Specimen, rate: float) -> bool:
+    """One place more than chance gives is not enough, unless chance would hardly give any."""
+    return side.times(form) > _ABOVE_USUAL * rate * side.words + _SPARE
 
 
-def _overlap(one: Habit, other: Habit) -> bool:
-    some, others = (set(each.feature.split()) for each in (one, other))
-    touching = sum(
-        any(start < end and begin < stop for begin, end in other.spans[:_COMPARED])
-        for start, stop in one.spans[:_COMPARED]
-    )
-    return some <= others or others <= some or 2 * touching > len(one.spans[:_COMPARED])
+def _surprise(form: Form, sides: Sequence[Specimen]) -> float:
+    """Dunning's G² for the two counts. The side that lacks a habit must have had room for it."""
+    rate = sum(side.times(form) for side in sides) / sum(side.words for side in sides)
+    return 2 * sum(n * log(n / (rate * side.words)) for side in sides if (n := side.times(form)))
+
+
+def _overlap(form: Form, other: Form, sides: Sequence[Specimen]) -> bool:
+    """A space before a mark, and the mark's doubling, are two habits in one place."""
+    if form.kind in ODDITIES and form.kind != other.kind:
+        return False
+    shared = 0
+    for side in sides:
+        covered = {at for span in side.spans.get(other, ()) for at in range(*span)}
+        shared += sum(not covered.isdisjoint(range(*span)) for span in side.spans.get(form, ()))
+    return 2 * shared > min(sum(side.times(each) for side in sides) for each in (form, other))

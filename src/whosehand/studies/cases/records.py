@@ -8,13 +8,20 @@ from itertools import count
 from typing import Any, Literal, NamedTuple, get_args
 
 from whosehand.calibration.crowds import SearchErrors
-from whosehand.calibration.verdicts import DECISIVE, Verdict
+from whosehand.calibration.verdicts import DECISIVE, Reason, Verdict
+from whosehand.readers.records import Division
 from whosehand.studies.attribution.records import RankValidation, Shortlist
+from whosehand.studies.cases.statement import Statement
 from whosehand.tabular import Tabular, flat, plain
 
 Kind = Literal["verify", "attribute", "screen", "link"]
 Role = Literal["questioned", "known", "reference"]
-Others = Literal["the reference", "the candidates", "the background", "the word list"]
+Source = Literal["word list", "background", "other writers"]
+HabitKind = Literal["spelling", "spacing", "punctuation", "word", "phrase", "mark"]
+Obstacle = Literal["texts", "rivals", "outsider", "crowd", "untested"]
+
+# These are ways of writing. The other kinds are only likings for what everybody writes.
+ODDITIES: Sequence[HabitKind] = "spelling", "spacing", "punctuation"
 
 # Raise this whenever the same documents would give other figures.
 METHOD_VERSION = 5
@@ -22,6 +29,19 @@ WEAK = 0.3
 CALIBRATION = "the calibration's trials"
 SMALLEST_WINDOW = 150
 _STRENGTHS = ((3.0, "strong"), (2.0, "moderately strong"), (DECISIVE, "moderate"), (WEAK, "weak"))
+_CONCLUSIONS: dict[Verdict, str] = {
+    "same": "The style points to the same author",
+    "different": "The style points to a different author",
+    "inconclusive": "The comparison is inconclusive",
+}
+_OBSTACLES: dict[Obstacle | None, str] = {
+    "texts": "these texts allow no verdict",
+    "rivals": "is not far enough ahead of the other candidates to be named",
+    "outsider": "an outsider is not ruled out",
+    "crowd": "among so many candidates one may fit this well by chance",
+    "untested": "the lead could not be tested",
+    None: "is not named",  # an earlier version did not record why
+}
 
 
 @dataclass(frozen=True)
@@ -42,6 +62,8 @@ class Exhibit:
     """The words that were left out when the file was read, by reason."""
     keep_all: bool = False
     """Whether the guesses at what is not the writer's own are switched off."""
+    divisions: Sequence[Division] = ()
+    """The acts, scenes or chapters that a questioned file's markup shows."""
 
 
 @dataclass(frozen=True)
@@ -123,6 +145,8 @@ class Evidence:
     def label(self) -> str:
         if self.log10_lr is None:
             return "no ratio"
+        if self.reasons:
+            return "not to be relied on"
         side = "the same author" if self.log10_lr > 0 else "different authors"
         strength = next((word for least, word in _STRENGTHS if abs(self.log10_lr) >= least), None)
         return f"{strength} support for {side}" if strength else "no support for either side"
@@ -228,14 +252,31 @@ class Segment:
 
 
 @dataclass(frozen=True)
+class Location:
+    """The divisions, such as "ACT II, SCENE 3", in which a change point and its range's ends lie.
+
+    One is None before the first heading. `opening` is a division that begins within the range.
+    """
+
+    likeliest: str | None
+    earliest: str | None
+    latest: str | None
+    opening: str | None
+
+
+@dataclass(frozen=True)
 class Rolling:
-    """`joints` are the likeliest words at which the hand changes. Each lies in one of `ranges`."""
+    """`joints` are the change points: the likeliest words at which the hand changes.
+
+    Each lies in one of `ranges`, and has one of `divisions` if the text has acts or chapters.
+    """
 
     window: int
     windows: Sequence[Window]
     joints: Sequence[int]
     ranges: Sequence[tuple[int, int]] = ()
     segments: Sequence[Segment] = ()
+    divisions: Sequence[Location] = ()
 
 
 @dataclass(frozen=True)
@@ -266,6 +307,35 @@ class Finding:
     closed: bool = False
     rank_validation: RankValidation | None = None
     first_pass: FirstPass | None = None
+    obstacle: Obstacle | None = None
+    """What keeps an attribution's first candidate from being named."""
+    log10_lr_needed: float | None = None
+    """The ratio against an outsider that a name needs, among so many candidates."""
+
+    @property
+    def weighed(self) -> list[Evidence]:
+        """The candidates, without those who missed a shortlist."""
+        return [each for each in self.candidates if Reason.NOT_SHORTLISTED not in each.reason_codes]
+
+    def conclusion(self, kind: Kind) -> str:
+        """The finding in one sentence, which every format gives in these same words.
+
+        It claims no more than the candidates' figures show, and denies nothing that they show.
+        """
+        first = self.candidates[0]
+        if self.rolling and self.rolling.joints:
+            return "The text may be by more than one hand"
+        if kind == "verify" or first.score is None:
+            return _CONCLUSIONS[first.verdict]
+        if self.best is not None:
+            opening = "Of these candidates, the" if self.closed else "The"
+            return f"{opening} style points to {self.best}"
+        ratios = [each.log10_lr for each in self.weighed]
+        if not self.closed and all(each.verdict == "different" for each in self.weighed):
+            return "The style points to none of the candidates"
+        if not self.closed and all(ratio is not None and ratio < WEAK for ratio in ratios):
+            return "No candidate is supported"
+        return f"{first.author} is nearest, but {_OBSTACLES[self.obstacle]}"
 
     @property
     def reasons(self) -> list[str]:
@@ -348,27 +418,32 @@ class Quotation(NamedTuple):
 
 @dataclass(frozen=True)
 class Habit:
-    """A feature that speaks for one author if its `weight` is above 0, and else against.
+    """A form that a reader can count. It speaks for one author if its `weight` is above 0.
 
-    Rates are per 1,000 words. `spans` are in the explanation's text.
+    That is what it added to the likeness, or took from the ratio, as a log10 ratio.
+    Rates are per 1,000 words. `in_population` is 0 for a form that is too rare to have a rate.
     """
 
     feature: str
-    view: str
+    kind: HabitKind
+    description: str
     weight: float
     in_questioned: float
     in_known: float
-    in_reference: float
-    spans: Sequence[tuple[int, int]]
-    example: tuple[str, str, str] | None
-    """A place in the known texts: before, the feature, after."""
-    description: str = ""
-    times: tuple[int, int] = (0, 0)
+    in_population: float
+    users: int
+    """How many of the explanation's other `writers` have it."""
+    times: tuple[int, int]
     """In the questioned and in the known texts."""
-    quotations: Sequence[Quotation] = ()
-    known_spans: Sequence[tuple[int, int]] = ()
+    spans: Sequence[tuple[int, int]]
+    """In the explanation's text."""
     places: tuple[Sequence[Quotation], Sequence[Quotation]] = ((), ())
     """Every place where it occurs, in the questioned and in the known texts."""
+
+    @property
+    def quotations(self) -> list[Quotation]:
+        """One from each side that has it."""
+        return [own[len(own) // 2] for own in self.places if own]
 
 
 @dataclass(frozen=True)
@@ -384,8 +459,12 @@ class Explanation:
     habits: Sequence[Habit] = ()
     by_candidate: Mapping[str, Sequence[Habit]] = field(default_factory=dict)
     """The habits of each leading candidate."""
-    others: Others | None = None
-    """Whose rates the habits are set against."""
+    likeness: Mapping[str, float] = field(default_factory=dict)
+    """By kind of feature, the two sides' likeness as the calibration weighs it, in log10 ratios."""
+    population: Sequence[Source] = ()
+    """Where the habits' usual rates come from."""
+    writers: int = 0
+    """The other writers of the case, in whose texts the habits were also looked for."""
     sampled: bool = False
     """Whether the texts were so long that habits were counted only in the start of each."""
 
@@ -395,6 +474,7 @@ class Heading(NamedTuple):
 
     title: str | None = None
     examiner: str | None = None
+    statement: Statement | None = None
 
 
 @dataclass(frozen=True)
@@ -418,6 +498,7 @@ class Case(Tabular):
         for finding in self.findings:
             about = {"questioned": finding.questioned, "words": finding.words, "best": finding.best}
             about["log10_lr_over_next"] = finding.log10_lr_over_next
+            about["conclusion"] = finding.conclusion(self.request.kind)
             for evidence in finding.candidates:
                 row = about | vars(evidence) | {"label": evidence.label}
                 low, high = evidence.interval or (None, None)
@@ -437,7 +518,9 @@ class Case(Tabular):
         return {
             "questioned": finding.questioned,
             "best": finding.best,
+            "conclusion": finding.conclusion("attribute"),
             "log10_lr_over_next": finding.log10_lr_over_next,
+            "log10_lr_needed": finding.log10_lr_needed,
             "closed": self.request.closed,
             **({"rolling": finding.rolling} if finding.rolling else {}),
             "candidates": finding.ranking,
@@ -453,6 +536,7 @@ class Case(Tabular):
         """The answer of `verify`, as one row."""
         finding = self.findings[0]
         row = {"case": self.name, "questioned": finding.questioned, **self.evidence.figures}
+        row["conclusion"] = finding.conclusion(self.request.kind)
         return row | {"validation": finding.validation, "warnings": self.warnings}
 
     @property

@@ -11,7 +11,7 @@ from whosehand.calibration.verdicts import DECISIVE
 from whosehand.errors import first_few
 from whosehand.studies.attribution.contest import Result
 from whosehand.studies.attribution.ranking import NAMING, over_rest
-from whosehand.studies.cases.records import Evidence, Finding
+from whosehand.studies.cases.records import Evidence, Finding, Obstacle
 
 # If an outsider is as likely as all the candidates together, the first must be so much likelier.
 _ODDS_OVER_NOBODY = 5
@@ -21,11 +21,8 @@ def attributed(finding: Finding, result: Result, nameable: bool = True) -> Findi
     """`finding` has each candidate's evidence against an outsider, in the result's order."""
     weighed, rest = finding.candidates[: len(result.own)], finding.candidates[len(result.own) :]
     if not weighed[1:]:
-        alone = (
-            _stands_out(finding, weighed) if finding.first_pass else weighed[0].verdict == "same"
-        )
-        best = weighed[0].author if alone else None
-        return replace(finding, best=best)
+        needed = _needed(finding, 1) if finding.first_pass else 0
+        return _named(finding, _against_outsider(weighed[0], needed), needed)
 
     first = weighed[0]
     validation = result.rounds[result.own[first.author]].validation
@@ -38,15 +35,38 @@ def attributed(finding: Finding, result: Result, nameable: bool = True) -> Findi
         replace(each, score=score, log10_lr_behind=min(lead, bound) if ordered else None)
         for each, score, lead in zip(weighed, scores, behind.tolist(), strict=True)
     ]
+    needed = _needed(finding, len(ranked))
+    obstacle = _against_outsider(first, needed)
     # A lead that no trial on these candidates bears out needs the first's own verdict beside it.
-    supported = (finding.closed and validation) or _stands_out(finding, ranked)
-    return replace(
+    if finding.closed and (validation or obstacle == "outsider"):
+        obstacle = None if validation else "untested"
+    finding = replace(
         finding,
-        best=first.author if nameable and ahead and supported else None,
         candidates=[*ranked, *rest],
         log10_lr_over_next=ranked[1].log10_lr_behind,
         warnings=[*finding.warnings, *_cautions(finding, ranked, ahead)],
         rank_validation=validation,
+    )
+    if not ahead and obstacle != "texts":
+        obstacle = "rivals"
+    return _named(finding, obstacle if nameable else "texts", needed)
+
+
+def _named(finding: Finding, obstacle: Obstacle | None, needed: float) -> Finding:
+    """Only a candidate who is named keeps the verdict "same". No ratio changes."""
+    best = None if obstacle else finding.candidates[0].author
+    candidates = [
+        replace(each, verdict="inconclusive")
+        if each.verdict == "same" and each.author != best
+        else each
+        for each in finding.candidates
+    ]
+    return replace(
+        finding,
+        best=best,
+        candidates=candidates,
+        obstacle=obstacle,
+        log10_lr_needed=round(needed, 4) or None,
     )
 
 
@@ -66,10 +86,14 @@ def needed_to_name(candidates: int) -> float:
     return max(log10(_ODDS_OVER_NOBODY * candidates), DECISIVE)
 
 
-def _stands_out(finding: Finding, ranked: Sequence[Evidence]) -> bool:
+def _needed(finding: Finding, candidates: int) -> float:
     if crowd := finding.first_pass:
         # Even a writer who is among the candidates may have missed the shortlist.
-        needed = log10(crowd.candidates) if finding.closed else needed_to_name(crowd.candidates)
-    else:
-        needed = 0 if finding.closed else needed_to_name(len(ranked))
-    return ranked[0].verdict == "same" and (ranked[0].log10_lr or 0) >= needed
+        return log10(crowd.candidates) if finding.closed else needed_to_name(crowd.candidates)
+    return 0 if finding.closed else needed_to_name(candidates)
+
+
+def _against_outsider(first: Evidence, needed: float) -> Obstacle | None:
+    if first.verdict != "same":
+        return "texts" if first.reasons else "outsider"
+    return "crowd" if (first.log10_lr or 0) < needed else None

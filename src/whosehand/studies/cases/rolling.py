@@ -36,15 +36,16 @@ _LEAST_NOISE = 0.1  # of a window's log10 ratio
 class Windows:
     """The questioned texts as they were handed in, one after another, cut into equal windows."""
 
-    def __init__(self, comparison: Comparison, originals: Mapping[str, str], asked: int) -> None:
+    def __init__(self, comparison: Comparison, originals: Mapping[str, str], size: int) -> None:
         parts = [part for work in comparison.questioned for part in work.parts]
         parts.sort(key=lambda part: part.place)
         whole = Work("", "", " ".join(part.text for part in parts if part.text))
         usual = int(np.clip(whole.words // 6, SMALLEST_WINDOW, _USUAL_WINDOW))
-        self.size = max(asked or usual, ceil(whole.words / _MOST_WINDOWS))
+        self.size = max(size or usual, ceil(whole.words / _MOST_WINDOWS))
         self.texts = cut(whole.text, passage_spans(whole.words, self.size))
-        original = "\n".join(originals[part.exhibit.digest] for part in parts)
-        self._edges = [0, *starting_words(self.texts, original)[1:]]
+        self._exhibits = [part.exhibit for part in parts]
+        self._originals = [originals[each.digest] for each in self._exhibits]
+        self._edges = [0, *starting_words(self.texts, "\n".join(self._originals))[1:]]
 
     def among(self, ranker: Ranker, contest: Contest, aside: Aspect) -> Rolling:
         """Each candidate against the others, in the form that all can show."""
@@ -97,10 +98,15 @@ class Windows:
     def _rolling(
         self, windows: Sequence[Window], stretches: Sequence[Stretch], segments: Sequence[Segment]
     ) -> Rolling:
-        """A joint can lie inside a window, so its range takes in half of one on either side."""
+        """A change can lie inside a window, so its range takes in half of one on either side."""
+        from whosehand.studies.cases.divisions import Divisions  # its patterns are slow to compile
+
         middles = [(window.start + window.stop) // 2 for window in windows]
         ranges = [(middles[each.begins[0] - 1], middles[each.begins[1]]) for each in stretches[1:]]
-        return Rolling(self.size, windows, [each.start for each in segments[1:]], ranges, segments)
+        points, located = [each.start for each in segments[1:]], []
+        if points and (divisions := Divisions(self._exhibits, self._originals)):
+            located = [divisions.locate(at, *ends) for at, ends in zip(points, ranges, strict=True)]
+        return Rolling(self.size, windows, points, ranges, segments, located)
 
 
 def _stretches(ratios: Floats) -> list[Stretch]:

@@ -2,7 +2,7 @@
 
 Each stretch is by one hand. Its windows scatter around a level of its own, which in turn lies
 near that hand's usual level, because a whole work can sit high or low. The likeliest division is
-found by dynamic programming, with a price on every joint (Jackson et al. 2005).
+found by dynamic programming, with a price on every change point (Jackson et al. 2005).
 """
 
 from itertools import pairwise
@@ -61,7 +61,7 @@ class _Fit:
     def __init__(self, scores: Floats, hands: Hands) -> None:
         self.hands = hands
         self._sums = np.vstack([np.zeros(scores.shape[1]), scores.cumsum(axis=0)])
-        # Steps between neighbours show the noise, and a joint adds only one step.
+        # Steps between neighbours show the noise, and a change of hand adds only one step.
         steps = np.square(np.diff(scores, axis=0)).mean(axis=1).sum() / 2
         prior = _PRIOR_WINDOWS * hands.noise**2
         self._variance = _WANDER * (steps + prior) / (len(scores) - 1 + _PRIOR_WINDOWS)

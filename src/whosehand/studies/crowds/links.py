@@ -8,7 +8,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, reduce
+from functools import reduce
 from itertools import islice
 from math import comb
 from operator import and_, or_
@@ -94,7 +94,7 @@ class Linker:
         weight = both_ways([self.weigher.weigh(*each) for each in self.sides(lead)])
         if len(self._writers) >= FEWEST_IN_CROWD:
             line, figures = crowds.shipped().link, np.array([[lead.standing], [weight.ratio]])
-            (ratio,) = line(crowds.link_inputs(*figures, len(self._writers))).tolist()
+            (ratio,) = line(crowds.link_inputs(figures[0], figures[1], len(self._writers))).tolist()
             weight = weight._replace(ratio=ratio, tested=weight.tested._replace(bounds=line.bounds))
         repeats = any(is_repetitive(self._sides[name].text) for name in lead[:2])
         found = evidence_of(lead.first, weight, [Reason.REPETITIVE] * repeats)
@@ -159,7 +159,8 @@ def link_authors(
             f"and these texts have {len(writers)}. Give each author a subfolder, or give a table "
             "an author column."
         )
-    linker, pairs, total = Linker(writers, populations, progress), [], comb(len(writers), 2)
+    linker, total = Linker(writers, populations, progress), comb(len(writers), 2)
+    pairs: list[Pair] = []
     leads, fewest = linker.leads(), max(request.top or 0, 2 * _BATCH)
     while batch := list(islice(leads, _BATCH)):
         for lead in batch:
@@ -174,7 +175,7 @@ def link_authors(
     outcome = material.outcome(*[warning] * bool(short))
     absent = dict.fromkeys(short, "too little text")
     outcome = replace(outcome, pairs=judged, expected_errors=expected, absent=absent)
-    return outcome, _explained(_links(judged), writers, material.language) if explain else []
+    return outcome, _explained(_links(judged), writers, linker) if explain else []
 
 
 def _judged(pairs: Sequence[Pair], total: int) -> list[Pair]:
@@ -193,20 +194,15 @@ def _links(pairs: Sequence[Pair]) -> list[Pair]:
     return [pair for pair in pairs if pair.linked]
 
 
-def _explained(links: Sequence[Pair], writers: Works, language: str) -> list[Explanation]:
+def _explained(links: Sequence[Pair], writers: Works, linker: Linker) -> list[Explanation]:
     """The habits that each pair shares, beside those of authors who are in no link."""
-    from whosehand.studies.cases.explanation import WriterCounts
-    from whosehand.studies.cases.habits import Sample, habits_of, with_places
+    from whosehand.studies.cases.explanation import Explainer
 
-    if not (links := links[:_MOST_EXPLAINED]):
-        return []
-    linked = {name: writers[name] for pair in links for name in (pair.first, pair.second)}
-    others = dict(islice((each for each in writers.items() if each[0] not in linked), 150))
-    usual, sample = WriterCounts(others or writers, linked), cache(lambda n: Sample(writers[n]))
-
-    def shared(pair: Pair) -> Explanation:
-        sides = sample(pair.first), sample(pair.second)
-        found = habits_of(*sides, usual.without(pair.first), language)
-        return Explanation("", habits=[with_places(h, *sides) for h in found if h.weight > 0])
-
-    return list(map(shared, links))
+    linked = {name for pair in links for name in (pair.first, pair.second)}
+    others = [works for name, works in writers.items() if name not in linked]
+    explainer, found = Explainer(), []
+    for pair in links[:_MOST_EXPLAINED]:
+        sides = next(linker.sides(Lead(pair.first, pair.second, 0)))
+        each = explainer(linker.weigher, sides, writers[pair.first], writers[pair.second], others)
+        found.append(replace(each, text="", habits=[h for h in each.habits if h.weight > 0]))
+    return found

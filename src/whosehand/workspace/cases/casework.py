@@ -1,8 +1,8 @@
 """Casework: verify, attribute, screen, link and replay."""
 
 import os
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 from whosehand.errors import UsageError, WhosehandError
@@ -10,12 +10,11 @@ from whosehand.output import expanded
 from whosehand.studies.cases.records import SMALLEST_WINDOW, Case, Heading, Replay, Request
 from whosehand.studies.crowds.records import Links, Screen
 from whosehand.workspace.cases.backgrounds import NONE
+from whosehand.workspace.cases.headings import ExaminerArgument, heading_of
 from whosehand.workspace.cases.intake import Intake
 from whosehand.workspace.cases.pan import candidates_in, own_candidates, questioned_in
 from whosehand.workspace.cases.sources import Texts
 from whosehand.workspace.context import Context
-
-_LONGEST_LINE = 200
 
 
 def verify(
@@ -33,7 +32,7 @@ def verify(
     rolling: bool = False,
     window: int | None = None,
     title: str | None = None,
-    examiner: str | None = None,
+    examiner: ExaminerArgument = None,
     explain: bool = False,
 ) -> Case:
     """Weigh whether the author of the known texts wrote the questioned ones, taken together.
@@ -43,13 +42,13 @@ def verify(
     of names or addresses. `background` is the file of one, or "none"; by default it is the one
     that is shipped for the language, if any. `rolling` follows the evidence along the text,
     `window` words at a time. `title` and `examiner` head a report, and `explain` also works out
-    the habits that it shows. A case is stored on a server only
-    if `whosehand.open` was given the server's URL.
+    the habits that it shows. `examiner` is a name, a `Statement`, or the TOML file of one. A case
+    is stored on a server only if `whosehand.open` was given the server's URL.
     """
     from whosehand.workspace.cases.filing import open_case
 
     request = Request("verify", _window(rolling, window), True, _file(background))
-    heading = Heading(_line("title", title), _line("examiner", examiner))
+    heading = heading_of(title, examiner)
     intake = Intake(context, text_column, author_column, keep_all)
     intake.questioned(questioned, _names(questioned_by), together=True)
     intake.known(known, _names(known_by))
@@ -74,7 +73,7 @@ def attribute(
     rolling: bool = False,
     window: int | None = None,
     title: str | None = None,
-    examiner: str | None = None,
+    examiner: ExaminerArgument = None,
     explain: bool = False,
 ) -> Case:
     """Rank the candidates for each questioned text, or for all of them `together`.
@@ -89,7 +88,7 @@ def attribute(
         "attribute", _window(rolling, window), together, _file(background), closed, top=_top(top)
     )
     candidates = own_candidates(questioned) if candidates is None else candidates_in(candidates)
-    heading = Heading(_line("title", title), _line("examiner", examiner))
+    heading = heading_of(title, examiner)
     intake = Intake(context, text_column, author_column, keep_all)
     intake.questioned(questioned_in(questioned), _names(questioned_by), together=together)
     intake.searched(candidates, request)
@@ -109,7 +108,7 @@ def screen(
     author_column: str | None = None,
     keep_all: bool = False,
     title: str | None = None,
-    examiner: str | None = None,
+    examiner: ExaminerArgument = None,
     explain: bool = False,
 ) -> Screen:
     """Set each text against the author who claims it, with the other authors as the reference.
@@ -120,7 +119,7 @@ def screen(
     from whosehand.workspace.cases.filing import open_case
 
     request = Request("screen", background=_file(background))
-    heading = Heading(_line("title", title), _line("examiner", examiner))
+    heading = heading_of(title, examiner)
     intake = Intake(context, text_column, author_column, keep_all)
     if known is not None:
         intake.candidates(known)
@@ -143,7 +142,7 @@ def link(
     author_column: str | None = None,
     keep_all: bool = False,
     title: str | None = None,
-    examiner: str | None = None,
+    examiner: ExaminerArgument = None,
     explain: bool = False,
 ) -> Links:
     """Rank the pairs of authors who may be one hand, and say which of them to believe.
@@ -154,39 +153,50 @@ def link(
     from whosehand.workspace.cases.filing import open_case
 
     request = Request("link", background=_file(background), top=_top(top))
-    heading = Heading(_line("title", title), _line("examiner", examiner))
+    heading = heading_of(title, examiner)
     intake = Intake(context, text_column, author_column, keep_all)
     intake.candidates(texts)
     return cast(Links, open_case(context, request, intake, heading, explain))
 
 
 def replay(
-    context: Context, case: str, *, explain: bool = False, check_files: bool = True
+    context: Context,
+    case: str,
+    *,
+    examiner: ExaminerArgument = None,
+    explain: bool = False,
+    check_files: bool = True,
 ) -> Replay:
     """Work a stored case out again from its stored texts, with no cache, and compare.
 
-    `check_files` also looks whether the files at the case's paths have changed.
+    `check_files` also looks whether the files at the case's paths have changed. `examiner` takes
+    the stored one's place in the result, and is not stored.
     """
     from whosehand.workspace.cases.filing import replay_case
 
-    return replay_case(context, case, explain, check_files)
+    heading = heading_of(None, examiner)
+    again = replay_case(context, case, explain, check_files)
+    return replace(again, case=_examined(again.case, heading))
 
 
-def show_case(context: Context, case: str, *, explain: bool = False) -> Case:
+def show_case(
+    context: Context, case: str, *, examiner: ExaminerArgument = None, explain: bool = False
+) -> Case:
     """A stored case, with its result as it was found.
 
     `explain` adds the habits for a report, but only if today's method finds that same result.
+    `examiner` takes the stored one's place in the result, and is not stored.
     """
     from whosehand.workspace.cases.filing import stored_case
 
-    return stored_case(context, case, explain)
+    heading = heading_of(None, examiner)
+    return _examined(stored_case(context, case, explain), heading)
 
 
-def _line(argument: str, text: str | None) -> str | None:
-    line = " ".join((text or "").split())
-    if len(line) > _LONGEST_LINE or re.search("[\0\ud800-\udfff]", line):
-        raise UsageError(f"`{argument}` takes plain text of at most {_LONGEST_LINE} characters.")
-    return line or None
+def _examined(case: Case, heading: Heading) -> Case:
+    if not any(heading):
+        return case
+    return replace(case, heading=heading._replace(title=case.heading.title))
 
 
 def _file(background: str | os.PathLike[str] | None) -> str | None:

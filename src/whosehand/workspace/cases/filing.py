@@ -39,7 +39,7 @@ from whosehand.workspace.context import DEFAULT_DATABASE, READERS, Context, vers
 
 _log = logging.getLogger(__name__)
 
-_DETAILS = "work", "writer", "left_out", "keep_all"
+_DETAILS = "work", "writer", "left_out", "keep_all", "divisions"
 _RESULTS: dict[str, type[Case]] = {"screen": Screen, "link": Links}
 
 
@@ -97,7 +97,7 @@ def _as_found(home: Context, name: str, stored: StoredCase) -> Case:
         msgspec.convert(stored.outcome, Outcome),
         stored.versions,
         home.database.shown,
-        heading=Heading(*map(stored.request.get, Heading._fields)),
+        heading=msgspec.convert(list(map(stored.request.get, Heading._fields)), Heading),
         found_at=stored.created_at,
     )
 
@@ -107,7 +107,10 @@ def _replay(home: Context, then: Case, stored: StoredCase, explain: bool) -> Rep
     now = _examine(home, then.request, then.exhibits, texts, explain, then.name)
     changes = [*altered_texts(then.exhibits, texts), *differences(stored.outcome, now.outcome)]
     notes = list(changed_versions(then.versions, now.versions))
-    return Replay(replace(now, heading=then.heading, revised=bool(changes)), changes, notes, then)
+    heading = then.heading
+    if changes and heading.statement:  # it was made of other figures
+        heading = heading._replace(statement=replace(heading.statement, declaration=""))
+    return Replay(replace(now, heading=heading, revised=bool(changes)), changes, notes, then)
 
 
 def encoded(case: Case) -> StoredCase:
@@ -115,7 +118,10 @@ def encoded(case: Case) -> StoredCase:
     members = msgspec.to_builtins(case.exhibits)
     details = [{key: each[key] for key in _DETAILS if each[key]} for each in members]
     request = msgspec.to_builtins(case.request) | {"exhibits": details}
-    request |= {key: line for key, line in case.heading._asdict().items() if line}
+    title, examiner, statement = msgspec.to_builtins(case.heading)
+    request |= {"title": title} if title else {}
+    # The two replace the stored ones together, lest one examiner get another's declaration.
+    request |= {"examiner": examiner, "statement": statement} if examiner or statement else {}
     return StoredCase(request, members, msgspec.to_builtins(case.outcome), dict(case.versions))
 
 

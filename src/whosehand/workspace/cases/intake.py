@@ -17,10 +17,10 @@ from whosehand.workspace.cases.claimants import ClaimedTexts
 from whosehand.workspace.cases.reference import ReferenceSide
 from whosehand.workspace.cases.roles import (
     Candidates,
+    Collector,
     Kept,
     OneWriter,
     SeparateTexts,
-    Side,
     exhibits_of,
 )
 from whosehand.workspace.cases.sources import Listed, Texts, documents_of, listed
@@ -43,16 +43,16 @@ class Intake:
     ) -> None:
         self._keep_all, self._files = keep_all, dict[str, SourceFile]()
         self._context, self._columns = context, (text_column, author_column)
-        self._readings: dict[object, tuple[list[Listed], Authors, list[Side]]] = {}
-        self._sides: list[Side] = []
+        self._planned: dict[object, tuple[list[Listed], Authors, list[Collector]]] = {}
+        self._collectors: list[Collector] = []
         self._own_names: dict[Role, Names] = {}
         self.shortlists: Sequence[Shortlist] = ()
 
     def questioned(self, texts: Texts, by: Names = (), *, together: bool) -> None:
         if together:
             self._own_names["questioned"] = by
-        side = OneWriter("questioned", by) if together else SeparateTexts(by)
-        self._plan(side, texts, "auto" if by else "none")
+        collector = OneWriter("questioned", by) if together else SeparateTexts(by)
+        self._plan(collector, texts, "auto" if by else "none")
 
     def known(self, texts: Texts, by: Names = ()) -> None:
         self._own_names["known"] = by
@@ -66,9 +66,9 @@ class Intake:
         from whosehand.workspace.cases.search import SearchedCandidates, StoredCrowd
 
         stored = StoredCrowd.of(self._context, texts, self._keep_all)
-        side = SearchedCandidates(self._context, request, self._keep_all, stored)
-        self.shortlists = side.shortlists
-        self._plan(side, None if stored else texts)
+        collector = SearchedCandidates(self._context, request, self._keep_all, stored)
+        self.shortlists = collector.shortlists
+        self._plan(collector, None if stored else texts)
 
     def claimed(self, texts: Texts) -> None:
         """Name any known texts first, so that their authors can be matched with these."""
@@ -99,12 +99,12 @@ class Intake:
                 sha256 = file_digest(stream, "sha256").hexdigest()
                 self._files[path] = SourceFile(path, stream.tell(), sha256)
 
-    def _plan(self, side: Side, texts: Texts | None, authors: Authors = "auto") -> None:
-        """With no `texts`, the side finds its own."""
+    def _plan(self, collector: Collector, texts: Texts | None, authors: Authors = "auto") -> None:
+        """With no `texts`, the collector finds its own."""
         sources = [] if texts is None else listed(texts)
         key = authors, *(os.path.normpath(s) if isinstance(s, str) else id(s) for s in sources)
-        self._readings.setdefault(key, (sources, authors, []))[2].append(side)
-        self._sides.append(side)
+        self._planned.setdefault(key, (sources, authors, []))[2].append(collector)
+        self._collectors.append(collector)
         for upload in (source for source in sources if isinstance(source, Upload)):
             for name, size, sha256, _ in upload.files:
                 if name not in upload.without:  # two roles may each have a file of one name
@@ -113,10 +113,10 @@ class Intake:
     def _read(self) -> dict[Role, Kept]:
         """Each role is settled as soon as it and those before it are read."""
         kept: dict[Role, Kept] = {}
-        read: list[Side] = []
-        for sources, authors, sides in self._readings.values():
-            for side in sides:
-                side.expect(kept)
+        read: list[Collector] = []
+        for sources, authors, collectors in self._planned.values():
+            for collector in collectors:
+                collector.expect(kept)
             documents = documents_of(
                 self._context,
                 sources,
@@ -127,13 +127,15 @@ class Intake:
             )
             for place, document in enumerate(documents if sources else ()):
                 if place < 100 or place % 100 == 99:  # a few documents, or a flood of messages
-                    self._context.progress(f"Reading the {sides[0].role} texts", place + 1, None)
-                for side in sides:
-                    side.add(place, document)
-            read += sides
-            for side in takewhile(read.__contains__, self._sides[len(kept) :]):
-                kept[side.role] = side.kept(kept)
-        self._readings, self._sides = {}, []
+                    self._context.progress(
+                        f"Reading the {collectors[0].role} texts", place + 1, None
+                    )
+                for collector in collectors:
+                    collector.add(place, document)
+            read += collectors
+            for collector in takewhile(read.__contains__, self._collectors[len(kept) :]):
+                kept[collector.role] = collector.kept(kept)
+        self._planned, self._collectors = {}, []
         return kept
 
     @cached_property

@@ -8,7 +8,7 @@ from whosehand.readers.languages import detect_language
 from whosehand.readers.records import Document
 from whosehand.studies.cases.records import Role
 from whosehand.workspace.cases.roles import Kept, texts_of
-from whosehand.workspace.cases.samples import Item, Sample, Stratum
+from whosehand.workspace.cases.samples import Item, Sampler, Stratum
 from whosehand.workspace.cases.writers import Names, writer_of
 
 REFERENCE_WORDS = 200_000
@@ -25,10 +25,10 @@ class ReferenceSide:
 
     def __init__(self, own_names: Mapping[Role, Names]) -> None:
         self._own_names = own_names
-        self._named = Sample(
+        self._named = Sampler(
             lambda authors: max(REFERENCE_WORDS // authors, _HELD_WORDS), _HELD_AUTHORS
         )
-        self._nameless = Sample(lambda _: REFERENCE_WORDS)
+        self._nameless = Sampler(lambda _: REFERENCE_WORDS)
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:
         self._named.watch_for(texts_of(earlier.get("known")), 1)

@@ -8,7 +8,7 @@ from whosehand.errors import WhosehandError, first_few
 from whosehand.features.digests import text_digest
 from whosehand.readers.records import Document
 from whosehand.studies.cases.records import Exhibit, Role
-from whosehand.workspace.cases.samples import Item, Sample, Stratum
+from whosehand.workspace.cases.samples import Item, Sampler, Stratum
 from whosehand.workspace.cases.sources import check_size
 from whosehand.workspace.cases.writers import Names, Origin, Writers, writer_of
 
@@ -26,7 +26,7 @@ class Kept(NamedTuple):
     beyond: int
 
 
-class Side(Protocol):
+class Collector(Protocol):
     role: Role
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:
@@ -42,7 +42,7 @@ class OneWriter:
 
     def __init__(self, role: Role, names: Names) -> None:
         self.role, self._names = role, names
-        self._writers, self._sample = Writers(role, names), Sample(lambda _: WRITER_WORDS)
+        self._writers, self._sample = Writers(role, names), Sampler(lambda _: WRITER_WORDS)
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:
         self._sample.watch_for(texts_of(earlier.get("questioned")), _MOST_QUOTED)
@@ -90,7 +90,7 @@ class Candidates:
     role: Role = "known"
 
     def __init__(self) -> None:
-        self._sample = Sample(lambda _: WRITER_WORDS)
+        self._sample = Sampler(lambda _: WRITER_WORDS)
         self._nameless: list[str] = []
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:
@@ -125,7 +125,10 @@ def exhibits_of(role: Role, kept: Kept, keep_all: bool) -> tuple[list[Exhibit], 
         writer = None if role == "reference" else writer_of(document)
         origin = document.path, author, digest, document.original
         language = document.metadata.get("language")
-        exhibits.append(Exhibit(role, *origin, language, document.work, writer, left_out, keep_all))
+        divisions = document.divisions if role == "questioned" else ()
+        exhibits.append(
+            Exhibit(role, *origin, language, document.work, writer, left_out, keep_all, divisions)
+        )
     return exhibits, texts
 
 

@@ -78,7 +78,7 @@ class Stratum:
         return list({text.place: text for text in texts}.values())
 
 
-class Sample:
+class Sampler:
     """`share` gives the words to hold of each stratum, and may only fall as their number grows."""
 
     def __init__(self, share: Callable[[int], int], most_strata: float = inf) -> None:

@@ -16,7 +16,6 @@ _MOST_SHOWN = 10
 class Origin(NamedTuple):
     """What is known of a text that may be the writer's, while its source is still being read."""
 
-    is_picked: bool = True
     source: str = ""
     """The file of a message that has no sender."""
     is_filed: bool = False
@@ -68,7 +67,7 @@ class Writers:
             self._texts[writer] += 1
         if self._borne[writer] or not self._names:
             return Origin()
-        return None if document.aliases else Origin(False, source, bool(document.author))
+        return None if document.aliases else Origin(source, bool(document.author))
 
     def picked(self, origins: Iterable[Origin]) -> list[Origin]:
         """The texts by the names, and the loose files beside them, which name nobody."""
