@@ -12,8 +12,8 @@ import numpy as np
 from whosehand.corpus.passages import Work
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats, Integers
-from whosehand.features.digests import text_digest
 from whosehand.features.count_cache import CountCache
+from whosehand.features.digests import text_digest
 from whosehand.studies.attribution.samples import WorkPassages, sample
 from whosehand.studies.attribution.subjects import without_subjects
 from whosehand.style.collection import Kernel, Regression
