@@ -25,6 +25,7 @@ from whosehand.calibration.logistic import fit_weighted
 from whosehand.calibration.pooling import Pooling
 from whosehand.calibration.trials import NEAR, RANDOM, SAME, Record, Trials
 from whosehand.corpus.passages import Work
+from whosehand.corpus.subjects import subject_likeness
 from whosehand.features.folding import fold
 from whosehand.readers.languages import detect_language
 from whosehand.reports.tables import show
@@ -37,7 +38,7 @@ from whosehand.style.weighing import Weigher, calibrated
 from whosehand.style.word_lists import word_list
 
 CANDIDATES = (2, 2, 3, 6, 30), (2, 3, 4, 10, 16)  # in each fold of a corpus
-QUESTIONS = 6  # of each kind, for each set of candidates
+QUESTIONS = 10  # of each kind, for each set of candidates
 
 
 def compared(populations, known, asked):
@@ -55,14 +56,14 @@ def compared(populations, known, asked):
     ranker = Ranker({each: [Work(each, "", text) for text in known[each]] for each in names})
     rankings = ranker.rank([[Work("", "", side.text)] for *_, side in asked])
     return [
-        (*about, names, [weigher.compare(side, each) for each in weigher.known], ranking)
+        (*about, names, weigher.compare_each(side, weigher.known), ranking)
         for (*about, side), ranking in zip(asked, rankings, strict=True)
     ]
 
 
-def drawn(authors, near, size, chance):
+def drawn(authors, likeness, size, chance):
     """Some candidates' known works, and texts to ask about. Three candidates have a work each."""
-    words, known_words = length(1200, 0.7, chance), chance.choice([400, 1000, 2000, 4000])
+    known_words = chance.choice([400, 1000, 2000, 4000])
     able = [each for each, own in authors.items() if own[1:]]
     known, spare, asked = {}, {}, []
     for each in chance.sample(able, min(size, len(able), len(authors) * 2 // 3)):
@@ -73,11 +74,11 @@ def drawn(authors, near, size, chance):
         known[each] = [" ".join(own or [work]) for own, work in zip(pieces, works, strict=True)]
     outsiders = [each for each in authors if each not in known]
     for _ in range(QUESTIONS if known else 0):
-        candidate = chance.choice([*known])
-        for kind, writer in enumerate([candidate, chance.choice(outsiders), near[candidate]]):
+        candidate, words = chance.choice([*known]), length(2000, 0.65, chance)
+        near = max(outsiders, key=lambda each, of=candidate: likeness[of][each])
+        for kind, writer in enumerate([candidate, chance.choice(outsiders), near]):
             works = spare[writer] if kind == SAME else authors[writer]
-            pieces = protocol.take(chance.sample(works, len(works)), words, chance)
-            if pieces and (kind == SAME or writer in outsiders):
+            if pieces := protocol.take(chance.sample(works, len(works)), words, chance):
                 asked.append((kind, candidate, writer, " ".join(pieces)))
     return known, asked
 
@@ -88,14 +89,14 @@ def contests(corpora, name):
         names = corpora.split(name, half)[0][:60]
         authors = {each: cleaned(corpora.authors(name)[0][each][:16]) for each in names}
         authors = {each: own for each, own in authors.items() if own}
-        starts = {each: [work[:4000] for work in own] for each, own in authors.items()}
-        near = protocol.nearest(starts, [*authors])
+        rows = zip(authors, subject_likeness([*authors.values()]), strict=True)
+        likeness = {each: dict(zip(authors, row, strict=True)) for each, row in rows}
         for size in sizes:
             background = None
             if language == "english":
                 background = corpora.background(half, chance.choice([None, name]))
             populations = Populations(language, word_list(language), background)
-            found += compared(populations, *drawn(authors, near, size, chance))
+            found += compared(populations, *drawn(authors, likeness, size, chance))
     return found
 
 

@@ -13,7 +13,7 @@ import whosehand
 from whosehand import Document, Evidence
 from whosehand.corpus.forms import NOTHING
 from whosehand.reports.case.summary import print_case
-from whosehand.studies.attribution.contest import Entry, Result, Round
+from whosehand.studies.attribution.contest import Entrant, Result, Round
 from whosehand.studies.cases.rivals import attributed
 from whosehand.web import answers
 
@@ -32,7 +32,7 @@ def with_ratios(case, ratios, closed=False, reasons=()):
         return Evidence(name, 0.5, ratio, (ratio - 0.1, ratio + 0.1), verdict, reasons)
 
     named = {f"w{n}": ratio for n, ratio in enumerate(ratios)}
-    only = Round({name: Entry(log(10) * ratio, None) for name, ratio in named.items()}, True, None)
+    only = Round({name: Entrant(log(10) * ratio, None) for name, ratio in named.items()}, True, None)
     candidates = [evidence(*each) for each in named.items()]
     finding = replace(case.findings[0], candidates=candidates, closed=closed, warnings=())
     finding = attributed(finding, Result(dict.fromkeys(named, NOTHING), {NOTHING: only}))

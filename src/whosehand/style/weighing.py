@@ -69,14 +69,14 @@ class Weigher:
 
     def weigh_each(self, questioned: Side, known: Sequence[Side], aside: Aspect) -> list[Weight]:
         """Against several candidates, in what all of them can show."""
-        each = self._compare_each(questioned, known, aside)
+        each = self.compare_each(questioned, known, aside)
         return _calibrated_each(each, self.populations.language, shipped())
 
     def compare(self, questioned: Side, known: Side, aside: Aspect = NOTHING) -> Comparison:
-        return self._compare_each(questioned, [known], aside)[0]
+        return self.compare_each(questioned, [known], aside)[0]
 
-    def _compare_each(
-        self, questioned: Side, known: Sequence[Side], aside: Aspect
+    def compare_each(
+        self, questioned: Side, known: Sequence[Side], aside: Aspect = NOTHING
     ) -> list[Comparison]:
         # Step 1.
         aside = reduce(or_, (side.lacking for side in (questioned, *known)), aside)
