@@ -40,6 +40,8 @@ def documents(texts):
 
 def held_out(corpora, name):
     authors, folds = corpora.authors(name)
+    if name == "spanish-essays":  # enough are left beside those of the calibration's trials
+        return authors, set(authors).difference(*(corpora.split(name, at)[0] for at in range(2)))
     return authors, folds[0] if name.startswith("english") else list(authors)
 
 

@@ -2,8 +2,9 @@
 
     python benchmarks/pooling_refit.py CORPORA --cache FOLDER
 
-Each trial sets a text against 2 to 30 candidates. It is by one of them, by any outsider, or by the
-outsider who is nearest in subject to one. Its ratios are from a calibration without its corpus.
+Each trial sets a text against 2 to 30 candidates. It is by one of them, by any outsider or, in a
+dispute, by the outsider who is nearest in subject to one. Its ratios are from a calibration without
+its corpus.
 """
 
 import json
@@ -22,26 +23,28 @@ from scipy.special import log_softmax
 
 from whosehand.calibration import model, pooling
 from whosehand.calibration.logistic import fit_weighted
-from whosehand.calibration.pooling import Pooling
+from whosehand.calibration.pooling import CLASS, DISPUTE, Pooling
 from whosehand.calibration.trials import NEAR, RANDOM, SAME, Record, Trials
+from whosehand.corpus.forms import NOTHING
 from whosehand.corpus.passages import Work
 from whosehand.corpus.subjects import subject_likeness
 from whosehand.features.folding import fold
 from whosehand.readers.languages import detect_language
 from whosehand.reports.tables import show
-from whosehand.studies.attribution.contest import standings
-from whosehand.studies.attribution.ranking import Ranker
+from whosehand.studies.attribution.contest import Contest, standings
 from whosehand.style.background import shipped
 from whosehand.style.populations import Populations
 from whosehand.style.sides import Side
-from whosehand.style.weighing import Weigher, calibrated
+from whosehand.style.weighing import calibrated
 from whosehand.style.word_lists import word_list
 
-CANDIDATES = (2, 2, 3, 6, 30), (2, 3, 4, 10, 16)  # in each fold of a corpus
+# Their numbers, in each of a corpus's two folds.
+CANDIDATES = {DISPUTE: [(2, 2, 3, 6, 30), (2, 3, 4, 10, 16)], CLASS: [(4, 8, 30), (4, 12, 24)]}
+MEASURED_CLASSES = "spanish-essays", "english-blogs", "english-forum"  # by crowds.py
 QUESTIONS = 10  # of each kind, for each set of candidates
 
 
-def compared(populations, known, asked):
+def compared(populations, known, asked, is_class=False):
     """For each text: its kind, candidate and writer; the candidates, comparisons and ranking.
 
     `asked` has those first three and the text. Texts whose form lacks something are left out.
@@ -52,11 +55,18 @@ def compared(populations, known, asked):
     asked = [(*about, Side.questioned(text, listed)) for *about, text in asked if about[1] in names]
     if not (asked := [each for each in asked if not each[3].lacking]) or len(names) < 2:
         return []
-    weigher = Weigher(populations, [sides[each] for each in names])
-    ranker = Ranker({each: [Work(each, "", text) for text in known[each]] for each in names})
-    rankings = ranker.rank([[Work("", "", side.text)] for *_, side in asked])
+    works = {each: [Work(each, "", text) for text in known[each]] for each in names}
+    contest = Contest(populations, works, {each: sides[each] for each in names}, is_class)
+    rankings = contest.ranker(NOTHING).rank([[Work("", "", side.text)] for *_, side in asked])
+
+    def comparisons(side):
+        found = {}
+        for weigher in set(contest.weighers.values()):
+            found |= zip(weigher.known, weigher.compare_each(side, weigher.known), strict=True)
+        return [found[sides[each]] for each in names]
+
     return [
-        (*about, names, weigher.compare_each(side, weigher.known), ranking)
+        (*about, names, comparisons(side), ranking)
         for (*about, side), ranking in zip(asked, rankings, strict=True)
     ]
 
@@ -83,9 +93,9 @@ def drawn(authors, likeness, size, chance):
     return known, asked
 
 
-def contests(corpora, name):
+def contests(corpora, name, setting):
     language, chance, found = language_of(name), Random(name), []
-    for half, sizes in enumerate(CANDIDATES):
+    for half, sizes in enumerate(CANDIDATES[setting]):
         names = corpora.split(name, half)[0][:60]
         authors = {each: cleaned(corpora.authors(name)[0][each][:16]) for each in names}
         authors = {each: own for each, own in authors.items() if own}
@@ -96,7 +106,9 @@ def contests(corpora, name):
             if language == "english":
                 background = corpora.background(half, chance.choice([None, name]))
             populations = Populations(language, word_list(language), background)
-            found += compared(populations, *drawn(authors, likeness, size, chance))
+            known, asked = drawn(authors, likeness, size, chance)
+            asked = [each for each in asked if each[0] != NEAR or setting == DISPUTE]
+            found += compared(populations, known, asked, setting == CLASS)
     return found
 
 
@@ -129,7 +141,7 @@ def fan_fiction(corpora):
     return found
 
 
-def trials(corpora, names=protocol.CORPORA):
+def trials(corpora, setting):
     """Each is its standings, kind, candidate's place, candidate, writer, corpus and lengths."""
 
     def row(contest, name, language, calibration):
@@ -144,11 +156,13 @@ def trials(corpora, names=protocol.CORPORA):
     calibrations = left_out(corpora)
     rows = [
         row(each, name, language_of(name), calibrations[fold_of(name)])
-        for name in names
-        for each in corpora.kept(f"contests-{name}", lambda n=name: contests(corpora, n))
+        for name in protocol.CORPORA
+        if setting == DISPUTE or name not in MEASURED_CLASSES
+        for each in corpora.kept(f"{setting}-{name}", lambda n=name: contests(corpora, n, setting))
     ]
-    for language, each in corpora.kept("contests-pan19", lambda: fan_fiction(corpora)):
-        rows.append(row(each, None, language, model.shipped()))
+    if setting == DISPUTE:
+        for language, each in corpora.kept("dispute-pan19", lambda: fan_fiction(corpora)):
+            rows.append(row(each, None, language, model.shipped()))
     return [each for each in rows if each[0].comparable.sum() > 1]
 
 
@@ -183,8 +197,8 @@ def fitted(rows):
     return among, line
 
 
-def main(corpora, names=protocol.CORPORA):
-    rows = trials(corpora, names)
+def main(corpora, setting):
+    rows = trials(corpora, setting)
     folds = np.array([fold_of(row[5]) % 4 if row[5] else -1 for row in rows])
     tried = []
     for part in np.unique(folds[folds >= 0]):
@@ -207,22 +221,16 @@ def main(corpora, names=protocol.CORPORA):
         protocol.CORPORA, Trials(kinds, *numbers, ratios), sources, sizes >= pooling.A_CROWD, words
     )
     made = Pooling(*fitted(rows), record)
-    Path(str(pooling.FILE)).write_bytes(made.packed())
+    Path(str(pooling.FILES[setting])).write_bytes(made.packed())
     print(made.among.round(2), made.against_outsider.round(2))
-    found = [
-        {
-            "five or more": crowd,
-            **protocol.figures(
-                *(
-                    ratios[(kinds == kind) & (record.helped == crowd)]
-                    for kind in (SAME, RANDOM, NEAR)
-                )
-            ),
-        }
-        for crowd in (False, True)
-    ]
+    near, found = NEAR if setting == DISPUTE else RANDOM, []
+    for crowd in (False, True):
+        own = (ratios[(kinds == k) & (record.helped == crowd)] for k in (SAME, RANDOM, near))
+        found.append({"five or more": crowd, **protocol.figures(*own)})
     show(found, "markdown")
 
 
 if __name__ == "__main__":
-    main(parsed(__doc__)[0])
+    corpora, settings = parsed(__doc__, CANDIDATES)
+    for setting in settings:
+        main(corpora, setting)

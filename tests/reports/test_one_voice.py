@@ -32,7 +32,9 @@ def with_ratios(case, ratios, closed=False, reasons=()):
         return Evidence(name, 0.5, ratio, (ratio - 0.1, ratio + 0.1), verdict, reasons)
 
     named = {f"w{n}": ratio for n, ratio in enumerate(ratios)}
-    only = Round({name: Entrant(log(10) * ratio, None) for name, ratio in named.items()}, True, None)
+    only = Round(
+        {name: Entrant(log(10) * ratio, None) for name, ratio in named.items()}, True, None
+    )
     candidates = [evidence(*each) for each in named.items()]
     finding = replace(case.findings[0], candidates=candidates, closed=closed, warnings=())
     finding = attributed(finding, Result(dict.fromkeys(named, NOTHING), {NOTHING: only}))

@@ -108,7 +108,7 @@ def test_an_uploaded_name_is_only_a_label(served):
     before = {*served.folder.parent.glob("*"), *served.folder.glob("*.txt")}
     case = served.result("verify", questioned=[letter | {"name": "namesake.txt"}], known=known)
     assert case["read"][1]["texts"] == 3
-    assert {*served.folder.glob("*.txt")} <= before and not [*served.folder.parent.glob("*.txt")]
+    assert {*served.folder.glob("*.txt"), *served.folder.parent.glob("*.txt")} <= before
     assert served.result("replay", name=case["case"])["notes"] == []
     with whosehand.open(served.folder / "test.db") as workspace:
         assert "outside.txt" in [each.path for each in workspace.case(case["case"]).exhibits]

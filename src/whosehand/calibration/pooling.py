@@ -1,7 +1,8 @@
 """Joins each candidate's ratio against an outsider with how they stand among the candidates.
 
 One figure orders the candidates, and their ratios rise with it, so the two never disagree. The
-weights were fitted once, on trials with 2 to 30 candidates, and are kept in pooling.npz.
+weights were fitted once, on trials with 2 to 30 candidates. A dispute and a class each have their
+own, since in a class the outsider is no nearer in subject to one student than to the rest.
 """
 
 from dataclasses import dataclass
@@ -15,7 +16,8 @@ from whosehand.calibration.trials import Record
 from whosehand.features.archives import pack, unpack
 from whosehand.features.arrays import Flags, Floats
 
-FILE = files(__package__) / "pooling.npz"
+DISPUTE, CLASS = "dispute", "class"
+FILES = {kind: files(__package__) / f"pooling-{kind}.npz" for kind in (DISPUTE, CLASS)}
 _LENGTHS = 500, 3000  # words
 A_CROWD = 5  # trials with fewer candidates say little of cases with more
 
@@ -79,5 +81,5 @@ class Pooling:
 
 
 @cache
-def shipped() -> Pooling:
-    return Pooling.unpacked(FILE.read_bytes())
+def shipped(kind: str = DISPUTE) -> Pooling:
+    return Pooling.unpacked(FILES[kind].read_bytes())

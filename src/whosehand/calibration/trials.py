@@ -16,6 +16,7 @@ SAME, RANDOM, NEAR = range(3)
 _SAY = np.array([1, 0.35, 0.65])
 _STEP = 0.05
 _LIKE_SHARE = 0.2  # of the trials, those nearest to a case in length
+_FEWEST = 200  # true authors' trials behind an error rate, if the language has them at any length
 _STEPS_TO_DOUBLE = 3
 
 
@@ -109,11 +110,13 @@ class Record:
         rows = np.flatnonzero(self.helped == helped)
         # The questioned length matters about twice as much.
         apart = np.abs(np.log2(self.words[rows]) - powers) @ [2, 1]
-        rows = rows[apart <= np.quantile(apart, _LIKE_SHARE)]
-        bounds = self.trials.where(rows).bounds()
+        near = apart <= np.quantile(apart, _LIKE_SHARE)
+        bounds = self.trials.where(rows[near]).bounds()
         languages = np.array([name.partition("-")[0] for name in self.corpora])[self.sources[rows]]
         borrowed = language not in languages
-        rows = rows[languages != "english" if borrowed else languages == language]
+        own = languages != "english" if borrowed else languages == language
+        counted = np.sort(apart[own & self.trials.same[rows]])[:_FEWEST]
+        rows = rows[own & (near | (apart <= counted[-1]))]
         questioned, known = np.median(self.words[rows], axis=0).astype(int).tolist()
         corpora = [self.corpora[at] for at in np.unique(self.sources[rows])]
         return Tested(self.trials.where(rows), corpora, (questioned, known), borrowed, bounds)

@@ -26,7 +26,8 @@ from whosehand.style.populations import FEWEST_ALONE, Populations
 from whosehand.style.sides import Side
 from whosehand.style.weighing import Weigher, Weight
 
-_FOLDS = 5  # in which candidates lend their texts as each other's reference
+# Candidates lend their texts as each other's reference in folds. Two will do among many.
+_FOLDS, _MANY = 5, 16
 _SCORE_SCALE = 4  # log odds
 
 
@@ -84,7 +85,7 @@ class Result(NamedTuple):
 
 
 class Contest:
-    """Where nothing else is like their texts, the candidates serve each other."""
+    """In a class, or where nothing else is like their texts, the candidates serve each other."""
 
     ranks = True
 
@@ -93,16 +94,19 @@ class Contest:
         populations: Populations,
         known: Mapping[str, Sequence[Work]],
         sides: Mapping[str, Side],
+        is_class: bool = False,
     ) -> None:
         self.populations, self.known, self.sides = populations, known, sides
+        self._is_class = is_class and len(known) >= FEWEST_ALONE
         self._rankers: dict[Aspect, Ranker] = {}
         self.weighers: dict[str, Weigher] = {}
         names = list(known)
         if populations:
             self.weighers = dict.fromkeys(names, Weigher(populations, list(sides.values())))
         may_lend = names[1:] and len(names) + len(populations.brought) >= FEWEST_ALONE
-        if may_lend and (not populations or is_lost(self.weighers[names[0]])):
-            for fold in (names[start::_FOLDS] for start in range(min(_FOLDS, len(names)))):
+        if may_lend and (self._is_class or not populations or is_lost(self.weighers[names[0]])):
+            folds = min(_FOLDS, len(names)) if len(names) < _MANY else 2
+            for fold in (names[start::folds] for start in range(folds)):
                 others = [[work.text for work in known[name]] for name in names if name not in fold]
                 weigher = Weigher(populations.lent(others), [sides[name] for name in fold])
                 self.weighers |= dict.fromkeys(fold, weigher)
@@ -163,7 +167,7 @@ class Contest:
             odds = ranking.scores * (ranking.slope or _SCORE_SCALE / USUAL_RISE / 2)
             entries = {n: Entrant(float(each), None) for n, each in zip(names, odds, strict=True)}
             return Round(entries, bool(ranking.slope), ranking.validation)
-        fitted = pooling.shipped()
+        fitted = pooling.shipped(pooling.CLASS if self._is_class else pooling.DISPUTE)
         odds, ratios = fitted(standings(weights, ranking))
         words = questioned.words, int(np.median([self.sides[name].words for name in names]))
         crowd = len(names) >= pooling.A_CROWD

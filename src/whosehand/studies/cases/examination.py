@@ -101,8 +101,8 @@ class Examiner:
         for (language, known, reference, _), places in alike.items():
             sides = {name: side(language, works) for name, works in known}
             entered = self._populations(language, reference), dict(known), sides
-            shortlist = comparisons[places[0]].shortlist
-            contest = Runoff(*entered, shortlist) if shortlist else Contest(*entered)
+            shortlist, is_class = comparisons[places[0]].shortlist, self._request.kind == "screen"
+            contest = Runoff(*entered, shortlist) if shortlist else Contest(*entered, is_class)
             results = contest.results([comparisons[place].questioned for place in places])
             for place, result in zip(places, results, strict=True):
                 finding = self._finding(comparisons[place], contest, result)
