@@ -31,7 +31,10 @@ def documents(texts, language, author=None):
 
 
 def errors(workspace, draw, rivals, form, language, absent):
-    """Whether the true author is different, the stranger the same, and a wrong one named."""
+    """Whether the true author is different, the stranger the same, and a wrong one named.
+
+    Lastly whether the true author is found, since giving no verdicts would make no errors.
+    """
     chance = Random(draw.author)
 
     def formed(texts, author=None):
@@ -46,7 +49,8 @@ def errors(workspace, draw, rivals, form, language, absent):
         workspace.attribute(formed(draw.same[:1]), candidates, closed=not absent).findings[0].best
     )
     verdicts = own.evidence.verdict, stranger.evidence.verdict
-    return verdicts[0] == "different", verdicts[1] == "same", best not in (None, draw.author)
+    wrong = verdicts[0] == "different", verdicts[1] == "same", best not in (None, draw.author)
+    return *wrong, verdicts[0] == "same"
 
 
 def main(corpora):
@@ -71,7 +75,7 @@ def main(corpora):
                     form = usable[len(found) % len(usable)]
                     found.append(errors(workspace, draw, rivals, form, language, at % 2))
             rates = (sum(column) / len(found) for column in zip(*found, strict=True))
-            row = zip(("different", "same", "misnamed"), rates, strict=True)
+            row = zip(("different", "same", "misnamed", "found"), rates, strict=True)
             rows.append({"form": kind, "cases": len(found), **dict(row)})
         named = []
         for at in range(8 * CASES):

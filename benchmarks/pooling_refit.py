@@ -16,7 +16,7 @@ from random import Random
 import numpy as np
 import protocol
 from calibration_refit import KIND_WEIGHTS, fold_of, left_out, parsed
-from calibration_trials import length
+from calibration_trials import length, topic_swapped
 from corpora import cleaned, language_of
 from scipy.optimize import minimize
 from scipy.special import log_softmax
@@ -93,6 +93,15 @@ def drawn(authors, likeness, size, chance):
     return known, asked
 
 
+def with_topics(asked, known, language, chance):
+    """The near outsiders' texts with their candidate's topic words."""
+    return [
+        (kind, candidate, writer, topic_swapped(text, " ".join(known[candidate]), language, chance))
+        for kind, candidate, writer, text in asked
+        if kind == NEAR
+    ]
+
+
 def contests(corpora, name, setting):
     language, chance, found = language_of(name), Random(name), []
     for half, sizes in enumerate(CANDIDATES[setting]):
@@ -107,7 +116,10 @@ def contests(corpora, name, setting):
                 background = corpora.background(half, chance.choice([None, name]))
             populations = Populations(language, word_list(language), background)
             known, asked = drawn(authors, likeness, size, chance)
-            asked = [each for each in asked if each[0] != NEAR or setting == DISPUTE]
+            if setting == CLASS:
+                asked = [each for each in asked if each[0] != NEAR]
+            else:
+                asked += with_topics(asked[: len(asked) // 5], known, language, chance)
             found += compared(populations, known, asked, setting == CLASS)
     return found
 

@@ -11,6 +11,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_terminal_summary(terminalreporter):
+    if not SHARED_CORPORA.is_dir():
+        terminalreporter.write_line(
+            "The tests on real corpora were skipped, since ../shared/corpora is missing.",
+            yellow=True,
+        )
+
+
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
     """No test meets the developer's own database."""

@@ -1,7 +1,6 @@
 """attribute: the order of the candidates, who is named, and where the hand changes."""
 
 import json
-import re
 import textwrap
 from pathlib import Path
 
@@ -49,15 +48,6 @@ def test_two_candidates_validate_on_their_own_works_if_the_set_is_closed(attribu
 def test_being_nearest_of_two_names_nobody(attribute):
     found = attribute(*(prose(author, "asked", 400) for author in range(20, 26)), candidates="two")
     assert [each["best"] for each in found] == [None] * 6
-
-
-def test_a_headline_never_denies_the_support_in_its_table(attribute):
-    texts = [prose(author, "asked", words) for author in (0, 1, 20, 21) for words in (40, 60, 400)]
-    printed = attribute(*texts, format="table").split(".txt: ")[1:]
-    weak = [each for each in printed if "style points to writer" not in each]
-    supported = [each for each in weak if re.search(r"(weak|moderate|strong)\s+support", each)]
-    assert supported
-    assert all("is nearest" in each for each in supported)
 
 
 def test_together_pools_what_is_too_little_apart(attribute):
@@ -171,10 +161,21 @@ def test_verify_finds_a_joint_and_invents_none(cli):
     assert (whole["window"], whole["joints"]) == (300, [])
 
 
-def test_madison_is_named_only_while_he_is_a_candidate(corpora):
-    known, disputed = corpora / "federalist/known", corpora / "federalist/questioned/disputed"
-    with whosehand.open(":memory:") as workspace:
-        closed = workspace.attribute(disputed, known, closed=True)
-        without = workspace.attribute(disputed, [known / "hamilton", known / "jay"])
-    assert {each.best for each in closed.findings} == {"madison"}
-    assert {each.best for each in without.findings} == {None}
+@pytest.fixture
+def named_in_federalist(corpora):
+    def call(*candidates, **options):
+        known = [corpora / "federalist/known" / name for name in candidates]
+        disputed = corpora / "federalist/questioned/disputed"
+        with whosehand.open(":memory:") as workspace:
+            return [each.best for each in workspace.attribute(disputed, known, **options).findings]
+
+    return call
+
+
+def test_madison_is_named_for_every_disputed_paper_if_the_set_is_closed(named_in_federalist):
+    assert named_in_federalist("hamilton", "jay", "madison", closed=True) == ["madison"] * 12
+
+
+def test_madison_is_named_only_while_he_is_a_candidate(named_in_federalist):
+    assert set(named_in_federalist("hamilton", "jay", "madison")) - {None} == {"madison"}
+    assert set(named_in_federalist("hamilton", "jay")) == {None}

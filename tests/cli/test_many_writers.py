@@ -49,7 +49,7 @@ def memory():
 @pytest.fixture(scope="module")
 def screened():
     """w0's essay is by an outsider, and w1's by w2."""
-    new = essays({0: "ghost", 1: 2, **{n: n for n in range(3, 8)}, 20: 20, 21: 21})
+    new = essays({0: "outsider", 1: 2, **{n: n for n in range(3, 8)}, 20: 20, 21: 21})
     earlier = [*texts(range(8), each=3), Document("Only a few words.", author="w21")]
     with whosehand.open(":memory:") as workspace:
         return workspace.screen(new, earlier, explain=True)
@@ -96,11 +96,11 @@ def test_among_many_authors_the_nearer_one_is_found_in_any_group(memory):
 
 
 def test_copies_are_listed_and_an_essay_is_not_set_against_itself(memory):
-    new, earlier = essays({0: "ghost", 1: 1, 2: 1, 3: 3}), texts(range(6), each=3)
+    new, earlier = essays({0: "outsider", 1: 1, 2: 1, 3: 3}), texts(range(6), each=3)
     screen = memory.screen(new, [*earlier, new[0]])
     claims = {claim.author: claim for claim in screen.claims}
     assert claims["w0"].flagged and claims["w0"].known_words < 1000
-    assert all("copies" in claims[name].reasons[0] for name in ("w1", "w2"))
+    assert all("other texts have too" in claims[name].reasons[0] for name in ("w1", "w2"))
 
 
 def test_a_course_export_is_matched_with_folders_and_prints_one_short_table(cli):
@@ -150,10 +150,13 @@ def test_link_finds_groups_and_is_not_misled_by_a_quotation_or_by_capitals(memor
 @pytest.mark.parametrize("language", ["russian", "latin"])
 def test_link_works_with_a_word_list_or_without(memory, language):
     write = writer_in("Cyrillic")
-    forum = texts(range(12), write=write) + second_account(0, "alias", write)
-    declared = [Document(d.text, author=d.author, metadata={"language": language}) for d in forum]
-    (pair,) = memory.link(declared, top=1).pairs
-    assert (pair.first, pair.second) == ("alias", "w0") and pair.log10_lr > 0
+    found = []
+    for writer in range(4):
+        forum = texts(range(12), write=write) + second_account(writer, "alias", write)
+        forum = [Document(d.text, author=d.author, metadata={"language": language}) for d in forum]
+        pairs = memory.link(forum, top=2).pairs
+        found += [p.log10_lr for p in pairs if (p.first, p.second) == ("alias", f"w{writer}")]
+    assert len(found) == 4 and min(found) > 0 and max(found) > 1
 
 
 def test_screens_and_links_are_stored_shown_replayed_and_erased(cli, database):
@@ -233,5 +236,5 @@ def test_top_cuts_the_table_the_json_and_the_report(cli):
     (found,) = cli(*command, 2, "--format", "json").json
     assert len(found["candidates"]) == 2 and found["candidates"][0]["author"] == "writer-2"
     table = cli(*command, 1, "--report", "r.html").out.partition("──\n")[2].partition("\n\n")[0]
-    assert len(table.splitlines()) == 1
+    assert table.count("writer-") == 1
     assert len(lxml.html.parse("r.html").findall(".//table[@class='candidates']/tbody")) == 1

@@ -74,7 +74,7 @@ class Rates(NamedTuple):
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
         """Raises ValueError, TypeError or IndexError if they are damaged."""
-        steps = np.ascontiguousarray(arrays["steps"].T).view("<u4").ravel()
+        steps = np.stack(list(arrays["steps"]), axis=1).view("<u4").squeeze(axis=1)
         keys = steps.cumsum(dtype=np.uint64) << SPARE_BITS
         kinds, values = np.arange(KINDS).take(arrays["kinds"]), LEVEL_RATES.take(arrays["levels"])
         if not keys.shape == kinds.shape == values.shape[1:]:

@@ -21,13 +21,13 @@ from whosehand.corpus.passages import Work, joined
 from whosehand.studies.attribution.ranking import Ranker, Ranking
 from whosehand.studies.attribution.records import RankValidation
 from whosehand.studies.attribution.scale import USUAL_RISE, leads
-from whosehand.style.metric import PASSAGE
 from whosehand.style.populations import FEWEST_ALONE, Populations
 from whosehand.style.sides import Side
 from whosehand.style.weighing import Weigher, Weight
 
 # Candidates lend their texts as each other's reference in folds. Two will do among many.
 _FOLDS, _MANY = 5, 16
+_SAMPLE = 1000  # words
 _SCORE_SCALE = 4  # log odds
 
 
@@ -194,10 +194,10 @@ class Contest:
 
 
 def is_lost(weigher: Weigher) -> bool:
-    """Whether the population knows nothing like the first few candidates' texts."""
+    """Whether the population knows nothing like one of the first few candidates' texts."""
     listed, (first, *others) = weigher.populations.word_list, weigher.known[:4]
-    sides = (Side.questioned(passages(side.text, PASSAGE, 1)[0], listed) for side in others)
-    return all(Reason.UNFAMILIAR in weigher.weigh(side, first).doubts for side in sides)
+    sides = (Side.questioned(passages(side.text, _SAMPLE, 1)[0], listed) for side in others)
+    return any(Reason.UNFAMILIAR in weigher.weigh(side, first).doubts for side in sides)
 
 
 def standings(weights: Sequence[Weight], ranking: Ranking) -> pooling.Standings:
