@@ -18,9 +18,9 @@ from corpora import Corpora, language_of
 
 from whosehand.calibration import model
 from whosehand.calibration.fitting import fit
-from whosehand.calibration.model import Calibration, Networks
-from whosehand.calibration.network import Scores
-from whosehand.calibration.trials import SAME, Record, Trials
+from whosehand.calibration.model import Networks, RatioCalibration
+from whosehand.calibration.network import PairScores
+from whosehand.calibration.trials import SAME, TrialRecord, Trials
 from whosehand.reports.tables import show
 
 # Each kind of trial's weight in the loss: true authors, random strangers and near strangers.
@@ -63,7 +63,7 @@ def tables(corpora, names=protocol.CORPORA):
 
 
 def scores(table, rows=slice(None)):
-    return Scores(table["products"][rows], table["facts"][rows])
+    return PairScores(table["products"][rows], table["facts"][rows])
 
 
 def is_reduced(plain):
@@ -106,7 +106,7 @@ def held_out(corpora, plain, blended):
     alone, (own_ratios, fits) = np.zeros(len(plain["kind"])), np.zeros((2, len(rows)))
     for fold in np.unique(plain["fold"]).tolist():
         made = corpora.kept(f"calibration-{fold}", lambda f=fold: fitted(plain, blended, f))
-        calibration, own = Calibration(*made, 1, None), plain["fold"] == fold
+        calibration, own = RatioCalibration(*made, 1, None), plain["fold"] == fold
         alone[own] = calibration(scores(plain, own), None).ratios.mean(axis=0)
         found = calibration(None, scores(blended, own[rows]))
         own_ratios[own[rows]], fits[own[rows]] = found.ratios.mean(axis=0), found.fit
@@ -132,7 +132,7 @@ def record_of(plain, blended, ratios, helped):
     real &= helped | (np.arange(len(rows)) < len(plain["kind"]))
     rows = rows[real]
     trials = Trials(*(plain[column][rows] for column in ("kind", "author", "writer")), ratios[real])
-    return Record(
+    return TrialRecord(
         protocol.CORPORA, trials, plain["source"][rows], helped[real], plain["words"][rows]
     )
 
@@ -140,14 +140,16 @@ def record_of(plain, blended, ratios, helped):
 def without(record, fold):
     rows = np.array(list(map(fold_of, record.corpora)))[record.sources] != fold
     others = record.sources[rows], record.helped[rows], record.words[rows]
-    return Record(record.corpora, record.trials.where(rows), *others)
+    return TrialRecord(record.corpora, record.trials.where(rows), *others)
 
 
 def left_out(corpora):
     """By fold, a calibration that never met it, with a record of the other folds."""
     least, record = model.shipped().least_share, model.shipped().record
     return {
-        fold: Calibration(*corpora.kept(f"calibration-{fold}", None), least, without(record, fold))
+        fold: RatioCalibration(
+            *corpora.kept(f"calibration-{fold}", None), least, without(record, fold)
+        )
         for fold in map(fold_of, protocol.ENGLISH)
     }
 
@@ -157,7 +159,9 @@ def main(corpora):
     least, *found = held_out(corpora, plain, blended)
     record = record_of(plain, blended, *found)
     print(f"A blend that does not fit has a share of {least:.2f}.")
-    Path(str(model.FILE)).write_bytes(Calibration(*fitted(plain, blended), least, record).packed())
+    Path(str(model.FILE)).write_bytes(
+        RatioCalibration(*fitted(plain, blended), least, record).packed()
+    )
     rows = []
     for helped in (False, True):
         trials = record.trials.where(record.helped == helped)

@@ -33,7 +33,7 @@ def screened(known, questioned, language):
     sides = [("known", "them", text) for text in known]
     sides += [("questioned", None, text) for text in questioned]
     exhibits = [Exhibit(role, role, by, text_digest(t), "", language) for role, by, t in sides]
-    cases = screen(exhibits, {text_digest(text): text for _, _, text in sides}, False).comparisons
+    cases = screen(exhibits, {text_digest(text): text for _, _, text in sides}, False).questions
     return [
         None
         if case.fault

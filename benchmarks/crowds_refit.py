@@ -193,7 +193,7 @@ def fitted(groups):
     true, false = sum(group.true for group in groups), sum(group.false for group in groups)
     lowest = -furthest(-ratios[same], np.full(same.sum(), 1 / true), true)
     highest = furthest(ratios[~same], np.full((~same).sum(), 1 / false), min(false, 800_000))
-    return crowds.Line(weights.round(4).tolist(), (lowest, highest))
+    return crowds.Formula(weights.round(4).tolist(), (lowest, highest))
 
 
 def left_out(groups):

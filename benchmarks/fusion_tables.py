@@ -60,10 +60,10 @@ def genres_left_out(results):
 
 
 def trained(views, truth, rows, part=np.s_[:0], band=None, **options):
-    """Every row's score after fitting on `rows`, without `part` of the readings."""
-    readings = views.readings.copy()
-    readings[part] = 0
-    views = views._replace(readings=readings)
+    """Every row's score after fitting on `rows`, without `part` of the scores."""
+    scores = views.values.copy()
+    scores[part] = 0
+    views = views._replace(values=scores)
     weights = Weights.fit(ViewScores(*(each[rows] for each in views)), truth[rows], **options)
     return (weights if band is None else msgspec.structs.replace(weights, band=band)).answer(views)
 

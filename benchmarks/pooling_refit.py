@@ -24,7 +24,7 @@ from scipy.special import log_softmax
 from whosehand.calibration import model, pooling
 from whosehand.calibration.logistic import fit_weighted
 from whosehand.calibration.pooling import CLASS, DISPUTE, Pooling
-from whosehand.calibration.trials import NEAR, RANDOM, SAME, Record, Trials
+from whosehand.calibration.trials import NEAR, RANDOM, SAME, TrialRecord, Trials
 from whosehand.corpus.forms import NOTHING
 from whosehand.corpus.passages import Work
 from whosehand.corpus.subjects import subject_likeness
@@ -229,7 +229,7 @@ def main(corpora, setting):
     kinds, authors, writers, ratios, sources, sizes, words = map(np.array, zip(*tried, strict=True))
     sources = np.array(list(map(protocol.CORPORA.index, sources)))
     numbers = np.unique([authors, writers], return_inverse=True)[1].reshape(2, -1)
-    record = Record(
+    record = TrialRecord(
         protocol.CORPORA, Trials(kinds, *numbers, ratios), sources, sizes >= pooling.A_CROWD, words
     )
     made = Pooling(*fitted(rows), record)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whosehand.calibration import fitting, model, pooling
-from whosehand.calibration.network import COMPARISONS, Network, Scores
+from whosehand.calibration.network import COMPARISONS, Network, PairScores
 from whosehand.calibration.pooling import Standings
 from whosehand.calibration.trials import NEAR, RANDOM, SAME, Trials
 from whosehand.calibration.verdicts import DOUBTFUL, Reason, decide
@@ -20,13 +20,13 @@ def made_up(number, random):
     products[:, :2, 0] += 0.1 * same[:, None]
     facts = random.standard_normal((number, 3))
     facts[::7, 2] = np.nan
-    return Scores(products.astype("f4"), facts.astype("f4")), same
+    return PairScores(products.astype("f4"), facts.astype("f4")), same
 
 
 def test_the_gradients_are_those_of_the_loss():
     random = np.random.default_rng(0)
     (products, facts), same = made_up(12, random)
-    batch, width = Scores(products.astype(float), facts), 2 * COMPARISONS + 3
+    batch, width = PairScores(products.astype(float), facts), 2 * COMPARISONS + 3
     arrays = [0.3 * random.standard_normal((2, *s)) for s in ((3, 2), (width + 1, 6), (4, 1))]
     weights = random.random((2, 12, 1))
 

@@ -12,7 +12,7 @@ import whosehand
 from whosehand import Document
 from whosehand.reports.case.page import render
 from whosehand.studies.attribution import crowd
-from whosehand.studies.attribution.sketches import Form
+from whosehand.studies.attribution.sketches import Sketcher
 from whosehand.verifiers.contract.samples import writer_in
 from whosehand.workspace.cases.claimants import matched
 
@@ -189,8 +189,8 @@ def test_what_cannot_be_done_gets_one_message(cli, arguments, message):
 
 
 def test_a_stored_crowd_is_counted_once_and_its_cache_goes_with_it(workspace, monkeypatch):
-    counted, sketch = [], Form.sketch
-    monkeypatch.setattr(Form, "sketch", lambda *given: counted.append(1) or sketch(*given))
+    counted, sketch = [], Sketcher.sketch
+    monkeypatch.setattr(Sketcher, "sketch", lambda *given: counted.append(1) or sketch(*given))
 
     def ask(author, **options):
         counted.clear()

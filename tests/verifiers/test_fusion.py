@@ -83,7 +83,7 @@ def test_the_score_rises_as_the_questioned_text_becomes_the_known_one(bench, aut
     blends = [" ".join(known[:own] + other[own:]) for own in range(0, 601, 200)]
     problems = [(blend, " ".join(known)) for blend in blends]
     assert (np.diff(bench.scores(problems).raw) > 0).all()
-    # Near a full copy the readings level off, and the blend of built-in weights may shift.
+    # Near a full copy the scores level off, and the blend of built-in weights may shift.
     *rises, last = np.diff(bench.log_odds(problems))
     assert min(rises) > 0 and last > -0.05
 
@@ -91,10 +91,10 @@ def test_the_score_rises_as_the_questioned_text_becomes_the_known_one(bench, aut
 def test_no_weight_is_negative_even_where_the_training_problems_ask_for_it():
     random = np.random.default_rng(0)
     truth = np.arange(200) % 2 == 0
-    readings = random.normal(size=(200, len(FUSION_VIEWS), 3))
-    readings[truth, 0] -= 2
-    readings[truth, 1] += 1
-    weights = np.array(Weights.fit(ViewScores(readings, *np.ones((5, 200))), truth).weights)
+    scores = random.normal(size=(200, len(FUSION_VIEWS), 3))
+    scores[truth, 0] -= 2
+    scores[truth, 1] += 1
+    weights = np.array(Weights.fit(ViewScores(scores, *np.ones((5, 200))), truth).weights)
     assert 0 < weights[0].max() < 0.1 < weights[1].min()
     assert min(*built_in().without_neighbours[:-1], *built_in().with_neighbours[:-1]) > 0
 
@@ -140,7 +140,7 @@ def random_cosines():
 
 
 def read(cosines, pool, allowed):
-    """Both readings of texts 0 and 1."""
+    """Both scores of texts 0 and 1."""
     views = np.array([np.eye(30), cosines])
     cohort, to_pool = Cohort(views[:, pool, pool]), views[:, :2, pool]
     direct = cohort.direct(views[:, :2, :2], to_pool, cohort.regress(to_pool), allowed)
@@ -249,9 +249,9 @@ def test_a_corpus_of_two_problems_gets_no_sure_answer(caplog):
 
 def random_view_scores(number=2000):
     random = np.random.default_rng(0)
-    readings = random.normal(size=(number, 1, 3)) * random.exponential(3, (number, 5, 3))
+    scores = random.normal(size=(number, 1, 3)) * random.exponential(3, (number, 5, 3))
     impostors = np.rint(3 * 1000 ** random.random(number))
-    return ViewScores(readings, random.random(number), impostors, *random.random((3, number)))
+    return ViewScores(scores, random.random(number), impostors, *random.random((3, number)))
 
 
 def test_the_odds_never_pass_a_third_of_the_number_of_impostors():
@@ -276,7 +276,7 @@ def test_a_doubt_weakens_its_side_and_turns_no_answer(sign, change, sides):
 
 def test_a_stronger_reading_never_lowers_the_score():
     views = random_view_scores()
-    stronger = views._replace(readings=views.readings + 0.1)
+    stronger = views._replace(values=views.values + 0.1)
     assert (built_in().answer(stronger) >= built_in().answer(views)).all()
 
 
@@ -303,9 +303,9 @@ def test_a_text_that_is_only_shorter_is_of_the_same_kind():
 def test_the_margin_is_measured_against_distinct_known_texts(bench):
     questioned, first, second = (with_speech(1, seed) for seed in range(3))
     knowns = [first], [first, first + " So."], [first, second], [first, with_speech(2, 0)]
-    readings = ViewScores.of(bench.scores([(questioned, *each) for each in knowns])).readings
-    assert not readings[:2, :, 2].any()
-    alike, mixed = readings[2:, :, 0] - readings[2:, :, 2]
+    scores = ViewScores.of(bench.scores([(questioned, *each) for each in knowns])).values
+    assert not scores[:2, :, 2].any()
+    alike, mixed = scores[2:, :, 0] - scores[2:, :, 2]
     assert 0 <= mixed.mean() < alike.mean() / 2 and alike.max() <= 2
 
 

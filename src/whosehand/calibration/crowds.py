@@ -21,7 +21,7 @@ _STEPS = 100
 
 
 @dataclass(frozen=True)
-class Line:
+class Formula:
     """From `inputs` to a log10 ratio. `bounds` are the furthest that its trials support."""
 
     weights: Sequence[float]
@@ -44,8 +44,8 @@ class SearchErrors:
 
 @dataclass(frozen=True)
 class Crowds:
-    search: Line
-    link: Line
+    search: Formula
+    link: Formula
     errors: SearchErrors
 
 

@@ -11,7 +11,7 @@ from whosehand.calibration.network import (
     SLOPE_SCALE,
     TERMS,
     Network,
-    Scores,
+    PairScores,
     terms,
 )
 from whosehand.features.arrays import Flags, Floats, Integers
@@ -23,17 +23,19 @@ _RATES, _DECAYS = (0.1, 0.02, 0.02), (0.003, 0.15, 0.15)  # of mixtures, inner, 
 _NOISE = 0.2
 
 
-def fit(scores: Scores, truth: Flags, weights: Floats, authors: Integers, steps: int) -> Network:
+def fit(
+    scores: PairScores, truth: Flags, weights: Floats, authors: Integers, steps: int
+) -> Network:
     """Each member has its own resample of the authors, so that they differ as data do.
 
     The two classes' `weights` set the odds at which it is fitted, and are no part of its answer.
     """
     random, groups = np.random.default_rng(0), scores.products.shape[2]
     draws = random.choice(len(truth), (steps, _BATCH), p=weights / weights.sum())
-    sample = Scores._make(each[draws[:30].ravel()] for each in scores)
+    sample = PairScores._make(each[draws[:30].ravel()] for each in scores)
     scale = (np.abs(sample.products[:, 2]).mean(axis=0)[:, None] + 1e-3) ** -0.5
     width, resampled = COMPARISONS * _MIXTURES + sample.facts.shape[1], authors.max() + 1
-    say = random.exponential(size=(_MEMBERS, resampled, 1)).astype(np.float32) / _BATCH
+    resamples = random.exponential(size=(_MEMBERS, resampled, 1)).astype(np.float32) / _BATCH
     fitted = [
         0.5 * random.standard_normal((_MEMBERS, groups, _MIXTURES), np.float32),
         random.standard_normal((_MEMBERS, width + 1, 2 + _HIDDEN), np.float32) / (3 * width) ** 0.5,
@@ -49,9 +51,11 @@ def fit(scores: Scores, truth: Flags, weights: Floats, authors: Integers, steps:
 
     means, squares = ([np.zeros_like(each) for each in fitted] for _ in range(2))
     for step, rows in enumerate(draws, 1):
-        batch, start = Scores._make(each[rows] for each in scores), random.integers(15 * _BATCH)
+        batch, start = PairScores._make(each[rows] for each in scores), random.integers(15 * _BATCH)
         seen = noise[:, start : start + _BATCH]
-        found = gradients(network(), batch, truth[rows], say[:, authors[rows]], seen, float(prior))
+        found = gradients(
+            network(), batch, truth[rows], resamples[:, authors[rows]], seen, float(prior)
+        )
         pace = min(step / 50, 1) * (1 - step / steps)
         for array, gradient, mean, square, rate, decay in zip(
             fitted, found, means, squares, _RATES, _DECAYS, strict=True
@@ -66,7 +70,7 @@ def fit(scores: Scores, truth: Flags, weights: Floats, authors: Integers, steps:
 
 
 def gradients(
-    network: Network, batch: Scores, truth: Flags, weights: Floats, noise: Floats, prior: float
+    network: Network, batch: PairScores, truth: Flags, weights: Floats, noise: Floats, prior: float
 ) -> list[Floats]:
     """Of the weighted log loss: for the log of the mixtures, the inner and the outer weights.
 

@@ -11,8 +11,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from whosehand.calibration.logistic import sigmoid
-from whosehand.calibration.network import Network, Scores
-from whosehand.calibration.trials import Record
+from whosehand.calibration.network import Network, PairScores
+from whosehand.calibration.trials import TrialRecord
 from whosehand.features.archives import pack, unpack
 from whosehand.features.arrays import Floats
 
@@ -42,7 +42,7 @@ class Networks(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Calibration:
+class RatioCalibration:
     """Few trials pass the strangeness `strangest`: of whole texts, and with something set aside.
 
     Even a blend that does not fit has some use, and `least_share` is its share of the ratio then.
@@ -51,10 +51,10 @@ class Calibration:
     networks: Networks
     strangest: tuple[float, float]
     least_share: float
-    record: Record
+    record: TrialRecord
 
     def __call__(
-        self, at_large: Scores | None, blended: Scores | None, reduced: bool = False
+        self, at_large: PairScores | None, blended: PairScores | None, reduced: bool = False
     ) -> Calibrated:
         """The better the blend fits, the more its ratio counts beside the word list's."""
         none: Floats = np.zeros(1)
@@ -83,9 +83,9 @@ class Calibration:
             for name in Networks._fields
         )
         whole, reduced, least_share = arrays["numbers"].tolist()
-        return cls(networks, (whole, reduced), least_share, Record.from_arrays(arrays))
+        return cls(networks, (whole, reduced), least_share, TrialRecord.from_arrays(arrays))
 
 
 @cache
-def shipped() -> Calibration:
-    return Calibration.unpacked(FILE.read_bytes())
+def shipped() -> RatioCalibration:
+    return RatioCalibration.unpacked(FILE.read_bytes())

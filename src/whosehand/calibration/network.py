@@ -34,7 +34,7 @@ FURTHEST = 4  # standard deviations; an input is never taken to lie further out
 SLOPE_SCALE = 0.3
 
 
-class Scores(NamedTuple):
+class PairScores(NamedTuple):
     """`products` is eight by groups. A fact may be NaN. A first axis may list comparisons."""
 
     products: Floats
@@ -77,12 +77,12 @@ class Network:
     inner: Floats
     outer: Floats
 
-    def __call__(self, scores: Scores) -> Floats:
+    def __call__(self, scores: PairScores) -> Floats:
         """Members by comparisons: log10 odds."""
         inputs = self.standardised(scores).clip(-FURTHEST, FURTHEST)
         return np.asarray(self.layers(inputs).odds[..., 0] / np.log(10))
 
-    def strangeness(self, scores: Scores) -> Floats:
+    def strangeness(self, scores: PairScores) -> Floats:
         """By comparison: the mean square of the inputs that describe either text alone."""
         last = COMPARISONS * self.mixtures.shape[2]
         own = self.standardised(scores)[..., last - last * OF_ONE_TEXT // COMPARISONS : last]
@@ -99,7 +99,7 @@ class Network:
         tiled = np.broadcast_to(facts, (len(self.mixtures), *facts.shape))
         return np.concatenate([*comparisons(mixed), tiled], axis=2)
 
-    def standardised(self, scores: Scores) -> Floats:
+    def standardised(self, scores: PairScores) -> Floats:
         inputs = self.inputs(self.mixed(scores.products), scores.facts)
         return np.nan_to_num((inputs - self.centre) / self.spread)
 

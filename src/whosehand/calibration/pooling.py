@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from whosehand.calibration.trials import Record
+from whosehand.calibration.trials import TrialRecord
 from whosehand.features.archives import pack, unpack
 from whosehand.features.arrays import Flags, Floats
 
@@ -60,7 +60,7 @@ class Pooling:
 
     among: Floats
     against_outsider: Floats
-    record: Record
+    record: TrialRecord
 
     def __call__(self, standings: Standings) -> tuple[Floats, Floats]:
         """Each candidate's log odds among them all, and their log10 ratio against an outsider."""
@@ -77,7 +77,7 @@ class Pooling:
     @classmethod
     def unpacked(cls, content: bytes) -> Self:
         arrays = unpack(content)
-        return cls(arrays["among"], arrays["against_outsider"], Record.from_arrays(arrays))
+        return cls(arrays["among"], arrays["against_outsider"], TrialRecord.from_arrays(arrays))
 
 
 @cache

@@ -12,8 +12,8 @@ from whosehand.features.arrays import Flags, Floats, Integers
 
 # The questioned text is by the known author, by any stranger, or by the nearest in subject.
 SAME, RANDOM, NEAR = range(3)
-# Each kind's say in a calibration. In a dispute the rival nearly always shares the subject.
-_SAY = np.array([1, 0.35, 0.65])
+# Each kind's weight in a calibration. In a dispute the rival nearly always shares the subject.
+_KIND_WEIGHTS = np.array([1, 0.35, 0.65])
 _STEP = 0.05
 _LIKE_SHARE = 0.2  # of the trials, those nearest to a case in length
 _FEWEST = 200  # true authors' trials behind an error rate, if the language has them at any length
@@ -37,9 +37,9 @@ class Trials(NamedTuple):
 
     def weights(self) -> Floats:
         """Each side's add up to 1, and within a kind each author counts alike."""
-        cells = self.known_authors * len(_SAY) + self.kinds
+        cells = self.known_authors * len(_KIND_WEIGHTS) + self.kinds
         weights = 1 / np.bincount(cells)[cells]
-        weights *= _SAY[self.kinds] / np.bincount(self.kinds, weights)[self.kinds]
+        weights *= _KIND_WEIGHTS[self.kinds] / np.bincount(self.kinds, weights)[self.kinds]
         return np.asarray(weights / np.bincount(self.same, weights)[self.same.astype(int)])
 
     def pairs(self) -> int:
@@ -73,7 +73,7 @@ class Tested(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Record:
+class TrialRecord:
     """The calibration's trials, each with the ratio from a fit that left its corpus out.
 
     `sources` numbers each one's corpus, whose name is language-genre. `helped` says whether it had
@@ -95,8 +95,8 @@ class Record:
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
         corpora = msgspec.json.decode(arrays["corpora"].tobytes(), type=list[str])
-        kinds, known, asked, hundredths, sources, helped, *words = arrays["record"].astype(int)
-        trials = Trials(kinds, known, asked, hundredths / 100)
+        kinds, known, questioned, hundredths, sources, helped, *words = arrays["record"].astype(int)
+        trials = Trials(kinds, known, questioned, hundredths / 100)
         return cls(corpora, trials, sources, helped > 0, np.column_stack(words))
 
     def like(self, language: str, helped: bool, words: tuple[int, int]) -> Tested:

@@ -52,9 +52,9 @@ def decide(
     lowest, highest = min(lowest, ceiling), min(highest, ceiling)
     figures = (ratio + Z * spread * np.array([-1, 0, 1])).clip(lowest, highest)
     # Past four decimals, machines may differ.
-    low, held, high = (round(figure, 4) for figure in figures.tolist())
-    verdict: Verdict = "same" if held > 0 else "different"
-    if reasons or abs(held) < DECISIVE or low <= 0 <= high:
+    low, limited, high = (round(figure, 4) for figure in figures.tolist())
+    verdict: Verdict = "same" if limited > 0 else "different"
+    if reasons or abs(limited) < DECISIVE or low <= 0 <= high:
         verdict = "inconclusive"
     bounded = not reasons and not lowest <= ratio <= highest
-    return Decision(held, (low, high), verdict, reasons, bounded)
+    return Decision(limited, (low, high), verdict, reasons, bounded)

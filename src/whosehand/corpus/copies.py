@@ -77,11 +77,11 @@ def near_copies(shingles: Sequence[Counts]) -> list[tuple[int, int]]:
     In a family of more than NEIGHBOURS + 1 copies not every pair is listed, only those that lie
     near each other in the given order.
     """
-    sizes, keys, holders = _by_shingle(shingles)
+    sizes, keys, texts = _by_shingle(shingles)
     meetings = []
     for step in range(1, NEIGHBOURS + 1):
         alike = np.flatnonzero(keys[step:] == keys[:-step])
-        meetings.append(holders[alike] * len(sizes) + holders[alike + step])
+        meetings.append(texts[alike] * len(sizes) + texts[alike + step])
     pairs, shared = np.unique(np.concatenate(meetings), return_counts=True)
     first, second = np.divmod(pairs, len(sizes))
     copied = is_copy(shared, np.minimum(sizes[first], sizes[second]))

@@ -77,24 +77,24 @@ def _recurring(table: PhraseTable, authors: Integers, has_lines: Flags) -> Vocab
         pairs = np.sort(columns[places[among]].astype(np.int64) << 32 | values[among])
         return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] >> 32, minlength=len(repeated))
 
-    holders = distinct(table.texts[places])
-    places = places[holders[columns[places]] > 1]
+    frequencies = distinct(table.texts[places])
+    places = places[frequencies[columns[places]] > 1]
     if not len(places):
         return NO_FORMULAS.phrases
     texts = table.texts[places]
     in_draft, in_signature = _positions(places, table.texts, has_lines)
-    formula = (holders >= _FEWEST_TEXTS) & (distinct(texts, ~in_draft) > 0)
-    formula |= (holders > _MOST_DRAFTS) | (distinct(authors[texts]) >= _FEWEST_TEXTS)
+    formula = (frequencies >= _FEWEST_TEXTS) & (distinct(texts, ~in_draft) > 0)
+    formula |= (frequencies > _MOST_DRAFTS) | (distinct(authors[texts]) >= _FEWEST_TEXTS)
     formula |= distinct(texts, in_signature & ~in_draft) > 1
     return Vocabulary(repeated.keys[formula])
 
 
-def _positions(places: Integers, holders: Integers, has_lines: Flags) -> tuple[Flags, Flags]:
+def _positions(places: Integers, owners: Integers, has_lines: Flags) -> tuple[Flags, Flags]:
     """For each of these phrases, whether its text is a draft, and whether it is in a signature."""
-    texts = holders[places]
+    texts = owners[places]
     edges = run_starts(texts.astype(np.uint64))
     firsts, sizes = edges[:-1], np.diff(edges)
-    starts, stops = (holders.searchsorted(texts[firsts], side) for side in ("left", "right"))
+    starts, stops = (owners.searchsorted(texts[firsts], side) for side in ("left", "right"))
     gaps = np.diff(places, prepend=0)
     gaps[firsts] = np.maximum(places[firsts] - starts, stops - places[edges[1:] - 1])
     drafts = (sizes >= _SHORTEST_DRAFT) & (np.maximum.reduceat(gaps, firsts) < _OWN_PASSAGE)

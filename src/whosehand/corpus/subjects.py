@@ -19,9 +19,9 @@ def subject_likeness(authors: Sequence[Sequence[str]]) -> Floats:
     """Authors by authors: the TF-IDF cosine without the commonest words. It is -1 with oneself."""
     outputs = [" ".join(work[: _CHARACTERS // len(own)] for work in own) for own in authors]
     words = Bundle(outputs).ngrams(_WORDS)
-    held = words.document_frequencies()
-    counts = words.table(Vocabulary(held.keys)).counts
-    rarity = np.log((1 + len(authors)) / (1 + held.values)) + 1
+    frequencies = words.document_frequencies()
+    counts = words.table(Vocabulary(frequencies.keys)).counts
+    rarity = np.log((1 + len(authors)) / (1 + frequencies.values)) + 1
     rarity[np.argsort(-counts.sum(axis=0), kind="stable")[:_COMMONEST]] = 0
     vectors = counts * rarity
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)

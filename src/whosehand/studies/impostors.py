@@ -27,8 +27,8 @@ class Likeness:
     def __init__(self, group: Sequence[Counts], background: Sequence[Counts]) -> None:
         self._topical = Vocabulary.most_widespread([*group, *background], _TOPIC_TOKENS)
         self._common = Vocabulary.most_widespread([*group, *background], _GENRE_TOKENS)
-        holders = np.count_nonzero(self._topical.matrix(background), axis=0)
-        self._rarity = np.log((len(background) + 1) / (holders + 1)).astype(np.float32)
+        frequencies = np.count_nonzero(self._topical.matrix(background), axis=0)
+        self._rarity = np.log((len(background) + 1) / (frequencies + 1)).astype(np.float32)
         self._rarity[self._common.contains(self._topical.keys)] = 0
         usual = np.sqrt(self._common.matrix(background))
         self._mean, self._spread = usual.mean(axis=0), usual.std(axis=0) + 1e-3

@@ -20,14 +20,14 @@ _log = logging.getLogger(__name__)
 _USUAL_NUMBER = 200
 
 
-class Group(NamedTuple):
+class AuthorGroup(NamedTuple):
     name: str
     language: str
 
 
 def works_of(
     texts: Sequence[StoredText], strings: Mapping[str, str], shingles: Sequence[Counts]
-) -> dict[tuple[Group, str], list[Work]]:
+) -> dict[tuple[AuthorGroup, str], list[Work]]:
     """By group and author. Texts with the same `work` in their metadata are parts of one."""
     copies = redundant(shingles, [t.wording for t in texts], [t.author for t in texts])
     if copies:
@@ -36,7 +36,7 @@ def works_of(
     parts = defaultdict(list)
     for text in (text for place, text in enumerate(texts) if place not in copies):
         whole = (text.details or {}).get("work") or text.digest
-        parts[Group(text.group, text.language), str(text.author), whole].append(text)
+        parts[AuthorGroup(text.group, text.language), str(text.author), whole].append(text)
     works = defaultdict(list)
     for (group, author, whole), members in parts.items():
         joined = "\n\n".join(strings[member.digest] for member in members)
@@ -52,7 +52,7 @@ class Drawing:
     seed: int
 
     def corpora(
-        self, works: Mapping[tuple[Group, str], Sequence[Work]], shares: Mapping[str, float]
+        self, works: Mapping[tuple[AuthorGroup, str], Sequence[Work]], shares: Mapping[str, float]
     ) -> dict[str, dict[str, list[Problem]]]:
         """The problems of each corpus, by group."""
         oeuvres = {key: Oeuvre(own, self.lengths, self.seed) for key, own in works.items()}
@@ -86,7 +86,9 @@ class Drawing:
         questioned, known, _ = self.lengths
         return f"{questioned:,} words in some works and {known:,} in others"
 
-    def _problems(self, corpus: str, group: Group, oeuvres: Sequence[Oeuvre]) -> list[Problem]:
+    def _problems(
+        self, corpus: str, group: AuthorGroup, oeuvres: Sequence[Oeuvre]
+    ) -> list[Problem]:
         if len(oeuvres) < 2:
             _log.warning("'%s' gets no group %s, which has one author.", corpus, group.name)
             return []
@@ -118,7 +120,7 @@ def _deal(authors: Sequence[str], shares: Mapping[str, float]) -> dict[str, set[
     return {name: dealt[name] for name in shares}
 
 
-def _problem(group: Group, number: int, sample: Pairing) -> Problem:
+def _problem(group: AuthorGroup, number: int, sample: Pairing) -> Problem:
     genre = group.name.removeprefix(group.language).removeprefix("-") or None
     questioned, *known = map(_document, (sample.questioned, *sample.known))
     name = f"{'-'.join(group.name.split())}-{number:04}"

@@ -36,7 +36,7 @@ _DAMAGE = (
 )
 
 
-class Source(NamedTuple):
+class GenreSource(NamedTuple):
     """A genre's authors: those who were learnt from, and those who were held back for trials.
 
     The figures are of those trials. A file of the first format has none that still hold.
@@ -55,13 +55,13 @@ class Source(NamedTuple):
 class _About(msgspec.Struct):
     format: int
     language: str
-    sources: list[Source]
+    sources: list[GenreSource]
 
 
 @dataclass(frozen=True)
 class Background:
     language: str
-    sources: Sequence[Source]
+    sources: Sequence[GenreSource]
     writers: Writers
     fingerprint: str = ""
     format: int = FORMAT

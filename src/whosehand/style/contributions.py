@@ -11,17 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from whosehand.calibration.model import shipped
-from whosehand.calibration.network import Scores, comparisons
+from whosehand.calibration.network import PairScores, comparisons
 from whosehand.corpus.forms import Aspect
 from whosehand.features.arrays import Floats, Integers, Keys
-from whosehand.style.counting import KINDS, Table
+from whosehand.style.counting import KINDS, FeatureTable
 from whosehand.style.pair import BAND_OF_LEVEL, BANDS, own_products
 from whosehand.style.rates import expected_roots
 from whosehand.style.sides import Side
 from whosehand.style.weighing import Weigher
 from whosehand.style.writers import Writers
 
-Passages = Sequence[Table]  # of one side
+Passages = Sequence[FeatureTable]  # of one side
 
 _NUDGE = 1e-5  # of a group's size
 
@@ -46,14 +46,14 @@ def contributions(weigher: Weigher, questioned: Side, known: Side, aside: Aspect
     sides = [side.tables(aside, population.kept) for side in (questioned, known)]
     features = _features([*sides[0], *sides[1]])
     columns, kinds = population.find(features)
-    # For each metric that was learnt: eight products by readings by its features.
+    # For each metric that was learnt: eight products by vectors by its features.
     learnt = [
         _learnt(writers, blend.levels[at], sides) * np.float32(blend.shares[at])
         for at, writers in enumerate(population.writers)
         if blend
     ]
-    readings = sum((each.sum(axis=2, dtype=float) for each in learnt), np.zeros((8, 1)))
-    *of_groups, of_readings = _slopes(*scores, readings, bool(aside))
+    vectors = sum((each.sum(axis=2, dtype=float) for each in learnt), np.zeros((8, 1)))
+    *of_groups, of_vectors = _slopes(*scores, vectors, bool(aside))
 
     effects, likeness = np.zeros((8, len(kinds))), np.zeros(KINDS)
     usuals = population.at_large, blend and blend.usual
@@ -66,7 +66,7 @@ def contributions(weigher: Weigher, questioned: Side, known: Side, aside: Aspect
     for writers, places, products in zip(
         population.writers, population.places, learnt, strict=True
     ):
-        parts = np.einsum("prf,pr->pf", products, of_readings)
+        parts = np.einsum("prf,pr->pf", products, of_vectors)
         effects += np.pad(parts, ((0, 0), (0, 1))).take(places.take(columns), axis=1)
         own_kinds = writers.rates.kinds[writers.metric.columns]
         likeness += np.bincount(own_kinds, parts[:2].sum(axis=0), KINDS)
@@ -75,29 +75,29 @@ def contributions(weigher: Weigher, questioned: Side, known: Side, aside: Aspect
 
 
 def _slopes(
-    at_large: Scores | None, blended: Scores | None, readings: Floats, reduced: bool
+    at_large: PairScores | None, blended: PairScores | None, vectors: Floats, reduced: bool
 ) -> list[Floats]:
-    """The ratio's, in both sets of products and in those of the learnt metrics' `readings`."""
+    """The ratio's, in both sets of products and in those of the learnt metrics' `vectors`."""
 
-    def slopes(products: Floats, at_large: Scores | None, blended: Scores | None) -> Floats:
+    def slopes(products: Floats, at_large: PairScores | None, blended: PairScores | None) -> Floats:
         ratios, steps = shipped()(at_large, blended, reduced).ratios.mean(axis=0), _steps(products)
         rises = (ratios[1:] - ratios[0]).reshape(products.shape)
         return np.asarray(rises / np.where(steps, steps, np.inf))
 
-    def nudged(scores: Scores) -> Scores:
+    def nudged(scores: PairScores) -> PairScores:
         products = _nudged(scores.products[0])
-        return Scores(products, scores.facts.repeat(len(products), axis=0))
+        return PairScores(products, scores.facts.repeat(len(products), axis=0))
 
     found: list[Floats] = [np.zeros(0)] * 3
     if at_large:
         found[0] = slopes(at_large.products[0], nudged(at_large), blended)
     if blended:
         found[1] = slopes(blended.products[0], at_large, nudged(blended))
-        # The comparisons of the readings are the last of the facts.
-        last = np.array([comparisons(each).ravel() for each in _nudged(readings)])
-        moved = Scores._make(each.repeat(len(last), axis=0) for each in blended)
+        # The comparisons of the vectors are the last of the facts.
+        last = np.array([comparisons(each).ravel() for each in _nudged(vectors)])
+        moved = PairScores._make(each.repeat(len(last), axis=0) for each in blended)
         moved.facts[:, -last.shape[1] :] += last - last[0]
-        found[2] = slopes(readings, at_large, moved)
+        found[2] = slopes(vectors, at_large, moved)
     return found
 
 
@@ -114,18 +114,18 @@ def _nudged(products: Floats) -> Floats:
     return each
 
 
-def _mean(scores: Scores | None) -> Scores | None:
+def _mean(scores: PairScores | None) -> PairScores | None:
     """Of the pairs of passages, as one comparison."""
-    return scores and Scores._make(each.mean(0, float, keepdims=True) for each in scores)
+    return scores and PairScores._make(each.mean(0, float, keepdims=True) for each in scores)
 
 
-def _features(tables: Passages) -> Table:
+def _features(tables: Passages) -> FeatureTable:
     """A table of all their features, of which only the keys and kinds count."""
     keys, firsts = np.unique(np.concatenate([each.keys for each in tables]), return_index=True)
     return tables[0]._replace(keys=keys, kinds=np.concatenate([t.kinds for t in tables])[firsts])
 
 
-def _roots(table: Table, keys: Keys) -> tuple[Floats, Integers]:
+def _roots(table: FeatureTable, keys: Keys) -> tuple[Floats, Integers]:
     """The whole and each part, by features; and their lengths."""
     counts, lengths = table.dense(keys), np.append(table.lengths.sum(), table.lengths)
     roots = np.sqrt(np.vstack([counts.sum(axis=0), counts]) / lengths[:, None], dtype=np.float32)
@@ -141,9 +141,9 @@ def _excesses(side: Passages, keys: Keys, levels: Integers) -> Iterator[tuple[Fl
 def _learnt(writers: Writers, levels: Integers, sides: Sequence[Passages]) -> Floats:
     metric, keys = writers.metric, writers.rates.keys[writers.metric.columns]
 
-    def read(table: Table) -> tuple[Floats, Floats]:
+    def read(table: FeatureTable) -> tuple[Floats, Floats]:
         """Damped, projected and undamped. The projection is spread back over its features."""
-        *parts, projected, weighted = metric.readings(metric.weighted(*_roots(table, keys), levels))
+        *parts, projected, weighted = metric.vectors(metric.weighted(*_roots(table, keys), levels))
         damped = np.hstack(parts)
         back = projected @ metric.projection
         return np.stack([damped, damped, weighted], 1), np.stack([damped, back, weighted], 1)

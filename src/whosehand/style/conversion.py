@@ -44,10 +44,10 @@ def from_first_format(arrays: Arrays, word_list: WordList | None) -> Writers:
     if not rates.values.min() > 0:
         raise ValueError("a rate is not above 0")
     metric = Metric.of(rates, columns, joined("mean", 0.5)[places], joined("weights")[places])
-    anchors = STEP * joined("anchors")[:, places]
+    directions = STEP * joined("anchors")[:, places]
     metric = replace(
         metric,
-        damping=metric.damped(anchors, len(anchors)),
+        damping=metric.damped(directions, len(directions)),
         projection=metric.projected(rates, np.hstack(projection)[:, places]),
     )
     facts = np.append(0, np.full(FACTS - 1, np.nan))[None]

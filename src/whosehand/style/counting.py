@@ -48,7 +48,7 @@ _KIND_BITS = np.uint64(5)
 _DIGIT = re.compile(r"\d")
 
 
-class Table(NamedTuple):
+class FeatureTable(NamedTuple):
     """Some texts' counts: an entry in `columns`, `rows` and `counts` for each that is not 0.
 
     `keys` ascend, and `kinds` go with them. `lengths` has each text's tokens.
@@ -67,18 +67,18 @@ class Table(NamedTuple):
     def document_frequencies(self) -> Integers:
         return np.bincount(self.columns, minlength=len(self.keys))
 
-    def where(self, features: Flags) -> "Table":
+    def where(self, features: Flags) -> "FeatureTable":
         kept, places = features.take(self.columns), (features.cumsum() - 1).astype(np.int32)
         entries = places.take(self.columns[kept]), self.rows[kept], self.counts[kept]
-        return Table(self.keys[features], self.kinds[features], *entries, self.lengths)
+        return FeatureTable(self.keys[features], self.kinds[features], *entries, self.lengths)
 
-    def merged(self, labels: Integers) -> "Table":
+    def merged(self, labels: Integers) -> "FeatureTable":
         """With one row for each label. `labels` has one for each text, ascending from 0."""
         rows = labels.astype(np.uint16).take(self.rows)
         starts = run_starts(self.columns.astype(np.uint64) << np.uint64(16) | rows)[:-1]
         entries = self.columns[starts], rows[starts], np.add.reduceat(self.counts, starts)
         lengths = np.bincount(labels, self.lengths).astype(int)
-        return Table(self.keys, self.kinds, *entries, lengths)
+        return FeatureTable(self.keys, self.kinds, *entries, lengths)
 
     def dense(self, keys: Keys | None = None) -> Floats:
         """Texts by these features, in any order, or else by its own."""
@@ -93,7 +93,7 @@ class Table(NamedTuple):
         return matrix[:, :width]
 
 
-def count(texts: Sequence[str], kept: Vocabulary) -> Table:
+def count(texts: Sequence[str], kept: Vocabulary) -> FeatureTable:
     """Of up to 65,536 folded texts. `kept` are the words that masking leaves."""
     bundle, found = Bundle([_DIGIT.sub("0", text) for text in texts]), []
     for view, (name, features) in enumerate(feature_sets(kept).items()):
@@ -111,7 +111,7 @@ def count(texts: Sequence[str], kept: Vocabulary) -> Table:
     packed = packed.take(entries[:-1])
     starts = run_starts(packed >> SPARE_BITS)
     firsts = packed.take(starts[:-1])
-    return Table(
+    return FeatureTable(
         firsts >> SPARE_BITS << SPARE_BITS,
         (firsts & np.uint64(31)).view(np.int64),
         np.repeat(np.arange(len(firsts), dtype=np.int32), np.diff(starts)),
@@ -146,11 +146,11 @@ def _symbol_traits(view: str, text: Text, symbols: Symbols, kept: Vocabulary) ->
 
 def _traits(features: FeatureSet, of_symbols: Integers) -> Integers:
     """Those of each n-gram, in the order of its keys."""
-    by_order, held, spaces = [], of_symbols, of_symbols == SPACE
+    by_order, traits, spaces = [], of_symbols, of_symbols == SPACE
     for order in range(1, features.longest + 1):
         if order > 1:
-            held = held[:-1] | of_symbols[order - 1 :]
+            traits = traits[:-1] | of_symbols[order - 1 :]
         if order >= features.shortest:
-            ends = spaces[: len(held)] * np.uint8(OPENS) | spaces[order - 1 :] * np.uint8(CLOSES)
-            by_order.append(held | ends | np.uint8(LONG * (2 * order > features.longest)))
+            ends = spaces[: len(traits)] * np.uint8(OPENS) | spaces[order - 1 :] * np.uint8(CLOSES)
+            by_order.append(traits | ends | np.uint8(LONG * (2 * order > features.longest)))
     return np.concatenate(by_order)

@@ -23,7 +23,7 @@ _RIDGE = 0.3 / 240  # for each passage
 
 @dataclass(frozen=True)
 class Metric:
-    """`columns` are its features among the rates, view by view; `edges` part its three readings.
+    """`columns` are its features among the rates, view by view; `edges` split them in three parts.
 
     `mean` is how far the usual passage's root counts lie from what the rates predict.
     `damping` and `projection` are directions by features.
@@ -82,7 +82,7 @@ class Metric:
         return damping
 
     def projected(self, rates: Rates, directions: Floats) -> Floats:
-        """The `projection` on these directions, on the scale of the other readings."""
+        """The `projection` on these directions, on the scale of the other vectors."""
         variances = np.square(self.weights) * _chance(rates, self.columns)
         size = float(np.square(directions).sum(axis=0) @ variances) ** 0.5
         return (directions / (size or 1)).astype(np.float32)
@@ -94,8 +94,8 @@ class Metric:
         roots *= self.weights
         return roots
 
-    def readings(self, weighted: Floats) -> list[Floats]:
-        """Texts by features, five times: the three readings, the projection, and all undamped."""
+    def vectors(self, weighted: Floats) -> list[Floats]:
+        """Texts by features, five times: the three parts, the projection, and all undamped."""
         damped = [
             weighted[:, part] - weighted[:, part] @ self.damping[:, part].T @ self.damping[:, part]
             for part in self._parts()

@@ -14,13 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.calibration.network import Scores, comparisons
+from whosehand.calibration.network import PairScores, comparisons
 from whosehand.corpus.cuts import cut
 from whosehand.corpus.forms import Aspect
 from whosehand.features.arrays import Flags, Floats, Integers, Keys
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
-from whosehand.style.counting import KINDS, Table, count, shown_without
+from whosehand.style.counting import KINDS, FeatureTable, count, shown_without
 from whosehand.style.population import Blend, Population, Usual
 from whosehand.style.postings import Postings
 from whosehand.style.rates import LEVEL_RATES, LEVELS, expected_roots
@@ -47,9 +47,9 @@ class _Excess(NamedTuple):
 
 
 class _Vectors(NamedTuple):
-    """A text in one metric: by reading, the whole and the mean part; and its three products."""
+    """A text in one metric: each vector of the whole and of the mean part, and three products."""
 
-    readings: Sequence[Floats]
+    vectors: Sequence[Floats]
     own: Floats
 
 
@@ -78,12 +78,12 @@ class Panel:
         self.blended = _stacked([each.blended for each in profiles])
 
 
-def counted(text: str, parts: int, kept: Vocabulary) -> Table:
+def counted(text: str, parts: int, kept: Vocabulary) -> FeatureTable:
     edges = np.arange(parts + 1) * count_words(text) // parts
     return count(cut(text, pairwise(edges.tolist())), kept)
 
 
-def profile(table: Table, population: Population, blend: Blend | None) -> Profile:
+def profile(table: FeatureTable, population: Population, blend: Blend | None) -> Profile:
     """`table` has a row for each part of the text."""
     counts, lengths = table.dense(), np.append(table.lengths.sum(), table.lengths)
     roots = np.sqrt(np.vstack([counts.sum(axis=0), counts]) / lengths[:, None], dtype=np.float32)
@@ -100,7 +100,7 @@ def profile(table: Table, population: Population, blend: Blend | None) -> Profil
         dense = np.zeros((len(roots), len(writers.metric.columns) + 1), np.float32)
         dense[:, population.places[at].take(columns)] = roots
         weighted = writers.metric.weighted(dense[:, :-1], lengths, blend.levels[at])
-        learnt.append(_vectors(writers.metric.readings(weighted)))
+        learnt.append(_vectors(writers.metric.vectors(weighted)))
     features = table.keys, cells.astype(np.uint16), summed[:2].astype(np.float32)
     return Profile(*features, int(lengths[0]), excesses[0], excesses[1], learnt)
 
@@ -112,7 +112,7 @@ def scores(
     blend: Blend | None,
     aside: Aspect,
     facts: Floats,
-) -> tuple[Scores | None, Scores | None]:
+) -> tuple[PairScores | None, PairScores | None]:
     """Against the language at large, and against the blend, with a row for each known text.
 
     `facts` are more for both to hold, known texts by facts.
@@ -126,7 +126,7 @@ def scores(
     at_large = blended = None
     if population.at_large and questioned.at_large and known.at_large:
         found = _products(shared.sum(4), questioned.at_large, known.at_large, population.at_large)
-        at_large = Scores(found * shown, facts.astype(np.float32))
+        at_large = PairScores(found * shown, facts.astype(np.float32))
     if blend and questioned.blended and known.blended:
         found = _products(shared.sum(3), questioned.blended, known.blended, blend.usual) * shown
         # How much of each text's excess over the language at large is left.
@@ -136,7 +136,7 @@ def scores(
         mean = np.einsum("w,kwpr->pkr", blend.shares, learnt)
         # The learnt comparisons stay last.
         more = np.tile(blend.facts, (number, 1)), left, *comparisons(mean)
-        blended = Scores(found, np.hstack([facts, *more]).astype(np.float32))
+        blended = PairScores(found, np.hstack([facts, *more]).astype(np.float32))
     return at_large, blended
 
 
@@ -169,14 +169,14 @@ def _excess(
     return _Excess(sums, expected, own_products(whole, mean_part, each_part, len(lengths) - 1))
 
 
-def _vectors(readings: Sequence[Floats]) -> _Vectors:
+def _vectors(vectors: Sequence[Floats]) -> _Vectors:
     # For so few rows, a matrix product is slower than a dot product of each two.
-    products = np.array([np.vecdot(rows[:, None], rows) for rows in readings], float)
-    parts, number = products[:, 1:, 1:], len(readings[0]) - 1
+    products = np.array([np.vecdot(rows[:, None], rows) for rows in vectors], float)
+    parts, number = products[:, 1:, 1:], len(vectors[0]) - 1
     own = own_products(
         products[:, 0, 0], parts.mean(axis=(1, 2)), parts.trace(0, 1, 2) / number, number
     )
-    return _Vectors([np.array([rows[0], rows[1:].mean(axis=0)]) for rows in readings], own)
+    return _Vectors([np.array([rows[0], rows[1:].mean(axis=0)]) for rows in vectors], own)
 
 
 def own_products(whole: Floats, mean_part: Floats, each_part: Floats, parts: int) -> Floats:
@@ -185,7 +185,7 @@ def own_products(whole: Floats, mean_part: Floats, each_part: Floats, parts: int
 
 
 def _learnt_products(questioned: _Vectors, known: _Vectors) -> Floats:
-    pairs = zip(questioned.readings, known.readings, strict=True)
+    pairs = zip(questioned.vectors, known.vectors, strict=True)
     between = np.array([np.vecdot(one, other) for one, other in pairs]).T
     return np.vstack([between, questioned.own, known.own])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from whosehand.features.arrays import Floats, Integers
 from whosehand.features.vocabulary import Vocabulary
-from whosehand.style.counting import KINDS, Table
+from whosehand.style.counting import KINDS, FeatureTable
 from whosehand.style.rates import LEVELS, Rates, levels_of
 from whosehand.style.word_lists import WordList
 from whosehand.style.writers import Writers
@@ -63,13 +63,13 @@ class Population:
             self.places.append(np.full(len(self._vocabulary) + 1, len(own), np.int32))
             self.places[-1][own] = np.arange(len(own))
 
-    def find(self, table: Table) -> tuple[Integers, Integers]:
+    def find(self, table: FeatureTable) -> tuple[Integers, Integers]:
         """Each feature's column, or the one after the last; and its kind."""
         columns, found = self._vocabulary.find(table.keys)
         kinds = np.where(found, self.rates.kinds.take(columns, mode="clip"), table.kinds)
         return np.where(found, columns, len(self._vocabulary)), kinds
 
-    def blend(self, tables: Iterable[Table]) -> Blend | None:
+    def blend(self, tables: Iterable[FeatureTable]) -> Blend | None:
         """None if there is only a word list."""
         if not self.writers:
             return None
@@ -92,7 +92,7 @@ class Population:
             np.array([bool(self.at_large), of_genres.sum(), of_genres.max(), *means]),
         )
 
-    def _shares(self, tables: Iterable[Table]) -> Floats:
+    def _shares(self, tables: Iterable[FeatureTable]) -> Floats:
         """Each genre's, by maximum likelihood for Poisson counts, in multiplicative steps."""
         counts = np.zeros(len(self._vocabulary) + 1, np.float32)
         for table in tables:

@@ -9,7 +9,7 @@ from whosehand.features.archives import Arrays
 from whosehand.features.arrays import Flags, Floats, Integers, Keys
 from whosehand.features.counts import run_starts
 from whosehand.features.vocabulary import Vocabulary
-from whosehand.style.counting import KINDS, SPARE_BITS, Table
+from whosehand.style.counting import KINDS, SPARE_BITS, FeatureTable
 from whosehand.style.views import expected_root
 
 # Rates are rounded to levels, of which the first stands for a feature that was never met.
@@ -37,7 +37,7 @@ class Rates(NamedTuple):
     values: Floats
 
     @classmethod
-    def of(cls, table: Table) -> Self:
+    def of(cls, table: FeatureTable) -> Self:
         values = (table.totals() / table.lengths.sum()).astype(np.float32)
         return cls(table.keys, table.kinds, values[None])
 

@@ -12,7 +12,7 @@ from whosehand.corpus.forms import Aspect, lacking, reduced
 from whosehand.corpus.templates import Templates
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
-from whosehand.style.counting import Table
+from whosehand.style.counting import FeatureTable
 from whosehand.style.pair import KNOWN_PARTS, QUESTIONED_PARTS, Profile, counted, profile
 from whosehand.style.population import Blend, Population
 from whosehand.style.word_lists import WordList
@@ -36,7 +36,7 @@ class Side:
         self._passages = _passages(self.text, longest, parts if parts == KNOWN_PARTS else 1)
         self.words = min(int(self._sizes.sum()), longest)
         self._reduced: dict[tuple[str, Aspect], str] = {}
-        self._tables: dict[tuple[Aspect, Vocabulary], list[Table]] = {}
+        self._tables: dict[tuple[Aspect, Vocabulary], list[FeatureTable]] = {}
         self._profiles: dict[Population, tuple[Blend | None, list[Profile]]] = {}
 
     @classmethod
@@ -75,7 +75,7 @@ class Side:
             self._reduced[text, aside] = reduced(text, aside, self._lexicon)
         return self._reduced[text, aside]
 
-    def tables(self, aside: Aspect, kept: Vocabulary) -> list[Table]:
+    def tables(self, aside: Aspect, kept: Vocabulary) -> list[FeatureTable]:
         if (aside, kept) not in self._tables:
             texts = (self.reduced(text, aside) for text in self._passages)
             self._tables[aside, kept] = [counted(text, self._parts, kept) for text in texts]

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.calibration.model import Calibrated, Calibration, shipped
-from whosehand.calibration.network import Scores
+from whosehand.calibration.model import Calibrated, RatioCalibration, shipped
+from whosehand.calibration.network import PairScores
 from whosehand.calibration.trials import Tested
 from whosehand.calibration.verdicts import DECISIVE, Decision, Reason, decide
 from whosehand.corpus.forms import NOTHING, Aspect
@@ -31,8 +31,8 @@ class Comparison(NamedTuple):
     """Steps 1 to 4. Scores have a row for each pair of the two sides' passages."""
 
     aside: Aspect
-    at_large: Scores | None
-    blended: Scores | None
+    at_large: PairScores | None
+    blended: PairScores | None
     words: tuple[int, int]
 
 
@@ -107,13 +107,13 @@ class Weigher:
         return self._blends[aside]
 
 
-def calibrated(comparison: Comparison, language: str, calibration: Calibration) -> Weight:
+def calibrated(comparison: Comparison, language: str, calibration: RatioCalibration) -> Weight:
     """Step 5."""
     return _calibrated_each([comparison], language, calibration)[0]
 
 
 def _calibrated_each(
-    comparisons: Sequence[Comparison], language: str, calibration: Calibration
+    comparisons: Sequence[Comparison], language: str, calibration: RatioCalibration
 ) -> list[Weight]:
     """Of comparisons that set the same aspects aside. The networks take them in one pass."""
     asides, at_large, blended, _ = zip(*comparisons, strict=True)
@@ -125,7 +125,7 @@ def _calibrated_each(
 
 
 def _weight(
-    comparison: Comparison, found: Calibrated, language: str, calibration: Calibration
+    comparison: Comparison, found: Calibrated, language: str, calibration: RatioCalibration
 ) -> Weight:
     """A long text's figures are the means of its passages'."""
     ratios, fit, same_kind, strangeness = (each.mean(axis=-1) for each in found)
@@ -153,9 +153,11 @@ def _facts(questioned: Side, known: Side) -> tuple[bool, float]:
     return known.has_several_works, known.templates.share(questioned.templates) ** 0.5
 
 
-def _joined(parts: Sequence[Scores | None]) -> Scores | None:
-    return parts[0] and Scores._make(map(np.concatenate, zip(*filter(None, parts), strict=True)))
+def _joined(parts: Sequence[PairScores | None]) -> PairScores | None:
+    return parts[0] and PairScores._make(
+        map(np.concatenate, zip(*filter(None, parts), strict=True))
+    )
 
 
-def _rows(scores: Scores | None, rows: Flags) -> Scores | None:
-    return scores and Scores(scores.products[rows], scores.facts[rows])
+def _rows(scores: PairScores | None, rows: Flags) -> PairScores | None:
+    return scores and PairScores(scores.products[rows], scores.facts[rows])

@@ -10,7 +10,7 @@ from whosehand.corpus.cuts import passages
 from whosehand.features.arrays import Floats, Integers
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
-from whosehand.style.counting import Table, count
+from whosehand.style.counting import FeatureTable, count
 from whosehand.style.metric import PASSAGE, Metric, by_view, leading_directions
 from whosehand.style.rates import Rates, levels_of
 
@@ -26,7 +26,7 @@ _DAMPED, _PROJECTED = 48, 64  # directions
 class Passages(NamedTuple):
     """Some authors' passages, counted. `authors` and `works` number each one's origin, in order."""
 
-    table: Table
+    table: FeatureTable
     authors: Integers
     works: Integers
 
@@ -46,7 +46,7 @@ class Genre(NamedTuple):
 
     rates: Rates
     sample: Passages
-    outputs: Sequence[Table]
+    outputs: Sequence[FeatureTable]
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Writers:
         keys, levels = rates.keys[columns], levels_of(rates.values[:, columns])
         metric = Metric.of(rates, columns, np.zeros(len(keys), np.float32), np.ones(len(keys)))
 
-        def weighted(table: Table, genre: int) -> Floats:
+        def weighted(table: FeatureTable, genre: int) -> Floats:
             roots = np.sqrt(table.counts / table.lengths.take(table.rows), dtype=np.float32)
             dense = table._replace(counts=roots).dense(keys)
             return metric.weighted(dense, table.lengths, levels[genre])
@@ -109,7 +109,7 @@ class Writers:
         between = []
         for at, genre in enumerate(genres):
             for table in genre.outputs:
-                rows = np.hstack(metric.readings(weighted(table, at))[:3])
+                rows = np.hstack(metric.vectors(weighted(table, at))[:3])
                 rows -= rows.mean(axis=0)
                 between.append(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1e-9))
         number = min(_PROJECTED, sum(len(rows) - 1 for rows in between))

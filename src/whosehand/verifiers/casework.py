@@ -43,7 +43,7 @@ class Casework(Verifier, frozen=True):
     """The likelihood ratio of `verify`, with the pool as its reference."""
 
     name = "casework"
-    version = 3
+    version = 2
     uses_seed = False
     background: Annotated[
         bool, msgspec.Meta(description="Use the background, where the language has one")

@@ -21,7 +21,7 @@ from whosehand.style.views import FUSION_VIEWS, PHRASES, PUNCTUATION, STEP, cosi
 from whosehand.verifiers.base import Scorer, Verifier
 from whosehand.verifiers.fusion_weights import Combination, ViewScores, Weights, built_in
 
-# Past these, a reading counts less and less: a shared quotation should not settle a case.
+# Past these, a score counts less and less: a shared quotation should not settle a case.
 _DIRECT_KNEE, _NEIGHBOURS_KNEE = 3.0, 0.5
 # Known texts may be chapters of one work, so no more likeness than this is asked of another.
 _MOST_EXPECTED = 2.0
@@ -70,7 +70,7 @@ class FusionScorer(Scorer):
     most_texts, first_batch = 512, 1_000_000
 
     def __init__(self, pool: Pool, library: CountCache) -> None:
-        # The exclusion of copies needs the shingles next, and so shares this reading of the pool.
+        # The exclusion of copies needs the shingles next, and so shares this pass over the pool.
         library.prepare([LOWER_CASE_WORDS, SHINGLES], pool.texts)
         self.model, self._pool = StyleModel.fit(pool.texts, library, fusion_views)
         self.feature_sets = self.model.feature_sets
@@ -93,10 +93,10 @@ class FusionScorer(Scorer):
         tokens, impostors = self._tokens(batch.texts, batch.library), batch.allowed.sum(axis=1)
         vectors, to_pool, novelty = self._place(batch)
         read = self._read(batch, vectors, to_pool, np.log1p(tokens))
-        readings, agreed, gaps = map(np.array, zip(*read, strict=True))
+        scores, agreed, gaps = map(np.array, zip(*read, strict=True))
         known_novelty = batch.mean_over_known(novelty[batch.pair_known])
         return ViewScores(
-            readings,
+            scores,
             confidence=_confidence(batch, tokens, impostors),
             impostors=impostors,
             agreement=_agreement(agreed),
@@ -125,7 +125,7 @@ class FusionScorer(Scorer):
     def _read(
         self, batch: Batch, placed: list[list[Floats]], to_pool: Floats, log_tokens: Floats
     ) -> Iterator[tuple[Floats, Floats, float]]:
-        """For each trial: views by readings, the views' agreement on neighbours, the kind gap."""
+        """For each trial: views by scores, the views' agreement on neighbours, the kind gap."""
         weights, known = self._cohort.regress(to_pool), batch.known_by_trial()
         columns = np.array([self._row_of.get(text, -1) for text in batch.texts])
         for questioned, others, allowed in zip(batch.questioned, known, batch.allowed, strict=True):
@@ -140,7 +140,7 @@ class FusionScorer(Scorer):
             neighbours, agreed = self._cohort.neighbours(near, allowed)
             lengths = log_tokens[own], self._log_tokens[allowed]
             gap = kind_gap(near.compress(allowed, axis=2), *lengths)
-            yield _readings(direct, neighbours, among), agreed, gap
+            yield _scores(direct, neighbours, among), agreed, gap
 
     def _phrases(self, texts: Sequence[str], library: CountCache) -> CountTable:
         view = self.model.views[PHRASES]
@@ -151,8 +151,8 @@ class FusionScorer(Scorer):
         return np.array([text.length for text in counts], float)
 
 
-def _readings(direct: Floats, neighbours: Floats, among: Floats) -> Floats:
-    """Views by readings. The third is the margin of the first over the known texts' own."""
+def _scores(direct: Floats, neighbours: Floats, among: Floats) -> Floats:
+    """Views by scores. The third is the margin of the first over the known texts' own."""
     to_known = _DIRECT_KNEE * np.arcsinh(direct[:, 0, 1:].mean(axis=1) / _DIRECT_KNEE)
     shared = _NEIGHBOURS_KNEE * np.arcsinh(neighbours / _NEIGHBOURS_KNEE)
     margin, distinct = np.zeros_like(to_known), among[0, 1:, 1:] < _REPEATED

@@ -1,4 +1,4 @@
-"""From fusion's readings to its answer, by weights that are fitted or built in."""
+"""From fusion's scores to its answer, by weights that are fitted or built in."""
 
 import logging
 from functools import cache
@@ -27,9 +27,9 @@ _FEW_IMPOSTORS = 8  # with so many, the log odds are halved
 
 
 class ViewScores(NamedTuple):
-    """Trials by views by readings, and for each trial the signs of how far to trust them."""
+    """Trials by views by scores, and for each trial the signs of how far to trust them."""
 
-    readings: Floats
+    values: Floats
     confidence: Floats
     impostors: Floats
     agreement: Floats
@@ -42,8 +42,8 @@ class ViewScores(NamedTuple):
         return cls(flat.reshape(len(flat), len(FUSION_VIEWS), len(_EVEN_WEIGHTS)), *signs.T)
 
     def scores(self) -> Scores:
-        details = np.column_stack([self.readings.reshape(len(self.readings), -1), *self[1:]])
-        return Scores((self.readings * _EVEN_WEIGHTS).sum(axis=2).sum(axis=1), details)
+        details = np.column_stack([self.values.reshape(len(self.values), -1), *self[1:]])
+        return Scores((self.values * _EVEN_WEIGHTS).sum(axis=2).sum(axis=1), details)
 
     @property
     def same_author_neighbours(self) -> Floats:
@@ -69,7 +69,7 @@ class Combination(Calibration, frozen=True):
 
 
 class Weights(Combination, frozen=True):
-    """Log odds = confidence * (weighted readings + intercept). `weights` is views by readings."""
+    """Log odds = confidence * (weighted scores + intercept). `weights` is views by scores."""
 
     label: ClassVar[str] = "fitted weights"
     weights: tuple[tuple[float, ...], ...]
@@ -78,8 +78,8 @@ class Weights(Combination, frozen=True):
     @classmethod
     def fit(cls, views: ViewScores, truth: Flags, shrinkage: float = _SHRINKAGE) -> Self:
         """Logistic regression with no weight below 0."""
-        prior = np.broadcast_to(_EVEN_WEIGHTS, views.readings.shape[1:])
-        inputs = views.readings.reshape(len(truth), -1)
+        prior = np.broadcast_to(_EVEN_WEIGHTS, views.values.shape[1:])
+        inputs = views.values.reshape(len(truth), -1)
         weights, intercept = fit_logistic(
             inputs, truth, prior=prior.ravel(), shrinkage=shrinkage, least=0.01
         )
@@ -92,14 +92,14 @@ class Weights(Combination, frozen=True):
         """Each view bears its share of the intercept."""
         weights = np.array(self.weights)
         shares = weights.sum(axis=1) / weights.sum()
-        by_view: Floats = (views.readings * weights).sum(axis=2) + self.intercept * shares
+        by_view: Floats = (views.values * weights).sum(axis=2) + self.intercept * shares
         return by_view * views.confidence[:, None]
 
 
 class BuiltIn(Combination, frozen=True):
     """Training learns how the pool suits the problems. These weights judge it for each trial.
 
-    A set of weights is one for each reading and an intercept, and serves every view. A trial
+    A set of weights is one for each score and an intercept, and serves every view. A trial
     gets a blend of the sets for a pool `without_neighbours` by its authors, and `with_neighbours`.
     """
 
@@ -111,7 +111,7 @@ class BuiltIn(Combination, frozen=True):
     @staticmethod
     def inputs(views: ViewScores) -> Floats:
         """Trials by views by the weights of both sets."""
-        plain = np.dstack([views.readings, np.ones(views.readings.shape[:2])])
+        plain = np.dstack([views.values, np.ones(views.values.shape[:2])])
         plain *= views.confidence[:, None, None]
         sure = views.same_author_neighbours[:, None, None]
         return np.dstack([plain * (1 - sure), plain * sure])

@@ -18,7 +18,7 @@ from whosehand.tabular import plain
 from whosehand.web import examples
 from whosehand.web.jobs import Job, Jobs, Status
 from whosehand.web.kinds import KINDS, Kind
-from whosehand.web.material import Change, Line, Material
+from whosehand.web.material import Change, Line, RoleTexts
 from whosehand.web.openapi import Operation, described
 from whosehand.web.spool import TooLarge, label
 
@@ -27,7 +27,7 @@ T = TypeVar("T")
 _LARGEST_JSON = 2 * limits.TEXT_BYTES
 
 
-class Text(Struct, forbid_unknown_fields=True):
+class TypedText(Struct, forbid_unknown_fields=True):
     """A text that is read as a file of this name would be."""
 
     text: str
@@ -50,7 +50,7 @@ class Creating(Waiting):
     example: Annotated[bool, Meta(description="Use the example's texts")] = False
 
 
-class Naming(Struct):
+class FileName(Struct):
     name: Annotated[str, Meta(description="The file's name, after any folders")]
     author: Line = ""
 
@@ -76,7 +76,7 @@ def job_of(request: Request) -> Job:
     return _jobs(request).find(request.path_params["id"])
 
 
-def material_of(request: Request) -> Material:
+def material_of(request: Request) -> RoleTexts:
     if not (material := job_of(request).material.get(request.path_params["role"])):
         raise HTTPException(404, "This job takes no texts in that role.")
     return material
@@ -84,7 +84,7 @@ def material_of(request: Request) -> Material:
 
 def _creation(kind: type[Kind]) -> Operation:
     roles: list[tuple[str, Any, Any]] = [
-        (role.name, Annotated[list[Text] | Stored, Meta(description=role.title)], [])
+        (role.name, Annotated[list[TypedText] | Stored, Meta(description=role.title)], [])
         for role in kind.roles
     ]
     body = msgspec.defstruct(kind.__name__, roles, bases=(kind,), kw_only=True)
@@ -144,7 +144,7 @@ async def discard(request: Request) -> Response:
 
 async def upload(request: Request) -> Response:
     """Add a file of any format to a role. The request's body is the file."""
-    job, material, asked = job_of(request), material_of(request), _query(request, Naming)
+    job, material, asked = job_of(request), material_of(request), _query(request, FileName)
     job.check_open()
     file = await job.spool.add(label(asked.name), request.stream(), _declared(request))
     job.check_open()
@@ -213,7 +213,7 @@ _OPERATIONS = [
     Operation("DELETE", "/jobs/{id}", discard, gives=None, status=204),
     Operation("POST", "/jobs/{id}/start", start, Waiting, dict[str, Any], State),
     Operation("POST", "/jobs/{id}/cancel", cancel, Waiting, gives=State),
-    Operation("POST", "/jobs/{id}/texts/{role}", upload, Naming, bytes, State, 201),
+    Operation("POST", "/jobs/{id}/texts/{role}", upload, FileName, bytes, State, 201),
     Operation("PATCH", "/jobs/{id}/texts/{role}", correct, body=Change, gives=State),
     Operation("GET", "/jobs/{id}/texts/{role}", preview, Waiting),
     Operation("GET", "/jobs/{id}/answer.{format}", download, gives=bytes),
@@ -224,7 +224,7 @@ _OPERATIONS = [
 ROUTES = [Route(f"/api{each.path}", each.endpoint, methods=[each.method]) for each in _OPERATIONS]
 
 
-async def _bring(job: Job, material: Material, texts: list[Text] | Stored) -> None:
+async def _bring(job: Job, material: RoleTexts, texts: list[TypedText] | Stored) -> None:
     async def whole(text: str) -> AsyncIterator[bytes]:
         yield text.encode()
 

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from whosehand import WhosehandError, Workspace
 from whosehand.web import api, pages
 from whosehand.web.jobs import Jobs
-from whosehand.web.library import Library
+from whosehand.web.library import StoredCases
 from whosehand.web.spool import TooLarge
 from whosehand.web.tasks import FAULT
 
@@ -35,7 +35,7 @@ def application(workspace: Workspace) -> Starlette:
         exception_handlers=dict.fromkeys(errors, _failed),
         lifespan=lifespan,
     )
-    app.state.workspace, app.state.jobs, app.state.library = workspace, jobs, Library(workspace)
+    app.state.workspace, app.state.jobs, app.state.library = workspace, jobs, StoredCases(workspace)
     return app
 
 

@@ -13,7 +13,7 @@ from whosehand import UsageError, Workspace
 from whosehand.progress import Progress
 from whosehand.web.answers import Answer
 from whosehand.web.kinds import Kind
-from whosehand.web.material import Material
+from whosehand.web.material import RoleTexts
 from whosehand.web.spool import Spool
 from whosehand.web.tasks import Task
 
@@ -29,7 +29,7 @@ class Job:
 
     def __init__(self, kind: Kind, workspace: Workspace) -> None:
         self.id, self.kind, self._workspace = secrets.token_hex(8), kind, workspace
-        self.material = {role.name: Material() for role in kind.roles}
+        self.material = {role.name: RoleTexts() for role in kind.roles}
         self.spool, self.touched = Spool(), time.monotonic()
         self.task: Task[Answer] | None = None
 
@@ -93,7 +93,7 @@ class Job:
     def _let_go(self) -> None:
         for material in self.material.values():
             material.forget_reading()
-        self.material = {name: Material() for name in self.material}
+        self.material = {name: RoleTexts() for name in self.material}
         self.spool.close()
 
 

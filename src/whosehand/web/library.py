@@ -23,7 +23,7 @@ class Listing:
     error: str | None = None
 
 
-class Library:
+class StoredCases:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._latest = workspace, Listing()
         self._task: Task[Listing] | None = None

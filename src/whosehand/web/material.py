@@ -28,7 +28,7 @@ class Change(Struct, forbid_unknown_fields=True):
     author_column: Line | UnsetType = UNSET
 
 
-class Material:
+class RoleTexts:
     def __init__(self) -> None:
         self.files: dict[str, UploadedFile] = {}
         self.corpus, self._choices = "", Upload(())

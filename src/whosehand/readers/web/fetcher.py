@@ -18,7 +18,7 @@ from whosehand.errors import UsageError, WhosehandError
 from whosehand.readers import limits
 from whosehand.readers.download import HEADERS, body, explained
 from whosehand.readers.locations import describe
-from whosehand.readers.web.guard import Guard
+from whosehand.readers.web.guard import PublicOnly
 
 ROBOT = "whosehand"
 ATTEMPTS = 3
@@ -71,7 +71,7 @@ class Fetcher:
         inner = transport or httpx.HTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
         agent = HEADERS["User-Agent"] + (f" ({contact})" if contact else "")
         self._client = httpx.Client(
-            transport=Guard(url.host, inner),
+            transport=PublicOnly(url.host, inner),
             headers=HEADERS | {"User-Agent": agent},
             timeout=limits.PAGE_SECONDS / 2,
         )

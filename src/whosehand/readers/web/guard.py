@@ -27,7 +27,7 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast
 
 
-class Guard(httpx.BaseTransport):
+class PublicOnly(httpx.BaseTransport):
     """Sends a request only to `trusted_host`, or to a host whose every address is public.
 
     It connects to the very address that it checked, so a second DNS answer cannot differ. As a

@@ -46,7 +46,7 @@ class Round(NamedTuple):
     validation: RankValidation | None
 
 
-class Result(NamedTuple):
+class ContestResult(NamedTuple):
     """`own` has what is set aside between the questioned text and each candidate."""
 
     own: Mapping[str, Aspect]
@@ -111,7 +111,7 @@ class Contest:
                 weigher = Weigher(populations.lent(others), [sides[name] for name in fold])
                 self.weighers |= dict.fromkeys(fold, weigher)
 
-    def results(self, questioned: Sequence[Sequence[Work]]) -> Iterator[Result]:
+    def results(self, questioned: Sequence[Sequence[Work]]) -> Iterator[ContestResult]:
         """One for each group of works by one hand. None depends on another."""
         sides = [Side.questioned(joined(works), self.populations.word_list) for works in questioned]
         owns = [
@@ -131,7 +131,7 @@ class Contest:
         for at, own in enumerate(owns):
             side = sides.pop(0)  # and so its counts are let go
             rounds = {a: self.round(side, a, rankings.get((at, a))) for a in asides[at]}
-            yield Result(own, rounds)
+            yield ContestResult(own, rounds)
 
     def ranker(self, aside: Aspect) -> Ranker | None:
         """Among the candidates whose texts show all but these aspects, if they are several."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from whosehand.features.arrays import Floats, Integers
 from whosehand.features.vocabulary import Vocabulary
-from whosehand.studies.attribution.sketches import WIDTHS, Form, Sketch, tables
+from whosehand.studies.attribution.sketches import WIDTHS, Sketch, Sketcher, tables
 from whosehand.style.collection import Kernel
 from whosehand.style.model import Placed, mixed
 from whosehand.style.views import SHARES, View
@@ -28,7 +28,7 @@ _FLAT = 1e-9
 class Crowd:
     """A text's answer depends on no other text."""
 
-    def __init__(self, sketches: Sequence[Sketch], form: Form) -> None:
+    def __init__(self, sketches: Sequence[Sketch], form: Sketcher) -> None:
         self._sketches, self._form = sketches, form
 
     def nearest(self, text: Sketch) -> tuple[Integers, Floats]:
@@ -81,7 +81,7 @@ class Crowd:
 
 
 class _Members:
-    def __init__(self, sketches: Sequence[Sketch], form: Form) -> None:
+    def __init__(self, sketches: Sequence[Sketch], form: Sketcher) -> None:
         self.views, self.placed = list[View](), Placed()
         for (name, spec), table in zip(form.views.items(), tables(sketches), strict=True):
             columns = Vocabulary(np.arange(WIDTHS[name], dtype=np.uint64))

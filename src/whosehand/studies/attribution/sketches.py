@@ -39,7 +39,7 @@ _STEPS = 3  # a root count is kept in thirds, which is far finer than chance mov
 _COUNT_OF_ROOT = np.rint(np.square(np.arange(256) / _STEPS)).astype(np.float32)
 
 
-class Form(NamedTuple):
+class Sketcher(NamedTuple):
     """How texts are read for their sketches. Only sketches in one form can be compared."""
 
     language: str

@@ -13,7 +13,7 @@ from whosehand.corpus.subjects import subject_likeness
 from whosehand.features.arrays import Floats, Integers, Keys
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.studies.background.privacy import anonymous
-from whosehand.style.counting import LONG, TRAITS_OF_KIND, UNCOMMON, Table
+from whosehand.style.counting import LONG, TRAITS_OF_KIND, UNCOMMON, FeatureTable
 from whosehand.style.metric import by_view
 from whosehand.style.rates import Rates
 from whosehand.style.writers import Authors, Genre, Passages, Writers, passages_of
@@ -26,7 +26,7 @@ _USERS = 8, 20  # a feature is listed if over half the authors use it, within th
 _LISTED, _WEIGHTED = 60_000, 24_000  # features
 _SUBJECT_WEIGHT = 1.3
 _EXPONENT = 0.3
-_MOST_SAY = 1500  # authors
+_MOST_COUNTED = 1500  # authors
 
 
 class Learnt(NamedTuple):
@@ -56,7 +56,7 @@ def learn_genre(authors: Authors, kept: Vocabulary) -> Learnt:
     outputs = [group.table.merged(group.authors) for group in groups]
     listed = _listed(outputs, int(np.clip(len(authors) // 2 + 1, *_USERS)))
 
-    def within(table: Table) -> Table:
+    def within(table: FeatureTable) -> FeatureTable:
         return table.where(Vocabulary(listed.keys).contains(table.keys))
 
     sums, numbers = np.zeros((4, len(listed.keys))), np.zeros((4, 1))
@@ -74,11 +74,11 @@ def combined(learnt: Sequence[Learnt], kept: Vocabulary) -> Writers:
     rates = Rates.stacked([each.genre.rates for each in learnt])
     moments = Rates.stacked([each.genre.rates._replace(values=each.moments) for each in learnt])
     by_genre = moments.values.reshape(len(learnt), 4, -1)
-    sizes, says = np.array(
-        [(each.passages**0.5, min(each.authors, _MOST_SAY) ** 0.75) for each in learnt]
+    sizes, weights = np.array(
+        [(each.passages**0.5, min(each.authors, _MOST_COUNTED) ** 0.75) for each in learnt]
     ).T
     frequency = sizes @ by_genre[:, 0] / sizes.sum()
-    variance, same, near = np.tensordot(says / says.sum(), by_genre[:, 1:], 1)
+    variance, same, near = np.tensordot(weights / weights.sum(), by_genre[:, 1:], 1)
     # Few authors give a noisy estimate, so then no feature is ruled out.
     floor = 0.002 + max(sum(each.pairs for each in learnt), 1) ** -0.5
     worth = (
@@ -97,7 +97,7 @@ def _by_work(passages: Sequence[tuple[int, str]]) -> list[str]:
     return [" ".join(text for at, text in passages if at == work) for work in dict(passages)]
 
 
-def _listed(outputs: Sequence[Table], fewest: int) -> Rates:
+def _listed(outputs: Sequence[FeatureTable], fewest: int) -> Rates:
     """The features that enough authors use. Pairs with an uncommon word could be chained."""
     keys, firsts, columns = np.unique(
         np.concatenate([table.keys for table in outputs]), return_index=True, return_inverse=True
@@ -117,7 +117,7 @@ def _moments(group: Passages, nearest: Integers, keys: Keys) -> tuple[Floats, Fl
     each, in_work = np.bincount(group.authors), np.bincount(group.works)
     total = len(group.authors)
 
-    def summed(own: Table, values: Floats) -> Floats:
+    def summed(own: FeatureTable, values: Floats) -> Floats:
         whole = own._replace(counts=values).merged(np.zeros(len(own.lengths), int))
         return whole.dense(keys).ravel()
 

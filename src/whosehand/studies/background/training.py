@@ -13,7 +13,7 @@ from whosehand.features.words import count_words
 from whosehand.metrics.measures import cllr
 from whosehand.progress import Progress
 from whosehand.studies.background.genres import GROUP, Learnt, combined, learn_genre
-from whosehand.style.background import Background, Source
+from whosehand.style.background import Background, GenreSource
 from whosehand.style.metric import PASSAGE
 from whosehand.style.pair import KNOWN_PARTS
 from whosehand.style.populations import Populations, common_words
@@ -41,13 +41,13 @@ def train(language: str, genres: Mapping[str, Authors], progress: Progress) -> B
     for authors in learning:
         progress("Learning the genres", len(learnt), len(learning))
         learnt.append(learn_genre(authors, kept))
-    writers, sources = combined(learnt, kept), list[Source]()
+    writers, sources = combined(learnt, kept), list[GenreSource]()
     populations = Populations(language, listed, writers)
     for name, (authors, held_back) in split.items():
         progress("Trying the background", len(sources), len(split))
         words = sum(count_words(work) for works in (*authors, *held_back) for work in works)
         figures = _tried(populations, held_back)
-        sources.append(Source(name, len(authors), len(held_back), words, *figures))
+        sources.append(GenreSource(name, len(authors), len(held_back), words, *figures))
     return Background(language, sources, writers)
 
 

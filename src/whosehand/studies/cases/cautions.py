@@ -7,9 +7,9 @@ from whosehand.calibration.verdicts import DECISIVE, Reason
 from whosehand.corpus.cuts import passages
 from whosehand.corpus.forms import describe
 from whosehand.errors import first_few
-from whosehand.studies.attribution.contest import Contest, Result
+from whosehand.studies.attribution.contest import Contest, ContestResult
 from whosehand.studies.cases.notes import paths
-from whosehand.studies.cases.screening import Comparison
+from whosehand.studies.cases.screening import Question
 from whosehand.style.metric import PASSAGE
 from whosehand.style.populations import FEWEST_ALONE, MOST_AUTHORS
 from whosehand.style.sides import Side
@@ -18,12 +18,14 @@ _MOST_CHECKED = 12  # known works that are each set against the rest
 _SHORTEST_CHECKED = 100
 
 
-def cautions(comparison: Comparison, contest: Contest, result: Result, first: str) -> Iterator[str]:
-    if comparison.nameless and len(comparison.reference) >= FEWEST_ALONE:
-        yield f"{len(comparison.nameless)} reference texts have no author and went unused."
-    if len(comparison.reference) > MOST_AUTHORS:
-        yield f"Of the reference's {len(comparison.reference):,} authors, {MOST_AUTHORS} were used."
-    yield from _set_aside(comparison, contest, result)
+def cautions(
+    question: Question, contest: Contest, result: ContestResult, first: str
+) -> Iterator[str]:
+    if question.nameless and len(question.reference) >= FEWEST_ALONE:
+        yield f"{len(question.nameless)} reference texts have no author and went unused."
+    if len(question.reference) > MOST_AUTHORS:
+        yield f"Of the reference's {len(question.reference):,} authors, {MOST_AUTHORS} were used."
+    yield from _set_aside(question, contest, result)
     populations, weight = contest.populations, result.entry(first).weight
     if weight and populations.brought and not populations.reference and populations:
         yield "The reference has a single author, which is too few to learn from. It went unused."
@@ -31,7 +33,7 @@ def cautions(comparison: Comparison, contest: Contest, result: Result, first: st
         yield "The reference is of another kind than the case's texts, so it counts for little."
 
 
-def has_fitting_reference(contest: Contest, result: Result, name: str) -> bool:
+def has_fitting_reference(contest: Contest, result: ContestResult, name: str) -> bool:
     """Whether the population fits the texts, and owes at least a fair share of that to it."""
     weight = result.entry(name).weight
     if not (weight and weight.fitted and contest.populations.reference):
@@ -40,10 +42,10 @@ def has_fitting_reference(contest: Contest, result: Result, name: str) -> bool:
     return bool(blend and blend.shares[-1] >= 1 / (2 * len(blend.shares)))
 
 
-def misfits(comparison: Comparison, contest: Contest) -> Iterator[str]:
+def misfits(question: Question, contest: Contest) -> Iterator[str]:
     """The known work, if there is one, that the others speak against while they agree."""
     ((author, weigher),), listed = contest.weighers.items(), contest.populations.word_list
-    checked = [work for work in comparison.known[author] if work.words >= _SHORTEST_CHECKED]
+    checked = [work for work in question.known[author] if work.words >= _SHORTEST_CHECKED]
     checked = sorted(checked, key=lambda work: -work.words)[:_MOST_CHECKED]
     if len(checked) < 3:
         return
@@ -62,7 +64,7 @@ def misfits(comparison: Comparison, contest: Contest) -> Iterator[str]:
         )
 
 
-def _set_aside(comparison: Comparison, contest: Contest, result: Result) -> Iterator[str]:
+def _set_aside(question: Question, contest: Contest, result: ContestResult) -> Iterator[str]:
     by_aside = defaultdict(list)
     for name, aside in result.own.items():
         by_aside[aside].append(name)
@@ -72,6 +74,6 @@ def _set_aside(comparison: Comparison, contest: Contest, result: Result) -> Iter
             known = all(contest.sides[name].lacking == aside for name in names)
             yield (
                 f"Set aside{whom}: {describe(aside)}. The form of "
-                f"{'the known texts' if known else comparison.name} may be a typist's, a machine's "
+                f"{'the known texts' if known else question.name} may be a typist's, a machine's "
                 "or an editor's, so the two sides were compared only in what both can show."
             )

@@ -13,7 +13,7 @@ from whosehand.corpus.copies import variety
 from whosehand.corpus.passages import Work, joined
 from whosehand.features.words import count_words
 from whosehand.progress import Progress
-from whosehand.studies.attribution.contest import Contest, Result
+from whosehand.studies.attribution.contest import Contest, ContestResult
 from whosehand.studies.attribution.runoff import Runoff
 from whosehand.studies.cases.cautions import cautions, misfits
 from whosehand.studies.cases.description import describe
@@ -21,7 +21,7 @@ from whosehand.studies.cases.evidence import evidence_of, unweighed, validation_
 from whosehand.studies.cases.records import Evidence, Exhibit, Finding, FirstPass, Outcome, Request
 from whosehand.studies.cases.rivals import attributed
 from whosehand.studies.cases.rolling import Windows, rolled
-from whosehand.studies.cases.screening import Comparison, screen
+from whosehand.studies.cases.screening import Question, screen
 from whosehand.style.background import Background
 from whosehand.style.populations import FEWEST_ALONE, Populations
 from whosehand.style.sides import Side
@@ -40,9 +40,9 @@ class Weighed(NamedTuple):
     """A finding, and what it was worked out from."""
 
     finding: Finding
-    comparison: Comparison
+    question: Question
     contest: Contest | None = None
-    result: Result | None = None
+    result: ContestResult | None = None
 
 
 def examine(
@@ -53,16 +53,16 @@ def examine(
     progress: Progress,
 ) -> tuple[Outcome, list[Weighed]]:
     screened = screen(exhibits, texts, request.together or request.kind == "verify", progress)
-    examiner, comparisons = Examiner(request, texts, backgrounds), screened.comparisons
+    examiner, questions = Examiner(request, texts, backgrounds), screened.questions
     if request.shortlists:
-        comparisons = list(map(Comparison.shortlisted, comparisons, request.shortlists))
+        questions = list(map(Question.shortlisted, questions, request.shortlists))
     by_place: dict[int, Weighed] = {}
-    progress("Weighing the texts", 0, len(comparisons))
-    for place, each in examiner.weighed(comparisons):
+    progress("Weighing the texts", 0, len(questions))
+    for place, each in examiner.weighed(questions):
         listed = each.finding.candidates[: request.top]
         by_place[place] = each._replace(finding=replace(each.finding, candidates=listed))
-        progress("Weighing the texts", len(by_place), len(comparisons))
-    weighed = [by_place[place] for place in range(len(comparisons))]
+        progress("Weighing the texts", len(by_place), len(questions))
+    weighed = [by_place[place] for place in range(len(questions))]
     findings = [each.finding for each in weighed]
     outcome = Outcome(
         screened.language,
@@ -86,10 +86,10 @@ class Examiner:
         self._repeats = cache(lambda works: is_repetitive(joined(works)))
         self._populations = cache(self._new_populations)
 
-    def weighed(self, comparisons: Sequence[Comparison]) -> Iterator[tuple[int, Weighed]]:
+    def weighed(self, questions: Sequence[Question]) -> Iterator[tuple[int, Weighed]]:
         """Each with its place. Those that have the same candidates and reference go together."""
         alike, side = defaultdict(list), cache(self._new_side)
-        for place, each in enumerate(comparisons):
+        for place, each in enumerate(questions):
             known = tuple((name, tuple(works)) for name, works in each.known.items())
             known = tuple(pair for pair in known if self._size(pair[1]) >= FEWEST_WORDS)
             if (fault := self._fault(each)) or not known:
@@ -101,25 +101,25 @@ class Examiner:
         for (language, known, reference, _), places in alike.items():
             sides = {name: side(language, works) for name, works in known}
             entered = self._populations(language, reference), dict(known), sides
-            shortlist, is_class = comparisons[places[0]].shortlist, self._request.kind == "screen"
+            shortlist, is_class = questions[places[0]].shortlist, self._request.kind == "screen"
             contest = Runoff(*entered, shortlist) if shortlist else Contest(*entered, is_class)
-            results = contest.results([comparisons[place].questioned for place in places])
+            results = contest.results([questions[place].questioned for place in places])
             for place, result in zip(places, results, strict=True):
-                finding = self._finding(comparisons[place], contest, result)
-                yield place, Weighed(finding, comparisons[place], contest, result)
+                finding = self._finding(questions[place], contest, result)
+                yield place, Weighed(finding, questions[place], contest, result)
             for own in sides.values() if shortlist else ():
                 own.forget()
 
-    def _finding(self, comparison: Comparison, contest: Contest, result: Result) -> Finding:
-        request, blank = self._request, self._unweighed(comparison, None)
-        rolling, warnings = None, list(comparison.warnings)
+    def _finding(self, question: Question, contest: Contest, result: ContestResult) -> Finding:
+        request, blank = self._request, self._unweighed(question, None)
+        rolling, warnings = None, list(question.warnings)
         if request.window is not None:
-            windows = Windows(comparison, self._texts, request.window)
-            rolling, more = rolled(windows, comparison.name, contest, result)
+            windows = Windows(question, self._texts, request.window)
+            rolling, more = rolled(windows, question.name, contest, result)
             warnings += more
         mixed, repeats = (
             bool(rolling and rolling.joints),
-            self._repeats(tuple(comparison.questioned)),
+            self._repeats(tuple(question.questioned)),
         )
         candidates, ceiling = [], inf
         for name in result.order:
@@ -131,34 +131,34 @@ class Examiner:
         finding = replace(blank, candidates=candidates, rolling=rolling, warnings=warnings)
         finding = attributed(finding, result, nameable=not mixed)
         first = finding.candidates[0].author
-        warnings = [*finding.warnings, *cautions(comparison, contest, result, first)]
+        warnings = [*finding.warnings, *cautions(question, contest, result, first)]
         if weight := result.entry(first).weight:
-            warnings += misfits(comparison, contest) if request.kind == "verify" else ()
-            validation = None if comparison.shortlist else validation_of(weight)
+            warnings += misfits(question, contest) if request.kind == "verify" else ()
+            validation = None if question.shortlist else validation_of(weight)
             return replace(finding, validation=validation, warnings=warnings)
-        sides = joined(comparison.questioned), joined(contest.known[first])
+        sides = joined(question.questioned), joined(contest.known[first])
         description = describe(*sides) if request.kind == "verify" else ()
         return replace(finding, warnings=warnings, description=description)
 
-    def _unweighed(self, comparison: Comparison, fault: str | None) -> Finding:
+    def _unweighed(self, question: Question, fault: str | None) -> Finding:
         """With, for each candidate, the `fault` or else what their known texts would lack."""
         found = [
             unweighed(name, fault or _lacking(self._request, name, self._size(tuple(works))))
-            for name, works in comparison.known.items()
+            for name, works in question.known.items()
         ]
-        about = comparison.name, comparison.words, None
-        finding = Finding(*about, found, warnings=comparison.warnings, closed=self._request.closed)
-        if (shortlist := comparison.shortlist) is None:
+        about = question.name, question.words, None
+        finding = Finding(*about, found, warnings=question.warnings, closed=self._request.closed)
+        if (shortlist := question.shortlist) is None:
             return finding
         codes = [Reason.NOT_SHORTLISTED.value]
         found += [Evidence(name, reason_codes=codes) for name in shortlist.others]
-        first_pass = FirstPass(shortlist.candidates, len(comparison.known), crowds.shipped().errors)
+        first_pass = FirstPass(shortlist.candidates, len(question.known), crowds.shipped().errors)
         return replace(finding, candidates=found, first_pass=first_pass)
 
-    def _fault(self, comparison: Comparison) -> str | None:
-        if comparison.fault or (size := self._size(tuple(comparison.questioned))) >= FEWEST_WORDS:
-            return comparison.fault
-        return _too_little(comparison.name, size)
+    def _fault(self, question: Question) -> str | None:
+        if question.fault or (size := self._size(tuple(question.questioned))) >= FEWEST_WORDS:
+            return question.fault
+        return _too_little(question.name, size)
 
     def _new_side(self, language: str, works: _Works) -> Side:
         return Side.known([work.text for work in works], self._populations(language, ()).word_list)
@@ -177,10 +177,10 @@ def populations_of(language: str, backgrounds: Backgrounds, reference: Authors =
     return Populations(language, word_list(language), writers, reference)
 
 
-def _reference(comparison: Comparison) -> tuple[_Works, ...]:
+def _reference(question: Question) -> tuple[_Works, ...]:
     """Beside too few named authors, each text that has none counts as an author of its own."""
-    named = tuple(map(tuple, comparison.reference.values()))
-    return named + tuple((work,) for work in comparison.nameless if len(named) < FEWEST_ALONE)
+    named = tuple(map(tuple, question.reference.values()))
+    return named + tuple((work,) for work in question.nameless if len(named) < FEWEST_ALONE)
 
 
 def is_repetitive(text: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from whosehand.calibration.verdicts import DECISIVE
 from whosehand.errors import first_few
-from whosehand.studies.attribution.contest import Result
+from whosehand.studies.attribution.contest import ContestResult
 from whosehand.studies.attribution.ranking import NAMING, over_rest
 from whosehand.studies.cases.records import Evidence, Finding, Obstacle
 
@@ -17,7 +17,7 @@ from whosehand.studies.cases.records import Evidence, Finding, Obstacle
 _ODDS_OVER_NOBODY = 5
 
 
-def attributed(finding: Finding, result: Result, nameable: bool = True) -> Finding:
+def attributed(finding: Finding, result: ContestResult, nameable: bool = True) -> Finding:
     """`finding` has each candidate's evidence against an outsider, in the result's order."""
     weighed, rest = finding.candidates[: len(result.own)], finding.candidates[len(result.own) :]
     if not weighed[1:]:

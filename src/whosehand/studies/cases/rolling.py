@@ -9,13 +9,13 @@ from whosehand.corpus.cuts import cut, passage_spans
 from whosehand.corpus.forms import Aspect
 from whosehand.corpus.passages import Work
 from whosehand.features.arrays import Floats
-from whosehand.studies.attribution.contest import Contest, Result
+from whosehand.studies.attribution.contest import Contest, ContestResult
 from whosehand.studies.attribution.ranking import Ranker, Ranking, likeness
 from whosehand.studies.attribution.scale import USUAL_RISE, leads
 from whosehand.studies.cases.evidence import evidence_of
 from whosehand.studies.cases.positions import starting_words
 from whosehand.studies.cases.records import SMALLEST_WINDOW, WEAK, Rolling, Segment, Window
-from whosehand.studies.cases.screening import Comparison
+from whosehand.studies.cases.screening import Question
 from whosehand.studies.cases.segments import Hands, Stretch, find_stretches
 from whosehand.style.sides import Side
 from whosehand.style.weighing import Weight
@@ -36,8 +36,8 @@ _LEAST_NOISE = 0.1  # of a window's log10 ratio
 class Windows:
     """The questioned texts as they were handed in, one after another, cut into equal windows."""
 
-    def __init__(self, comparison: Comparison, originals: Mapping[str, str], size: int) -> None:
-        parts = [part for work in comparison.questioned for part in work.parts]
+    def __init__(self, question: Question, originals: Mapping[str, str], size: int) -> None:
+        parts = [part for work in question.questioned for part in work.parts]
         parts.sort(key=lambda part: part.place)
         whole = Work("", "", " ".join(part.text for part in parts if part.text))
         usual = int(np.clip(whole.words // 6, SMALLEST_WINDOW, _USUAL_WINDOW))
@@ -128,7 +128,7 @@ def _stretches(ratios: Floats) -> list[Stretch]:
 
 
 def rolled(
-    windows: Windows, name: str, contest: Contest, result: Result
+    windows: Windows, name: str, contest: Contest, result: ContestResult
 ) -> tuple[Rolling | None, list[str]]:
     """The windows and segments of the text of this `name`, and any warning."""
     if len(windows.texts) < _FEWEST_WINDOWS:

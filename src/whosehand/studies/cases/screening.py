@@ -36,7 +36,7 @@ Works = Mapping[str, Sequence[CaseWork]]
 _CLEANING = "Leaving out other people's words and copies"
 
 
-class Comparison(NamedTuple):
+class Question(NamedTuple):
     """What one questioned text, or several by one hand, is to be weighed on.
 
     `known` has every candidate. `nameless` are the reference's works that have no author. With a
@@ -53,7 +53,7 @@ class Comparison(NamedTuple):
     warnings: Sequence[str]
     shortlist: Shortlist | None = None
 
-    def shortlisted(self, shortlist: Shortlist) -> "Comparison":
+    def shortlisted(self, shortlist: Shortlist) -> "Question":
         """With no other candidates than these."""
         known = {name: self.known[name] for name in shortlist.standings if name in self.known}
         return self._replace(known=known, shortlist=shortlist)
@@ -71,7 +71,7 @@ class Screening(NamedTuple):
     """
 
     language: str
-    comparisons: Sequence[Comparison]
+    questions: Sequence[Question]
     warnings: Sequence[str]
     accounts: Sequence[Account]
     absent: Mapping[str, str]
@@ -111,7 +111,7 @@ def screen(
     languages = languages_of(known)
     others_in = cache(partial(_others, known, reference, tuple(candidates)))
 
-    comparisons, states = [], []
+    questions, states = [], []
     for done, group in enumerate(questioned_groups(parts, together), 1):
         progress(_CLEANING, done, None)
         own = Notes(list(notes.warnings))
@@ -119,13 +119,13 @@ def screen(
         works = own.drop_copies(works_of(own_words))
         written_in = languages_of(works)
         language = max(languages or written_in or [UNKNOWN], key=written_in.__getitem__)
-        comparisons.append(_compared(group, works, language, others_in(language), own))
+        questions.append(_compared(group, works, language, others_in(language), own))
         states.append((own.parts, others_in(language).notes.parts))
     final = _most_used(notes.parts, states)
     return Screening(
-        Counter(each.language for each in comparisons).most_common(1)[0][0],
-        comparisons,
-        list(dict.fromkeys(warning for each in comparisons for warning in each.warnings)),
+        Counter(each.language for each in questions).most_common(1)[0][0],
+        questions,
+        list(dict.fromkeys(warning for each in questions for warning in each.warnings)),
         [part.account for part in final],
         absent_authors(final),
     )
@@ -172,7 +172,7 @@ def _others(
 
 def _compared(
     group: Sequence[Part], works: Sequence[CaseWork], language: str, others: _Others, notes: Notes
-) -> Comparison:
+) -> Question:
     name, fault = name_of(group), None
     notes.warnings += others.notes.warnings
     if not works:
@@ -195,7 +195,7 @@ def _compared(
         fault = (
             fault or "No known text is left once copies and quotations are dropped. Bring others."
         )
-    return Comparison(name, language, questioned, known, *reference, fault, notes.warnings)
+    return Question(name, language, questioned, known, *reference, fault, notes.warnings)
 
 
 def _without_shared(

@@ -8,7 +8,7 @@ from whosehand.corpus.passages import joined
 from whosehand.features.digests import text_digest
 from whosehand.studies.attribution.crowd import Crowd
 from whosehand.studies.attribution.records import Shortlist
-from whosehand.studies.attribution.sketches import Form, Sketch, excerpts
+from whosehand.studies.attribution.sketches import Sketch, Sketcher, excerpts
 from whosehand.studies.cases.material import CaseWork, own_parts, whole_parts
 from whosehand.studies.cases.overlap import KnownPhrases
 from whosehand.studies.cases.records import Exhibit
@@ -28,7 +28,7 @@ class Search:
     def __init__(
         self,
         names: Sequence[str],
-        sketches: Callable[[Form], Sequence[Sketch]],
+        sketches: Callable[[Sketcher], Sequence[Sketch]],
         works: Callable[[Sequence[str]], Sequence[CaseWork]],
     ) -> None:
         self._names, self._works = names, works
@@ -41,7 +41,7 @@ class Search:
 
         The source stays on the shortlist, where the case will find the quotation and tell of it.
         """
-        form = Form(language, Side.questioned(joined(questioned), word_list(language)).lacking)
+        form = Sketcher(language, Side.questioned(joined(questioned), word_list(language)).lacking)
         sources = list[str]()
         for _ in range(_MOST_PASSES):
             sketch = form.sketch([work.text for work in questioned])
@@ -58,7 +58,7 @@ class Search:
         return Shortlist(len(names), {name: standings[name] for name in chosen}, others)
 
 
-def sketch_of(texts: Mapping[str, str], form: Form, keep_all: bool) -> Sketch:
+def sketch_of(texts: Mapping[str, str], form: Sketcher, keep_all: bool) -> Sketch:
     """Of the own words in one writer's texts, which are by digest. No other text has a say."""
     taken = excerpts([texts[digest] for digest in sorted(texts)])
     read = {text_digest(text): text for text in taken}

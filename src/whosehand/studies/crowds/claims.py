@@ -16,7 +16,7 @@ from whosehand.progress import Progress
 from whosehand.studies.cases.examination import FEWEST_WORDS, Backgrounds, Examiner, Weighed
 from whosehand.studies.cases.material import CaseWork, by_author
 from whosehand.studies.cases.records import Claim, Exhibit, Explanation, Outcome, Request
-from whosehand.studies.cases.screening import Comparison, Works
+from whosehand.studies.cases.screening import Question, Works
 from whosehand.studies.cases.search import MOST_IN_CONTEST, Search
 from whosehand.studies.crowds.material import Material, material_of
 
@@ -40,30 +40,30 @@ def screen_claims(
     """If they are asked for, there is an explanation for each flagged text."""
     material = material_of(exhibits, texts, progress)
     language, examiner = material.language, Examiner(request, texts, backgrounds)
-    asked = [work for work in material.works if work.parts[0].exhibit.role == "questioned"]
+    submitted = [work for work in material.works if work.parts[0].exhibit.role == "questioned"]
     earlier = {each.author for each in exhibits if each.role == "known"}
     claims, explanations, expected = dict[CaseWork, Claim](), dict[CaseWork, Explanation](), 0.0
-    for questioned, known in _rounds(asked, material.works, bool(earlier)):
-        comparisons = []
+    for questioned, known in _rounds(submitted, material.works, bool(earlier)):
+        questions = []
         for work in questioned:
             if fault := _fault(work, known, earlier):
                 claims[work] = _unweighed(work.name, work.author, work.used, fault)
             else:
-                comparisons.append(_comparison(work, language, known))
+                questions.append(_question(work, language, known))
         flagged = {}
-        for _, weighed in examiner.weighed(comparisons):
-            (work,) = weighed.comparison.questioned
+        for _, weighed in examiner.weighed(questions):
+            (work,) = weighed.question.questioned
             claims[work] = _claim(work, weighed)
             expected += found.false_different if (found := weighed.finding.validation) else 0
             if claims[work].flagged and explain:
                 flagged[work] = weighed
-            progress("Weighing the texts", len(claims), len(asked))
+            progress("Weighing the texts", len(claims), len(submitted))
         explanations |= _explained(flagged)
     doubted = [work for work, claim in claims.items() if (claim.log10_lr or 0) < 0]
     for work, nearer in _nearer_in_crowd(doubted, material, bool(earlier), examiner, progress):
         claims[work] = replace(claims[work], nearer=nearer)
     order = sorted(claims, key=lambda work: _worst_first(claims[work]))
-    rows = sorted([*map(claims.__getitem__, order), *_lost(material, asked)], key=_worst_first)
+    rows = sorted([*map(claims.__getitem__, order), *_lost(material, submitted)], key=_worst_first)
     idle = sorted(map(str, earlier - {each.author for each in exhibits if each.role != "known"}))
     warnings = [f"No text to screen bears these known authors' names: {first_few(idle)}."]
     outcome = material.outcome(*warnings * bool(idle))
@@ -72,17 +72,19 @@ def screen_claims(
 
 
 def _rounds(
-    asked: Sequence[CaseWork], works: Sequence[CaseWork], has_known: bool
+    submitted: Sequence[CaseWork], works: Sequence[CaseWork], has_known: bool
 ) -> Iterator[tuple[list[CaseWork], Works]]:
     """Some texts, and the other works of their authors' group."""
-    everyone, questioned = by_author(works), set(asked)
+    everyone, questioned = by_author(works), set(submitted)
     yield everyone.pop("", []), {}
     names = sorted(everyone, key=text_digest)
     groups = 1 if len(names) <= MOST_IN_CONTEST else ceil(len(names) / _GROUP)
     for group in (names[first::groups] for first in range(groups)):
         for fold in range(1 if has_known else _FOLDS):
-            held = (everyone[name] if has_known else everyone[name][fold::_FOLDS] for name in group)
-            out = dict.fromkeys(work for own in held for work in own if work in questioned)
+            left_out = (
+                everyone[name] if has_known else everyone[name][fold::_FOLDS] for name in group
+            )
+            out = dict.fromkeys(work for own in left_out for work in own if work in questioned)
             known = {name: [work for work in everyone[name] if work not in out] for name in group}
             yield list(out), {name: own for name, own in known.items() if own}
 
@@ -97,8 +99,8 @@ def _fault(work: CaseWork, known: Works, earlier: set[str | None]) -> str | None
     return _TOO_LITTLE if _words(known.get(work.author, ())) < FEWEST_WORDS else None
 
 
-def _comparison(work: CaseWork, language: str, known: Works) -> Comparison:
-    return Comparison(work.name, language, [work], known, {}, (), None, ())
+def _question(work: CaseWork, language: str, known: Works) -> Question:
+    return Question(work.name, language, [work], known, {}, (), None, ())
 
 
 def _claim(work: CaseWork, weighed: Weighed) -> Claim:
@@ -112,7 +114,7 @@ def _claim(work: CaseWork, weighed: Weighed) -> Claim:
         evidence.verdict == "different",
         finding.best if doubted else None,
         work.used,
-        _words(weighed.comparison.known[work.author]),
+        _words(weighed.question.known[work.author]),
         evidence.bounded,
         evidence.reasons,
         evidence.reason_codes,
@@ -156,14 +158,14 @@ def _nearer_in_crowd(
     for done, work in enumerate(doubted):
         progress("Looking for nearer authors", done, len(doubted))
         shortlist = search.shortlist([work], material.language, listed=0)
-        comparison = _comparison(work, material.language, known).shortlisted(shortlist)
-        ((_, weighed),) = examiner.weighed([comparison])
+        question = _question(work, material.language, known).shortlisted(shortlist)
+        ((_, weighed),) = examiner.weighed([question])
         yield work, weighed.finding.best if weighed.finding.best != work.author else None
 
 
-def _lost(material: Material, asked: Sequence[CaseWork]) -> Iterator[Claim]:
+def _lost(material: Material, submitted: Sequence[CaseWork]) -> Iterator[Claim]:
     """The texts of which nothing is left. A stray short message is only counted in the accounts."""
-    present = {work.author for work in asked}
+    present = {work.author for work in submitted}
     for _, exhibit, text, (words, _, left_out) in material.notes.parts.values():
         is_missed = words >= FEWEST_WORDS or exhibit.author not in present
         if exhibit.role == "questioned" and not text and is_missed:

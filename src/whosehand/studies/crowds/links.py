@@ -25,7 +25,7 @@ from whosehand.features.arrays import Floats
 from whosehand.progress import Progress
 from whosehand.studies.attribution.contest import is_lost
 from whosehand.studies.attribution.crowd import Crowd
-from whosehand.studies.attribution.sketches import Form, Sketch
+from whosehand.studies.attribution.sketches import Sketch, Sketcher
 from whosehand.studies.cases.evidence import evidence_of
 from whosehand.studies.cases.examination import (
     FEWEST_WORDS,
@@ -121,8 +121,8 @@ class Linker:
         sketches = list[Sketch]()
         for works, aside in zip(self._texts.values(), asides, strict=True):
             self._progress("Counting each author's habits", len(sketches), len(asides))
-            sketches.append(Form(self._language, aside).sketch(works))
-        return Crowd(sketches, Form(self._language, asides[0])).pairs()
+            sketches.append(Sketcher(self._language, aside).sketch(works))
+        return Crowd(sketches, Sketcher(self._language, asides[0])).pairs()
 
 
 def both_ways(weights: Sequence[Weight]) -> Weight:

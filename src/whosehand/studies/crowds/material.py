@@ -76,8 +76,8 @@ def _without_drafts(
 def _without_shared(works: Sequence[CaseWork], notes: Notes) -> list[CaseWork]:
     table = PhraseTable.of([work.text for work in works], LONG_PHRASES)
     order = table.keys.argsort(kind="stable")
-    keys, holders = table.keys[order], table.texts[order]
-    shared = Vocabulary(np.unique(keys[1:][(keys[1:] == keys[:-1]) & (holders[1:] > holders[:-1])]))
+    keys, texts = table.keys[order], table.texts[order]
+    shared = Vocabulary(np.unique(keys[1:][(keys[1:] == keys[:-1]) & (texts[1:] > texts[:-1])]))
     left, copies = list(works), set()
     for at, spans in table.where(shared.contains(table.keys)).stretches(GAP).items():
         left[at] = works[at].cut(spans, SHARED)

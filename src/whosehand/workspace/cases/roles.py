@@ -10,7 +10,7 @@ from whosehand.readers.records import Document
 from whosehand.studies.cases.records import Exhibit, Role
 from whosehand.workspace.cases.samples import Item, Sampler, Stratum
 from whosehand.workspace.cases.sources import check_size
-from whosehand.workspace.cases.writers import Names, Origin, Writers, writer_of
+from whosehand.workspace.cases.writers import Names, Origin, Senders, writer_of
 
 CANDIDATE = "the candidate"
 
@@ -42,7 +42,7 @@ class OneWriter:
 
     def __init__(self, role: Role, names: Names) -> None:
         self.role, self._names = role, names
-        self._writers, self._sample = Writers(role, names), Sampler(lambda _: WRITER_WORDS)
+        self._writers, self._sample = Senders(role, names), Sampler(lambda _: WRITER_WORDS)
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:
         self._sample.watch_for(texts_of(earlier.get("questioned")), _MOST_QUOTED)
@@ -69,7 +69,7 @@ class SeparateTexts:
     role: Role = "questioned"
 
     def __init__(self, names: Names) -> None:
-        self._writers, self._characters = Writers(self.role, names), 0
+        self._writers, self._characters = Senders(self.role, names), 0
         self._texts: list[tuple[Origin, Item]] = []
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:

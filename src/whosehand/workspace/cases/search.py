@@ -13,7 +13,7 @@ from whosehand.store import corpora
 from whosehand.store.statements import slices
 from whosehand.studies.attribution import sketches
 from whosehand.studies.attribution.records import Shortlist
-from whosehand.studies.attribution.sketches import Form, Sketch
+from whosehand.studies.attribution.sketches import Sketch, Sketcher
 from whosehand.studies.cases.material import CaseWork, own_parts, whole_parts, works_of
 from whosehand.studies.cases.records import Request, Role
 from whosehand.studies.cases.screening import languages_of, questioned_groups
@@ -71,7 +71,7 @@ class _ReadCrowd:
     def texts(self, names: Iterable[str]) -> list[tuple[Item, str | None]]:
         return [text for name in names for text in self._texts[name]]
 
-    def sketches(self, form: Form) -> list[Sketch]:
+    def sketches(self, form: Sketcher) -> list[Sketch]:
         found = []
         for done, name in enumerate(self.names):
             self._progress(_COUNTING, done, len(self.names))
@@ -115,7 +115,7 @@ class StoredCrowd:
         texts = self._everyone if self._context.only_lends else self._read(names)
         return [text for name in names for text in texts.get(name, ())]
 
-    def sketches(self, form: Form) -> list[Sketch]:
+    def sketches(self, form: Sketcher) -> list[Sketch]:
         recipe = Summary("Sketch", (sketches.VERSION, *form, self._keep_all))
         blobs = dict(self._context.cached(recipe, list(self._keys.values())))
         missing = [name for name, key in self._keys.items() if key not in blobs]
@@ -124,7 +124,7 @@ class StoredCrowd:
             blobs |= self._counted(names, form, recipe)
         return [Sketch.unpack(blobs[key]) for key in self._keys.values()]
 
-    def _counted(self, names: Sequence[str], form: Form, recipe: Summary) -> dict[str, bytes]:
+    def _counted(self, names: Sequence[str], form: Sketcher, recipe: Summary) -> dict[str, bytes]:
         own = {self._keys[name]: self._digests[name] for name in names}
         texts = self._context.texts(set[str]().union(*own.values()))
         blobs = {

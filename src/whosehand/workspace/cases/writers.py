@@ -44,7 +44,7 @@ def writer_of(document: Document) -> str | None:
     return (document.author or document.aliases[0]) if document.aliases else None
 
 
-class Writers:
+class Senders:
     """Counts a side's writers as it is read, and picks those who bear these names."""
 
     def __init__(self, role: Role, names: Names) -> None:

@@ -92,10 +92,10 @@ def test_a_copy_or_a_quoted_text_is_found_though_chance_would_let_it_go():
     known = written("sam", 600)
     asked = Document(f"{written('q', 1, 200)[0].text} {known[7].text}")
     intake = taken(asked, known)
-    assert screen(intake.exhibits, intake.texts, True).comparisons[0].words == 200
+    assert screen(intake.exhibits, intake.texts, True).questions[0].words == 200
     others = [*written("sam", 600, 150), *written("ann", 5)]
     intake = taken(asked, Document(textwrap.fill(others[7].text)), others)
-    assert list(screen(intake.exhibits, intake.texts, True).comparisons[0].reference) == ["ann"]
+    assert list(screen(intake.exhibits, intake.texts, True).questions[0].reference) == ["ann"]
 
 
 def test_one_source_in_two_roles_is_read_once(monkeypatch):

@@ -13,7 +13,7 @@ import whosehand
 from whosehand import Document, Evidence
 from whosehand.corpus.forms import NOTHING
 from whosehand.reports.case.summary import print_case
-from whosehand.studies.attribution.contest import Entrant, Result, Round
+from whosehand.studies.attribution.contest import ContestResult, Entrant, Round
 from whosehand.studies.cases.rivals import attributed
 from whosehand.web import answers
 
@@ -37,7 +37,7 @@ def with_ratios(case, ratios, closed=False, reasons=()):
     )
     candidates = [evidence(*each) for each in named.items()]
     finding = replace(case.findings[0], candidates=candidates, closed=closed, warnings=())
-    finding = attributed(finding, Result(dict.fromkeys(named, NOTHING), {NOTHING: only}))
+    finding = attributed(finding, ContestResult(dict.fromkeys(named, NOTHING), {NOTHING: only}))
     return replace(case, outcome=replace(case.outcome, findings=[finding]))
 
 

@@ -6,18 +6,18 @@ from hypothesis import strategies as st
 
 from whosehand.calibration.crowds import FALSE_LINKS, believed, chances
 from whosehand.corpus.forms import NOTHING
-from whosehand.studies.attribution.sketches import Form, Sketch, tables
+from whosehand.studies.attribution.sketches import Sketch, Sketcher, tables
 
 
 @settings(max_examples=30)
 @given(st.text(st.characters(exclude_categories=["Cs"]), max_size=200))
 def test_a_sketch_comes_back_as_it_was_stored(text):
-    sketch = Form("english", NOTHING).sketch([text])
+    sketch = Sketcher("english", NOTHING).sketch([text])
     assert all(map(np.array_equal, sketch, Sketch.unpack(sketch.pack())))
 
 
 def test_a_sketch_keeps_the_counts():
-    _, phrases, *_ = tables([Form("english", NOTHING).sketch(["one two one two one"])])
+    _, phrases, *_ = tables([Sketcher("english", NOTHING).sketch(["one two one two one"])])
     assert sorted(phrases.counts[phrases.counts > 0]) == [2, 2, 2, 3]
 
 

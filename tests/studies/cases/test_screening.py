@@ -41,9 +41,9 @@ def material(each):
 def test_a_shared_passage_is_cut_from_both_sides_and_counted():
     own, known = prose("bo", 0, 200), KNOWN[0][1].split()
     result = screened([f"{own} {' '.join(known[:150])}"])
-    (comparison,) = result.comparisons
-    assert (texts(comparison.questioned), comparison.fault) == ([own], None)
-    assert " ".join(known[150:]) in texts(comparison.known["ann"])
+    (question,) = result.questions
+    assert (texts(question.questioned), question.fault) == ([own], None)
+    assert " ".join(known[150:]) in texts(question.known["ann"])
     for account in result.accounts[:2]:
         assert account.left_out == {"passages on both sides": 150}
         assert account.used == account.words - 150
@@ -52,21 +52,21 @@ def test_a_shared_passage_is_cut_from_both_sides_and_counted():
 def test_a_copy_with_a_change_every_ten_words_is_still_a_copy():
     words = KNOWN[0][1].split()
     words[::11] = ["indeed"] * len(words[::11])
-    assert "copy of a known text" in screened([" ".join(words)]).comparisons[0].fault
+    assert "copy of a known text" in screened([" ".join(words)]).questions[0].fault
 
 
 def test_one_of_several_that_is_a_copy_is_dropped():
-    (comparison,) = screened([LETTER, KNOWN[0][1]], together=True).comparisons
-    assert (texts(comparison.questioned), comparison.fault) == ([fold(LETTER)], None)
+    (question,) = screened([LETTER, KNOWN[0][1]], together=True).questions
+    assert (texts(question.questioned), question.fault) == ([fold(LETTER)], None)
 
 
 def test_no_questioned_text_changes_what_another_is_judged_on():
     known = [*KNOWN, ("bo", FRENCH)]
     batch = [LETTER, KNOWN[0][1][:900], OTHERS[0][1], *(f"{n} {FRENCH}" for n in range(3))]
-    together = screened(batch, known).comparisons
-    for text, comparison in zip(batch, together, strict=True):
-        alone = screened([text], known).comparisons[0]
-        assert material(comparison)[:3] == material(alone)[:3]
+    together = screened(batch, known).questions
+    for text, question in zip(batch, together, strict=True):
+        alone = screened([text], known).questions[0]
+        assert material(question)[:3] == material(alone)[:3]
     assert [each.language for each in together] == ["english"] * 3 + ["french"] * 3
     assert together[0].reference is together[1].reference
 
@@ -76,15 +76,15 @@ def test_a_chats_short_lines_are_joined_and_none_is_dropped():
     words = LETTER.split()
     lines = [" ".join(draw.choices(words, k=3)) for _ in range(600)] + ["ok merci ciao"] * 20
     result = screened([prose("ann", 9)], [("ann", line) for line in lines])
-    assert len(result.comparisons[0].known["ann"]) == 4
+    assert len(result.questions[0].known["ann"]) == 4
     assert all(account.used == account.words for account in result.accounts)
     again = screened(lines[100:300], [("ann", line) for line in lines], together=True)
-    assert "copy of a known text" in again.comparisons[0].fault
+    assert "copy of a known text" in again.questions[0].fault
 
 
 def test_texts_that_share_a_work_are_one():
-    (comparison,) = screened([LETTER, prose("bo", 0)], work="book").comparisons
-    assert [len(works) for works in (comparison.questioned, comparison.known["ann"])] == [1, 1]
+    (question,) = screened([LETTER, prose("bo", 0)], work="book").questions
+    assert [len(works) for works in (question.questioned, question.known["ann"])] == [1, 1]
 
 
 def test_each_missing_reference_author_has_a_reason():
@@ -102,8 +102,8 @@ def test_a_formula_of_the_reference_goes_from_the_questioned_text():
     reference = [
         (author, f"{text} Yours, {n}. {notice}") for n, (author, text) in enumerate(OTHERS)
     ]
-    (comparison,) = screened([f"{LETTER}\n{notice}"], reference=reference).comparisons
-    assert texts(comparison.questioned) == [fold(LETTER)]
+    (question,) = screened([f"{LETTER}\n{notice}"], reference=reference).questions
+    assert texts(question.questioned) == [fold(LETTER)]
 
 
 def test_thousands_of_messages_take_little_memory():
@@ -122,5 +122,5 @@ def test_thousands_of_messages_take_little_memory():
 def test_of_two_drafts_of_a_message_one_is_kept_whole():
     shared = prose("ann", 7, 60)
     drafts = [f"{prose('ann', 8, 5)} {shared}", f"{prose('ann', 9, 9)} {shared}"]
-    (comparison,) = screened([LETTER], [*KNOWN, *(("ann", each) for each in drafts)]).comparisons
-    assert set(texts(comparison.known["ann"])) == {drafts[1], *(text for _, text in KNOWN)}
+    (question,) = screened([LETTER], [*KNOWN, *(("ann", each) for each in drafts)]).questions
+    assert set(texts(question.known["ann"])) == {drafts[1], *(text for _, text in KNOWN)}

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from whosehand.calibration.verdicts import Reason
 from whosehand.corpus.forms import NOTHING
-from whosehand.studies.attribution.contest import Entrant, Result, Round
+from whosehand.studies.attribution.contest import ContestResult, Entrant, Round
 from whosehand.studies.attribution.records import RankValidation
 from whosehand.studies.cases.positions import starting_words
 from whosehand.studies.cases.records import Evidence, Finding
@@ -33,7 +33,7 @@ def decide(first, second, lead=None, *, closed=False, doubts=()):
     finding = Finding(
         "q", 500, None, [evidence("ann", first), evidence("bob", second)], closed=closed
     )
-    return attributed(finding, Result(dict.fromkeys(entries, NOTHING), {NOTHING: only}))
+    return attributed(finding, ContestResult(dict.fromkeys(entries, NOTHING), {NOTHING: only}))
 
 
 @pytest.mark.parametrize(
