@@ -178,6 +178,12 @@ def trials(corpora, setting):
     return [each for each in rows if each[0].comparable.sum() > 1]
 
 
+def tested(kind, at, candidates):
+    """The candidates whom a text tests. In a crowd, no outsider shares everybody's subject."""
+    is_anyone = kind == RANDOM or (kind == NEAR and candidates >= pooling.A_CROWD)
+    return [*range(candidates)] if is_anyone else [at]
+
+
 def fitted(rows):
     """Both sets of weights, by maximum likelihood."""
     true = [(each.inputs(), at) for each, kind, at, *_ in rows if kind == SAME]
@@ -196,8 +202,7 @@ def fitted(rows):
     kinds = np.array([row[1] for row in rows])
     for each, kind, at, *_ in rows:
         own = each.outsider_inputs(each.inputs() @ among)
-        # Any outsider's text tests every candidate, and the other kinds only their own.
-        own = own if kind == RANDOM else own[[at]]
+        own = own[tested(kind, at, len(own))]
         inputs.append(own)
         same += [kind == SAME] * len(own)
         weights += [len(rows) * KIND_WEIGHTS[kind] / (kinds == kind).sum() / len(own)] * len(own)
@@ -221,10 +226,10 @@ def main(corpora, setting):
             rows[i] for i in np.flatnonzero(folds == part)
         ):
             ratios = others(each)[1]
-            for place in range(len(ratios)) if kind == RANDOM else [at]:
-                author = candidate if place == at else (*candidate, place)
+            for place in tested(kind, at, len(ratios)):
+                own, author = (kind, candidate) if place == at else (RANDOM, (*candidate, place))
                 tried.append(
-                    (kind, str(author), str(writer), ratios[place], source, len(ratios), words)
+                    (own, str(author), str(writer), ratios[place], source, len(ratios), words)
                 )
     kinds, authors, writers, ratios, sources, sizes, words = map(np.array, zip(*tried, strict=True))
     sources = np.array(list(map(protocol.CORPORA.index, sources)))

@@ -12,8 +12,6 @@ from whosehand.features.arrays import Flags, Floats, Integers
 
 # The questioned text is by the known author, by any stranger, or by the nearest in subject.
 SAME, RANDOM, NEAR = range(3)
-# Each kind's weight in a calibration. In a dispute the rival nearly always shares the subject.
-_KIND_WEIGHTS = np.array([1, 0.35, 0.65])
 _STEP = 0.05
 _LIKE_SHARE = 0.2  # of the trials, those nearest to a case in length
 _FEWEST = 200  # true authors' trials behind an error rate, if the language has them at any length
@@ -36,10 +34,9 @@ class Trials(NamedTuple):
         return Trials._make(array[rows] for array in self)
 
     def weights(self) -> Floats:
-        """Each side's add up to 1, and within a kind each author counts alike."""
-        cells = self.known_authors * len(_KIND_WEIGHTS) + self.kinds
+        """Each side's add up to 1, and within a side each author counts alike."""
+        cells = 2 * self.known_authors + self.same
         weights = 1 / np.bincount(cells)[cells]
-        weights *= _KIND_WEIGHTS[self.kinds] / np.bincount(self.kinds, weights)[self.kinds]
         return np.asarray(weights / np.bincount(self.same, weights)[self.same.astype(int)])
 
     def pairs(self) -> int:
