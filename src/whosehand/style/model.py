@@ -8,9 +8,11 @@ import numpy as np
 
 from whosehand.features.arrays import Floats
 from whosehand.features.count_cache import CountCache
+from whosehand.features.counts import Counts
 from whosehand.features.function_words import widespread_words
 from whosehand.features.sets import FeatureSet
 from whosehand.features.tables import CountTable
+from whosehand.features.threads import in_threads
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.style.views import KEPT_WORDS, SHARES, View, ViewSpec, cosines
 
@@ -27,13 +29,15 @@ class StyleModel:
         """The model of some texts, given by digest, and their own places in it."""
         declared = specs(widespread_words(texts, library, KEPT_WORDS))
         library.prepare([spec.features for spec in declared.values()], texts)
-        views, placed = {}, []
-        for name, spec in declared.items():
-            counts = library.counts(spec.features, texts)
+
+        def fitted(given: tuple[ViewSpec, Sequence[Counts]]) -> tuple[View, Floats]:
+            spec, counts = given
             vocabulary = Vocabulary.most_widespread(counts, spec.size, spec.longest)
-            views[name], own = View.fit(spec, vocabulary, CountTable.of(vocabulary, counts))
-            placed.append(own)
-        return cls(views), placed
+            return View.fit(spec, vocabulary, CountTable.of(vocabulary, counts))
+
+        counted = [(spec, library.counts(spec.features, texts)) for spec in declared.values()]
+        views, placed = zip(*in_threads(fitted, counted), strict=True)
+        return cls(dict(zip(declared, views, strict=True))), list(placed)
 
     @property
     def feature_sets(self) -> list[FeatureSet]:
@@ -41,7 +45,8 @@ class StyleModel:
 
     def place(self, texts: Sequence[str], library: CountCache) -> Placed:
         library.prepare(self.feature_sets, texts)
-        return [view.place(library.counts(view.features, texts)) for view in self.views.values()]
+        counted = [(view, library.counts(view.features, texts)) for view in self.views.values()]
+        return in_threads(lambda given: View.place(*given), counted)
 
 
 def compare(some: Placed, others: Placed) -> Floats:

@@ -13,7 +13,6 @@ from whosehand.corpus.passages import Work
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats, Integers
 from whosehand.features.count_cache import CountCache
-from whosehand.features.digests import text_digest
 from whosehand.studies.attribution.samples import WorkPassages, sample
 from whosehand.studies.attribution.subjects import without_subjects
 from whosehand.style.collection import Kernel, Regression
@@ -51,7 +50,7 @@ class Classifier:
         most = int(np.clip(len(works), *_PIECES))
         size = int(np.clip(sum(work.words for work in works) / most, *_PIECE_WORDS))
         pieces, self._work_of = sample(works, authors, size, most)
-        self._library = library = CountCache()
+        library = CountCache()
         digests = [library.add(piece) for piece in pieces]
         # Among few works, or with one an author, a subject cannot be told from a hand.
         strength = (len(works) - authors.max() - 1) / (len(works) + _FEW_WORKS)
@@ -64,8 +63,9 @@ class Classifier:
             }
         )
         self._names = np.eye(authors.max() + 1)[authors[self._work_of]]
-        kernel = Kernel.of_short_texts(mixed(self._placed, self._placed))
-        self._regression = Regression(kernel, self._names)
+        cosines = mixed(self._placed, self._placed)
+        self._among = dict(zip(pieces, cosines, strict=True))
+        self._regression = Regression(Kernel.of_short_texts(cosines), self._names)
         self.shares: Floats = self._names.mean(axis=0)
 
     @classmethod
@@ -96,11 +96,14 @@ class Classifier:
     def _to_pieces(self, texts: Sequence[str]) -> Floats:
         """Texts by pieces: their cosines."""
         cosines = np.empty((len(texts), len(self._work_of)))
-        for start in range(0, len(texts), _BATCH):
-            batch = texts[start : start + _BATCH]
-            digests = list(map(text_digest, batch))
-            # A short work is both a piece and a passage, and is counted once.
-            library = self._library.branch(dict(zip(digests, batch, strict=True)))
-            placed = self._model.place(digests, library)
-            cosines[start : start + _BATCH] = mixed(placed, self._placed)
+        new = []
+        for at, text in enumerate(texts):
+            if text in self._among:  # a short work is both a piece and a passage
+                cosines[at] = self._among[text]
+            else:
+                new.append(at)
+        for start in range(0, len(new), _BATCH):
+            rows, library = new[start : start + _BATCH], CountCache()
+            placed = self._model.place([library.add(texts[at]) for at in rows], library)
+            cosines[rows] = mixed(placed, self._placed)
         return cosines
