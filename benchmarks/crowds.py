@@ -1,31 +1,26 @@
-"""How well, and how quickly, `screen`, `link` and `attribute` deal with many writers.
+"""How well `screen`, `link` and `attribute` deal with many writers.
 
-    python benchmarks/crowds.py CORPORA --cache FOLDER [--only classes forums search all speed]
+    python benchmarks/crowds.py CORPORA --cache FOLDER [--only classes forums search all]
 
-It takes about a quarter of an hour. English is measured with a background that has never met the
+It takes about ten minutes. English is measured with a background that has never met the
 authors: the shipped one on those whom it holds out, or else one without the whole corpus.
 """
 
 import argparse
-import json
-import resource
-import sys
 from collections import Counter
 from pathlib import Path
 from random import Random
 from statistics import fmean
-from tempfile import TemporaryDirectory
 
 import crowd_draws
 from corpora import Corpora
-from timing import IMPORTS, call
 
 import whosehand
 from whosehand import Document
 from whosehand.reports.tables import show
 
 CLASS, OUTSIDERS = 30, 10
-PARTS = "classes", "forums", "search", "all", "speed"
+PARTS = "classes", "forums", "search", "all"
 
 
 def documents(texts):
@@ -136,63 +131,13 @@ def everyone(corpora, workspace):
     yield searched(workspace, drawn, [name for name in names if name in drawn][:200], "none")
 
 
-def cpu_seconds(*command):
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    call(sys.executable, *command)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def speed(corpora, _, crowds=(1000, 10_000)):
-    """Whole commands, in CPU time."""
-    # Through a small parent: Linux starts a child's peak at its parent's size.
-    probe = (
-        "import resource as r, subprocess as s, sys; s.run(sys.argv[2:], check=True);"
-        "open(sys.argv[1], 'w').write(str(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss))"
-    )
-    with TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-
-        def table(name, texts):
-            rows = ({"author": each.author, "text": each.text} for each in documents(texts))
-            (path := folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
-            return path
-
-        def timed(job, database, *arguments):
-            command = sys.executable, "-m", "whosehand", "--db", folder / database, *arguments
-            seconds = cpu_seconds("-S", "-c", probe, folder / "peak", *command)
-            unit = fmean(cpu_seconds("-c", IMPORTS) for _ in range(2))
-            return {
-                "job": job,
-                "units": seconds / unit,
-                "MB": int((folder / "peak").read_text()) // 1000,
-            }
-
-        for name in ("spanish-essays", "english-blogs", "english-forum"):
-            new, earlier, _ = a_class(corpora, name, 0, outsiders=1)
-            sources = table("new", new), "--known", table("earlier", earlier)
-            yield timed(f"a class of {name}", "class.db", "screen", *sources)
-        authors = corpora.authors("english-blogs")[0]
-        accounts, _ = crowd_draws.forum(authors, authors, 1000, 30, Random(0))
-        yield timed("link, 1,000 accounts", "link.db", "link", table("accounts", accounts))
-        drawn = list(crowd_draws.writers(authors, authors, len(authors), Random(0)).items())
-        for number in crowds:
-            with whosehand.open(folder / f"{number}.db") as workspace:
-                known = {name: own for name, (_, own) in drawn[:number]}
-                workspace.add_texts(documents(known), "crowd")
-            for job, (_, (text, _)) in zip(("first", "later"), drawn, strict=False):
-                (question := folder / "question.txt").write_text(text)
-                arguments = "attribute", question, "--candidates", "crowd"
-                yield timed(f"a {job} question, {len(known):,} stored", f"{number}.db", *arguments)
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--cache", type=Path, required=True)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
-    jobs = dict(zip(PARTS, (classes, forums, search, everyone, speed), strict=True))
+    jobs = dict(zip(PARTS, (classes, forums, search, everyone), strict=True))
     for part in options.only:
         with whosehand.open(":memory:") as opened:
             show(list(jobs[part](Corpora(options.corpora, options.cache), opened)), "markdown")

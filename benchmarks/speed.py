@@ -17,14 +17,8 @@ from whosehand.reports.tables import show
 
 ROOT = Path(__file__).parents[1]
 PARTS = (
-    "impostors",
-    "lambdag",
-    "counting",
-    "cases",
-    "attribution_speed",
-    "tour",
-    "scale",
-    "exploration",
+    *("impostors", "lambdag", "counting", "exploration", "attribution_speed"),
+    *("cases", "crowds_speed", "browser", "tour", "scale"),
 )
 PEERS = "bitig==0.3.1", "lambdag==0.2.0"
 
@@ -66,8 +60,8 @@ def main() -> None:
     if "tour" in arguments.only:
         print()
         steps = tour.table(corpora)
-        units = [{k: v if k == "step" else Figure(f"{v:.2f}") for k, v in s.items()} for s in steps]
-        show(units, "markdown")
+        cells = [{k: v if k == "step" else Figure(f"{v:.2f}") for k, v in s.items()} for s in steps]
+        show(cells, "markdown")
 
 
 if __name__ == "__main__":

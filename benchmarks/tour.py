@@ -1,13 +1,15 @@
-"""Every feature through the command line and the API, on a small input and a large one."""
+"""Every feature through the command line, the API and the server, on small and large inputs."""
 
 import shlex
 import shutil
 import tempfile
 from collections.abc import Callable
 from contextlib import chdir
+from functools import partial
 from pathlib import Path
 
-from timing import IMPORTS, WHOSEHAND, Row, call, command, python, row, seconds
+from browser import answer, served
+from timing import WHOSEHAND, Row, call, command, python, row, seconds
 
 import whosehand
 from whosehand.verifiers.registry import VERIFIERS
@@ -44,6 +46,8 @@ STEPS: dict[str, Callable[[Workspace], object]] = {
     ),
     "verify letter.txt known": lambda w: w.verify("letter.txt", "known"),
     "attribute letter.txt --candidates others": lambda w: w.attribute("letter.txt", "others"),
+    "screen others": lambda w: w.screen("others"),
+    "link others": lambda w: w.link("others"),
     "classify others": lambda w: w.classify("others"),
     "distances others": lambda w: w.distances("others"),
     "cluster others": lambda w: w.cluster("others"),
@@ -56,6 +60,22 @@ STEPS: dict[str, Callable[[Workspace], object]] = {
     "remove corpus pan --with-runs": lambda w: w.remove("corpus", "pan", with_runs=True),
 }
 
+# The steps that the server has: its kind of job, its options, and what is uploaded in each role.
+CASE = {"questioned": "letter.txt", "known": "known.zip"}
+JOBS = {
+    "ingest pan": ("ingest_pan", {"name": "pan"}, {"source": "pan.zip"}),
+    "ingest texts": ("ingest_texts", {"name": "texts"}, {"texts": "others.zip"}),
+    **{
+        f"run {name}": ("run", {"corpus": "pan", "method": name, "name": name}, {})
+        for name in ("fusion", "gi")
+    },
+    "evaluate": ("evaluate", {"runs": ["gi", "fusion"], "intervals": True}, {}),
+    "verify, with a reference": ("verify", {}, CASE | {"reference": "others.zip"}),
+    "verify": ("verify", {}, CASE),
+    "attribute": ("attribute", {}, {"questioned": "letter.txt", "candidates": "others.zip"}),
+    **{kind: (kind, {}, {"texts": "others.zip"}) for kind in ("screen", "link", "explore")},
+}
+
 
 def compare(corpora: Path, peer_python: Path) -> list[Row]:
     ours = seconds(lambda: call(WHOSEHAND, "--help"), 15)
@@ -63,17 +83,24 @@ def compare(corpora: Path, peer_python: Path) -> list[Row]:
 
 
 def table(corpora: Path) -> list[Row]:
-    """Each step's time, in units of importing the libraries."""
-    unit = python(IMPORTS)
+    """Each step's time, in seconds."""
     rows: dict[str, Row] = {line: {"step": _label(line)} for line in STEPS}
     for size, lay_out in [("small", _small), ("large", _large)]:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             lay_out(corpora)
             min(Path("others").iterdir()).rename("others/first")
-            with whosehand.open("api.db") as workspace:
+            for name in ("pan", "known", "others"):
+                shutil.make_archive(name, "zip", base_dir=name)
+            with whosehand.open("api.db") as workspace, served() as client:
                 for line, step in STEPS.items():
-                    rows[line][f"{size}, command"] = command("cli.db", *shlex.split(line)) / unit
-                    rows[line][f"{size}, API"] = seconds(lambda s=step: s(workspace)) / unit
+                    own = rows[line]
+                    own[f"{size}, command"] = command("cli.db", *shlex.split(line))
+                    own[f"{size}, API"] = seconds(partial(step, workspace))
+                    if own["step"] in JOBS:
+                        kind, options, roles = JOBS[own["step"]]
+                        uploads = {role: [Path(name)] for role, name in roles.items()}
+                        job = partial(answer, client, kind, options, **uploads)
+                        own[f"{size}, server"] = seconds(job)
     return list(rows.values())
 
 

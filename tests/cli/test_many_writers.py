@@ -147,6 +147,15 @@ def test_link_finds_groups_and_is_not_misled_by_a_quotation_or_by_capitals(memor
     assert "can harm someone" in page.text_content()
 
 
+def test_many_authors_copies_get_one_warning(memory):
+    drafts = [
+        Document(each.text[:-200], f"draft of {each.author}", author=each.author)
+        for each in texts(range(5), each=1)
+    ]
+    (warning,) = memory.link(texts(range(5)) + drafts).warnings
+    assert "a copy of another" in warning and "2 more" in warning
+
+
 @pytest.mark.parametrize("language", ["russian", "latin"])
 def test_link_works_with_a_word_list_or_without(memory, language):
     write = writer_in("Cyrillic")

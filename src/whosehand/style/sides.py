@@ -20,6 +20,7 @@ from whosehand.style.word_lists import WordList
 LONGEST_QUESTIONED, LONGEST_KNOWN = 2000, 3000  # words, in the calibration's trials
 
 _MOST_PASSAGES = 12
+_MOST_IN_CROWD = 2  # there, the ranking reads the rest
 _SLACK = 1.25
 _TELLING_SHARE = 0.25  # of a side's words: works that have more speak for the side
 
@@ -28,12 +29,12 @@ class Side:
     """Folded works by one hand. What is longer than a trial can be is weighed in passages."""
 
     def __init__(
-        self, works: Sequence[str], word_list: WordList | None, longest: int, parts: int
+        self, works: Sequence[str], word_list: WordList | None, longest: int, parts: int, most: int
     ) -> None:
         self._works = [word_list.spelt(work) for work in works] if word_list else works
         self._lexicon, self._parts = word_list.lexicon if word_list else None, parts
         self.text, self._sizes = " ".join(self._works), np.array(list(map(count_words, works)))
-        self._passages = _passages(self.text, longest, parts if parts == KNOWN_PARTS else 1)
+        self._passages = _passages(self.text, longest, parts if parts == KNOWN_PARTS else 1, most)
         self.words = min(int(self._sizes.sum()), longest)
         self._reduced: dict[tuple[str, Aspect], str] = {}
         self._tables: dict[tuple[Aspect, Vocabulary], list[FeatureTable]] = {}
@@ -41,12 +42,15 @@ class Side:
 
     @classmethod
     def questioned(cls, text: str, word_list: WordList | None) -> Self:
-        return cls([text], word_list, LONGEST_QUESTIONED, QUESTIONED_PARTS)
+        return cls([text], word_list, LONGEST_QUESTIONED, QUESTIONED_PARTS, _MOST_PASSAGES)
 
     @classmethod
-    def known(cls, works: Sequence[str], word_list: WordList | None) -> Self:
+    def known(
+        cls, works: Sequence[str], word_list: WordList | None, in_crowd: bool = False
+    ) -> Self:
         """Each passage has parts from all over the works, which show how the hand varies."""
-        return cls(works, word_list, LONGEST_KNOWN, KNOWN_PARTS)
+        most = _MOST_IN_CROWD if in_crowd else _MOST_PASSAGES
+        return cls(works, word_list, LONGEST_KNOWN, KNOWN_PARTS, most)
 
     @cached_property
     def lacking(self) -> Aspect:
@@ -93,10 +97,10 @@ class Side:
         self._reduced, self._tables, self._profiles = {}, {}, {}
 
 
-def _passages(text: str, size: int, parts: int) -> list[str]:
+def _passages(text: str, size: int, parts: int, most: int) -> list[str]:
     if (words := count_words(text)) <= _SLACK * size:
         return [text]
-    number, part = min(ceil(words / size), _MOST_PASSAGES), size // parts
+    number, part = min(ceil(words / size), most), size // parts
     starts = np.linspace(0, words - part, number * parts).astype(int).tolist()
     pieces = cut(text, [(start, start + part) for start in starts])
     return [" ".join(pieces[first::number]) for first in range(number)]

@@ -8,6 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from whosehand.calibration import crowds
+from whosehand.calibration.pooling import A_CROWD
 from whosehand.calibration.verdicts import Reason
 from whosehand.corpus.copies import variety
 from whosehand.corpus.passages import Work, joined
@@ -99,7 +100,7 @@ class Examiner:
                     place
                 )
         for (language, known, reference, _), places in alike.items():
-            sides = {name: side(language, works) for name, works in known}
+            sides = {name: side(language, works, len(known) >= A_CROWD) for name, works in known}
             entered = self._populations(language, reference), dict(known), sides
             shortlist, is_class = questions[places[0]].shortlist, self._request.kind == "screen"
             contest = Runoff(*entered, shortlist) if shortlist else Contest(*entered, is_class)
@@ -160,8 +161,9 @@ class Examiner:
             return question.fault
         return _too_little(question.name, size)
 
-    def _new_side(self, language: str, works: _Works) -> Side:
-        return Side.known([work.text for work in works], self._populations(language, ()).word_list)
+    def _new_side(self, language: str, works: _Works, in_crowd: bool) -> Side:
+        listed = self._populations(language, ()).word_list
+        return Side.known([work.text for work in works], listed, in_crowd)
 
     def _new_populations(self, language: str, reference: tuple[_Works, ...]) -> Populations:
         authors = [[work.text for work in works] for works in reference]

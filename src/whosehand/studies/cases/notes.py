@@ -24,6 +24,7 @@ class Notes:
 
     warnings: list[str] = field(default_factory=list)
     parts: dict[int, Part] = field(default_factory=dict)
+    _dropped: dict[str, tuple[int, list[Part]]] = field(default_factory=dict)
 
     def record(self, parts: Iterable[Part]) -> None:
         self.parts.update((part.place, part) for part in parts)
@@ -74,8 +75,11 @@ class Notes:
         return self.drop(works, copies.__contains__, REPEATED, "a copy of another of them")
 
     def _say_dropped(self, parts: Sequence[Part], why: str) -> None:
-        role = ROLES[parts[0].exhibit.role]
-        self.warnings.append(f"Dropped from the {role}, as {why}: {paths(parts)}.")
+        """One warning serves for all the authors, who may be thousands."""
+        opening = f"Dropped from the {ROLES[parts[0].exhibit.role]}, as {why}"
+        at, every = self._dropped.setdefault(opening, (len(self.warnings), []))
+        every += parts
+        self.warnings[at : at + 1] = [f"{opening}: {paths(every)}."]
 
 
 def paths(parts: Iterable[Part]) -> str:

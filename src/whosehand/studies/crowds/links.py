@@ -63,7 +63,8 @@ class Linker:
     def __init__(self, writers: Works, populations: Populations, progress: Progress) -> None:
         self._writers, self._progress = writers, progress
         texts = {name: [work.text for work in works] for name, works in writers.items()}
-        self._sides = {name: Side.known(own, populations.word_list) for name, own in texts.items()}
+        listed, in_crowd = populations.word_list, len(writers) >= FEWEST_IN_CROWD
+        self._sides = {name: Side.known(own, listed, in_crowd) for name, own in texts.items()}
         self._texts, self._language = texts, populations.language
         self.standings = self._standings()
         some = list(self._sides.values())[:MOST_AUTHORS]
