@@ -60,7 +60,8 @@ def test_a_fit_finds_the_telling_group_and_gives_ratios_whatever_the_odds(monkey
 
 def test_the_shipped_calibration_comes_back_from_its_bytes():
     assert model.shipped().packed() == model.FILE.read_bytes()
-    assert pooling.shipped().packed() == pooling.FILE.read_bytes()
+    for kind, file in pooling.FILES.items():
+        assert pooling.shipped(kind).packed() == file.read_bytes()
 
 
 def test_error_rates_are_borrowed_only_for_a_language_that_was_not_tried():
