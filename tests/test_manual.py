@@ -33,6 +33,7 @@ ONLY_PARSED = {
     "needs a server": r"--searxng|--mediawiki|--scheduler|postgresql://",
     "needs a spaCy model": r"--pos ",
     "is slow": r"background train",
+    "runs until it is stopped": r"whosehand serve",
 }
 COMMAND = re.compile(
     r"^    (?:\$ (?P<prompted>.*)\n(?P<shown>(?:\n*    [^$].*\n)*)"
