@@ -10,7 +10,7 @@ from whosehand import Document
 from whosehand.features.digests import text_digest
 from whosehand.studies.background.authors import works_of
 from whosehand.studies.background.genres import combined, learn_genre
-from whosehand.studies.cases.records import Exhibit
+from whosehand.studies.cases.request import Exhibit
 from whosehand.studies.cases.screening import screen
 from whosehand.style.word_lists import word_list
 

@@ -29,7 +29,7 @@ from whosehand.features.digests import text_digest
 from whosehand.studies.attribution.ranking import NAMING, over_rest
 from whosehand.studies.attribution.scale import leads
 from whosehand.studies.cases.material import by_author
-from whosehand.studies.cases.records import Exhibit
+from whosehand.studies.cases.request import Exhibit
 from whosehand.studies.cases.rivals import needed_to_name
 from whosehand.studies.cases.search import Search
 from whosehand.studies.crowds.links import Linker, both_ways

@@ -38,32 +38,34 @@ from .studies.background.records import (
     BackgroundSummary as BackgroundSummary,
     GenreSummary as GenreSummary,
 )
-from .studies.cases.records import (
-    Account as Account,
-    Case as Case,
+from .studies.cases.findings import (
     Claim as Claim,
     Errors as Errors,
     Evidence as Evidence,
-    Exhibit as Exhibit,
-    Explanation as Explanation,
     Finding as Finding,
     FirstPass as FirstPass,
-    Habit as Habit,
-    Heading as Heading,
     Location as Location,
     Outcome as Outcome,
     Pair as Pair,
-    Quotation as Quotation,
-    Replay as Replay,
-    Request as Request,
-    RoleAccount as RoleAccount,
     Rolling as Rolling,
     Tally as Tally,
     Trait as Trait,
     Segment as Segment,
-    SourceFile as SourceFile,
     Validation as Validation,
     Window as Window,
+)
+from .studies.cases.habit_records import (
+    Explanation as Explanation,
+    Habit as Habit,
+    Quotation as Quotation,
+)
+from .studies.cases.records import Case as Case, Heading as Heading, Replay as Replay
+from .studies.cases.request import (
+    Account as Account,
+    Exhibit as Exhibit,
+    Request as Request,
+    RoleAccount as RoleAccount,
+    SourceFile as SourceFile,
 )
 from .studies.cases.statement import Statement as Statement
 from .studies.crowds.records import Links as Links, Screen as Screen

@@ -9,8 +9,8 @@ from whosehand.calibration.verdicts import Reason
 from whosehand.corpus.forms import NOTHING
 from whosehand.studies.attribution.contest import ContestResult, Entrant, Round
 from whosehand.studies.attribution.records import RankValidation
+from whosehand.studies.cases.findings import Evidence, Finding
 from whosehand.studies.cases.positions import starting_words
-from whosehand.studies.cases.records import Evidence, Finding
 from whosehand.studies.cases.rivals import attributed
 from whosehand.style.weighing import Weight
 

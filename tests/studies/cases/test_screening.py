@@ -7,7 +7,7 @@ from support import EXAMPLES, prose
 
 from whosehand.features.digests import text_digest
 from whosehand.features.folding import fold
-from whosehand.studies.cases.records import Exhibit
+from whosehand.studies.cases.request import Exhibit
 from whosehand.studies.cases.screening import screen
 
 LETTER = (EXAMPLES / "case" / "letter.txt").read_text()

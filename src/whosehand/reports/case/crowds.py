@@ -7,7 +7,7 @@ from pathlib import PurePath
 from whosehand.calibration.verdicts import DECISIVE
 from whosehand.errors import first_few
 from whosehand.reports.case.figures import counted, odds, share
-from whosehand.studies.cases.records import Claim, Pair
+from whosehand.studies.cases.findings import Claim, Pair
 from whosehand.studies.crowds.records import Links, Screen
 
 NO_PROOF = (

@@ -2,7 +2,8 @@
 
 from whosehand.reports.case.figures import at_most, counted, odds, share
 from whosehand.studies.attribution.records import RankValidation
-from whosehand.studies.cases.records import Case, Finding, FirstPass, Tally, Validation
+from whosehand.studies.cases.findings import Finding, FirstPass, Tally, Validation
+from whosehand.studies.cases.records import Case
 
 OF_REFERENCE = "the reference"
 _FEWEST_IN_REFERENCE = 4

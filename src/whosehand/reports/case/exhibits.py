@@ -7,7 +7,9 @@ from hashlib import sha256
 from typing import NamedTuple, get_args
 
 from whosehand.reports.case.figures import counted
-from whosehand.studies.cases.records import Case, Finding, Role
+from whosehand.studies.cases.findings import Finding
+from whosehand.studies.cases.records import Case
+from whosehand.studies.cases.request import Role
 
 _LISTED = {"questioned": 24, "known": 24, "reference": 0}  # beyond so many, they go by author
 _MOST_GROUPS = 36

@@ -10,7 +10,9 @@ from whosehand.reports.case import charts, crowds, errors, figures, habits, read
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.segments import draw_segments
 from whosehand.reports.pages import environment
-from whosehand.studies.cases.records import Case, Claim, Explanation, Habit
+from whosehand.studies.cases.findings import Claim
+from whosehand.studies.cases.habit_records import Explanation, Habit
+from whosehand.studies.cases.records import Case
 
 
 def render(

@@ -11,14 +11,9 @@ from whosehand.reports.case.segments import leading
 from whosehand.reports.cells import Row
 from whosehand.reports.escaping import printable
 from whosehand.reports.tables import print_json, show, show_one, tell
-from whosehand.studies.cases.records import (
-    Case,
-    Finding,
-    Kind,
-    Replay,
-    Rolling,
-    Window,
-)
+from whosehand.studies.cases.findings import Finding, Rolling, Window
+from whosehand.studies.cases.records import Case, Replay
+from whosehand.studies.cases.request import Kind
 from whosehand.studies.crowds.records import Links, Screen
 
 _MOST_WINDOWS = 24

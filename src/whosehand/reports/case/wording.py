@@ -6,18 +6,17 @@ from itertools import zip_longest
 from whosehand.calibration.verdicts import DECISIVE
 from whosehand.reports.case.figures import odds, times
 from whosehand.studies.attribution.ranking import NAMING
-from whosehand.studies.cases.records import (
-    METHOD_VERSION,
-    Case,
+from whosehand.studies.cases.findings import (
     Evidence,
     Finding,
     FirstPass,
-    Kind,
     Location,
     Rolling,
     Segment,
     Window,
 )
+from whosehand.studies.cases.records import METHOD_VERSION, Case
+from whosehand.studies.cases.request import Kind
 
 NOT_A_PROBABILITY = (
     "A ratio gives the strength of the evidence in the wording. "

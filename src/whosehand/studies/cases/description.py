@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from whosehand.features.words import split_words
-from whosehand.studies.cases.records import Trait
+from whosehand.studies.cases.findings import Trait
 
 _CHARACTERS = 200_000
 _COMMONEST = 8

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from whosehand.features.words import word_edges
 from whosehand.readers.records import Division
-from whosehand.studies.cases.records import Exhibit, Location
+from whosehand.studies.cases.findings import Location
+from whosehand.studies.cases.request import Exhibit
 
 # From the largest division to the smallest.
 _KEYWORDS = (

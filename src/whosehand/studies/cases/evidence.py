@@ -8,7 +8,7 @@ from whosehand.calibration.trials import NEAR, Trials
 from whosehand.calibration.verdicts import DECISIVE, Reason, Z
 from whosehand.features.arrays import Flags, Floats
 from whosehand.metrics.measures import auc, cllr
-from whosehand.studies.cases.records import CALIBRATION, Errors, Evidence, Tally, Validation
+from whosehand.studies.cases.findings import CALIBRATION, Errors, Evidence, Tally, Validation
 from whosehand.style.populations import FEWEST_ALONE
 from whosehand.style.weighing import Weight
 

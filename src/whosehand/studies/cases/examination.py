@@ -19,7 +19,8 @@ from whosehand.studies.attribution.runoff import Runoff
 from whosehand.studies.cases.cautions import cautions, misfits
 from whosehand.studies.cases.description import describe
 from whosehand.studies.cases.evidence import evidence_of, unweighed, validation_of
-from whosehand.studies.cases.records import Evidence, Exhibit, Finding, FirstPass, Outcome, Request
+from whosehand.studies.cases.findings import Evidence, Finding, FirstPass, Outcome
+from whosehand.studies.cases.request import Exhibit, Request
 from whosehand.studies.cases.rivals import attributed
 from whosehand.studies.cases.rolling import Windows, rolled
 from whosehand.studies.cases.screening import Question, screen

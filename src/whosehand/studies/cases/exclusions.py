@@ -8,7 +8,7 @@ from whosehand.corpus.works import SHORTEST_WORK
 from whosehand.errors import first_few
 from whosehand.studies.cases.material import REPEATED, CaseWork, Part, by_author
 from whosehand.studies.cases.notes import Notes, paths
-from whosehand.studies.cases.records import Exhibit
+from whosehand.studies.cases.request import Exhibit
 
 # Works by author, and those with no author.
 Split = tuple[Mapping[str, Sequence[CaseWork]], Sequence[CaseWork]]

@@ -10,9 +10,9 @@ from whosehand.corpus.passages import joined
 from whosehand.features.arrays import Floats
 from whosehand.studies.cases.examination import Weighed
 from whosehand.studies.cases.habit_forms import Form, Forms, Rarity
+from whosehand.studies.cases.habit_records import Explanation, Source
 from whosehand.studies.cases.habits import LONGEST, Specimen, habits_of, with_places
 from whosehand.studies.cases.material import CaseWork
-from whosehand.studies.cases.records import Explanation, Source
 from whosehand.style import counting
 from whosehand.style.contributions import contributions
 from whosehand.style.populations import Populations

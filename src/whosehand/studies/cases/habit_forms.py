@@ -15,9 +15,9 @@ from whosehand.features.counts import unigram_keys
 from whosehand.features.lexicon import Lexicon
 from whosehand.features.text import LETTER, UNSPACED, Text
 from whosehand.features.vocabulary import Vocabulary
+from whosehand.studies.cases.habit_records import HabitKind
 from whosehand.studies.cases.habit_spellings import Spellings
 from whosehand.studies.cases.habit_words import MARKS, SPACED_IN_FRENCH
-from whosehand.studies.cases.records import HabitKind
 from whosehand.style.counting import VIEWS, view_keys
 from whosehand.style.population import Population, Usual
 from whosehand.style.populations import Populations

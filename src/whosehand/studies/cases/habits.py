@@ -19,8 +19,8 @@ from whosehand.features.text import Text
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
 from whosehand.studies.cases.habit_forms import Form, Forms, Span
+from whosehand.studies.cases.habit_records import ODDITIES, Habit, Quotation
 from whosehand.studies.cases.material import CaseWork
-from whosehand.studies.cases.records import ODDITIES, Habit, Quotation
 from whosehand.style.contributions import Contributions
 from whosehand.style.counting import view_keys
 from whosehand.style.populations import Populations

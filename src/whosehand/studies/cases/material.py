@@ -19,7 +19,7 @@ from whosehand.features.folding import fold
 from whosehand.features.text import Text
 from whosehand.features.words import count_words
 from whosehand.readers.languages import UNKNOWN, detect_language, language_name
-from whosehand.studies.cases.records import Account, Exhibit
+from whosehand.studies.cases.request import Account, Exhibit
 
 REPEATED = "copies of other texts"
 

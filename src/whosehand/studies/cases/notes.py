@@ -9,7 +9,7 @@ from whosehand.corpus.omissions import BEYOND_SAMPLE
 from whosehand.errors import first_few
 from whosehand.readers.guesses import loss_warnings
 from whosehand.studies.cases.material import REPEATED, CaseWork, Part
-from whosehand.studies.cases.records import Exhibit, Role
+from whosehand.studies.cases.request import Exhibit, Role
 
 ROLES: dict[Role, str] = {
     "questioned": "questioned texts",

@@ -11,7 +11,7 @@ from whosehand.calibration.verdicts import DECISIVE
 from whosehand.errors import first_few
 from whosehand.studies.attribution.contest import ContestResult
 from whosehand.studies.attribution.ranking import NAMING, over_rest
-from whosehand.studies.cases.records import Evidence, Finding, Obstacle
+from whosehand.studies.cases.findings import Evidence, Finding, Obstacle
 
 # If an outsider is as likely as all the candidates together, the first must be so much likelier.
 _ODDS_OVER_NOBODY = 5

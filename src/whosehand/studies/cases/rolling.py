@@ -13,8 +13,9 @@ from whosehand.studies.attribution.contest import Contest, ContestResult
 from whosehand.studies.attribution.ranking import Ranker, Ranking, likeness
 from whosehand.studies.attribution.scale import USUAL_RISE, leads
 from whosehand.studies.cases.evidence import evidence_of
+from whosehand.studies.cases.findings import WEAK, Rolling, Segment, Window
 from whosehand.studies.cases.positions import starting_words
-from whosehand.studies.cases.records import SMALLEST_WINDOW, WEAK, Rolling, Segment, Window
+from whosehand.studies.cases.request import SMALLEST_WINDOW
 from whosehand.studies.cases.screening import Question
 from whosehand.studies.cases.segments import Hands, Stretch, find_stretches
 from whosehand.style.sides import Side

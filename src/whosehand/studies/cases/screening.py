@@ -29,7 +29,7 @@ from whosehand.studies.cases.material import (
 )
 from whosehand.studies.cases.notes import Notes, absent_authors, paths
 from whosehand.studies.cases.overlap import SHARED, KnownPhrases
-from whosehand.studies.cases.records import Account, Exhibit
+from whosehand.studies.cases.request import Account, Exhibit
 
 Works = Mapping[str, Sequence[CaseWork]]
 

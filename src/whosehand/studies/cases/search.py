@@ -11,7 +11,7 @@ from whosehand.studies.attribution.records import Shortlist
 from whosehand.studies.attribution.sketches import Sketch, Sketcher, excerpts
 from whosehand.studies.cases.material import CaseWork, own_parts, whole_parts
 from whosehand.studies.cases.overlap import KnownPhrases
-from whosehand.studies.cases.records import Exhibit
+from whosehand.studies.cases.request import Exhibit
 from whosehand.style.sides import Side
 from whosehand.style.word_lists import word_list
 

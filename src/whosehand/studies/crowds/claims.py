@@ -14,8 +14,10 @@ from whosehand.errors import first_few
 from whosehand.features.digests import text_digest
 from whosehand.progress import Progress
 from whosehand.studies.cases.examination import FEWEST_WORDS, Backgrounds, Examiner, Weighed
+from whosehand.studies.cases.findings import Claim, Outcome
+from whosehand.studies.cases.habit_records import Explanation
 from whosehand.studies.cases.material import CaseWork, by_author
-from whosehand.studies.cases.records import Claim, Exhibit, Explanation, Outcome, Request
+from whosehand.studies.cases.request import Exhibit, Request
 from whosehand.studies.cases.screening import Question, Works
 from whosehand.studies.cases.search import MOST_IN_CONTEST, Search
 from whosehand.studies.crowds.material import Material, material_of

@@ -33,8 +33,10 @@ from whosehand.studies.cases.examination import (
     is_repetitive,
     populations_of,
 )
+from whosehand.studies.cases.findings import Outcome, Pair
+from whosehand.studies.cases.habit_records import Explanation
 from whosehand.studies.cases.material import by_author
-from whosehand.studies.cases.records import Exhibit, Explanation, Outcome, Pair, Request
+from whosehand.studies.cases.request import Exhibit, Request
 from whosehand.studies.cases.screening import Works
 from whosehand.studies.crowds.material import material_of
 from whosehand.style.populations import FEWEST_ALONE, MOST_AUTHORS, Populations

@@ -12,10 +12,11 @@ from whosehand.features.phrases import PhraseTable
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.progress import Progress
 from whosehand.readers.languages import UNKNOWN
+from whosehand.studies.cases.findings import Outcome
 from whosehand.studies.cases.material import REPEATED, CaseWork, own_parts, whole_parts, works_of
 from whosehand.studies.cases.notes import Notes, paths
 from whosehand.studies.cases.overlap import GAP
-from whosehand.studies.cases.records import Exhibit, Outcome
+from whosehand.studies.cases.request import Exhibit
 from whosehand.studies.cases.screening import in_language, languages_of
 
 SHARED = "passages that other texts have too"

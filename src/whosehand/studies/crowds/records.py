@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import comb
 from typing import Any
 
-from whosehand.studies.cases.records import Case, Claim, Pair
+from whosehand.studies.cases.findings import Claim, Pair
+from whosehand.studies.cases.records import Case
 from whosehand.tabular import flat, plain
 
 

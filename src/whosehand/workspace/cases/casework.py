@@ -7,7 +7,8 @@ from typing import cast
 
 from whosehand.errors import UsageError, WhosehandError
 from whosehand.output import expanded
-from whosehand.studies.cases.records import SMALLEST_WINDOW, Case, Heading, Replay, Request
+from whosehand.studies.cases.records import Case, Heading, Replay
+from whosehand.studies.cases.request import SMALLEST_WINDOW, Request
 from whosehand.studies.crowds.records import Links, Screen
 from whosehand.workspace.cases.backgrounds import NONE
 from whosehand.workspace.cases.headings import ExaminerArgument, heading_of

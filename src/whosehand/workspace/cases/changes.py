@@ -7,7 +7,9 @@ from pathlib import Path
 import msgspec
 
 from whosehand.features.digests import text_digest
-from whosehand.studies.cases.records import Case, Exhibit, Outcome
+from whosehand.studies.cases.findings import Outcome
+from whosehand.studies.cases.records import Case
+from whosehand.studies.cases.request import Exhibit
 
 # Another machine's arithmetic may move a figure by less than this.
 _TOLERANCE = 1e-3

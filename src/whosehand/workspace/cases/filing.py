@@ -14,16 +14,10 @@ from whosehand.store import cases, documents
 from whosehand.store.cases import StoredCase
 from whosehand.store.engines import Access
 from whosehand.studies.cases import examination
-from whosehand.studies.cases.records import (
-    METHOD_VERSION,
-    Case,
-    Exhibit,
-    Explanation,
-    Heading,
-    Outcome,
-    Replay,
-    Request,
-)
+from whosehand.studies.cases.findings import Outcome
+from whosehand.studies.cases.habit_records import Explanation
+from whosehand.studies.cases.records import METHOD_VERSION, Case, Heading, Replay
+from whosehand.studies.cases.request import Exhibit, Request
 from whosehand.studies.crowds.claims import screen_claims
 from whosehand.studies.crowds.links import link_authors
 from whosehand.studies.crowds.records import Links, Screen

@@ -12,7 +12,7 @@ from whosehand.readers.layout import Authors
 from whosehand.readers.locations import describe
 from whosehand.readers.uploads import Upload
 from whosehand.studies.attribution.records import Shortlist
-from whosehand.studies.cases.records import Exhibit, Request, Role, SourceFile
+from whosehand.studies.cases.request import Exhibit, Request, Role, SourceFile
 from whosehand.workspace.cases.claimants import ClaimedTexts
 from whosehand.workspace.cases.reference import ReferenceSide
 from whosehand.workspace.cases.roles import (

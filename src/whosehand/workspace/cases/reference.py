@@ -6,7 +6,7 @@ from whosehand.corpus.works import SHORTEST_WORK
 from whosehand.features.sharing import even_share
 from whosehand.readers.languages import detect_language
 from whosehand.readers.records import Document
-from whosehand.studies.cases.records import Role
+from whosehand.studies.cases.request import Role
 from whosehand.workspace.cases.roles import Kept, texts_of
 from whosehand.workspace.cases.samples import Item, Sampler, Stratum
 from whosehand.workspace.cases.writers import Names, writer_of

@@ -15,7 +15,7 @@ from whosehand.studies.attribution import sketches
 from whosehand.studies.attribution.records import Shortlist
 from whosehand.studies.attribution.sketches import Sketch, Sketcher
 from whosehand.studies.cases.material import CaseWork, own_parts, whole_parts, works_of
-from whosehand.studies.cases.records import Request, Role
+from whosehand.studies.cases.request import Request, Role
 from whosehand.studies.cases.screening import languages_of, questioned_groups
 from whosehand.studies.cases.search import LISTED, MOST_IN_CONTEST, Search, sketch_of
 from whosehand.workspace.cases.roles import Candidates, Kept, exhibits_of

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whosehand.errors import WhosehandError
 from whosehand.readers.records import Document
-from whosehand.studies.cases.records import Role
+from whosehand.studies.cases.request import Role
 
 Names = Sequence[str]
 
