@@ -4,7 +4,6 @@ import io
 import json
 import re
 import unicodedata
-from codecs import BOM_UTF8
 from contextlib import suppress
 
 from whosehand.errors import WhosehandError
@@ -14,8 +13,6 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _WIDER = {"gbk": "gb18030", "iso-2022-jp": "iso2022_jp_ext", "replacement": "none"}
 _OLD_CHARSET = re.compile(r"utf-7|(cp|ibm)\d+", re.IGNORECASE)  # known to mail but not to the web
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
-_HEAD = 4096  # bytes, in which a file may declare its encoding
-_CONTROLS = bytes(code for code in range(32) if chr(code) not in "\t\n\v\f\r")
 
 
 def decode(data: bytes, path: str, charset: str | None = None) -> str:
@@ -29,8 +26,6 @@ def decode(data: bytes, path: str, charset: str | None = None) -> str:
 def encoding_of(data: bytes, path: str, charset: str | None = None) -> str:
     if charset and (declared := _declared(data, charset)):
         return declared
-    if _is_plain_utf8(data):
-        return "utf-8-sig" if data.startswith(BOM_UTF8) else "utf-8"
     import chardet
 
     # Mac, DOS and mainframe code pages would win short Windows-1252 texts by accident.
@@ -95,17 +90,6 @@ def _declared(data: bytes, label: str) -> str | None:
             data.decode(encoding)
             return encoding
     return None
-
-
-def _is_plain_utf8(data: bytes) -> bool:
-    """Most files are, and need no detector. Control codes may be UTF-16, ISO 2022 or no text."""
-    try:
-        data.decode()
-    except UnicodeError:
-        return False
-    head = data[:_HEAD].lower()
-    declares = b"charset" in head or b"coding" in head
-    return not declares and len(data.translate(None, _CONTROLS)) == len(data)
 
 
 def _is_mostly_utf8(data: bytes) -> bool:
