@@ -51,9 +51,8 @@ def is_old(text: str, lexicon: Lexicon) -> bool:
     # Among lower-case words, those in capitals are abbreviations.
     counts = _counts([word for word in words if word[1:] == word[1:].lower()], lexicon)
     left_over, explained = _system(counts, lexicon)
-    widespread = len(explained) > 1 and sum(map(counts.__getitem__, explained)) >= TOUCHED * len(
-        words
-    )
+    touched = sum(counts[word] for word in explained)
+    widespread = len(explained) > 1 and touched >= TOUCHED * len(words)
     return widespread and sum(left_over.values()) > OLD * len(words)
 
 

@@ -15,10 +15,10 @@ from whosehand.calibration.network import PairScores, comparisons
 from whosehand.corpus.forms import Aspect
 from whosehand.features.arrays import Floats, Integers, Keys
 from whosehand.style.counting import KINDS, FeatureTable
-from whosehand.style.pair import BAND_OF_LEVEL, BANDS, own_products
+from whosehand.style.pair import BAND_OF_LEVEL, BANDS, own_products, roots_of
 from whosehand.style.rates import expected_roots
 from whosehand.style.sides import Side
-from whosehand.style.weighing import Weigher
+from whosehand.style.weighing import Comparison, Weigher
 from whosehand.style.writers import Writers
 
 Passages = Sequence[FeatureTable]  # of one side
@@ -37,6 +37,7 @@ class Contributions(NamedTuple):
     keys: Keys
     effects: Floats
     likeness: Floats
+    comparison: Comparison
 
 
 def contributions(weigher: Weigher, questioned: Side, known: Side, aside: Aspect) -> Contributions:
@@ -71,7 +72,7 @@ def contributions(weigher: Weigher, questioned: Side, known: Side, aside: Aspect
         own_kinds = writers.rates.kinds[writers.metric.columns]
         likeness += np.bincount(own_kinds, parts[:2].sum(axis=0), KINDS)
     sums = np.array([effects[:2].sum(axis=0), effects.sum(axis=0)])
-    return Contributions(features.keys, sums, likeness)
+    return Contributions(features.keys, sums, likeness, compared)
 
 
 def _slopes(
@@ -125,15 +126,8 @@ def _features(tables: Passages) -> FeatureTable:
     return tables[0]._replace(keys=keys, kinds=np.concatenate([t.kinds for t in tables])[firsts])
 
 
-def _roots(table: FeatureTable, keys: Keys) -> tuple[Floats, Integers]:
-    """The whole and each part, by features; and their lengths."""
-    counts, lengths = table.dense(keys), np.append(table.lengths.sum(), table.lengths)
-    roots = np.sqrt(np.vstack([counts.sum(axis=0), counts]) / lengths[:, None], dtype=np.float32)
-    return roots, lengths
-
-
 def _excesses(side: Passages, keys: Keys, levels: Integers) -> Iterator[tuple[Floats, Floats]]:
-    for roots, lengths in (_roots(table, keys) for table in side):
+    for roots, lengths in (roots_of(table, keys) for table in side):
         roots -= expected_roots(lengths).take(levels, axis=1)
         yield roots, roots
 
@@ -143,7 +137,9 @@ def _learnt(writers: Writers, levels: Integers, sides: Sequence[Passages]) -> Fl
 
     def read(table: FeatureTable) -> tuple[Floats, Floats]:
         """Damped, projected and undamped. The projection is spread back over its features."""
-        *parts, projected, weighted = metric.vectors(metric.weighted(*_roots(table, keys), levels))
+        *parts, projected, weighted = metric.vectors(
+            metric.weighted(*roots_of(table, keys), levels)
+        )
         damped = np.hstack(parts)
         back = projected @ metric.projection
         return np.stack([damped, damped, weighted], 1), np.stack([damped, back, weighted], 1)

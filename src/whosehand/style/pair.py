@@ -83,10 +83,16 @@ def counted(text: str, parts: int, kept: Vocabulary) -> FeatureTable:
     return count(cut(text, pairwise(edges.tolist())), kept)
 
 
+def roots_of(table: FeatureTable, keys: Keys | None = None) -> tuple[Floats, Integers]:
+    """The whole and each part, by these features or else by the table's own; and their lengths."""
+    counts, lengths = table.dense(keys), np.append(table.lengths.sum(), table.lengths)
+    roots = np.sqrt(np.vstack([counts.sum(axis=0), counts]) / lengths[:, None], dtype=np.float32)
+    return roots, lengths
+
+
 def profile(table: FeatureTable, population: Population, blend: Blend | None) -> Profile:
     """`table` has a row for each part of the text."""
-    counts, lengths = table.dense(), np.append(table.lengths.sum(), table.lengths)
-    roots = np.sqrt(np.vstack([counts.sum(axis=0), counts]) / lengths[:, None], dtype=np.float32)
+    roots, lengths = roots_of(table)
     summed = np.array([roots[0], roots[1:].mean(axis=0), np.square(roots[1:]).mean(axis=0)], float)
     columns, kinds = population.find(table)
     cells, excesses = kinds, list[_Excess | None]()

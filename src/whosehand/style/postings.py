@@ -25,7 +25,7 @@ class _Index(NamedTuple):
 
 
 class Postings:
-    """For each text, its `keys` as a Table has them, and `values` that are rows by features."""
+    """For each text, its `keys` as a FeatureTable has them, and `values`, rows by features."""
 
     def __init__(self, keys: Sequence[Keys], values: Sequence[Floats]) -> None:
         self._keys, self._values, self._searches = keys, values, 0

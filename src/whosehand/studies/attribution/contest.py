@@ -168,8 +168,9 @@ class Contest:
             entries = {n: Entrant(float(each), None) for n, each in zip(names, odds, strict=True)}
             return Round(entries, bool(ranking.slope), ranking.validation)
         fitted = pooling.shipped(pooling.CLASS if self._is_class else pooling.DISPUTE)
-        odds, ratios = fitted(standings(weights, ranking))
-        words = questioned.words, int(np.median([self.sides[name].words for name in names]))
+        found = standings(weights, ranking)
+        odds, ratios = fitted(found)
+        words = questioned.words, int(found.words)
         crowd = len(names) >= pooling.A_CROWD
         tested = fitted.record.like(self.populations.language, crowd, words)
         entries = {

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from whosehand.calibration.model import shipped
 from whosehand.corpus.forms import Aspect
 from whosehand.corpus.passages import joined
 from whosehand.features.arrays import Floats
@@ -18,7 +19,7 @@ from whosehand.style.contributions import contributions
 from whosehand.style.populations import Populations
 from whosehand.style.sides import Side
 from whosehand.style.views import MASKED, PHRASES
-from whosehand.style.weighing import Weigher
+from whosehand.style.weighing import Weigher, calibrated
 
 Works = Sequence[CaseWork]  # by one writer
 
@@ -35,22 +36,22 @@ def explain(weighed: Sequence[Weighed]) -> list[Explanation]:
 
 
 def _of_finding(explainer: "Explainer", weighed: Weighed, most: int) -> Explanation:
-    finding, comparison, contest, result = weighed
+    finding, question, contest, result = weighed
     names = [each.author for each in finding.candidates if each.log10_lr is not None][:most]
     # A text by several hands has no habits of its own.
     if not (names and contest and result) or (finding.rolling and finding.rolling.joints):
-        parts = sorted(part for work in comparison.questioned for part in work.parts)
+        parts = sorted(part for work in question.questioned for part in work.parts)
         return Explanation(" ".join(part.text for part in parts if part.text)[:LONGEST])
-    questioned = Side.questioned(joined(comparison.questioned), contest.populations.word_list)
+    questioned = Side.questioned(joined(question.questioned), contest.populations.word_list)
     found: dict[str, Explanation] = {}
     for name in names:
-        rivals = (works for rival, works in comparison.known.items() if rival != name and works)
+        rivals = (works for rival, works in question.known.items() if rival != name and works)
         found[name] = explainer(
             contest.weighers[name],
             (questioned, contest.sides[name], result.own[name]),
-            comparison.questioned,
-            comparison.known[name],
-            [*comparison.reference.values(), *rivals],
+            question.questioned,
+            question.known[name],
+            [*question.reference.values(), *rivals],
             quoted=not found,
         )
     return replace(found[names[0]], by_candidate={name: e.habits for name, e in found.items()})
@@ -98,7 +99,7 @@ class Explainer:
         assert usual
         rarity, letters = Rarity(population, usual), _letters(two[1].text)
         tokens = sum(each.tokens for each in two) / sum(each.words for each in two)
-        fitted = weigher.weigh(*sides).fitted
+        fitted = calibrated(found.comparison, populations.language, shipped()).fitted
 
         def rate(form: Form) -> float | None:
             """A word list knows neither which words go together, nor a language's own marks."""

@@ -1,5 +1,6 @@
 """What screening has left out of a case, and the words in which it says so."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -24,7 +25,7 @@ class Notes:
 
     warnings: list[str] = field(default_factory=list)
     parts: dict[int, Part] = field(default_factory=dict)
-    _dropped: dict[str, tuple[int, list[Part]]] = field(default_factory=dict)
+    _dropped: dict[str, tuple[int, list[int], list[str]]] = field(default_factory=dict)
 
     def record(self, parts: Iterable[Part]) -> None:
         self.parts.update((part.place, part) for part in parts)
@@ -77,9 +78,11 @@ class Notes:
     def _say_dropped(self, parts: Sequence[Part], why: str) -> None:
         """One warning serves for all the authors, who may be thousands."""
         opening = f"Dropped from the {ROLES[parts[0].exhibit.role]}, as {why}"
-        at, every = self._dropped.setdefault(opening, (len(self.warnings), []))
-        every += parts
-        self.warnings[at : at + 1] = [f"{opening}: {paths(every)}."]
+        at, places, names = self._dropped.setdefault(opening, (len(self.warnings), [], []))
+        for part in parts:  # kept in order, since sorting anew for each author would be quadratic
+            places.insert(index := bisect(places, part.place), part.place)
+            names.insert(index, part.exhibit.path)
+        self.warnings[at : at + 1] = [f"{opening}: {first_few(names)}."]
 
 
 def paths(parts: Iterable[Part]) -> str:
