@@ -15,12 +15,12 @@ import reforming
 from corpora import LONGEST_WORK, cleaned, language_of, screened
 
 from whosehand.calibration.trials import NEAR, RANDOM, SAME
+from whosehand.casework.background.genres import combined
 from whosehand.features.function_words import listed_words
 from whosehand.features.masks import topical
 from whosehand.features.text import Text
 from whosehand.features.words import count_words
 from whosehand.readers.languages import language_name
-from whosehand.studies.background.genres import combined
 from whosehand.style.populations import Populations
 from whosehand.style.sides import LONGEST_KNOWN, LONGEST_QUESTIONED, Side
 from whosehand.style.weighing import Weigher

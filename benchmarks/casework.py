@@ -17,9 +17,9 @@ from corpora import cleaned, language_of, screened
 import whosehand
 from whosehand import Document
 from whosehand.calibration import model
+from whosehand.casework.examination import FEWEST_WORDS
 from whosehand.corpus.copies import variety
 from whosehand.reports.tables import show
-from whosehand.studies.cases.examination import FEWEST_WORDS
 from whosehand.style.background import shipped
 from whosehand.style.populations import Populations
 from whosehand.style.sides import Side

@@ -7,11 +7,11 @@ from random import Random
 import protocol
 
 from whosehand import Document
+from whosehand.casework.background.authors import works_of
+from whosehand.casework.background.genres import combined, learn_genre
+from whosehand.casework.cleaning.questions import screen
+from whosehand.casework.request import Exhibit
 from whosehand.features.digests import text_digest
-from whosehand.studies.background.authors import works_of
-from whosehand.studies.background.genres import combined, learn_genre
-from whosehand.studies.cases.request import Exhibit
-from whosehand.studies.cases.screening import screen
 from whosehand.style.word_lists import word_list
 
 MOST_TRIED, MOST_LEARNING = 240, 3000  # authors of a corpus

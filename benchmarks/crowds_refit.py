@@ -24,16 +24,16 @@ from corpora import language_of
 from whosehand.calibration import crowds, model
 from whosehand.calibration.logistic import fit_weighted
 from whosehand.calibration.trials import furthest
+from whosehand.casework.cleaning.material import material_of
+from whosehand.casework.cleaning.works import by_author
+from whosehand.casework.links import Linker, both_ways
+from whosehand.casework.naming import needed_to_name
+from whosehand.casework.ranking import NAMING, over_rest
+from whosehand.casework.request import Exhibit
+from whosehand.casework.scale import leads
+from whosehand.casework.search.shortlists import Search
 from whosehand.corpus.passages import joined
 from whosehand.features.digests import text_digest
-from whosehand.studies.attribution.ranking import NAMING, over_rest
-from whosehand.studies.attribution.scale import leads
-from whosehand.studies.cases.material import by_author
-from whosehand.studies.cases.request import Exhibit
-from whosehand.studies.cases.rivals import needed_to_name
-from whosehand.studies.cases.search import Search
-from whosehand.studies.crowds.links import Linker, both_ways
-from whosehand.studies.crowds.material import material_of
 from whosehand.style.populations import Populations
 from whosehand.style.sides import Side
 from whosehand.style.weighing import Weigher, calibrated

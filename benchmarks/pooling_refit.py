@@ -25,13 +25,13 @@ from whosehand.calibration import model, pooling
 from whosehand.calibration.logistic import fit_weighted
 from whosehand.calibration.pooling import CLASS, DISPUTE, Pooling
 from whosehand.calibration.trials import NEAR, RANDOM, SAME, TrialRecord, Trials
+from whosehand.casework.contest import Contest, standings
 from whosehand.corpus.forms import NOTHING
 from whosehand.corpus.passages import Work
 from whosehand.corpus.subjects import subject_likeness
 from whosehand.features.folding import fold
 from whosehand.readers.languages import detect_language
 from whosehand.reports.tables import show
-from whosehand.studies.attribution.contest import Contest, standings
 from whosehand.style.background import shipped
 from whosehand.style.populations import Populations
 from whosehand.style.sides import Side

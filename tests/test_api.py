@@ -195,7 +195,7 @@ def messages():
     """Every string below the command line that is no docstring, and no sentence of a report."""
     package = Path(whosehand.__file__).parent
     for path in package.rglob("*.py"):
-        if not path.relative_to(package).as_posix().startswith(("cli", "reports", "studies/cases")):
+        if not path.relative_to(package).as_posix().startswith(("cli", "reports", "casework")):
             nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
             prose_ = {node.value for node in nodes if isinstance(node, ast.Expr)}
             for node in nodes:

@@ -27,18 +27,18 @@ from .results import (
     StoredText as StoredText,
     TableSize as TableSize,
 )
-from .studies.attribution.records import (
+from .casework.rank_records import (
     AuthorResult as AuthorResult,
     Classification as Classification,
     ClassifiedWork as ClassifiedWork,
     RankValidation as RankValidation,
 )
-from .studies.audit import Fault as Fault
-from .studies.background.records import (
+from .research.audit import Fault as Fault
+from .casework.background.records import (
     BackgroundSummary as BackgroundSummary,
     GenreSummary as GenreSummary,
 )
-from .studies.cases.findings import (
+from .casework.findings import (
     Claim as Claim,
     Errors as Errors,
     Evidence as Evidence,
@@ -54,22 +54,22 @@ from .studies.cases.findings import (
     Validation as Validation,
     Window as Window,
 )
-from .studies.cases.habit_records import (
+from .casework.habits.records import (
     Explanation as Explanation,
     Habit as Habit,
     Quotation as Quotation,
 )
-from .studies.cases.records import Case as Case, Heading as Heading, Replay as Replay
-from .studies.cases.request import (
+from .casework.case import Case as Case, Heading as Heading, Replay as Replay
+from .casework.request import (
     Account as Account,
     Exhibit as Exhibit,
     Request as Request,
     RoleAccount as RoleAccount,
     SourceFile as SourceFile,
 )
-from .studies.cases.statement import Statement as Statement
-from .studies.crowds.records import Links as Links, Screen as Screen
-from .studies.exploration.records import (
+from .casework.statement import Statement as Statement
+from .casework.crowd_cases import Links as Links, Screen as Screen
+from .exploration.records import (
     Clusters as Clusters,
     Contrast as Contrast,
     Distances as Distances,
@@ -83,7 +83,7 @@ from .studies.exploration.records import (
     Placement as Placement,
     Tree as Tree,
 )
-from .studies.papers.tables import PaperTable as PaperTable
+from .research.papers.tables import PaperTable as PaperTable
 from .tabular import Record as Record, Table as Table
 from .verifiers.base import Scorer as Scorer, Verifier as Verifier
 from .workspace.additions import Ingested as Ingested
@@ -106,4 +106,4 @@ from .workspace.runs.sweep import Choice as Choice, Sweep as Sweep, SweepCell as
 
 __version__: str
 from .workspace.runs.options import RunOptions as RunOptions
-from .studies.attribution.records import Shortlist as Shortlist
+from .casework.rank_records import Shortlist as Shortlist

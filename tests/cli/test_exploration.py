@@ -10,8 +10,8 @@ import pytest
 from PIL import Image
 from support import EXAMPLES, prose, write_texts
 
+from whosehand.exploration import collection
 from whosehand.reports.corpus import tree
-from whosehand.studies.exploration import collection
 
 OTHERS = EXAMPLES / "case/others"
 MARKUP = "=<script>alert(1)</script><img src=x onerror=alert(1)>"

@@ -10,9 +10,9 @@ from support import prose, write_texts
 
 import whosehand
 from whosehand import Document
+from whosehand.casework.search import crowd
+from whosehand.casework.search.sketches import Sketcher
 from whosehand.reports.case.page import render
-from whosehand.studies.attribution import crowd
-from whosehand.studies.attribution.sketches import Sketcher
 from whosehand.verifiers.contract.samples import writer_in
 from whosehand.workspace.cases.claimants import matched
 

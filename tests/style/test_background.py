@@ -14,8 +14,8 @@ from support import EXAMPLES, ROOT, prose
 
 import whosehand
 from whosehand import Document
+from whosehand.casework.background.privacy import anonymous
 from whosehand.features.vocabulary import Vocabulary
-from whosehand.studies.background.privacy import anonymous
 from whosehand.style.background import LARGEST, MARK, SHIPPED, pack, shipped, unpack
 from whosehand.style.counting import VIEW_OF_KIND, VIEWS, count
 from whosehand.style.views import MASKED

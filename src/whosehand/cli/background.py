@@ -9,7 +9,7 @@ from whosehand.cli.options import AuthorColumn, Db, Format, TextColumn
 from whosehand.cli.session import opened
 
 if TYPE_CHECKING:
-    from whosehand.studies.background.records import BackgroundSummary
+    from whosehand.casework.background.records import BackgroundSummary
 
 app = Typer()
 background = Typer(help="Learn from many authors which habits stay put.", no_args_is_help=True)

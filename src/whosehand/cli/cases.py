@@ -10,7 +10,7 @@ from whosehand.cli.session import opened
 from whosehand.output import REPORT
 
 if TYPE_CHECKING:
-    from whosehand.studies.cases.records import Case
+    from whosehand.casework.case import Case
 
 app = Typer()
 

@@ -9,12 +9,12 @@ from whosehand.cli.options import Db, Format, Seed
 from whosehand.cli.session import opened
 from whosehand.cli.shared import READING, with_options
 from whosehand.errors import UsageError, first_few
+from whosehand.exploration.records import Linkage, Measure, Projection, Ranking, Unit
 from whosehand.output import CORPUS_REPORT, PLOT
 from whosehand.readers.layout import Authors
 from whosehand.readers.wordlists import read_word_list
 from whosehand.reports.corpus import exports
 from whosehand.reports.corpus import terminal as printed
-from whosehand.studies.exploration.records import Linkage, Measure, Projection, Ranking, Unit
 
 app = Typer()
 

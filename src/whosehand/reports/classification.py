@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from whosehand.casework.rank_records import Classification
 from whosehand.reports.cells import Row
 from whosehand.reports.tables import show, show_one, tell
-from whosehand.studies.attribution.records import Classification
 
 Part = Literal["summary", "authors", "confusion", "astray", "works"]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from whosehand.reports.escaping import printable
 from whosehand.reports.tables import show, tell
-from whosehand.studies.papers.tables import PaperTable
+from whosehand.research.papers.tables import PaperTable
 
 
 def show_paper(tables: Sequence[PaperTable], format: str) -> None:

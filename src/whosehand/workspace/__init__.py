@@ -1,4 +1,4 @@
-"""The only layer that joins the store to the studies. facade.py lists its calls."""
+"""The only layer that joins the store to the layers that compute. facade.py lists its calls."""
 
 import lazy_loader
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from whosehand.errors import UsageError
 from whosehand.readers.languages import detect_language
+from whosehand.research.audit import Contents, Fault, faults
 from whosehand.store.statements import slices
-from whosehand.studies.audit import Contents, Fault, faults
 from whosehand.tabular import Table
 from whosehand.workspace.catalogue import list_problems, list_texts
 from whosehand.workspace.context import TEXTS_AT_ONCE, Context

@@ -1,6 +1,6 @@
 """Classifies a labelled corpus. Nothing is stored."""
 
-from whosehand.studies.attribution.records import Classification
+from whosehand.casework.rank_records import Classification
 from whosehand.workspace.cases.intake import Intake
 from whosehand.workspace.cases.pan import candidates_in
 from whosehand.workspace.cases.sources import Texts
@@ -19,9 +19,9 @@ def classify(
 
     The texts are read, cleaned and ranked as the candidates of `attribute` are.
     """
-    from whosehand.studies.attribution import classification
-    from whosehand.studies.cases import material
-    from whosehand.studies.cases.notes import Notes
+    from whosehand.casework.cleaning import works as material
+    from whosehand.casework.cleaning.notes import Notes
+    from whosehand.exploration import classification
 
     intake = Intake(context, text_column, author_column, keep_all)
     intake.candidates(candidates_in(texts))

@@ -7,9 +7,9 @@ from whosehand.corpus.trials import Trial, distinct_texts
 from whosehand.errors import UsageError, nearest
 from whosehand.metrics.measures import measure
 from whosehand.readers.languages import language_name
-from whosehand.studies.papers import asgalf, vebav, vebav_times
-from whosehand.studies.papers.tables import PaperTable
-from whosehand.studies.papers.vebav_published import FEATURES
+from whosehand.research.papers import asgalf, vebav, vebav_times
+from whosehand.research.papers.tables import PaperTable
+from whosehand.research.papers.vebav_published import FEATURES
 from whosehand.verifiers.asgalf import PAPER_OFFSETS
 from whosehand.verifiers.registry import make_verifier
 from whosehand.workspace.context import Context

@@ -5,14 +5,10 @@ from contextlib import contextmanager
 from typing import Any, TypedDict, Unpack, get_args
 
 from whosehand.errors import UsageError, nearest
-from whosehand.features.count_cache import CountCache
-from whosehand.features.counts import LONGEST_NGRAM
-from whosehand.readers.files import natural
-from whosehand.readers.layout import Authors
-from whosehand.studies.exploration.collection import Collection, collect
-from whosehand.studies.exploration.contrast import Sides
-from whosehand.studies.exploration.frequencies import MOST_WORDS, USUAL_WORDS, FrequentWords
-from whosehand.studies.exploration.records import (
+from whosehand.exploration.collection import Collection, collect
+from whosehand.exploration.contrast import Sides
+from whosehand.exploration.frequencies import MOST_WORDS, USUAL_WORDS, FrequentWords
+from whosehand.exploration.records import (
     Clusters,
     Contrast,
     Distances,
@@ -24,7 +20,11 @@ from whosehand.studies.exploration.records import (
     Ranking,
     Unit,
 )
-from whosehand.studies.exploration.sides import chosen_sides
+from whosehand.exploration.sides import chosen_sides
+from whosehand.features.count_cache import CountCache
+from whosehand.features.counts import LONGEST_NGRAM
+from whosehand.readers.files import natural
+from whosehand.readers.layout import Authors
 from whosehand.workspace.cases.sources import Texts, is_corpus_name, listed, read_documents
 from whosehand.workspace.context import Context
 
@@ -70,7 +70,7 @@ def distances(
     context: Context, texts: Texts, measure: Measure = "style", **options: Unpack[WordOptions]
 ) -> Distances:
     """How far each text lies from each other: by the style model, a Delta or minmax."""
-    from whosehand.studies.exploration.measures import measured
+    from whosehand.exploration.measures import measured
 
     _check(measure=measure, **options)
     wanted = _frequent_words(options, measure)
@@ -93,8 +93,8 @@ def cluster(
 
     The linkage is "average" for the style distance, and stylo's "ward" for the others.
     """
-    from whosehand.studies.exploration.measures import measured
-    from whosehand.studies.exploration.trees import clustered, with_consensus
+    from whosehand.exploration.measures import measured
+    from whosehand.exploration.trees import clustered, with_consensus
 
     _check(measure=measure, linkage=linkage, seed=seed, **options)
     wanted = _frequent_words(options, measure, _CONSENSUS_WORDS if consensus else USUAL_WORDS)
@@ -114,7 +114,7 @@ def map_texts(
     **options: Unpack[WordOptions],
 ) -> Map:
     """The texts as points: a "pca" of the most frequent words, or "mds" of a `measure`."""
-    from whosehand.studies.exploration.maps import principal_components, scaled
+    from whosehand.exploration.maps import principal_components, scaled
 
     _check(method=method, measure=measure, **options)
     if method == "pca" and measure:
@@ -154,7 +154,7 @@ def contrast(
 
 def explore(context: Context, texts: Texts, **options: Unpack[ReadingOptions]) -> Exploration:
     """A tree with support, a map, contrasts, copies, and the texts that sit with another author."""
-    from whosehand.studies.exploration.overview import explored
+    from whosehand.exploration.overview import explored
 
     _check(**options)
     with _collection(context, texts, options) as collection:

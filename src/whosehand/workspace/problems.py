@@ -40,7 +40,7 @@ def make_problems(
     authors. Each group of each corpus gets `number` problems, else up to 200.
     """
     from whosehand.corpus.passages import Lengths
-    from whosehand.studies.problems import Drawing, works_of
+    from whosehand.research.problems import Drawing, works_of
 
     if min(questioned_words, known_texts) < 1 or known_words < known_texts:
         raise UsageError("A problem needs at least one known text, and a word in every text.")

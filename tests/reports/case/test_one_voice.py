@@ -11,10 +11,10 @@ from support import prose
 
 import whosehand
 from whosehand import Document, Evidence
+from whosehand.casework.contest import ContestResult, Entrant, Round
+from whosehand.casework.naming import attributed
 from whosehand.corpus.forms import NOTHING
 from whosehand.reports.case.summary import print_case
-from whosehand.studies.attribution.contest import ContestResult, Entrant, Round
-from whosehand.studies.cases.rivals import attributed
 from whosehand.web import answers
 
 

@@ -11,10 +11,10 @@ from support import EXAMPLES
 
 import whosehand
 from whosehand import Document
+from whosehand.casework.cleaning.questions import screen
 from whosehand.corpus.omissions import BEYOND_SAMPLE
 from whosehand.errors import WhosehandError
 from whosehand.readers import texts as reader
-from whosehand.studies.cases.screening import screen
 from whosehand.workspace.cases import reference, roles, sources
 from whosehand.workspace.cases.intake import Intake
 from whosehand.workspace.cases.samples import Sampler

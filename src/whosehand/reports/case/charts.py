@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from whosehand.studies.cases.habit_records import Explanation
+from whosehand.casework.habits.records import Explanation
 
 WIDTH = 720
 SHOWN_CHARACTERS = 5_000  # of a questioned text

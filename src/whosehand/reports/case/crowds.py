@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from whosehand.calibration.verdicts import DECISIVE
+from whosehand.casework.crowd_cases import Links, Screen
+from whosehand.casework.findings import Claim, Pair
 from whosehand.errors import first_few
 from whosehand.reports.case.figures import counted, odds, share
-from whosehand.studies.cases.findings import Claim, Pair
-from whosehand.studies.crowds.records import Links, Screen
 
 NO_PROOF = (
     "A flag is a reason to talk to the writer, and no proof. Heavy editing, by a person or a "

@@ -1,9 +1,9 @@
 """How often the method errs, and whom those figures stand for, in plain words."""
 
+from whosehand.casework.case import Case
+from whosehand.casework.findings import Finding, FirstPass, Tally, Validation
+from whosehand.casework.rank_records import RankValidation
 from whosehand.reports.case.figures import at_most, counted, odds, share
-from whosehand.studies.attribution.records import RankValidation
-from whosehand.studies.cases.findings import Finding, FirstPass, Tally, Validation
-from whosehand.studies.cases.records import Case
 
 OF_REFERENCE = "the reference"
 _FEWEST_IN_REFERENCE = 4

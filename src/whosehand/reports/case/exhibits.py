@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from typing import NamedTuple, get_args
 
+from whosehand.casework.case import Case
+from whosehand.casework.findings import Finding
+from whosehand.casework.request import Role
 from whosehand.reports.case.figures import counted
-from whosehand.studies.cases.findings import Finding
-from whosehand.studies.cases.records import Case
-from whosehand.studies.cases.request import Role
 
 _LISTED = {"questioned": 24, "known": 24, "reference": 0}  # beyond so many, they go by author
 _MOST_GROUPS = 36

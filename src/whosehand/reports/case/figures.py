@@ -3,7 +3,7 @@
 from datetime import datetime
 from math import ceil, floor, log10
 
-from whosehand.studies.cases.findings import WEAK
+from whosehand.casework.findings import WEAK
 
 _STEPS = WEAK, 1, 2, 3  # the log10 ratios at which the words for a strength change
 

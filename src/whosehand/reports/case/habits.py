@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import floor, log10
 
-from whosehand.studies.cases.habit_records import Explanation, Habit, Source
+from whosehand.casework.habits.records import Explanation, Habit, Source
 
 _SOURCES: dict[Source, str] = {
     "word list": "a list of the language's word frequencies",

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from whosehand.calibration.verdicts import DECISIVE
+from whosehand.casework.case import Case
+from whosehand.casework.findings import Claim
+from whosehand.casework.habits.records import Explanation, Habit
 from whosehand.output import REPORT
 from whosehand.reports.case import charts, crowds, errors, figures, habits, reading, wording
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.segments import draw_segments
 from whosehand.reports.pages import environment
-from whosehand.studies.cases.findings import Claim
-from whosehand.studies.cases.habit_records import Explanation, Habit
-from whosehand.studies.cases.records import Case
 
 
 def render(

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from whosehand.casework.case import Case
 from whosehand.errors import first_few
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.figures import counted
-from whosehand.studies.cases.records import Case
 
 
 def sentences(case: Case, labelled: bool = False) -> Iterator[str]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
+from whosehand.casework.findings import Rolling
 from whosehand.reports.case import charts
 from whosehand.reports.escaping import printable
-from whosehand.studies.cases.findings import Rolling
 
 _MOST_LANES = 6
 _LANE, _GAP, _TOP, _FOOT = 40, 20, 20, 26

@@ -4,6 +4,10 @@ from collections.abc import Iterator, Sequence
 from shutil import get_terminal_size
 from textwrap import fill
 
+from whosehand.casework.case import Case, Replay
+from whosehand.casework.crowd_cases import Links, Screen
+from whosehand.casework.findings import Finding, Rolling, Window
+from whosehand.casework.request import Kind
 from whosehand.reports.case import crowds, errors, reading, wording
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.figures import counted, odds
@@ -11,10 +15,6 @@ from whosehand.reports.case.segments import leading
 from whosehand.reports.cells import Row
 from whosehand.reports.escaping import printable
 from whosehand.reports.tables import print_json, show, show_one, tell
-from whosehand.studies.cases.findings import Finding, Rolling, Window
-from whosehand.studies.cases.records import Case, Replay
-from whosehand.studies.cases.request import Kind
-from whosehand.studies.crowds.records import Links, Screen
 
 _MOST_WINDOWS = 24
 _MOST_CHANGES = 5

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from whosehand.calibration.verdicts import DECISIVE
-from whosehand.reports.case.figures import odds, times
-from whosehand.studies.attribution.ranking import NAMING
-from whosehand.studies.cases.findings import (
+from whosehand.casework.case import METHOD_VERSION, Case
+from whosehand.casework.findings import (
     Evidence,
     Finding,
     FirstPass,
@@ -15,8 +14,9 @@ from whosehand.studies.cases.findings import (
     Segment,
     Window,
 )
-from whosehand.studies.cases.records import METHOD_VERSION, Case
-from whosehand.studies.cases.request import Kind
+from whosehand.casework.ranking import NAMING
+from whosehand.casework.request import Kind
+from whosehand.reports.case.figures import odds, times
 
 NOT_A_PROBABILITY = (
     "A ratio gives the strength of the evidence in the wording. "

@@ -3,9 +3,9 @@
 import csv
 import io
 
+from whosehand.exploration.records import Clusters
 from whosehand.output import Output, Place
 from whosehand.reports.escaping import for_spreadsheet, printable
-from whosehand.studies.exploration.records import Clusters
 
 NEWICK = Output("tree", mark="[whosehand]")
 EDGES = Output("list of edges", mark="Source,Target,Weight,Type,whosehand_distance")

@@ -5,6 +5,7 @@ import re
 from markupsafe import Markup, escape
 
 from whosehand import __version__
+from whosehand.exploration.records import Exploration
 from whosehand.output import CORPUS_REPORT, Place
 from whosehand.reports.corpus import wording
 from whosehand.reports.corpus.plots import as_svg, heatmap
@@ -12,7 +13,6 @@ from whosehand.reports.corpus.scatter import LINK, map_plot
 from whosehand.reports.corpus.tree import MOST_LEAVES, tree_plot
 from whosehand.reports.escaping import printable
 from whosehand.reports.pages import environment
-from whosehand.studies.exploration.records import Exploration
 
 _LINKED_POINT = re.compile(rf'<a xlink:href="{LINK.format(r"([0-9]+)")}"[^>]*>')
 

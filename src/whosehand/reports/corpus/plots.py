@@ -3,6 +3,8 @@
 import numpy as np
 from matplotlib.figure import Figure
 
+from whosehand.exploration.records import Clusters, Contrast, Distances, Map, Tree
+from whosehand.exploration.trees import grow
 from whosehand.output import PLOT, Place
 from whosehand.reports.canvas import canvas, sheet, svg_of
 from whosehand.reports.corpus.palette import COLOURS, QUIET
@@ -10,8 +12,6 @@ from whosehand.reports.corpus.scatter import map_plot
 from whosehand.reports.corpus.sheets import WIDTH, Plot, heading, inches, panel
 from whosehand.reports.corpus.tree import tree_plot
 from whosehand.reports.escaping import printable
-from whosehand.studies.exploration.records import Clusters, Contrast, Distances, Map, Tree
-from whosehand.studies.exploration.trees import grow
 
 _NAMED_ROWS = 60
 _MOST_CELLS = 350  # across; beyond this, a cell is the mean of several pairs

@@ -9,13 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 
+from whosehand.exploration.collection import shortened
+from whosehand.exploration.records import Map
 from whosehand.features.arrays import Floats
 from whosehand.reports.corpus.palette import INK, OTHER, QUIET, UNNAMED, Mark, marks
 from whosehand.reports.corpus.sheets import WIDTH, Plot, heading, inches, panel
 from whosehand.reports.corpus.wording import visible
 from whosehand.reports.escaping import printable
-from whosehand.studies.exploration.collection import shortened
-from whosehand.studies.exploration.records import Map
 
 LINK = "#text-{}"  # the page turns each point's link into its tooltip
 

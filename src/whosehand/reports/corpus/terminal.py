@@ -3,10 +3,7 @@
 from itertools import groupby
 from pathlib import Path
 
-from whosehand.reports.cells import Figure
-from whosehand.reports.corpus import wording
-from whosehand.reports.tables import show
-from whosehand.studies.exploration.records import (
+from whosehand.exploration.records import (
     Clusters,
     Contrast,
     Distances,
@@ -15,6 +12,9 @@ from whosehand.studies.exploration.records import (
     Marker,
     Row,
 )
+from whosehand.reports.cells import Figure
+from whosehand.reports.corpus import wording
+from whosehand.reports.tables import show
 
 _NEAREST = 3
 _ASTRAY = 20

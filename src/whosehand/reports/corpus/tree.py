@@ -10,11 +10,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.transforms import offset_copy
 
+from whosehand.exploration.records import Clusters, Fork, Tree
+from whosehand.exploration.trees import cut
 from whosehand.reports.corpus.palette import INK, QUIET, Mark, marks
 from whosehand.reports.corpus.sheets import WIDTH, Plot, heading, inches, panel
 from whosehand.reports.escaping import printable
-from whosehand.studies.exploration.records import Clusters, Fork, Tree
-from whosehand.studies.exploration.trees import cut
 
 MOST_LEAVES = 600
 TRIMMED_LEAVES = 150

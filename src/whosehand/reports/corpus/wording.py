@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from whosehand.studies.exploration.records import Exploration, Map
+from whosehand.exploration.records import Exploration, Map
 
 _PULLING = 6
 

@@ -5,11 +5,11 @@ import os
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from whosehand.casework.background.records import BackgroundSummary, GenreSummary
 from whosehand.errors import UsageError, WhosehandError
 from whosehand.output import Output, expanded
 from whosehand.readers.locations import describe
 from whosehand.readers.records import Document
-from whosehand.studies.background.records import BackgroundSummary, GenreSummary
 from whosehand.workspace.cases.sources import Listed, Texts, listed, read_documents
 from whosehand.workspace.context import Context
 
@@ -34,8 +34,8 @@ def train_background(
 
     Each file or folder is a genre, unless its texts have a `genre` of their own.
     """
-    from whosehand.studies.background.authors import authors_by_genre
-    from whosehand.studies.background.training import train
+    from whosehand.casework.background.authors import authors_by_genre
+    from whosehand.casework.background.training import train
     from whosehand.style.background import pack
 
     BACKGROUND.check(to)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
+from whosehand.casework.case import Case, Heading, Replay
+from whosehand.casework.crowd_cases import Links, Screen
+from whosehand.casework.request import SMALLEST_WINDOW, Request
 from whosehand.errors import UsageError, WhosehandError
 from whosehand.output import expanded
-from whosehand.studies.cases.records import Case, Heading, Replay
-from whosehand.studies.cases.request import SMALLEST_WINDOW, Request
-from whosehand.studies.crowds.records import Links, Screen
 from whosehand.workspace.cases.backgrounds import NONE
 from whosehand.workspace.cases.headings import ExaminerArgument, heading_of
 from whosehand.workspace.cases.intake import Intake

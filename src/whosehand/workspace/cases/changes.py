@@ -6,10 +6,10 @@ from pathlib import Path
 
 import msgspec
 
+from whosehand.casework.case import Case
+from whosehand.casework.findings import Outcome
+from whosehand.casework.request import Exhibit
 from whosehand.features.digests import text_digest
-from whosehand.studies.cases.findings import Outcome
-from whosehand.studies.cases.records import Case
-from whosehand.studies.cases.request import Exhibit
 
 # Another machine's arithmetic may move a figure by less than this.
 _TOLERANCE = 1e-3

@@ -7,9 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 
+from whosehand.casework.request import Role
 from whosehand.errors import first_few
 from whosehand.readers.records import Document
-from whosehand.studies.cases.request import Role
 from whosehand.workspace.cases.roles import Kept, SeparateTexts
 
 _log = logging.getLogger(__name__)

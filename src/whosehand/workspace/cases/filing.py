@@ -7,20 +7,20 @@ from dataclasses import replace
 
 import msgspec
 
+from whosehand.casework import examination
+from whosehand.casework.case import METHOD_VERSION, Case, Heading, Replay
+from whosehand.casework.claims import screen_claims
+from whosehand.casework.crowd_cases import Links, Screen
+from whosehand.casework.findings import Outcome
+from whosehand.casework.habits.records import Explanation
+from whosehand.casework.links import link_authors
+from whosehand.casework.request import Exhibit, Request
 from whosehand.errors import WhosehandError
 from whosehand.features.digests import fingerprint
 from whosehand.progress import Progress
 from whosehand.store import cases, documents
 from whosehand.store.cases import StoredCase
 from whosehand.store.engines import Access
-from whosehand.studies.cases import examination
-from whosehand.studies.cases.findings import Outcome
-from whosehand.studies.cases.habit_records import Explanation
-from whosehand.studies.cases.records import METHOD_VERSION, Case, Heading, Replay
-from whosehand.studies.cases.request import Exhibit, Request
-from whosehand.studies.crowds.claims import screen_claims
-from whosehand.studies.crowds.links import link_authors
-from whosehand.studies.crowds.records import Links, Screen
 from whosehand.workspace.cases.backgrounds import Backgrounds
 from whosehand.workspace.cases.changes import (
     altered_texts,
@@ -167,7 +167,7 @@ def _weigh(
     outcome, weighed = examination.examine(request, exhibits, texts, backgrounds, progress)
     if not explain:
         return outcome, []
-    from whosehand.studies.cases import explanation
+    from whosehand.casework.habits import explanation
 
     return outcome, explanation.explain(weighed)
 

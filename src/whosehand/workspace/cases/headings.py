@@ -4,11 +4,11 @@ import os
 import re
 from pathlib import Path
 
+from whosehand.casework.case import Heading
+from whosehand.casework.statement import LONGEST, Statement
 from whosehand.errors import UsageError
 from whosehand.output import expanded
 from whosehand.readers.files import explained
-from whosehand.studies.cases.records import Heading
-from whosehand.studies.cases.statement import LONGEST, Statement
 
 ExaminerArgument = str | os.PathLike[str] | Statement | None
 

@@ -7,12 +7,12 @@ from hashlib import file_digest
 from itertools import takewhile
 from pathlib import Path
 
+from whosehand.casework.rank_records import Shortlist
+from whosehand.casework.request import Exhibit, Request, Role, SourceFile
 from whosehand.readers.files import File, explained
 from whosehand.readers.layout import Authors
 from whosehand.readers.locations import describe
 from whosehand.readers.uploads import Upload
-from whosehand.studies.attribution.records import Shortlist
-from whosehand.studies.cases.request import Exhibit, Request, Role, SourceFile
 from whosehand.workspace.cases.claimants import ClaimedTexts
 from whosehand.workspace.cases.reference import ReferenceSide
 from whosehand.workspace.cases.roles import (

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
+from whosehand.casework.request import Role
 from whosehand.corpus.works import SHORTEST_WORK
 from whosehand.features.sharing import even_share
 from whosehand.readers.languages import detect_language
 from whosehand.readers.records import Document
-from whosehand.studies.cases.request import Role
 from whosehand.workspace.cases.roles import Kept, texts_of
 from whosehand.workspace.cases.samples import Item, Sampler, Stratum
 from whosehand.workspace.cases.writers import Names, writer_of

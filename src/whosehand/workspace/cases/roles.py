@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from whosehand.casework.request import Exhibit, Role
 from whosehand.corpus.omissions import BEYOND_SAMPLE
 from whosehand.errors import WhosehandError, first_few
 from whosehand.features.digests import text_digest
 from whosehand.readers.records import Document
-from whosehand.studies.cases.request import Exhibit, Role
 from whosehand.workspace.cases.samples import Item, Sampler, Stratum
 from whosehand.workspace.cases.sources import check_size
 from whosehand.workspace.cases.writers import Names, Origin, Senders, writer_of

@@ -5,19 +5,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Self
 
+from whosehand.casework.cleaning.questions import languages_of, questioned_groups
+from whosehand.casework.cleaning.works import CaseWork, own_parts, whole_parts, works_of
+from whosehand.casework.rank_records import Shortlist
+from whosehand.casework.request import Request, Role
+from whosehand.casework.search import sketches
+from whosehand.casework.search.shortlists import LISTED, MOST_IN_CONTEST, Search, sketch_of
+from whosehand.casework.search.sketches import Sketch, Sketcher
 from whosehand.features.count_cache import ChunkSpan, NewCounts, Summary
 from whosehand.features.digests import text_digest
 from whosehand.progress import Progress
 from whosehand.readers.languages import UNKNOWN
 from whosehand.store import corpora
 from whosehand.store.statements import slices
-from whosehand.studies.attribution import sketches
-from whosehand.studies.attribution.records import Shortlist
-from whosehand.studies.attribution.sketches import Sketch, Sketcher
-from whosehand.studies.cases.material import CaseWork, own_parts, whole_parts, works_of
-from whosehand.studies.cases.request import Request, Role
-from whosehand.studies.cases.screening import languages_of, questioned_groups
-from whosehand.studies.cases.search import LISTED, MOST_IN_CONTEST, Search, sketch_of
 from whosehand.workspace.cases.roles import Candidates, Kept, exhibits_of
 from whosehand.workspace.cases.samples import Item
 from whosehand.workspace.cases.sources import Texts, is_corpus_name, listed, stored_documents

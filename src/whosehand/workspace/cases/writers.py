@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from whosehand.casework.request import Role
 from whosehand.errors import WhosehandError
 from whosehand.readers.records import Document
-from whosehand.studies.cases.request import Role
 
 Names = Sequence[str]
 

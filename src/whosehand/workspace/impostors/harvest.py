@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Literal
 
 from whosehand.errors import UsageError, WhosehandError, nearest
-from whosehand.studies.impostors import CopyFilter
+from whosehand.research.impostors import CopyFilter
 from whosehand.tabular import Table
 from whosehand.workspace.additions import add_texts
 from whosehand.workspace.catalogue import list_texts

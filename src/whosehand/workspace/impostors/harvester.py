@@ -21,8 +21,8 @@ from whosehand.readers.web.fetcher import Disallowed, Fetcher
 from whosehand.readers.web.guard import PrivateAddress
 from whosehand.readers.web.pages import main_text
 from whosehand.readers.web.search import Search
+from whosehand.research.impostors import CopyFilter
 from whosehand.results import StoredText
-from whosehand.studies.impostors import CopyFilter
 from whosehand.workspace.impostors.sets import HarvestOptions
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from whosehand.corpus.copies import SHINGLES
 from whosehand.errors import UsageError, WhosehandError
 from whosehand.readers.records import Document
+from whosehand.research.impostors import TOKENS, CopyFilter, Likeness
 from whosehand.results import StoredText
-from whosehand.studies.impostors import TOKENS, CopyFilter, Likeness
 from whosehand.tabular import Table
 from whosehand.workspace.additions import add_texts
 from whosehand.workspace.catalogue import list_texts

@@ -1,0 +1,1 @@
+"""One pipeline for every case: request, cleaning, weighing, decision and results."""

@@ -1,0 +1,144 @@
+"""A whole case, and its replay, with the rows and JSON that every front end shows."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import count
+from typing import Any, NamedTuple, get_args
+
+from whosehand.casework.findings import Evidence, Finding, Outcome
+from whosehand.casework.habits.records import Explanation
+from whosehand.casework.request import Exhibit, Request, Role, RoleAccount
+from whosehand.casework.statement import Statement
+from whosehand.tabular import Tabular, flat, plain
+
+# Raise this whenever the same documents would give other figures.
+METHOD_VERSION = 5
+
+
+class Heading(NamedTuple):
+    """What a report is headed with. It has no part in a case's result or name."""
+
+    title: str | None = None
+    examiner: str | None = None
+    statement: Statement | None = None
+
+
+@dataclass(frozen=True)
+class Case(Tabular):
+    name: str
+    request: Request
+    exhibits: Sequence[Exhibit]
+    outcome: Outcome
+    versions: Mapping[str, str]
+    stored_in: str
+    explanations: Sequence[Explanation] = ()
+    """One for each finding, if they were asked for."""
+    heading: Heading = field(default_factory=Heading)
+    found_at: datetime | None = None
+    """When a case that was read from the store had been worked out."""
+    revised: bool = False
+    """Whether this is a replay whose result is not the stored one."""
+
+    def __iter__(self) -> Iterator[Mapping[str, object]]:
+        """A row for each questioned text and candidate."""
+        for finding in self.findings:
+            about = {"questioned": finding.questioned, "words": finding.words, "best": finding.best}
+            about["log10_lr_over_next"] = finding.log10_lr_over_next
+            about["conclusion"] = finding.conclusion(self.request.kind)
+            for evidence in finding.candidates:
+                row = about | vars(evidence) | {"label": evidence.label}
+                low, high = evidence.interval or (None, None)
+                yield flat(row | {"interval": {"low": low, "high": high}})
+
+    def as_json(self) -> Any:
+        """An object for `verify`, and for `attribute` a list with one for each questioned text."""
+        about = {"read": self.read, "absent_authors": self.outcome.absent}
+        about = plain(about | {"versions": self.versions})
+        if self.request.kind == "verify":
+            finding = self.findings[0]
+            rolling = {"rolling": finding.rolling} if finding.rolling else {}
+            return plain({**self.summary, **about, "description": finding.description, **rolling})
+        return [plain(self._attribution(finding)) | about for finding in self.findings]
+
+    def _attribution(self, finding: Finding) -> dict[str, object]:
+        return {
+            "questioned": finding.questioned,
+            "best": finding.best,
+            "conclusion": finding.conclusion("attribute"),
+            "log10_lr_over_next": finding.log10_lr_over_next,
+            "log10_lr_needed": finding.log10_lr_needed,
+            "closed": self.request.closed,
+            **({"rolling": finding.rolling} if finding.rolling else {}),
+            "candidates": finding.ranking,
+            "case": self.name,
+            "validation": finding.validation,
+            "rank_validation": finding.rank_validation,
+            "first_pass": finding.first_pass,
+            "warnings": [*finding.reasons, *finding.warnings],
+        }
+
+    @property
+    def summary(self) -> dict[str, object]:
+        """The answer of `verify`, as one row."""
+        finding = self.findings[0]
+        row = {"case": self.name, "questioned": finding.questioned, **self.evidence.figures}
+        row["conclusion"] = finding.conclusion(self.request.kind)
+        return row | {"validation": finding.validation, "warnings": self.warnings}
+
+    @property
+    def read(self) -> list[RoleAccount]:
+        """One for each role that has texts. A case stored by version 0.1 has none."""
+        found = []
+        for role in get_args(Role):
+            pairs = zip(self.exhibits, self.outcome.accounts, strict=False)
+            if own := [(exhibit, account) for exhibit, account in pairs if exhibit.role == role]:
+                left_out = Counter[str]()
+                for _, account in own:
+                    left_out.update(account.left_out)
+                names = [each.author or each.writer for each, account in own if account.used]
+                words, authors = sum(a.used for _, a in own), sorted(set(filter(None, names)))
+                lost = dict(left_out.most_common())
+                found.append(RoleAccount(role, len(own), len(names), words, authors, lost))
+        return found
+
+    @property
+    def labels(self) -> list[str]:
+        """For each exhibit: Q1, Q2 and so on if it is questioned, K1 if known, R1 if reference."""
+        numbers = {role: count(1) for role in get_args(Role)}
+        return [f"{each.role[0].upper()}{next(numbers[each.role])}" for each in self.exhibits]
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        return self.outcome.findings
+
+    @property
+    def evidence(self) -> Evidence:
+        """The answer of `verify`."""
+        return self.findings[0].candidates[0]
+
+    @property
+    def warnings(self) -> list[str]:
+        """Each reason for withholding a verdict, then what was mended or needs care."""
+        reasons = (reason for each in self.findings for reason in each.reasons)
+        return list(dict.fromkeys([*reasons, *self.outcome.warnings]))
+
+
+@dataclass(frozen=True)
+class Replay:
+    """`changes` are in the result. `notes` are about files and versions that have changed."""
+
+    case: Case
+    changes: Sequence[str]
+    notes: Sequence[str]
+    stored: Case
+    """The case as it was found."""
+
+    @property
+    def same(self) -> bool:
+        return not self.changes
+
+    def as_json(self) -> Any:
+        about = {"case": self.case.name, "same": self.same}
+        return about | {"changes": list(self.changes), "notes": list(self.notes)}

@@ -1,0 +1,1 @@
+"""Decides which words a case is judged on, and says what was left out."""

@@ -1,0 +1,107 @@
+"""A weight as evidence: its verdict or the reasons for none, and the errors on like trials."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from whosehand.calibration.trials import NEAR, Trials
+from whosehand.calibration.verdicts import DECISIVE, Reason, Z
+from whosehand.casework.findings import CALIBRATION, Errors, Evidence, Tally, Validation
+from whosehand.features.arrays import Flags, Floats
+from whosehand.metrics.measures import auc, cllr
+from whosehand.style.populations import FEWEST_ALONE
+from whosehand.style.weighing import Weight
+
+_BRING = (
+    f"Bring a reference: writing of the same kind by at least {FEWEST_ALONE} other authors "
+    "(better twelve), two or more texts each, in one folder an author."
+)
+_REASONS = {
+    Reason.NO_POPULATION: "There is no word list or background for this language, and without "
+    f"other writing to compare, a likeness means nothing. {_BRING}",
+    Reason.UNFAMILIAR: "The case's texts are unlike the reference, if there is one, and unlike any "
+    f"that the method was tried on, so it cannot say what their likeness means. {_BRING} Check "
+    "the texts for tables, headers and other debris, too.",
+    Reason.OTHER_GENRE: "The questioned and known texts may differ in register or genre, as speech "
+    "does from narration, and that alone can make one author's texts unlike. Check that the known "
+    "texts are of the same kind as the questioned one.",
+    Reason.REPETITIVE: "The questioned or the known texts are mostly the same words over again, "
+    "which is too little text for a verdict.",
+    Reason.SEVERAL_HANDS: "The evidence changes sides along the text, which may be by more than "
+    "one hand. The figures for the whole average over its parts, and fit none of them.",
+}
+
+
+def evidence_of(
+    author: str, weight: Weight | None, doubts: Iterable[Reason] = (), ceiling: float = np.inf
+) -> Evidence:
+    if weight is None:
+        return unweighed(author, _REASONS[Reason.NO_POPULATION], Reason.NO_POPULATION)
+    ratio, interval, verdict, reasons, bounded = weight.decided(doubts, ceiling)
+    return Evidence(
+        author,
+        round((1 + weight.likeness) / 2, 4),
+        ratio,
+        interval,
+        verdict,
+        [_REASONS[reason] for reason in reasons],
+        bounded,
+        reason_codes=[reason.value for reason in reasons],
+        set_aside=[str(aspect.name).lower() for aspect in weight.aside],
+    )
+
+
+def unweighed(author: str, why: str, reason: Reason = Reason.UNFIT_TEXT) -> Evidence:
+    return Evidence(author, reasons=[why], reason_codes=[reason.value])
+
+
+def validation_of(weight: Weight) -> Validation | None:
+    """None where the trials are not like the case, and so say nothing of it."""
+    if Reason.UNFAMILIAR in weight.doubts:
+        return None
+    trials, corpora, (questioned, known), borrowed, bounds = weight.tested
+    ratios, same = trials.ratios.clip(*bounds), trials.same
+    called_same, called_different = ratios >= DECISIVE, ratios <= -DECISIVE
+    undecided = ~called_same & ~called_different
+    return Validation(
+        authors=len(np.union1d(trials.known_authors, trials.questioned_authors)),
+        same_trials=int(same.sum()),
+        different_trials=int((~same).sum()),
+        questioned_words=questioned,
+        known_words=known,
+        known_texts=1,
+        across_works=True,
+        cllr=rounded(cllr(same, 1 / (1 + 10**-ratios))),
+        auc=rounded(auc(same, trials.ratios.astype(float))),
+        false_same=rounded(called_same[~same].mean()),
+        false_different=rounded(called_different[same].mean()),
+        misleading_same=rounded((ratios[~same] > 0).mean()),
+        misleading_different=rounded((ratios[same] < 0).mean()),
+        inconclusive=rounded((undecided[same].mean() + undecided[~same].mean()) / 2),
+        bounds=bounds,
+        population=CALIBRATION,
+        errors=Errors(
+            _tally(trials, called_same, ~same),
+            _tally(trials, called_same, trials.kinds == NEAR),
+            _tally(trials, called_different, same),
+            int(called_same[same].sum()),
+        ),
+        corpora=corpora,
+        borrowed=borrowed,
+    )
+
+
+def rounded(value: float | Floats) -> float:
+    """Past six decimals, machines may differ."""
+    return round(float(value), 6)
+
+
+def _tally(trials: Trials, wrong: Flags, among: Flags) -> Tally:
+    """The bound is Wilson's, on the authors' own rates: one author's trials are not independent."""
+    author_of = np.unique(trials.known_authors[among], return_inverse=True)[1]
+    if not (n := len(rates := np.bincount(author_of, wrong[among]) / np.bincount(author_of))):
+        return Tally(0, 0, 0, 1.0)
+    rate = max(rates.mean(), wrong[among].mean())
+    margin = Z * np.sqrt(rate * (1 - rate) / n + (Z / (2 * n)) ** 2)
+    at_most = (rate + Z**2 / (2 * n) + margin) / (1 + Z**2 / n)
+    return Tally(int(wrong[among].sum()), int(among.sum()), n, rounded(at_most))

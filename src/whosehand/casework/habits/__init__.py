@@ -1,0 +1,1 @@
+"""The habits that a report shows beside a ratio."""

@@ -1,0 +1,1 @@
+"""The search among thousands of writers."""

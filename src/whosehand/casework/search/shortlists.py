@@ -1,0 +1,66 @@
+"""Makes a questioned text's shortlist, from the sketches of any number of candidates."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+
+from whosehand.casework.cleaning.overlap import KnownPhrases
+from whosehand.casework.cleaning.works import CaseWork, own_parts, whole_parts
+from whosehand.casework.rank_records import Shortlist
+from whosehand.casework.request import Exhibit
+from whosehand.casework.search.crowd import Crowd
+from whosehand.casework.search.sketches import Sketch, Sketcher, excerpts
+from whosehand.corpus.passages import joined
+from whosehand.features.digests import text_digest
+from whosehand.style.sides import Side
+from whosehand.style.word_lists import word_list
+
+MOST_IN_CONTEST = 50  # candidates; more get a first pass
+LISTED = 1000  # candidates in a finding, unless more are asked for
+
+_SHORTLIST = 16
+_MOST_PASSES = 4
+
+
+class Search:
+    """`sketches` gives one for each name. `works` gives some candidates' cleaned works."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        sketches: Callable[[Sketcher], Sequence[Sketch]],
+        works: Callable[[Sequence[str]], Sequence[CaseWork]],
+    ) -> None:
+        self._names, self._works = names, works
+        self._crowd = cache(lambda form: Crowd(sketches(form), form))
+
+    def shortlist(
+        self, questioned: Sequence[CaseWork], language: str, listed: int = LISTED
+    ) -> Shortlist:
+        """A quotation would bring its source to the top. So it is cut, and the pass made again.
+
+        The source stays on the shortlist, where the case will find the quotation and tell of it.
+        """
+        form = Sketcher(language, Side.questioned(joined(questioned), word_list(language)).lacking)
+        sources = list[str]()
+        for _ in range(_MOST_PASSES):
+            sketch = form.sketch([work.text for work in questioned])
+            order, found = self._crowd(form).nearest(sketch)
+            names = [self._names[at] for at in order.tolist()]
+            chosen = list(dict.fromkeys([*names[:_SHORTLIST], *sources]))
+            left, copies = KnownPhrases(self._works(chosen)).cut_shared(questioned)
+            if not left or copies:
+                break
+            sources += [work.author for work in left if work not in questioned]
+            questioned = [left.get(work, work) for work in questioned]
+        standings = defaultdict(float, zip(names, found.round(4).tolist(), strict=False))
+        others = [name for name in names[:listed] if name not in chosen]
+        return Shortlist(len(names), {name: standings[name] for name in chosen}, others)
+
+
+def sketch_of(texts: Mapping[str, str], form: Sketcher, keep_all: bool) -> Sketch:
+    """Of the own words in one writer's texts, which are by digest. No other text has a say."""
+    taken = excerpts([texts[digest] for digest in sorted(texts)])
+    read = {text_digest(text): text for text in taken}
+    exhibits = [Exhibit("known", "", "", digest, "", keep_all=keep_all) for digest in read]
+    return form.sketch([part.text for part in own_parts(whole_parts(exhibits, read))[0]])

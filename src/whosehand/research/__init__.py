@@ -1,0 +1,1 @@
+"""Audits, problems, impostors and the papers."""

@@ -1,1 +1,0 @@
-"""Sets candidates against each other, by what separates their own works."""

@@ -1,1 +1,0 @@
-"""A case, from its texts to its findings."""

@@ -1,1 +1,0 @@
-"""Many writers at once: screening texts against their claimed authors, and linking authors."""
