@@ -11,7 +11,8 @@ from whosehand.calibration import crowds
 from whosehand.calibration.pooling import A_CROWD
 from whosehand.calibration.verdicts import Reason
 from whosehand.casework.cautions import cautions, misfits
-from whosehand.casework.cleaning.questions import Question, screen
+from whosehand.casework.cleaning.questions import Question
+from whosehand.casework.cleaning.questions import dispute_of as screen
 from whosehand.casework.contest import Contest, ContestResult
 from whosehand.casework.description import describe
 from whosehand.casework.evidence import evidence_of, unweighed, validation_of

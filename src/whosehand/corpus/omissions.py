@@ -37,12 +37,12 @@ def own_words_and_formulas(
     texts: Sequence[str], authors: Sequence[Hashable], known: Formulas = NO_FORMULAS
 ) -> tuple[list[OwnWords], Formulas]:
     """Formulas that are `known` from other texts are left out too."""
-    marked = [_apart([*gutenberg_matter(text), *quoted_spans(text)]) for text in texts]
+    marked = [apart([*gutenberg_matter(text), *quoted_spans(text)]) for text in texts]
     blanked = list(map(_blanked, texts, marked))
     recurring, formulas = find_formulas(blanked, authors, known)
     for at, spans in recurring.items():
         found = ((*with_punctuation(blanked[at], *span), FORMULAS) for span in spans)
-        marked[at] = _apart([*marked[at], *found])
+        marked[at] = apart([*marked[at], *found])
     return list(map(without, texts, marked)), formulas
 
 
@@ -65,13 +65,13 @@ def without(text: str, spans: Sequence[Span]) -> OwnWords:
     return OwnWords("\n".join(filter(None, pieces)), spans, dict(+left_out))
 
 
-def _apart(spans: Iterable[Span]) -> list[Span]:
+def apart(spans: Iterable[Span]) -> list[Span]:
     """In order, each without what an earlier one covers."""
-    apart: list[Span] = []
+    kept: list[Span] = []
     for start, stop, reason in sorted(spans):
-        if (start := max(start, apart[-1][1] if apart else 0)) < stop:
-            apart.append((start, stop, reason))
-    return apart
+        if (start := max(start, kept[-1][1] if kept else 0)) < stop:
+            kept.append((start, stop, reason))
+    return kept
 
 
 def _blanked(text: str, spans: Sequence[Span]) -> str:

@@ -19,15 +19,12 @@ def classify(
 
     The texts are read, cleaned and ranked as the candidates of `attribute` are.
     """
-    from whosehand.casework.cleaning import works as material
-    from whosehand.casework.cleaning.notes import Notes
+    from whosehand.casework.cleaning.material import uncut_material
+    from whosehand.casework.cleaning.works import by_author
     from whosehand.exploration import classification
 
     intake = Intake(context, text_column, author_column, keep_all)
     intake.candidates(candidates_in(texts))
-    context.progress("Leaving out other people's words and copies", 0, None)
-    parts, _ = material.own_parts(material.whole_parts(intake.exhibits, intake.texts))
-    (notes := Notes()).say_sampled(intake.exhibits)
-    notes.record_cleaned(parts)
-    works = notes.drop_copies(material.works_of(parts))
-    return classification.classify(material.by_author(works), notes.warnings, context.progress)
+    _, works, notes = uncut_material(intake.exhibits, intake.texts, context.progress)
+    authors = by_author(notes.drop_copies(works))
+    return classification.classify(authors, notes.warnings, context.progress)

@@ -11,7 +11,7 @@ from support import EXAMPLES
 
 import whosehand
 from whosehand import Document
-from whosehand.casework.cleaning.questions import screen
+from whosehand.casework.cleaning.questions import dispute_of
 from whosehand.corpus.omissions import BEYOND_SAMPLE
 from whosehand.errors import WhosehandError
 from whosehand.readers import texts as reader
@@ -26,8 +26,8 @@ WORDS = " ".join(p.read_text() for p in sorted((EXAMPLES / "case").rglob("*.txt"
 @pytest.fixture(autouse=True)
 def _small_limits(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    limits = {"REFERENCE_WORDS": 6000, "REFERENCE_AUTHORS": 10}
-    for name, value in (limits | {"_HELD_AUTHORS": 25, "_HELD_WORDS": 700}).items():
+    limits = {"REFERENCE_WORDS": 6000, "REFERENCE_AUTHORS": 10, "_HELD_AUTHORS": 25}
+    for name, value in limits.items():
         monkeypatch.setattr(reference, name, value)
     monkeypatch.setattr(roles, "WRITER_WORDS", 3000)
 
@@ -92,10 +92,44 @@ def test_a_copy_or_a_quoted_text_is_found_though_chance_would_let_it_go():
     known = written("sam", 600)
     asked = Document(f"{written('q', 1, 200)[0].text} {known[7].text}")
     intake = taken(asked, known)
-    assert screen(intake.exhibits, intake.texts, True).questions[0].words == 200
+    assert dispute_of(intake.exhibits, intake.texts, True).questions[0].words == 200
     others = [*written("sam", 600, 150), *written("ann", 5)]
     intake = taken(asked, Document(textwrap.fill(others[7].text)), others)
-    assert list(screen(intake.exhibits, intake.texts, True).questions[0].reference) == ["ann"]
+    assert list(dispute_of(intake.exhibits, intake.texts, True).questions[0].reference) == ["ann"]
+
+
+def numbered(name, words, author):
+    return Document(" ".join(f"{name}-{n}" for n in range(words)), author=author)
+
+
+def test_a_reference_within_the_limit_is_kept_whole_however_uneven(monkeypatch):
+    monkeypatch.setattr(reference, "_LONGEST_TEXT", 2000)
+    others = [numbered("a", 4000, "ann"), *written("bo", 400, 3), *written(None, 8)]
+    kept = texts_in(taken(written("q", 1), written("sam", 4), others), "reference")
+    assert kept == [(each.author, each.text) for each in others]
+
+
+def test_long_texts_share_their_authors_words_in_passages_from_all_over(monkeypatch):
+    monkeypatch.setattr(reference, "REFERENCE_WORDS", 37_000)
+    monkeypatch.setattr(reference, "_LONGEST_TEXT", 20_000)
+    others = [numbered("a", 30_000, "ann"), numbered("b", 90_000, "ann")]
+    others += [numbered("c", 50_000, "cy"), numbered("d", 5000, "di")]
+    one, other = (
+        sorted(texts_in(taken(written("q", 1), written("sam", 4), each), "reference"))
+        for each in (others, others[::-1])
+    )
+    assert one == other
+    assert [len(text.split()) for _, text in one] == [8000, 8000, 16_000, 5000]
+    starts = [int(passage.split()[0][2:]) for passage in one[1][1].split("\n\n")]
+    assert [start * 4 // 90_000 for start in starts] == [0, 1, 2, 3]
+
+
+def test_the_passages_of_a_long_text_hold_its_copy_of_a_known_one_and_no_licence():
+    known, words = written("sam", 1, 400), numbered("a", 40_000, "").text
+    licence = "*** END OF THE PROJECT GUTENBERG EBOOK ***\n" + "licence " * 30_000
+    book = Document(f"{known[0].text} {words}\n{licence}", author="alias")
+    ((_, text),) = texts_in(taken(written("q", 1), known, book), "reference")
+    assert (known[0].text in text, "licence" in text, len(text.split())) == (True, False, 6000)
 
 
 def test_one_source_in_two_roles_is_read_once(monkeypatch):
@@ -107,7 +141,7 @@ def test_one_source_in_two_roles_is_read_once(monkeypatch):
 
 
 def test_what_is_held_does_not_grow_with_what_is_read():
-    sample = Sampler(lambda _: 100, most_strata=5)
+    sample = Sampler(100, most_strata=5)
     for place in range(9000):
         sample.add(f"a{place % 9}", place, Document(f"Message {place} has only these few words."))
         assert sum(len(stratum.texts) for stratum in sample.strata.values()) <= 5 * 22

@@ -4,13 +4,12 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from whosehand.corpus.omissions import own_words
-from whosehand.corpus.works import group_works
+from whosehand.casework.cleaning.material import Material, uncut_material
+from whosehand.casework.request import Exhibit
 from whosehand.errors import WhosehandError
-from whosehand.features.folding import fold
-from whosehand.features.words import count_words
+from whosehand.features.digests import text_digest
 from whosehand.progress import Progress
-from whosehand.readers.languages import UNKNOWN, detect_language, language_name
+from whosehand.readers.languages import UNKNOWN
 from whosehand.readers.records import Document
 
 _log = logging.getLogger(__name__)
@@ -34,10 +33,9 @@ def authors_by_genre(
     found = []
     for done, ((genre, _), documents) in enumerate(authors.items()):
         progress("Cleaning the texts", done, len(authors))
-        if works := works_of(documents):
-            declared = documents[0].metadata.get("language")
-            sample = " ".join(work[:1000] for work in works[:5])
-            found.append((genre, language_name(declared or detect_language(sample)), works))
+        language, cleaned, _ = _material(documents)
+        if cleaned:
+            found.append((genre, language, [work.text for work in cleaned]))
     languages = Counter(language for _, language, _ in found)
     language = languages.most_common(1)[0][0] if languages else UNKNOWN
     if others := len(found) - languages[language]:
@@ -51,8 +49,13 @@ def authors_by_genre(
 
 def works_of(documents: Sequence[Document]) -> list[str]:
     """One author's, folded."""
-    one = ["the author"] * len(documents)
-    texts = [fold(each.text) for each in own_words([each.text for each in documents], one)]
-    groups = group_works(list(map(count_words, texts)), one, [each.work for each in documents])
-    works = dict.fromkeys(" ".join(texts[at] for at in group if texts[at]) for group in groups)
-    return list(filter(None, works))
+    return [work.text for work in _material(documents).works]
+
+
+def _material(documents: Sequence[Document]) -> Material:
+    exhibits, texts = [], {}
+    for each in documents:
+        texts[digest := text_digest(each.text)] = each.text
+        language = each.metadata.get("language")
+        exhibits.append(Exhibit("known", each.path, "the author", digest, "", language, each.work))
+    return uncut_material(exhibits, texts)

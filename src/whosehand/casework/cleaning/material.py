@@ -1,25 +1,44 @@
-"""The texts of many writers as works, of which no two share a passage."""
+"""The one cleaning that all texts get, and the works of a crowd, of which no two share a passage.
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+1. Other people's words, formulas and marks that nobody wrote are left out.
+2. What is left is folded.
+3. A writer's chapters and short messages are joined into works.
+4. Of a writer's copies, one is kept.
+5. Works in another language are dropped.
+
+Shared passages are cut afterwards: here all against all, and in questions.py the questioned text
+against the rest.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from whosehand.casework.cleaning.notes import Notes, paths
-from whosehand.casework.cleaning.overlap import GAP
-from whosehand.casework.cleaning.questions import in_language, languages_of
-from whosehand.casework.cleaning.works import REPEATED, CaseWork, own_parts, whole_parts, works_of
+from whosehand.casework.cleaning.overlap import cut_among
+from whosehand.casework.cleaning.works import (
+    REPEATED,
+    CaseWork,
+    Part,
+    own_parts,
+    whole_parts,
+    works_of,
+)
 from whosehand.casework.findings import Outcome
-from whosehand.casework.request import Exhibit
+from whosehand.casework.request import Exhibit, Role
 from whosehand.corpus.copies import CopyIndex
-from whosehand.corpus.formulas import LONG_PHRASES
-from whosehand.features.phrases import PhraseTable
-from whosehand.features.vocabulary import Vocabulary
-from whosehand.progress import Progress
+from whosehand.corpus.formulas import NO_FORMULAS, Formulas
+from whosehand.progress import Progress, unheard
 from whosehand.readers.languages import UNKNOWN
 
-SHARED = "passages that other texts have too"
+CLEANING = "Leaving out other people's words and copies"
+
+
+class Cleaned(NamedTuple):
+    """`formulas` are those that recur in the texts."""
+
+    works: list[CaseWork]
+    formulas: Formulas
 
 
 class Material(NamedTuple):
@@ -37,57 +56,82 @@ class Material(NamedTuple):
         return Outcome(self.language, (), said, used, accounts)
 
 
+def clean(
+    parts: Sequence[Part],
+    notes: Notes,
+    formulas: Formulas = NO_FORMULAS,
+    *,
+    one_hand: bool = False,
+    progress: Progress = unheard,
+) -> Cleaned:
+    """Steps 1 to 4. `formulas` go too. `one_hand` takes texts with no author for one writer's."""
+    parts, found = own_parts(parts, formulas)
+    notes.record_cleaned(parts)
+    writers, works = defaultdict(list), []
+    for work in works_of(parts, one_hand):
+        writers[work.role, work.author or one_hand or work].append(work)
+    for done, own in enumerate(writers.values()):
+        progress(CLEANING, done, len(writers))
+        works += notes.drop_copies(own)
+    return Cleaned(sorted(works, key=lambda work: (work.wording, work.author)), found)
+
+
+def in_language(works: Sequence[CaseWork], language: str, notes: Notes) -> list[CaseWork]:
+    """Step 5. It stands apart, since each questioned text of a case may have its own language."""
+    return notes.drop(
+        works,
+        lambda work: UNKNOWN not in (language, work.language) and work.language != language,
+        "texts in another language",
+        f"not in {language.title()}, the language of the case",
+    )
+
+
+def languages_of(works: Iterable[CaseWork]) -> Counter[str]:
+    """The words in each language that can be told, the most first."""
+    words = Counter[str]()
+    for work in works:
+        words[work.language] += work.used
+    del words[UNKNOWN]
+    return Counter(dict(words.most_common()))
+
+
+def in_role(works: Iterable[CaseWork], role: Role) -> list[CaseWork]:
+    return [work for work in works if work.role == role]
+
+
+def uncut_material(
+    exhibits: Sequence[Exhibit], texts: Mapping[str, str], progress: Progress = unheard
+) -> Material:
+    """All five steps, in the language of most of the words."""
+    progress(CLEANING, 0, None)
+    notes = Notes.of(parts := whole_parts(exhibits, texts))
+    works = clean(parts, notes, progress=progress).works
+    language = next(iter(languages_of(works)), UNKNOWN)
+    return Material(language, in_language(works, language, notes), notes)
+
+
 def material_of(
     exhibits: Sequence[Exhibit], texts: Mapping[str, str], progress: Progress
 ) -> Material:
-    progress("Leaving out other people's words and copies", 0, None)
-    parts, notes, writers = whole_parts(exhibits, texts), Notes(), defaultdict(list)
-    notes.record(parts)
-    notes.say_sampled(exhibits)
-    notes.record_cleaned(parts := own_parts(parts)[0])
-    for part in parts:
-        # Texts that have no author are never joined.
-        writers[part.exhibit.author or part.place].append(part)
-    works = []
-    for done, own in enumerate(writers.values()):
-        progress("Leaving out other people's words and copies", done, len(writers))
-        questioned, known = (
-            notes.drop_copies(works_of(part for part in own if part.exhibit.role == role))
-            for role in ("questioned", "known")
-        )
-        works += questioned + _without_drafts(known, questioned, notes)
-    language = next(iter(languages_of(works)), UNKNOWN)
-    works = _without_shared(in_language(works, language, notes), notes)
+    language, works, notes = uncut_material(exhibits, texts, progress)
+    questioned = in_role(works, "questioned")
+    works = questioned + _without_drafts(in_role(works, "known"), questioned, notes)
+    cut = cut_among(works)
+    if cut.left:
+        notes.record_cut(cut.parts, f"two texts share were cut from {paths(cut.parts)}")
+    works = notes.drop(
+        cut.rests(works), cut.copies.__contains__, REPEATED, "largely a copy of another text"
+    )
     # A copy with a change every few words has no long passage to cut.
     works = notes.drop_copies(works)
     return Material(language, sorted(works, key=lambda work: (work.wording, work.author)), notes)
 
 
 def _without_drafts(
-    known: list[CaseWork], questioned: Sequence[CaseWork], notes: Notes
+    known: Sequence[CaseWork], questioned: Sequence[CaseWork], notes: Notes
 ) -> list[CaseWork]:
     """A writer's earlier texts may hold the new one too, or a draft of it."""
-    if not (known and questioned):
-        return known
     index = CopyIndex([work.shingles for work in known])
-    drafts = {known[at] for work in questioned for at in index.copies_of(work.shingles)}
+    pairs = ((known[at], work) for work in questioned for at in index.copies_of(work.shingles))
+    drafts = {copy for copy, work in pairs if copy.author == work.author}
     return notes.drop(known, drafts.__contains__, REPEATED, "a copy of its author's new text")
-
-
-def _without_shared(works: Sequence[CaseWork], notes: Notes) -> list[CaseWork]:
-    table = PhraseTable.of([work.text for work in works], LONG_PHRASES)
-    order = table.keys.argsort(kind="stable")
-    keys, texts = table.keys[order], table.texts[order]
-    shared = Vocabulary(np.unique(keys[1:][(keys[1:] == keys[:-1]) & (texts[1:] > texts[:-1])]))
-    left, copies = list(works), set()
-    for at, spans in table.where(shared.contains(table.keys)).stretches(GAP).items():
-        left[at] = works[at].cut(spans, SHARED)
-        notes.record(left[at].parts)
-        if left[at].used < works[at].used / 3:
-            copies.add(left[at])
-    if cut := [part for work in left for part in work.parts if SHARED in part.account.left_out]:
-        notes.warnings.append(
-            f"Runs of {LONG_PHRASES.words} or more words that two texts share were cut from "
-            f"{paths(cut)}: a quotation or a set formula is no evidence of style."
-        )
-    return notes.drop(left, copies.__contains__, REPEATED, "largely a copy of another text")

@@ -1,13 +1,15 @@
-"""What screening has left out of a case, and the words in which it says so."""
+"""What cleaning has left out of a case, and the words in which it says so."""
 
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from whosehand.casework.cleaning.works import REPEATED, CaseWork, Part
-from whosehand.casework.request import Exhibit, Role
+from whosehand.casework.request import Role
 from whosehand.corpus.copies import redundant
+from whosehand.corpus.formulas import LONG_PHRASES
 from whosehand.corpus.omissions import BEYOND_SAMPLE
 from whosehand.errors import first_few
 from whosehand.readers.guesses import loss_warnings
@@ -27,17 +29,19 @@ class Notes:
     parts: dict[int, Part] = field(default_factory=dict)
     _dropped: dict[str, tuple[int, list[int], list[str]]] = field(default_factory=dict)
 
-    def record(self, parts: Iterable[Part]) -> None:
-        self.parts.update((part.place, part) for part in parts)
-
-    def say_sampled(self, exhibits: Iterable[Exhibit]) -> None:
+    @classmethod
+    def of(cls, parts: Sequence[Part]) -> Self:
         """A reference is sampled as a matter of course, which only the accounts tell."""
-        self.warnings += [
+        warnings = [
             f"The {ROLES[exhibit.role]} are too many to weigh whole. A sample was drawn, which "
             f"leaves out {words:,} words."
-            for exhibit in exhibits
+            for _, exhibit, _, _ in parts
             if (words := exhibit.left_out.get(BEYOND_SAMPLE)) and exhibit.role != "reference"
         ]
+        return cls(warnings, {part.place: part for part in parts})
+
+    def record(self, parts: Iterable[Part]) -> None:
+        self.parts.update((part.place, part) for part in parts)
 
     def record_cleaned(self, parts: Sequence[Part]) -> None:
         """Repeats get a warning, and so does a guess that takes most of a text."""
@@ -48,12 +52,15 @@ class Notes:
             for part in weighed
             if REPEATED not in part.account.left_out
         )
-        repeats = defaultdict(list)
-        for part in parts:
-            if REPEATED in part.account.left_out:
-                repeats[part.exhibit.role].append(part)
-        for same_role in repeats.values():
-            self._say_dropped(same_role, "a copy of another of them")
+        repeats = (part for part in parts if REPEATED in part.account.left_out)
+        self._say_dropped(repeats, "a copy of another of them")
+
+    def record_cut(self, parts: Iterable[Part], which: str) -> None:
+        self.record(parts)
+        self.warnings.append(
+            f"Runs of {LONG_PHRASES.words} or more words that {which}: a quotation or a set "
+            "formula is no evidence of style."
+        )
 
     def drop(
         self,
@@ -66,23 +73,25 @@ class Notes:
         gone = dict.fromkeys(filter(unfit, works))
         dropped = [part for work in gone for part in work.parts]
         self.record(part.dropped(reason) for part in dropped)
-        if dropped and why:
+        if why:
             self._say_dropped(dropped, why)
         return [work for work in works if work not in gone]
 
     def drop_copies(self, works: Sequence[CaseWork]) -> list[CaseWork]:
+        if len(works) < 2:
+            return list(works)
         shingles, wordings = [work.shingles for work in works], [work.wording for work in works]
         copies = {works[at] for at in redundant(shingles, wordings, [w.author for w in works])}
         return self.drop(works, copies.__contains__, REPEATED, "a copy of another of them")
 
-    def _say_dropped(self, parts: Sequence[Part], why: str) -> None:
-        """One warning serves for all the authors, who may be thousands."""
-        opening = f"Dropped from the {ROLES[parts[0].exhibit.role]}, as {why}"
-        at, places, names = self._dropped.setdefault(opening, (len(self.warnings), [], []))
+    def _say_dropped(self, parts: Iterable[Part], why: str) -> None:
+        """One warning serves for all the authors of a role, who may be thousands."""
         for part in parts:  # kept in order, since sorting anew for each author would be quadratic
+            opening = f"Dropped from the {ROLES[part.exhibit.role]}, as {why}"
+            at, places, names = self._dropped.setdefault(opening, (len(self.warnings), [], []))
             places.insert(index := bisect(places, part.place), part.place)
             names.insert(index, part.exhibit.path)
-        self.warnings[at : at + 1] = [f"{opening}: {first_few(names)}."]
+            self.warnings[at : at + 1] = [f"{opening}: {first_few(names)}."]
 
 
 def paths(parts: Iterable[Part]) -> str:

@@ -1,46 +1,42 @@
-"""Decides which words a case is judged on, and says what was left out.
+"""The cleaning of a dispute, in which each questioned text is set against the rest.
 
-The known texts and the reference are screened once. Each questioned text then meets them alone.
+The known texts and the reference are cleaned once, and alike. The reference also loses whatever
+may be by the case's own writers. Each questioned text then meets them alone.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
+from pathlib import PurePath
 from typing import NamedTuple
 
-from whosehand.casework.cleaning.exclusions import (
-    Reference,
-    without_namesakes,
-    without_suspects,
-)
+from whosehand.casework.cleaning.material import CLEANING, clean, in_language, in_role, languages_of
 from whosehand.casework.cleaning.notes import Notes, absent_authors, paths
-from whosehand.casework.cleaning.overlap import SHARED, KnownPhrases
+from whosehand.casework.cleaning.overlap import ON_BOTH_SIDES, Cut, KnownPhrases
 from whosehand.casework.cleaning.works import (
     REPEATED,
     CaseWork,
     Part,
     by_author,
     name_of,
-    own_parts,
     whole_parts,
-    works_of,
 )
 from whosehand.casework.rank_records import Shortlist
 from whosehand.casework.request import Account, Exhibit
-from whosehand.corpus.formulas import LONG_PHRASES
+from whosehand.corpus.copies import CopyIndex
+from whosehand.corpus.works import SHORTEST_WORK
+from whosehand.errors import first_few
 from whosehand.progress import Progress, unheard
 from whosehand.readers.languages import UNKNOWN
 
 Works = Mapping[str, Sequence[CaseWork]]
-
-_CLEANING = "Leaving out other people's words and copies"
 
 
 class Question(NamedTuple):
     """What one questioned text, or several by one hand, is to be weighed on.
 
     `known` has every candidate. `nameless` are the reference's works that have no author. With a
-    `fault` nothing can be weighed. What screening did not change is one object in all comparisons.
+    `fault` nothing can be weighed. What cleaning did not change is one object in all comparisons.
     """
 
     name: str
@@ -64,7 +60,7 @@ class Question(NamedTuple):
         return sum(work.used for work in self.questioned)
 
 
-class Screening(NamedTuple):
+class Dispute(NamedTuple):
     """`accounts` are by exhibit. `absent` says why a reference author is missing.
 
     Where comparisons differ, an account is of the one that used the most.
@@ -77,52 +73,36 @@ class Screening(NamedTuple):
     absent: Mapping[str, str]
 
 
-class _Others(NamedTuple):
-    """The known and reference works in one language."""
-
-    known: Works
-    phrases: KnownPhrases
-    reference: Reference
-    notes: Notes
-
-
-def screen(
+def dispute_of(
     exhibits: Sequence[Exhibit],
     texts: Mapping[str, str],
     together: bool,
     progress: Progress = unheard,
-) -> Screening:
+) -> Dispute:
     """`texts` are by digest. `together` makes one comparison of all the questioned texts."""
-    progress(_CLEANING, 0, None)
-    parts, notes = whole_parts(exhibits, texts), Notes()
-    notes.record(parts)
-    notes.say_sampled(exhibits)
+    progress(CLEANING, 0, None)
+    notes = Notes.of(parts := whole_parts(exhibits, texts))
     others = [part for part in parts if part.exhibit.role != "questioned"]
-    cleaned, formulas = own_parts(without_namesakes(others, notes))
-    notes.record_cleaned(cleaned)
-    known, reference = (
-        works_of(part for part in cleaned if part.exhibit.role == role)
-        for role in ("known", "reference")
-    )
-    reference = notes.drop_copies(without_suspects(reference, known, notes))
+    works, formulas = clean(_without_namesakes(others, notes), notes, progress=progress)
+    known = in_role(works, "known")
+    reference = notes.drop_copies(_without_suspects(in_role(works, "reference"), known, notes))
     known = notes.drop_copies(known)
     named = (each.author or "" for each in exhibits if each.role == "known")
     candidates = dict.fromkeys([*(work.author for work in known), *named])
     languages = languages_of(known)
-    others_in = cache(partial(_others, known, reference, tuple(candidates)))
+    others_in = cache(partial(_Others, known, reference, tuple(candidates)))
 
     questions, states = [], []
     for done, group in enumerate(questioned_groups(parts, together), 1):
-        progress(_CLEANING, done, None)
+        progress(CLEANING, done, None)
         own = Notes(list(notes.warnings))
-        own.record_cleaned(own_words := own_parts(group, formulas)[0])
-        works = own.drop_copies(works_of(own_words))
+        works = clean(group, own, formulas, one_hand=True).works
         written_in = languages_of(works)
         language = max(languages or written_in or [UNKNOWN], key=written_in.__getitem__)
-        questions.append(_compared(group, works, language, others_in(language), own))
+        questions.append(others_in(language).question(name_of(group), works, own))
         states.append((own.parts, others_in(language).notes.parts))
     final = _most_used(notes.parts, states)
-    return Screening(
+    return Dispute(
         Counter(each.language for each in questions).most_common(1)[0][0],
         questions,
         list(dict.fromkeys(warning for each in questions for warning in each.warnings)),
@@ -140,85 +120,136 @@ def questioned_groups(parts: Sequence[Part], together: bool) -> Iterable[list[Pa
     return groups.values()
 
 
-def languages_of(works: Iterable[CaseWork]) -> Counter[str]:
-    """The words in each language that can be told, the most first."""
-    words = Counter[str]()
-    for work in works:
-        words[work.language] += work.used
-    del words[UNKNOWN]
-    return Counter(dict(words.most_common()))
+class _Others:
+    """The known and reference works in one language, ready for any number of questioned texts."""
 
+    def __init__(
+        self,
+        known: Sequence[CaseWork],
+        reference: Sequence[CaseWork],
+        candidates: Sequence[str],
+        language: str,
+    ) -> None:
+        self.notes, self._language, self._candidates = Notes(), language, candidates
+        self._known = in_language(known, language, self.notes)
+        self._reference = in_language(reference, language, self.notes)
+        self._phrases = KnownPhrases(self._known, self._reference)
+        self._copies = CopyIndex([work.shingles for work in self._reference])
+        # What is left of a side is mostly all of it, and then one object serves every question.
+        self._by_candidate, self._by_author = cache(self._new_known), cache(_new_reference)
+        self._authors = {work.author for work in self._reference} - {""}
 
-def in_language(works: Sequence[CaseWork], language: str, notes: Notes) -> list[CaseWork]:
-    return notes.drop(
-        works,
-        lambda work: not work.is_in(language),
-        "texts in another language",
-        f"not in {language.title()}, the language of the case",
-    )
+    def question(self, name: str, works: Sequence[CaseWork], notes: Notes) -> Question:
+        language, fault = self._language, None
+        notes.warnings += self.notes.warnings
+        if not works:
+            fault = f"{name} has no words of its writer's own."
+        elif (written_in := languages_of(works)) and language not in written_in:
+            fault = (
+                f"{name} is in {next(iter(written_in)).title()} and the known texts are in "
+                f"{language.title()}. Style cannot be compared across languages."
+            )
+        else:
+            works = in_language(works, language, notes)
+        reference = self._apart_from(works, notes)
+        apart = set(self._reference).difference(reference)
+        cut = self._phrases.cut_shared(works, apart)
+        source = _record(cut, notes)
+        why = f"a copy of {source}"
+        questioned = notes.drop(cut.rests(works), cut.copies.__contains__, REPEATED, why)
+        known = self._by_candidate(tuple(cut.rests(self._known)))
+        others = self._by_author(tuple(cut.rests(reference)))
+        if works and not questioned:
+            fault = (
+                f"{name} is largely a copy of {source}, and copied words say nothing of who wrote "
+                "it. If it is among those texts by mistake, take it out of them."
+            )
+        elif not fault and not any(known.values()):
+            fault = "No known text is left once copies and quotations are dropped. Bring others."
+        return Question(name, language, questioned, known, *others, fault, notes.warnings)
 
+    def _new_known(self, works: Sequence[CaseWork]) -> Works:
+        left = by_author(work for work in works if work.text)
+        return {name: left.get(name, []) for name in self._candidates}
 
-def _others(
-    known: Sequence[CaseWork],
-    reference: Sequence[CaseWork],
-    candidates: Sequence[str],
-    language: str,
-) -> _Others:
-    notes = Notes()
-    known, reference = (in_language(works, language, notes) for works in (known, reference))
-    by_candidate = {name: list[CaseWork]() for name in candidates} | by_author(known)
-    return _Others(by_candidate, KnownPhrases(known), Reference(reference), notes)
-
-
-def _compared(
-    group: Sequence[Part], works: Sequence[CaseWork], language: str, others: _Others, notes: Notes
-) -> Question:
-    name, fault = name_of(group), None
-    notes.warnings += others.notes.warnings
-    if not works:
-        fault = f"{name} has no words of its writer's own."
-    elif (written_in := languages_of(works)) and language not in written_in:
-        fault = (
-            f"{name} is in {next(iter(written_in)).title()} and the known texts are in "
-            f"{language.title()}. Style cannot be compared across languages."
+    def _apart_from(self, questioned: Sequence[CaseWork], notes: Notes) -> list[CaseWork]:
+        """The reference without the questioned texts' copies, and without their writer."""
+        found = (at for work in questioned for at in self._copies.copies_of(work.shingles))
+        copies = {self._reference[at] for at in found}
+        writers = {(part.exhibit.writer or "").casefold() for w in questioned for part in w.parts}
+        if named := sorted(author for author in self._authors if author.casefold() in writers):
+            notes.warnings.append(
+                f"Left {first_few(named)} out of the reference, as the questioned texts' writer."
+            )
+        reference = notes.drop(
+            self._reference, lambda work: work.author in named, "the questioned writer's texts"
         )
-    else:
-        works = in_language(works, language, notes)
-    reference = others.reference.apart_from(works, notes)
-    questioned, known = _without_shared(works, others, notes)
-    if works and not questioned:
-        fault = (
-            f"{name} is largely a copy of a known text, and copied words say nothing of who wrote "
-            "it. If it is among the known texts by mistake, take it out of them."
-        )
-    elif not any(known.values()):
-        fault = (
-            fault or "No known text is left once copies and quotations are dropped. Bring others."
-        )
-    return Question(name, language, questioned, known, *reference, fault, notes.warnings)
+        return notes.drop(reference, copies.__contains__, REPEATED, "a copy of the questioned text")
 
 
-def _without_shared(
-    questioned: Sequence[CaseWork], others: _Others, notes: Notes
-) -> tuple[list[CaseWork], Works]:
-    left, copies = others.phrases.cut_shared(questioned)
-    known, parts = others.known, [part for work in left.values() for part in work.parts]
-    if left:
-        notes.record(parts)
-        known = {
-            name: [rest for work in works if (rest := left.get(work, work)).text]
-            for name, works in known.items()
-        }
-        cut = [part for part in parts if SHARED in part.account.left_out]
-        quoting = [part for part in cut if part.exhibit.role == "questioned"]
+def _new_reference(works: Sequence[CaseWork]) -> tuple[Works, Sequence[CaseWork]]:
+    """Works by author, and those with no author."""
+    authors = by_author(work for work in works if work.text)
+    return authors, authors.pop("", [])
+
+
+def _record(cut: Cut, notes: Notes) -> str:
+    """Tell what was cut. It gives the words for what a questioned copy would be a copy of."""
+    quoting = [part for part in cut.parts if part.exhibit.role == "questioned"]
+    quoted = [part for part in cut.parts if part.exhibit.role != "questioned"]
+    if quoting:
+        words = sum(part.account.left_out.get(ON_BOTH_SIDES, 0) for part in quoting)
+        places = f"{paths(quoted)} and from {paths(quoting)} ({words:,} words)"
+        notes.record_cut(cut.parts, f"are on both sides were cut from {places}")
+    in_reference = any(part.exhibit.role == "reference" for part in quoted)
+    return "known or reference texts" if in_reference else "a known text"
+
+
+def _without_namesakes(parts: Sequence[Part], notes: Notes) -> list[Part]:
+    """A reference author who bears a candidate's name is no other."""
+    known = (part.exhibit for part in parts if part.exhibit.role == "known")
+    names = {name.casefold() for exhibit in known for name in _names(exhibit)}
+    namesakes = {
+        part.place: part
+        for part in parts
+        if part.exhibit.role == "reference" and (part.exhibit.author or "").casefold() in names
+    }
+    if namesakes:
+        named = first_few(sorted({str(part.exhibit.author) for part in namesakes.values()}))
+        notes.warnings.append(f"Left {named} out of the reference: the known texts bear that name.")
+        notes.record(part.dropped("the candidate's texts") for part in namesakes.values())
+    return [part for part in parts if part.place not in namesakes]
+
+
+def _without_suspects(
+    reference: Sequence[CaseWork], known: Sequence[CaseWork], notes: Notes
+) -> list[CaseWork]:
+    """A reference author who holds a copy of a known work may be the candidate."""
+    index = CopyIndex([work.shingles for work in reference])
+    pairs = [(reference[at], work) for work in known for at in index.copies_of(work.shingles)]
+    # Anyone may quote a note.
+    long = {
+        copy for copy, work in pairs if copy.author and min(copy.used, work.used) >= SHORTEST_WORK
+    }
+    if suspects := sorted({copy.author for copy in long}):
         notes.warnings.append(
-            f"Runs of {LONG_PHRASES.words} or more words that are on both sides were cut from "
-            f"{paths(part for part in cut if part.exhibit.role == 'known')} and from "
-            f"{paths(quoting)} ({sum(part.account.left_out[SHARED] for part in quoting):,} words): "
-            "a quotation or a set formula is no evidence of style."
+            f"Left {first_few(suspects)} out of the reference, as perhaps the candidate: copies of "
+            f"known texts are filed there ({paths(part for w in long for part in w.parts)})."
         )
-    rests = [left.get(work, work) for work in questioned]
-    return notes.drop(rests, copies.__contains__, REPEATED, "a copy of a known text"), known
+    reference = notes.drop(
+        reference, lambda work: work.author in suspects, "texts that may be the candidate's"
+    )
+    copies = {copy for copy, _ in pairs}
+    return notes.drop(reference, copies.__contains__, REPEATED, "a copy of a known text")
+
+
+def _names(known: Exhibit) -> Iterable[str]:
+    """What a known text's author may be called: its label, its folder or its name's prefix."""
+    if known.writer:
+        return known.writer, known.author or known.writer
+    path = PurePath(known.path)
+    prefix = path.stem.partition("_")[0] * ("_" in path.stem)
+    return filter(None, [known.author, path.parent.name, prefix])
 
 
 def _most_used(

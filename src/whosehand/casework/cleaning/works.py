@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from whosehand.casework.request import Account, Exhibit
+from whosehand.casework.request import Account, Exhibit, Role
 from whosehand.corpus.copies import SHINGLES, count_shingles, redundant
 from whosehand.corpus.formulas import NO_FORMULAS, Formulas
 from whosehand.corpus.marks import unwritten_spans
@@ -24,7 +24,6 @@ from whosehand.readers.languages import UNKNOWN, detect_language, language_name
 REPEATED = "copies of other texts"
 
 _FEWEST_WORDS_FOR_LANGUAGE = 25
-_GLANCE = 300  # characters
 _SHORTEST_REPEAT = 12  # people do send the same few words twice
 _MESSAGE = re.compile(r"#\d+$")
 
@@ -55,6 +54,10 @@ class CaseWork(Work):
     parts: Sequence[Part] = ()
     shingles: Counts = field(kw_only=True)
 
+    @property
+    def role(self) -> Role:
+        return self.parts[0].exhibit.role
+
     @cached_property
     def wording(self) -> str:
         return text_digest(self.text)[:32]
@@ -69,14 +72,6 @@ class CaseWork(Work):
         if declared := next(filter(None, (part.exhibit.language for part in self.parts)), None):
             return language_name(declared)
         return detect_language(self.text) if self.used >= _FEWEST_WORDS_FOR_LANGUAGE else UNKNOWN
-
-    def is_in(self, language: str) -> bool:
-        """Or may be. For most of a large reference, a few lines from the middle settle it."""
-        first, middle = self.parts[0].exhibit, len(self.text) // 2
-        may_glance = first.role == "reference" and not first.language and middle > _GLANCE
-        if may_glance and detect_language(self.text[middle : middle + _GLANCE]) == language:
-            return True
-        return UNKNOWN in (language, self.language) or language == self.language
 
     def cut(self, spans: Sequence[tuple[int, int]], reason: str) -> "CaseWork":
         """Without these spans of its text, which are in order."""
@@ -135,13 +130,13 @@ def _redrafted(parts: Sequence[Part]) -> Iterator[int]:
         yield from (places[at] for at in redundant(shingles, texts, [0] * len(texts)))
 
 
-def works_of(parts: Iterable[Part]) -> list[CaseWork]:
-    """The works of one role, in an order that comes from their content."""
+def works_of(parts: Iterable[Part], one_hand: bool) -> list[CaseWork]:
+    """In an order that comes from their content."""
     ordered = sorted((part for part in parts if part.text), key=_reading_order)
     exhibits = [part.exhibit for part in ordered]
     groups = group_works(
         [part.account.used for part in ordered],
-        [exhibit.role == "questioned" or exhibit.author for exhibit in exhibits],
+        [(each.role, each.author) if each.author else one_hand for each in exhibits],
         [exhibit.work for exhibit in exhibits],
     )
     members = [[ordered[at] for at in group] for group in groups]

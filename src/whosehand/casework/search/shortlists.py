@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
+from whosehand.casework.cleaning.material import clean
+from whosehand.casework.cleaning.notes import Notes
 from whosehand.casework.cleaning.overlap import KnownPhrases
-from whosehand.casework.cleaning.works import CaseWork, own_parts, whole_parts
+from whosehand.casework.cleaning.works import CaseWork, whole_parts
 from whosehand.casework.rank_records import Shortlist
 from whosehand.casework.request import Exhibit
 from whosehand.casework.search.crowd import Crowd
@@ -48,11 +50,11 @@ class Search:
             order, found = self._crowd(form).nearest(sketch)
             names = [self._names[at] for at in order.tolist()]
             chosen = list(dict.fromkeys([*names[:_SHORTLIST], *sources]))
-            left, copies = KnownPhrases(self._works(chosen)).cut_shared(questioned)
-            if not left or copies:
+            cut = KnownPhrases(self._works(chosen)).cut_shared(questioned)
+            if not cut.left or cut.copies:
                 break
-            sources += [work.author for work in left if work not in questioned]
-            questioned = [left.get(work, work) for work in questioned]
+            sources += [work.author for work in cut.left if work not in questioned]
+            questioned = cut.rests(questioned)
         standings = defaultdict(float, zip(names, found.round(4).tolist(), strict=False))
         others = [name for name in names[:listed] if name not in chosen]
         return Shortlist(len(names), {name: standings[name] for name in chosen}, others)
@@ -63,4 +65,5 @@ def sketch_of(texts: Mapping[str, str], form: Sketcher, keep_all: bool) -> Sketc
     taken = excerpts([texts[digest] for digest in sorted(texts)])
     read = {text_digest(text): text for text in taken}
     exhibits = [Exhibit("known", "", "", digest, "", keep_all=keep_all) for digest in read]
-    return form.sketch([part.text for part in own_parts(whole_parts(exhibits, read))[0]])
+    works = clean(whole_parts(exhibits, read), Notes(), one_hand=True).works
+    return form.sketch([work.text for work in works])

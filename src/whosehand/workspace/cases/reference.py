@@ -1,6 +1,7 @@
-"""What a case keeps of its reference: about twice as much as the weighing uses."""
+"""What a case keeps of its reference: a small one whole, and of a large one an even sample."""
 
 from collections.abc import Iterable, Mapping
+from math import inf
 
 from whosehand.casework.request import Role
 from whosehand.corpus.works import SHORTEST_WORK
@@ -11,11 +12,13 @@ from whosehand.workspace.cases.roles import Kept, texts_of
 from whosehand.workspace.cases.samples import Item, Sampler, Stratum
 from whosehand.workspace.cases.writers import Names, writer_of
 
-REFERENCE_WORDS = 200_000
-REFERENCE_AUTHORS = 48
+REFERENCE_WORDS = 750_000
+REFERENCE_AUTHORS = 49
 
-_HELD_AUTHORS, _HELD_WORDS = 1000, 10_000  # of a reference, until it is known who wrote enough
-_LONGEST_REFERENCE = 60_000  # characters
+_HELD_AUTHORS = 1000  # until it is known who wrote enough
+_LONGEST_TEXT = 60_000  # words, in a reference that is not kept whole
+# Empty messages and blocks of code take room too, though they have few words.
+_MOST_ROOM, _ROOM_OF_TEXT = 60_000_000, 200  # characters
 
 
 class ReferenceSide:
@@ -24,20 +27,18 @@ class ReferenceSide:
     role: Role = "reference"
 
     def __init__(self, own_names: Mapping[Role, Names]) -> None:
-        self._own_names = own_names
-        self._named = Sampler(
-            lambda authors: max(REFERENCE_WORDS // authors, _HELD_WORDS), _HELD_AUTHORS
-        )
-        self._nameless = Sampler(lambda _: REFERENCE_WORDS)
+        self._own_names, self._sample = own_names, Sampler(inf, _HELD_AUTHORS)
+        self._room = self._room_when_shared = 0
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:
-        self._named.watch_for(texts_of(earlier.get("known")), 1)
+        self._sample.watch_for(texts_of(earlier.get("known")), 1)
 
     def add(self, place: int, document: Document) -> None:
-        if document.author:
-            self._named.add(document.author, place, document, _LONGEST_REFERENCE)
-        else:
-            self._nameless.add(None, place, document)
+        self._sample.add(document.author or None, place, document)
+        self._room += len(document.text) + _ROOM_OF_TEXT
+        is_large = self._sample.words > REFERENCE_WORDS or self._room > _MOST_ROOM
+        if is_large and self._room > 1.2 * self._room_when_shared:
+            self._share_out()
 
     def kept(self, earlier: Mapping[Role, Kept]) -> Kept:
         writers = {
@@ -48,32 +49,40 @@ class ReferenceSide:
             for name in (*names, *text.document.aliases)
         }
         texts = self._chosen(writers.keys() | _authors(earlier["known"]), earlier["known"])
-        texts += [
-            text
-            for stratum in self._nameless.strata.values()
-            for text in stratum.sample(REFERENCE_WORDS)
-        ]
-        beyond = self._named.words + self._nameless.words - sum(text.words for text in texts)
+        beyond = self._sample.words - sum(text.words for text in texts)
         return Kept([(text, _name_in(writers, text.document)) for text in texts], beyond)
 
+    def _share_out(self) -> None:
+        sample, self._room_when_shared = self._sample, self._room
+        if sample.share == inf:
+            sample.shorten(_LONGEST_TEXT)
+        share = even_share((stratum.words for stratum in sample.strata.values()), REFERENCE_WORDS)
+        sample.share = min(sample.share, max(share, REFERENCE_WORDS // REFERENCE_AUTHORS))
+
     def _chosen(self, own: set[str], known: Kept) -> list[Item]:
-        """The case's own writers take no one's place. A few of their texts show why they go."""
-        if not (strata := self._named.strata):
-            return []
-        for stratum in strata.values():
-            stratum.thin(self._named.share)
-        others = [stratum for name, stratum in strata.items() if str(name).casefold() not in own]
+        """The case's own writers take no one's place. A few of their texts show why they go.
+
+        The texts that have no author get one author's share.
+        """
+        sample = self._sample
+        if not (is_whole := sample.share == inf):
+            self._share_out()
+        for stratum in sample.strata.values():
+            stratum.thin(sample.share)
+        named = [(str(name).casefold(), each) for name, each in sample.strata.items() if name]
+        owns = [stratum for name, stratum in named if name in own]
+        others = [stratum for name, stratum in named if name not in own]
         if len(others) > REFERENCE_AUTHORS:
             language = _language(text for text, _ in known.texts)
             others.sort(key=lambda stratum: _fitness(stratum, language), reverse=True)
             del others[REFERENCE_AUTHORS:]
-        share = even_share((stratum.held for stratum in others), REFERENCE_WORDS)
-        texts = [
-            text for stratum in others for text in stratum.sample(min(share, self._named.share))
-        ]
+        others += [stratum for name, stratum in sample.strata.items() if not name]
+        if is_whole:
+            return [text for stratum in others + owns for text in stratum.texts]
+        share = int(min(even_share((each.held for each in others), REFERENCE_WORDS), sample.share))
+        texts = [text for stratum in others for text in sample.within(stratum, share)]
         spare = max(REFERENCE_WORDS - sum(text.size for text in texts), 0)
-        owns = [stratum for name, stratum in strata.items() if str(name).casefold() in own]
-        return texts + [text for stratum in owns for text in stratum.sample(spare // len(owns))]
+        return texts + [text for each in owns for text in sample.within(each, spare // len(owns))]
 
 
 def _fitness(stratum: Stratum, language: str) -> tuple[bool, bool, int, int]:

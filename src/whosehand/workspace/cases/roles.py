@@ -42,7 +42,7 @@ class OneWriter:
 
     def __init__(self, role: Role, names: Names) -> None:
         self.role, self._names = role, names
-        self._writers, self._sample = Senders(role, names), Sampler(lambda _: WRITER_WORDS)
+        self._writers, self._sample = Senders(role, names), Sampler(WRITER_WORDS)
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:
         self._sample.watch_for(texts_of(earlier.get("questioned")), _MOST_QUOTED)
@@ -90,7 +90,7 @@ class Candidates:
     role: Role = "known"
 
     def __init__(self) -> None:
-        self._sample = Sampler(lambda _: WRITER_WORDS)
+        self._sample = Sampler(WRITER_WORDS)
         self._nameless: list[str] = []
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:

@@ -5,13 +5,16 @@ their order, their files' names nor their layout changes the sample.
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
 from zlib import crc32
 
+from whosehand.corpus.cuts import cut
+from whosehand.corpus.gutenberg import gutenberg_matter
+from whosehand.corpus.omissions import apart, without
 from whosehand.features.sharing import even_share
 from whosehand.features.words import count_words
 from whosehand.readers.records import Document
@@ -21,6 +24,7 @@ _MOST_REPEATS = 3  # enough to be known for a formula
 _LAYOUT = bytes(b for b in range(128) if not chr(b).isalnum()) + "‘’“”–—…\xa0".encode()
 _MOST_WATCHED = 6_000_000  # characters
 _PHRASE, _STRIDE = 6, 150  # words, characters
+_PASSAGE = 2000  # words
 
 
 class Item(NamedTuple):
@@ -56,7 +60,7 @@ class Stratum:
     held: int = 0
     words: int = 0
 
-    def thin(self, share: int) -> None:
+    def thin(self, share: float) -> None:
         """Keep the first texts, up to the one that fills the share."""
         if self.held <= share and self.bound == inf:
             return
@@ -72,56 +76,79 @@ class Stratum:
                 return
         self.bound = min(self.bound, 2**32)
 
-    def sample(self, share: int) -> list[Item]:
+    def sample(self, share: float) -> list[Item]:
         self.thin(share)
         texts = [*self.texts, *(text for _, text in self.overlaps)]
         return list({text.place: text for text in texts}.values())
 
 
 class Sampler:
-    """`share` gives the words to hold of each stratum, and may only fall as their number grows."""
+    """`share` is the words to hold of each stratum. It may be lowered, but never raised."""
 
-    def __init__(self, share: Callable[[int], int], most_strata: float = inf) -> None:
+    def __init__(self, share: float, most_strata: float = inf) -> None:
         self.strata: dict[Hashable, Stratum] = {}
-        self.words = 0
-        self._share, self._most_strata = share, most_strata
+        self.words, self.share = 0, share
+        self._most_strata, self._longest = most_strata, inf
         self._by_name: list[tuple[int, str]] = []
         self._phrases: set[int] = set()
         self._most_overlaps = 0
 
-    @property
-    def share(self) -> int:
-        return self._share(len(self.strata))
-
     def watch_for(self, texts: Sequence[str], most: int) -> None:
         """Keep too the `most` texts of each stratum that have the most wording of these.
 
-        Screening has to see a copy or the source of a quotation, which chance might let go.
+        Cleaning has to see a copy or the source of a quotation, which chance might let go.
         """
         self._most_overlaps = most
         longest = even_share(map(len, texts), _MOST_WATCHED)
         for words in (text[:longest].split() for text in texts):
             self._phrases.update(map(hash, zip(*(words[n:] for n in range(_PHRASE)), strict=False)))
 
-    def add(self, key: Hashable, place: int, document: Document, longest: float = inf) -> None:
-        """Of a text of more than `longest` characters, so many from its middle are held."""
+    def add(self, key: Hashable, place: int, document: Document) -> None:
         text = document.text
         self.words += (words := count_words(text))
         if (stratum := self.strata.get(key) or self._new_stratum(key)) is None:
             return
         stratum.words += words
         rank = crc32(text.encode().translate(None, _LAYOUT))
-        if self._phrases and (shared := self._shared(text)) > 1:
-            stratum.overlaps.append((-shared, Item.of(rank, place, words, document)))
-            stratum.overlaps = sorted(stratum.overlaps)[: self._most_overlaps]
+        if not (shared := self._shared(text)) and rank > stratum.bound:
+            return
+        item = self._shortened(Item.of(rank, place, words, document), self._longest)
+        if shared:
+            stratum.overlaps = sorted([*stratum.overlaps, (-shared, item)])[: self._most_overlaps]
         if rank <= stratum.bound:
-            if len(text) > longest:
-                document = replace(document, text=_middle(text, int(longest)))
-                words = count_words(document.text)
-            stratum.texts.append(item := Item.of(rank, place, words, document))
+            stratum.texts.append(item)
             stratum.held += item.size
             if stratum.held > 1.5 * self.share:
                 stratum.thin(self.share)
+
+    def shorten(self, longest: int) -> None:
+        """Hold no more than so many words of any text, whether it is read yet or not."""
+        self._longest = longest
+        for stratum in self.strata.values():
+            stratum.texts = [self._shortened(text, longest) for text in stratum.texts]
+            stratum.overlaps = [(n, self._shortened(text, longest)) for n, text in stratum.overlaps]
+            stratum.held = sum(text.size for text in stratum.texts)
+
+    def within(self, stratum: Stratum, share: int) -> list[Item]:
+        """A sample whose texts share so many words evenly."""
+        texts = stratum.sample(share)
+        each = even_share((text.words for text in texts), share)
+        return [self._shortened(text, each) for text in texts]
+
+    def _shortened(self, item: Item, words: float) -> Item:
+        """Passages from all over a long text, and first those with wording that is watched for."""
+        if item.words <= (words := max(words, _PASSAGE)):
+            return item
+        # Once a book is in pieces, nothing shows where its licence begins.
+        text = without(item.document.text, apart(gutenberg_matter(item.document.text))).text
+        if (length := count_words(text)) > words:
+            size = int(words // (number := round(words / _PASSAGE)))
+            pieces = cut(text, ((stop - size, stop) for stop in range(size, length + 1, size)))
+            watched = [at for at, piece in enumerate(pieces) if self._shared(piece)]
+            spread = [(2 * n + 1) * len(pieces) // (2 * number) for n in range(number)]
+            chosen = list(dict.fromkeys(watched + spread))[:number]
+            text = "\n\n".join(pieces[at] for at in sorted(chosen))
+        return item._replace(words=count_words(text), document=replace(item.document, text=text))
 
     def _new_stratum(self, key: Hashable) -> Stratum | None:
         """Past the most strata, a hash of their names says which to let go."""
@@ -133,11 +160,11 @@ class Sampler:
         return self.strata.get(key)
 
     def _shared(self, text: str) -> int:
-        stretches = (text[at : at + 80].split() for at in range(0, len(text), _STRIDE))
-        return sum(hash(tuple(words[1 : _PHRASE + 1])) in self._phrases for words in stretches)
-
-
-def _middle(text: str, length: int) -> str:
-    start = (len(text) - length) // 2
-    start, stop = (max(text.find(" ", at, at + 30), at) for at in (start, start + length))
-    return text[start:stop].strip()
+        """How much of the watched wording a text has. One phrase is chance."""
+        if not self._phrases:
+            return 0
+        stretches = (
+            text[at : at + 80].split(None, _PHRASE + 1) for at in range(0, len(text), _STRIDE)
+        )
+        found = sum(hash(tuple(words[1 : _PHRASE + 1])) in self._phrases for words in stretches)
+        return found if found > 1 else 0

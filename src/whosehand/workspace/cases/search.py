@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Self
 
-from whosehand.casework.cleaning.questions import languages_of, questioned_groups
-from whosehand.casework.cleaning.works import CaseWork, own_parts, whole_parts, works_of
+from whosehand.casework.cleaning.material import clean, languages_of
+from whosehand.casework.cleaning.notes import Notes
+from whosehand.casework.cleaning.questions import questioned_groups
+from whosehand.casework.cleaning.works import CaseWork, whole_parts
 from whosehand.casework.rank_records import Shortlist
 from whosehand.casework.request import Request, Role
 from whosehand.casework.search import sketches
@@ -47,14 +49,14 @@ class SearchedCandidates(Candidates):
 
         def works(names: Sequence[str]) -> list[CaseWork]:
             exhibits = exhibits_of("known", Kept(crowd.texts(names), 0), self._keep_all)
-            return works_of(own_parts(whole_parts(*exhibits))[0])
+            return clean(whole_parts(*exhibits), Notes()).works
 
         search, request = Search(crowd.names, crowd.sketches, works), self._request
         parts = whole_parts(*exhibits_of("questioned", earlier["questioned"], self._keep_all))
         groups = list(questioned_groups(parts, request.together))
         for done, group in enumerate(groups):
             self._progress("Making shortlists", done, len(groups))
-            questioned = works_of(own_parts(group)[0])
+            questioned = clean(group, Notes(), one_hand=True).works
             # A text that is too short to tell is taken to be in the candidates' language.
             languages = languages_of(questioned) or languages_of(works(crowd.names[:_TO_TELL]))
             language = next(iter(languages), UNKNOWN)
