@@ -1,20 +1,23 @@
 """Every kind of job: its words, the texts that it takes, its options, and its call into the API.
 
-The pages, the JSON routes and their description are all made from these declarations.
+The pages, the JSON routes and their description are all made from these. The four questions of
+casework take their roles and options from the declarations that the terminal reads too.
 """
 
 from dataclasses import replace
 from importlib.metadata import entry_points
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+from typing import Annotated, Any, ClassVar, Literal, cast
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, defstruct
 from msgspec.structs import asdict
 
 from whosehand import Statement, UsageError, Workspace
 from whosehand.web import answers
 from whosehand.web.answers import Answer
 from whosehand.web.library import home_of_cases
-from whosehand.web.material import Line
+from whosehand.web.material import Change, Line
+from whosehand.workspace.cases import declarations
+from whosehand.workspace.cases.declarations import WORDING, Declaration, Input, Role
 
 
 def _control(title: str, hint: str | None = None, **extra: bool) -> Meta:
@@ -22,7 +25,12 @@ def _control(title: str, hint: str | None = None, **extra: bool) -> Meta:
     return Meta(title=title, description=hint, extra=extra)
 
 
-Title = Annotated[Line, _control("Title", "It heads the report, and changes no result.")]
+def _declared(name: str) -> Meta:
+    return Meta(title=WORDING[name].label, description=WORDING[name].help, extra={})
+
+
+Title = Annotated[Line, _declared("title")]
+KeepAll = Annotated[bool, _declared("keep_all")]
 Examiner = Annotated[Line, _control("Examiner", "Your name, for the report.")]
 StatementText = Annotated[
     str,
@@ -34,24 +42,7 @@ StatementText = Annotated[
         lines=True,
     ),
 ]
-KeepAll = Annotated[
-    bool, _control("Keep everything", "Make no guesses at quotations, signatures or chats.")
-]
-Rolling = Annotated[
-    bool, _control("Look for a change of hand", "Follow the evidence along a long text.")
-]
-Senders = Annotated[list[str], Meta(description="Whose messages count, by name or address")]
 Name = Annotated[Line, _control("Name", "The library lists it under this name.", required=True)]
-
-
-class Role(NamedTuple):
-    """`name` is the call's argument. A role that is not `read` holds no texts to preview."""
-
-    name: str
-    title: str
-    hint: str
-    required: bool = True
-    read: bool = True
 
 
 class Kind(Struct, forbid_unknown_fields=True, kw_only=True):
@@ -71,6 +62,10 @@ class _Casework(Kind):
     button = "Weigh the texts"
     stores = "case"
 
+    title: Title = ""
+    examiner: Examiner = ""
+    statement: StatementText = ""
+
     def work(self, workspace: Workspace, **texts: Any) -> Answer:
         options = asdict(self)
         text = options.pop("statement")
@@ -80,98 +75,41 @@ class _Casework(Kind):
         return answers.case(getattr(workspace, self.call)(**texts, **options, explain=True))
 
 
-_REFERENCE = Role(
-    "reference",
-    "Other people's writing",
-    "Texts of the same kind by several other writers, in a folder for each. They show what is "
-    "usual, and make the answer firmer.",
-    required=False,
+def _question(declared: Declaration, heading: str, lead: str) -> type[Kind]:
+    # A background is a file on the server, and each role names its own table's columns.
+    elsewhere = {"background", *Change.__struct_fields__, *_Casework.__struct_fields__}
+    fields = [_field(each) for each in declared.options if each.name not in elsewhere]
+    about = {"call": declared.name, "heading": heading, "roles": declared.roles, "__doc__": lead}
+    kind = defstruct(declared.name.title(), fields, bases=(_Casework,), namespace=about)
+    return cast(type[Kind], kind)
+
+
+def _field(option: Input) -> tuple[str, Any, Any]:
+    kind = {bool: bool, int: int | None, str: Line | None, list: list[str]}[option.type]
+    default = list(option.default) if option.type is list else option.default
+    return option.name, Annotated[kind, _declared(option.name)], default
+
+
+Verify = _question(
+    declarations.VERIFY,
+    "Did this person write it?",
+    "Weigh a text against writing that you know to be by one person.",
 )
-_BY_WRITER = (
-    "Bring a folder for each, files named Writer_Title, a mailbox, a chat or a table. You can also "
-    "type the names in below."
+Attribute = _question(
+    declarations.ATTRIBUTE,
+    "Which of these people wrote it?",
+    "Rank several candidates for a text, or find that it fits none of them.",
 )
-_BY_STUDENT = (
-    "Bring the zip from Moodle, Blackboard or Canvas as it came, a folder for each student, or "
-    "files named Student_Title."
+Screen = _question(
+    declarations.SCREEN,
+    "Does each submission fit its student?",
+    "Set each new text against its writer's earlier work, and list the worst fits first.",
 )
-
-
-class Verify(_Casework):
-    """Weigh a text against writing that you know to be by one person."""
-
-    call, heading = "verify", "Did this person write it?"
-    roles = (
-        Role("questioned", "The text in question", "One text, or several by one hand."),
-        Role("known", "Texts by the person", "Writing that is certainly theirs. More is better."),
-        _REFERENCE,
-    )
-
-    title: Title = ""
-    examiner: Examiner = ""
-    statement: StatementText = ""
-    rolling: Rolling = False
-    keep_all: KeepAll = False
-    questioned_by: Senders = []
-    known_by: Senders = []
-
-
-class Attribute(_Casework):
-    """Rank several candidates for a text, or find that it fits none of them."""
-
-    call, heading = "attribute", "Which of these people wrote it?"
-    roles = (
-        Role("questioned", "The texts in question", "Each is weighed by itself."),
-        Role("candidates", "Texts by the candidates", _BY_WRITER),
-        _REFERENCE,
-    )
-
-    title: Title = ""
-    examiner: Examiner = ""
-    statement: StatementText = ""
-    closed: Annotated[
-        bool, _control("The writer is one of the candidates", "Tick this only if you are certain.")
-    ] = False
-    together: Annotated[
-        bool, _control("The texts in question are by one hand", "They are then weighed as one.")
-    ] = False
-    rolling: Rolling = False
-    keep_all: KeepAll = False
-    questioned_by: Senders = []
-    top: Annotated[int | None, Meta(description="The most candidates to list")] = None
-
-
-class Screen(_Casework):
-    """Set each new text against its writer's earlier work, and list the worst fits first."""
-
-    call, heading = "screen", "Does each submission fit its student?"
-    roles = (
-        Role("texts", "The submissions", _BY_STUDENT),
-        Role(
-            "known",
-            "The students' earlier work",
-            "It is matched by name. Without it, each text is set against its writer's others.",
-            required=False,
-        ),
-    )
-
-    title: Title = ""
-    examiner: Examiner = ""
-    statement: StatementText = ""
-    keep_all: KeepAll = False
-
-
-class Link(_Casework):
-    """Find the pairs of accounts that one person may have written."""
-
-    call, heading = "link", "Which accounts share a hand?"
-    roles = (Role("texts", "The accounts' texts", _BY_WRITER),)
-
-    title: Title = ""
-    examiner: Examiner = ""
-    statement: StatementText = ""
-    keep_all: KeepAll = False
-    top: Annotated[int | None, Meta(description="The most pairs to list")] = None
+Link = _question(
+    declarations.LINK,
+    "Which accounts share a hand?",
+    "Find the pairs of accounts that one person may have written.",
+)
 
 
 class Explore(Kind):
