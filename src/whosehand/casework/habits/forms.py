@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whosehand.casework.habits.records import HabitKind
-from whosehand.casework.habits.spellings import Spellings
-from whosehand.casework.habits.words import MARKS, SPACED_IN_FRENCH
+from whosehand.casework.habits.spellings import MARKS, SPACED_IN_FRENCH, Spellings
 from whosehand.corpus.forms import NOTHING
 from whosehand.features.arrays import Keys
 from whosehand.features.counts import unigram_keys

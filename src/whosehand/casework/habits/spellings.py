@@ -1,6 +1,6 @@
-"""Which words show a writer's choice rather than a subject, with no rules for any one language.
+"""Which words and marks show a writer's choice rather than a subject.
 
-They are the commonest words, and the rarer ways of writing a common one.
+They are the commonest words, and the rarer ways of writing a common one. Only English has a list.
 """
 
 import re
@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from unicodedata import combining, normalize
 
-from whosehand.casework.habits import words as habit_words
 from whosehand.corpus.spelling import FAR_COMMONER, UNLISTED, sound_alike
 from whosehand.features.lexicon import COMMONEST, Lexicon
 from whosehand.style.word_lists import KEPT_WORDS
@@ -21,6 +20,63 @@ _RARE = 10_000  # the rank from which a listed word may be a common mistake
 _ACCENT = 200  # the least combining class of one; lower ones are parts of a letter
 _VOWELS = frozenset("aeiouy")
 _DRAWL = re.compile(r"(\w)\1{2,}")
+
+# Function words, and spellings that writers choose between. "He" and "she" follow the subject.
+_LISTED = """
+a an the this that these those some any each every either neither no all both few many much more
+most less least several such another other enough own same
+i me my mine myself we us our ours ourselves you your yours yourself
+it its itself they them their theirs themselves who whom whose which what whatever whoever
+someone somebody something anyone anybody anything everyone everybody everything nobody nothing none
+about above across after against along amid amidst among amongst around as at before behind below
+beside besides between beyond by despite down during except for from in inside into near of off on
+onto out outside over per since than through throughout till to toward towards under until unto up
+upon versus via with within without
+and but or nor so yet because although though while whilst whereas if unless whether when whenever
+where wherever why how lest
+am is are was were be been being have has had having do does did doing can cannot could may might
+must shall should will would ought
+not never ever always often sometimes usually already still again also too very quite rather fairly
+really just only even almost nearly somewhat here there then now thus hence therefore however
+moreover furthermore nevertheless nonetheless meanwhile otherwise instead indeed anyway anyways
+perhaps maybe probably actually basically certainly simply else thereby therein thereof whereby
+yes yeah yep yup nope ok okay oh ah um hey please pls plz etc
+im ive dont doesnt didnt cant wont isnt wasnt arent havent hasnt couldnt wouldnt shouldnt thats
+theres youre theyre alot u ur ya cos coz cuz thru tho til gonna wanna gotta kinda dunno lol haha btw
+"""
+_ENGLISH = frozenset(_LISTED.split())
+# What English contractions are made of, besides function words.
+_ENGLISH_STEMS = frozenset(
+    {"ain", "aren", "couldn", "didn", "doesn", "don", "hadn", "hasn", "haven", "isn", "let"}
+    | {"mustn", "shan", "shouldn", "wasn", "weren", "won", "wouldn"}
+)
+_ENGLISH_ENDINGS = frozenset({"d", "ll", "m", "re", "s", "t", "ve"})
+# Words in their own right, which look like contractions without their apostrophes.
+_ENGLISH_LOOKALIKES = frozenset({"hell", "id", "ill", "lets", "shed", "shell", "wed"})
+
+MARKS = {
+    mark: name
+    for marks, name in {
+        ",،、，": "a comma",
+        ";؛；": "a semicolon",
+        ":：": "a colon",
+        "?؟？": "a question mark",
+        "!！": "an exclamation mark",
+        "(（": "an opening bracket",
+        "—": "a dash",
+        "&": "an ampersand",
+        "~～": "a tilde",
+        "¿": "an opening question mark",
+        "¡": "an opening exclamation mark",
+    }.items()
+    for mark in marks
+}
+
+# French print has a space before these, and its word list, whose marks are borrowed, does not.
+SPACED_IN_FRENCH = ";:!?"
+
+# Letters that are written for one another, in any language that has both.
+_STAND_INS = (("ss", "ß"), ("ß", "ss"), ("ae", "ä"), ("oe", "ö"), ("ue", "ü"), ("oe", "œ"))
 
 
 class Spellings:
@@ -39,8 +95,8 @@ class Spellings:
         """Or a contraction of some."""
         first, *rest = word.split("'")
         if self._english:
-            is_stem = first in habit_words.ENGLISH or (rest and first in habit_words.ENGLISH_STEMS)
-            return bool(is_stem) and habit_words.ENGLISH_ENDINGS.issuperset(rest)
+            is_stem = first in _ENGLISH or (rest and first in _ENGLISH_STEMS)
+            return bool(is_stem) and _ENGLISH_ENDINGS.issuperset(rest)
         most = _FUNCTION_CHARACTERS if unspaced or not self._complete else _FUNCTION_WORDS
         return all(self._rank(piece) <= most for piece in (first, *rest))
 
@@ -49,7 +105,7 @@ class Spellings:
 
     def usual(self, word: str) -> str | None:
         """The commoner spelling of which this word seems to be a variant."""
-        if "'" in word or (self._english and word in habit_words.ENGLISH_LOOKALIKES):
+        if "'" in word or (self._english and word in _ENGLISH_LOOKALIKES):
             return None
         # In a script without capitals, nothing but its rarity tells a name from a word.
         most = COMMONEST if word.islower() else KEPT_WORDS
@@ -62,7 +118,7 @@ class Spellings:
 
     def _same_letters(self, word: str) -> Iterator[str]:
         """With a stand-in replaced, a drawl cut short, or the accents and apostrophes mended."""
-        yield from (word.replace(*pair) for pair in habit_words.STAND_INS if pair[0] in word)
+        yield from (word.replace(*pair) for pair in _STAND_INS if pair[0] in word)
         if _DRAWL.search(word) and len({*word}) > 1:
             yield from (_DRAWL.sub(r"\1" * times, word) for times in (1, 2))
         if (listed := self._by_letters.get(_letters(word), word)) == word:
