@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CACHE ?= .cache/refit
 DEMO := $(BIN)/whosehand --db demo/whosehand.db
 
-.PHONY: demo test lint docs
+.PHONY: demo test lint docs refit
 
 demo: .venv/installed
 	mkdir -p demo
@@ -26,6 +27,17 @@ lint: .venv/installed-dev
 
 docs: .venv/installed
 	$(BIN)/python docs/generate.py > docs/commands.md
+
+# Each step reads the files that those before it wrote. docs/refitting.md says what CORPORA holds.
+refit: .venv/installed
+	test -d "$(CORPORA)/authors"
+	$(BIN)/python -m pip install --quiet --editable '.[refit]'
+	$(BIN)/python benchmarks/word_lists_refit.py "$(CORPORA)"
+	$(BIN)/python benchmarks/learning.py "$(CORPORA)" --cache "$(CACHE)"
+	$(BIN)/python benchmarks/calibration_refit.py "$(CORPORA)" --cache "$(CACHE)"
+	$(BIN)/python benchmarks/background_refit.py "$(CORPORA)"
+	$(BIN)/python benchmarks/fusion_refit.py "$(CORPORA)"
+	$(BIN)/python benchmarks/manifest.py "$(CORPORA)"
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -72,6 +72,21 @@ def federalist(corpora):
     ):
         named = Counter(each.best for each in attribute(disputed, candidates, closed=closed))
         print(f"{title}: {dict(named)}")
+    novels = sorted((corpora / "british-fiction").glob("*.txt"))
+    novelists = list(dict.fromkeys(path.stem.partition("_")[0] for path in novels))
+    for names in (novelists[:1], novelists[1:3], novelists[:4], novelists[4:8], novelists):
+        rivals = [
+            whosehand.Document(path.read_text("utf-8", "replace"), path.name, author=name)
+            for name in names
+            for path in novels
+            if path.stem.startswith(f"{name}_")
+        ]
+        findings = attribute(disputed, [known / "hamilton", known / "jay", *rivals])
+        print(f"The same, with {len(names)} novelists: {dict(Counter(f.best for f in findings))}")
+    for name in ("hamilton", "madison"):
+        with whosehand.open(":memory:") as workspace:
+            cases = [workspace.verify(paper, known / name) for paper in sorted(disputed.iterdir())]
+        print(f"`verify` against {name}: {dict(Counter(each.evidence.verdict for each in cases))}")
 
 
 if __name__ == "__main__":

@@ -1,140 +1,207 @@
-"""Remakes the calibration that is shipped. Run pooling_refit.py after it.
+"""Remakes the calibration that is shipped. Run learning.py before it.
 
     python benchmarks/calibration_refit.py CORPORA --cache FOLDER
 
-The trials take about twenty minutes to make, and are kept in the cache. So are the
-calibrations that each leave out an English genre and another language, which give the record
-of errors.
+The trials are kept in the cache. So are the calibrations that each leave out a sixth of the
+corpora, which give the record of errors.
 """
 
-import argparse
+from dataclasses import replace
 from pathlib import Path
 
-import calibration_trials
+import fitting
 import numpy as np
 import protocol
-from calibration_trials import OTHER_CORPUS
-from corpora import Corpora, language_of
+import trials
+from corpora import FOLDS, fold_of, in_processes, parsed
+from trials import OTHER_CORPUS, SCHOOL
 
 from whosehand.calibration import model
-from whosehand.calibration.fitting import fit
-from whosehand.calibration.model import Networks, RatioCalibration
+from whosehand.calibration.model import Calibration, Networks, Searches
 from whosehand.calibration.network import PairScores
-from whosehand.calibration.trials import SAME, TrialRecord, Trials
-from whosehand.reports.tables import show
+from whosehand.calibration.regression import Inputs
+from whosehand.calibration.trials import NEAR, SAME, TrialRecord, Trials, furthest
+from whosehand.calibration.verdicts import SearchErrors
+from whosehand.casework.naming import needed_to_name
 
-# Each kind of trial's weight in the loss: true authors, random strangers and near strangers.
+# In formal writing, some strangers are taken to be so close that only a reference could tell them
+# from the author. The author's own trials stand in for theirs.
+ALIKE = 5
+# The weight of true authors; of strangers who are random, near, or of the author's school; of
+# texts from other corpora; and of those close strangers.
 # To call a stranger the author does the most harm, so the fit is made where strangers are likelier.
-KIND_WEIGHTS = np.array([0.25, 0.2, 0.3, 0])
-# Of a trial whose texts were altered, have something set aside, or have a blend that does not fit.
-ALTERED_WEIGHT, ASIDE_WEIGHT, UNFITTING_WEIGHT = 0.5, 0.6, 0.35
+KIND_WEIGHTS = np.array([0.3, 0.2, 0.3, 0.06, 0, 0.07])
+# Of a trial whose texts were altered, or whose reference is wrong.
+ALTERED_WEIGHT, WRONG_WEIGHT = 0.5, 0.5
+CROWD_WEIGHT = 0.15  # of a true author's trial in a search, beside their share of the others
 STEPS, CHECK_STEPS = 1500, 400
 USUAL = 0.998  # the share of the trials that are not strange
-LANGUAGES = sorted({language_of(name) for name in protocol.OTHERS})
 
 
-def fold_of(name):
-    """Each fold is an English genre and, while they last, another language."""
-    english = name in protocol.ENGLISH
-    return protocol.ENGLISH.index(name) if english else LANGUAGES.index(language_of(name))
-
-
-def tables(corpora, names=protocol.CORPORA):
-    """Every corpus's trials as two tables, with the authors numbered."""
-    each = [
-        corpora.kept(f"trials-{n}", lambda n=n: calibration_trials.trials(corpora, n))
-        for n in names
-    ]
-    first = 0
-    for name, (plain, blended) in zip(names, each, strict=True):
-        blended["row"] += first
-        first += len(plain["kind"])
-        plain["source"] = np.full(len(plain["kind"]), protocol.CORPORA.index(name))
+def joined(tables):
+    """The corpora's tables as one, with their authors numbered."""
+    tables = {name: table for name, table in tables.items() if table}
+    for name, table in tables.items():
+        table["source"] = np.full(len(table["kind"]), protocol.CORPORA.index(name))
+        table["fold"] = np.full(len(table["kind"]), fold_of(name))
         for column in ("author", "writer"):
-            plain[column] = np.char.add(name, plain[column].astype(str))
-    plain, blended = (
-        {column: np.concatenate([table[column] for table in own]) for column in own[0]}
-        for own in zip(*each, strict=True)
+            table[column] = np.char.add(name, table[column].astype(str))
+    first, *_ = tables.values()
+    whole = {column: np.concatenate([own[column] for own in tables.values()]) for column in first}
+    numbers = np.unique([whole["author"], whole["writer"]], return_inverse=True)[1]
+    whole["author"], whole["writer"] = numbers.reshape(2, -1)
+    return whole
+
+
+def where(table, rows):
+    return {column: values[rows] for column, values in table.items()}
+
+
+def _pairs(corpora, name):
+    return corpora.kept(f"pairs-{name}", lambda: trials.pairs(corpora, name))
+
+
+def pair_tables(corpora):
+    each = in_processes(_pairs, [(corpora, name) for name in protocol.CORPORA])
+    return [
+        joined(dict(zip(protocol.CORPORA, own, strict=True))) for own in zip(*each, strict=True)
+    ]
+
+
+def scores_of(table):
+    return PairScores(table["products"], table["facts"])
+
+
+def weights_of(table, *strata):
+    """In each stratum the kinds of trial keep their weights, however many there are of each."""
+    band = np.searchsorted(protocol.BANDS[:-1], table["words"][:, 0] / 1.4)
+    stratum = np.unique([table["source"], band, *strata], axis=1, return_inverse=True)[1].ravel()
+    cell = stratum * len(KIND_WEIGHTS) + table["kind"]
+    size = np.bincount(stratum, table["kind"] == SAME)[stratum]
+    # Few corpora have long texts, so a band counts for more than its share of the trials.
+    of_band = np.bincount(band, table["kind"] == SAME)[band] ** -0.5
+    weights = KIND_WEIGHTS[table["kind"]] * size / np.bincount(cell)[cell] * of_band
+    return weights * np.where(table["altered"] == "", 1, ALTERED_WEIGHT)
+
+
+def with_alike(table):
+    alike = where(table, (table["kind"] == SAME) & table["formal"])
+    alike["kind"] = np.full_like(alike["kind"], ALIKE)
+    return {column: np.concatenate([table[column], alike[column]]) for column in table}
+
+
+def networks(plain, learnt, without=None):
+    plain, learnt = (where(table, table["fold"] != without) for table in (plain, learnt))
+    at_large, with_background = (
+        fitting.network(scores_of(own), own["kind"] == SAME, weights_of(own), own["author"], STEPS)
+        for own in map(with_alike, (plain, learnt))
     )
-    numbers = np.unique([plain["author"], plain["writer"]], return_inverse=True)[1]
-    plain["author"], plain["writer"] = numbers.reshape(2, -1)
-    plain["fold"] = np.array(list(map(fold_of, protocol.CORPORA)))[plain["source"]]
-    return plain, blended
-
-
-def scores(table, rows=slice(None)):
-    return PairScores(table["products"][rows], table["facts"][rows])
-
-
-def is_reduced(plain):
-    """The facts begin with two lengths, and then say which aspects were set aside."""
-    return plain["facts"][:, 2:5].any(axis=1)
-
-
-def weights_of(plain):
-    weights = KIND_WEIGHTS[plain["kind"]] * np.where(plain["altered"] == "", 1, ALTERED_WEIGHT)
-    return weights * np.where(is_reduced(plain), ASIDE_WEIGHT, 1)
-
-
-def fitted(plain, blended, without=None):
-    """The networks, and the strangeness that few trials pass."""
-    kind, authors, rows = plain["kind"], plain["author"], blended["row"]
-    used = plain["fold"] != without
-    weights, same = weights_of(plain) * used, kind == SAME
-    at_large = fit(scores(plain), same, weights, authors, STEPS)
     # The one corpus that mixes genres does not say which of its trials do.
-    sure = used & (plain["source"] != protocol.CORPORA.index("english-crossgenre"))
-    one_genre = (kind != OTHER_CORPUS) & (plain["altered"] != "register")
-    fits, say = blended["fits"], np.where(blended["fits"], 1, UNFITTING_WEIGHT)
-    networks = Networks(
-        at_large,
-        fit(scores(plain), one_genre, sure * np.where(one_genre, 1, 3), authors, CHECK_STEPS),
-        fit(scores(blended), same[rows], weights[rows] * say, authors[rows], STEPS),
-        fit(scores(blended), fits, used[rows] * np.where(fits, 1, 2), authors[rows], CHECK_STEPS),
+    sure = plain["source"] != protocol.CORPORA.index("english-crossgenre")
+    one_genre = (plain["kind"] != OTHER_CORPUS) & (plain["altered"] != "register")
+    weights = sure * (plain["kind"] != SCHOOL) * np.where(one_genre, 1, 3)
+    same_kind = fitting.network(scores_of(plain), one_genre, weights, plain["author"], CHECK_STEPS)
+    strangeness = at_large.strangeness(at_large.standardised(scores_of(plain)))
+    strangest = [np.quantile(strangeness[plain["reduced"] == own], USUAL) for own in (False, True)]
+    return Networks(at_large, with_background, same_kind, np.array(strangest))
+
+
+def _beside_others(corpora, name):
+    """With the networks that have not met the corpus."""
+    calibration = Calibration(corpora.kept(f"networks-{fold_of(name)}", None), *[None] * 5)
+    panels = corpora.kept(f"panels-{name}", lambda: trials.panels(corpora, name, calibration))
+    if name in protocol.MISLABELLED:
+        return panels, ({}, [])
+    return panels, corpora.kept(f"crowds-{name}", lambda: trials.crowds(corpora, name, calibration))
+
+
+def panel_tables(corpora):
+    """The trials beside other writers and those in crowds; and the rankings, each with its fold."""
+    each = in_processes(_beside_others, [(corpora, name) for name in protocol.CORPORA])
+    by_name = dict(zip(protocol.CORPORA, each, strict=True))
+    tables = [joined({name: own[at][0] for name, own in by_name.items()}) for at in range(2)]
+    rankings = [(fold_of(n), one) for n, own in by_name.items() for _, all_ in own for one in all_]
+    return *tables, rankings
+
+
+def inputs_of(table, listed=True):
+    inputs = Inputs(table["scores"], table["conditions"])
+    return (inputs, table["alone"]) if listed else (inputs.unlisted(), 0 * table["alone"])
+
+
+def ratios_of(calibration, table):
+    listed = calibration.listed(*inputs_of(table))[0]
+    unlisted = calibration.unlisted(*inputs_of(table, listed=False))[0]
+    return np.where(table["listed"], listed, unlisted).mean(axis=0)
+
+
+def regressions(panels, crowds, without=None):
+    """With a word list and without."""
+    panels, crowds = (where(table, table["fold"] != without) for table in (panels, crowds))
+    fits, same = panels["right"] > 0.5, panels["kind"] == SAME
+    weights = weights_of(panels, fits) * np.where(fits, 1, WRONG_WEIGHT)
+    prior = np.log(weights @ same / (weights @ ~same))
+    # A search's trials come at their own odds, as a shortlist gives them.
+    each = CROWD_WEIGHT * (weights @ same) / (crowds["kind"] == SAME).sum()
+    table = {
+        key: np.concatenate([panels[key], crowds[key]]) for key in panels.keys() & crowds.keys()
+    }
+    weights = np.append(weights, np.full(len(crowds["kind"]), each))
+    offsets = np.append(np.full(len(same), prior), np.log(2 / 3 / crowds["crowd"]))
+    about = offsets, np.append(fits, np.ones(len(crowds["kind"]), bool)), table["source"]
+    truth = table["kind"] == SAME
+    return [
+        fitting.regression(*inputs_of(table, listed), truth, own, *about)
+        for listed, own in ((True, weights * table["listed"]), (False, weights))
+    ]
+
+
+def by_fold(table, ratios):
+    """Each trial's figures, from the models that left its fold out."""
+    order = np.argsort(table["fold"], kind="stable").argsort()
+    found = [ratios(fold, where(table, table["fold"] == fold)) for fold in np.unique(table["fold"])]
+    return np.concatenate(found, axis=-1)[..., order]
+
+
+def record_of(tables, left_out):
+    """Of the trials whose texts are as they were written, weighed as they would be by default."""
+    plain, learnt, panels = tables
+    english = np.array([name.startswith("english") for name in protocol.CORPORA])
+    plain = where(plain, ~english[plain["source"]] | plain["reduced"])
+    learnt, panels = where(learnt, english[learnt["source"]]), where(panels, panels["right"] == 1)
+
+    def alone(fold, own):
+        return left_out[fold].networks(scores_of(own), False).ratios.mean(axis=0)
+
+    def beside(fold, own):
+        return ratios_of(left_out[fold], own)
+
+    found = [by_fold(plain, alone), by_fold(learnt, alone), by_fold(panels, beside)]
+    keys = "kind", "author", "writer", "source", "words", "altered"
+    table = {key: np.concatenate([own[key] for own in (plain, learnt, panels)]) for key in keys}
+    table |= {
+        "ratio": np.concatenate(found),
+        "helped": np.repeat([False, False, True], [*map(len, found)]),
+    }
+    table = where(table, (table["kind"] <= NEAR) & (table["altered"] != "topic"))
+    own = Trials(*(table[key] for key in ("kind", "author", "writer", "ratio")))
+    return TrialRecord(protocol.CORPORA, own, table["source"], table["helped"], table["words"])
+
+
+def searches_of(crowds, left_out):
+    ratios = by_fold(crowds, lambda f, own: ratios_of(left_out[f], own))
+    texts = np.unique([crowds["source"], crowds["panel"]], axis=1, return_inverse=True)[1].ravel()
+    best = np.array(
+        [np.flatnonzero(texts == at)[ratios[texts == at].argmax()] for at in np.unique(texts)]
     )
-    strangeness = at_large.strangeness(scores(plain))
-    kinds = ((weights > 0) & (is_reduced(plain) == reduced) for reduced in (False, True))
-    return networks, tuple(float(np.quantile(strangeness[own], USUAL)) for own in kinds)
-
-
-def held_out(corpora, plain, blended):
-    """The blend's least share, and each trial's ratio and fit from networks without its fold.
-
-    The trials against a word list alone come first, and then those against a blend.
-    """
-    rows = blended["row"]
-    alone, (own_ratios, fits) = np.zeros(len(plain["kind"])), np.zeros((2, len(rows)))
-    for fold in np.unique(plain["fold"]).tolist():
-        made = corpora.kept(f"calibration-{fold}", lambda f=fold: fitted(plain, blended, f))
-        calibration, own = RatioCalibration(*made, 1, None), plain["fold"] == fold
-        alone[own] = calibration(scores(plain, own), None).ratios.mean(axis=0)
-        found = calibration(None, scores(blended, own[rows]))
-        own_ratios[own[rows]], fits[own[rows]] = found.ratios.mean(axis=0), found.fit
-
-    def mixed(least):
-        shares = least + (1 - least) * fits
-        return shares * own_ratios + (1 - shares) * alone[rows] * blended["listed"]
-
-    def loss(least):
-        odds = np.log(10) * mixed(least) + np.log(KIND_WEIGHTS[SAME] / KIND_WEIGHTS[1:].sum())
-        return weights_of(plain)[rows] @ np.logaddexp(
-            0, np.where(plain["kind"][rows] == SAME, -odds, odds)
-        )
-
-    least = float(min(np.linspace(0, 1, 21), key=loss))
-    return least, np.append(alone, mixed(least)), np.append(0 * alone, fits) >= 0.5
-
-
-def record_of(plain, blended, ratios, helped):
-    """Of the trials whose texts are as they were written."""
-    rows = np.append(np.arange(len(plain["kind"])), blended["row"])
-    real = ((plain["kind"] != OTHER_CORPUS) & (plain["altered"] != "topic"))[rows]
-    real &= helped | (np.arange(len(rows)) < len(plain["kind"]))
-    rows = rows[real]
-    trials = Trials(*(plain[column][rows] for column in ("kind", "author", "writer")), ratios[real])
-    return TrialRecord(
-        protocol.CORPORA, trials, plain["source"][rows], helped[real], plain["words"][rows]
-    )
+    # Every candidate who missed a shortlist is one more stranger who did not mislead.
+    same, pairs = crowds["kind"] == SAME, crowds["crowd"][best].sum()
+    lowest = furthest(-ratios[same], np.full(same.sum(), 1 / same.sum()), same.sum())
+    bounds = -lowest, furthest(ratios[~same], np.full((~same).sum(), 1 / pairs), pairs)
+    named = ratios[best].clip(*bounds) >= [*map(needed_to_name, crowds["crowd"][best])]
+    among, right = crowds["among"][best], same[best]
+    counts = among, named & right, named & among & ~right, ~among, named & ~among
+    return Searches(bounds, SearchErrors(*(int(each.sum()) for each in counts)))
 
 
 def without(record, fold):
@@ -143,41 +210,30 @@ def without(record, fold):
     return TrialRecord(record.corpora, record.trials.where(rows), *others)
 
 
-def left_out(corpora):
-    """By fold, a calibration that never met it, with a record of the other folds."""
-    least, record = model.shipped().least_share, model.shipped().record
-    return {
-        fold: RatioCalibration(
-            *corpora.kept(f"calibration-{fold}", None), least, without(record, fold)
-        )
-        for fold in map(fold_of, protocol.ENGLISH)
-    }
-
-
 def main(corpora):
-    plain, blended = tables(corpora)
-    least, *found = held_out(corpora, plain, blended)
-    record = record_of(plain, blended, *found)
-    print(f"A blend that does not fit has a share of {least:.2f}.")
-    Path(str(model.FILE)).write_bytes(
-        RatioCalibration(*fitted(plain, blended), least, record).packed()
-    )
-    rows = []
-    for helped in (False, True):
-        trials = record.trials.where(record.helped == helped)
-        found = protocol.figures(*(trials.ratios[trials.kinds == kind] for kind in range(3)))
-        rows.append({"writers of their kind": helped, "trials": len(trials.kinds), **found})
-    show(rows, "markdown")
-
-
-def parsed(description, parts=()):
-    parser = argparse.ArgumentParser(description=description.partition("\n")[0])
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--cache", type=Path, required=True)
-    if parts:
-        parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    arguments = parser.parse_args()
-    return Corpora(arguments.corpora, arguments.cache), getattr(arguments, "only", ())
+    plain, learnt = pair_tables(corpora)
+    folds = [*range(FOLDS), None]
+    of_pairs = [
+        corpora.kept(f"networks-{f}", lambda f=f: networks(plain, learnt, f)) for f in folds
+    ]
+    panels, crowds, rankings = panel_tables(corpora)
+    made = {
+        fold: Calibration(
+            own,
+            *regressions(panels, crowds, fold),
+            fitting.scale([ranking for of, ranking in rankings if of != fold]),
+            None,
+            None,
+        )
+        for fold, own in zip(folds, of_pairs, strict=True)
+    }
+    record, searches = record_of((plain, learnt, panels), made), searches_of(crowds, made)
+    for fold, calibration in made.items():
+        path = Path(str(model.FILE)) if fold is None else corpora.cache / f"calibration-{fold}.npz"
+        path.write_bytes(
+            replace(calibration, record=without(record, fold), searches=searches).packed()
+        )
+    print(searches)
 
 
 if __name__ == "__main__":

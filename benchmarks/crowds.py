@@ -1,26 +1,27 @@
 """How well `screen`, `link` and `attribute` deal with many writers.
 
-    python benchmarks/crowds.py CORPORA --cache FOLDER [--only classes forums search all]
+    python benchmarks/crowds.py CORPORA --cache FOLDER [--only classes groups forums search all]
 
 It takes about ten minutes. English is measured with a background that has never met the
 authors: the shipped one on those whom it holds out, or else one without the whole corpus.
 """
 
-import argparse
 from collections import Counter
-from pathlib import Path
+from itertools import product
 from random import Random
 from statistics import fmean
 
 import crowd_draws
-from corpora import Corpora
+import numpy as np
+from corpora import parsed
 
 import whosehand
 from whosehand import Document
 from whosehand.reports.tables import show
 
 CLASS, OUTSIDERS = 30, 10
-PARTS = "classes", "forums", "search", "all"
+SCHOOLS = "delegates", "ecco", "opinions", "justices-spoken", "students"
+GROUPS = 3, 5, 8, 12, 20, 30  # accounts
 
 
 def documents(texts):
@@ -66,6 +67,31 @@ def classes(corpora, workspace, number=10):
             "outsiders flagged": seen[True, True] / (number * OUTSIDERS),
             "wrong nearer": seen["nearer"] / (number * CLASS),
         }
+
+
+def groups(corpora, workspace):
+    """Writers of one school or class, with no hidden pair and with one."""
+    seen, chances = Counter(), []
+    for name in (*(f"english-{each}" for each in SCHOOLS), "spanish-essays"):
+        authors, names = held_out(corpora, name)
+        names = authors if len(corpora.authors(name)[1]) > 1 else names
+        for size, hidden in product(GROUPS, (0, 1)):
+            chance = Random(f"{name} {size} {hidden}")
+            words = chance.choice([600, 1200, 4000])
+            accounts, true = crowd_draws.forum(authors, names, size, hidden, chance, words)
+            found = workspace.link(documents(accounts))
+            links = {(pair.first, pair.second) for pair in found.links}
+            seen.update({("groups", hidden): 1, ("false", hidden): bool(links - true)})
+            seen["found"] += len(links & true)
+            chances += [(p.probability, (p.first, p.second) in true) for p in found.pairs]
+    row = {"groups": seen["groups", 0], "with a link": seen["false", 0] / seen["groups", 0]}
+    row["hidden pair found"] = seen["found"] / seen["groups", 1]
+    chances = np.array(chances)
+    for third in range(3):
+        own = chances[np.minimum(3 * chances[:, 0] // 1, 2) == third]
+        chance, true = own.mean(axis=0) if len(own) else (np.nan, np.nan)
+        row[f"third {third + 1}"] = f"{chance:.0%} said, {true:.0%} true of {len(own)}"
+    yield row
 
 
 def forums(corpora, workspace, number=2):
@@ -116,7 +142,7 @@ def search(corpora, workspace):
     authors, names = held_out(corpora, "english-blogs")
     drawn = crowd_draws.writers(authors, names, len(names), Random(0))
     yield searched(workspace, drawn, list(drawn)[:400])
-    # Among ten, a contest needs no first pass. Two of every twelve writers are outsiders here.
+    # Among ten, no first pass is needed. Two of every twelve writers are outsiders here.
     tens = [list(drawn)[start : start + 12] for start in range(0, 240, 12)]
     rows = [searched(workspace, {name: drawn[name] for name in ten}, ten[:10]) for ten in tens]
     names = sum(row["names"] for row in rows)
@@ -131,13 +157,10 @@ def everyone(corpora, workspace):
     yield searched(workspace, drawn, [name for name in names if name in drawn][:200], "none")
 
 
+PARTS = {"classes": classes, "groups": groups, "forums": forums, "search": search, "all": everyone}
+
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    options = parser.parse_args()
-    jobs = dict(zip(PARTS, (classes, forums, search, everyone), strict=True))
-    for part in options.only:
+    corpora, parts = parsed(__doc__, PARTS)
+    for part in parts:
         with whosehand.open(":memory:") as opened:
-            show(list(jobs[part](Corpora(options.corpora, options.cache), opened)), "markdown")
+            show(list(PARTS[part](corpora, opened)), "markdown")

@@ -11,8 +11,8 @@ from random import Random
 
 import protocol
 import reforming
-from calibration_refit import parsed
-from corpora import language_of
+from corpora import parsed
+from protocol import language_of
 
 import whosehand
 from whosehand import Document
@@ -57,7 +57,7 @@ def main(corpora):
     draws = {}
     for name in CORPORA:
         authors, (names,) = corpora.authors(name)
-        found = protocol.draws(authors, names[:80], 40)
+        found = protocol.draws(name, authors, names[:80], 40)
         draws[name] = list({each.author: each for each in found}.values())
     rows, chance = [], Random(0)
     with whosehand.open(":memory:") as workspace:

@@ -8,6 +8,7 @@ import lzma
 import re
 import zlib
 from collections import defaultdict
+from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
@@ -27,18 +28,40 @@ _GENRES = {
     "portuguese": "news novels",
     "spanish": "blogs essays mail novels speeches tweets",
 }
-CORPORA = [f"{language}-{genre}" for language, own in _GENRES.items() for genre in own.split()]
-ENGLISH = [name for name in CORPORA if name.startswith("english")]
-OTHERS = [name for name in CORPORA if name not in ENGLISH]
+EXCERPTS = [f"{language}-{genre}" for language, own in _GENRES.items() for genre in own.split()]
+ENGLISH = [name for name in EXCERPTS if name.startswith("english")]  # the background's genres
+OTHERS = [name for name in EXCERPTS if name not in ENGLISH]
+SCHOOLS = [f"english-{g}" for g in ("delegates", "ecco", "opinions", "justices-spoken", "students")]
+_WITH_BOOKS = "french german italian polish portuguese romanian slovenian spanish"
+BOOKS = [f"{language}-books-long" for language in _WITH_BOOKS.split()]
+CORPORA = [*EXCERPTS, *SCHOOLS, *BOOKS, "latin-prose"]
+# Their texts were written on set assignments.
+CLASSES = "english-students", "spanish-essays"
+# They list many people under several numbers, so the nearest "stranger" is often the author.
+MISLABELLED = "english-tweets", "spanish-tweets"
+
+# Questioned and known words. The bands are of the former.
+LENGTHS = (100, 500), (250, 1000), (500, 8000), (1000, 3000), (2000, 20_000), (4000, 10_000)
+LENGTHS += ((20_000, 40_000),)
+BANDS = 500, 2000, 4000, 20_000
 MANY_AUTHORS = 100
 FOLDS = 2
 NEAR_AMONG = 80
+REFERENCE = 12
 # A word, or in Japanese about a word's worth of characters.
 WORD = re.compile(r"[\u3000-\u9fff]{1,2}\s*|[^\s\u3000-\u9fff]+\s*")
 
 
+class Work(str):
+    topic = None
+
+    @cached_property
+    def size(self):
+        return len(WORD.findall(self))
+
+
 class Draw(NamedTuple):
-    """One author's known texts, and questioned texts: two of their own and three strangers'."""
+    """One author's known texts, and questioned texts: their own, and two kinds of strangers'."""
 
     author: str
     known: list
@@ -47,23 +70,48 @@ class Draw(NamedTuple):
     near: list
 
 
+def language_of(name):
+    return name.partition("-")[0]
+
+
+def family_of(name):
+    """Corpora of one family may share authors, or have one genre."""
+    if re.search("novels|books|tales", name):
+        return f"{language_of(name)}-fiction"
+    return name.replace("justices-spoken", "opinions")
+
+
+def is_informal(name):
+    return bool(re.search("blogs|tweets|usenet|reviews|sms|mail|chat|forum", name))
+
+
+def kin_of(name):
+    """The corpora from which a wrong reference is drawn."""
+    own = (other for other in CORPORA if language_of(other) == language_of(name))
+    return [other for other in own if family_of(other) != family_of(name)]
+
+
 def read(corpora, genre):
     """By author, their works. Short messages are joined to 100 words or more."""
-    works = defaultdict(lambda: defaultdict(list))
+    rows = defaultdict(lambda: defaultdict(list))
     with lzma.open(corpora / "authors" / f"{genre}.jsonl.xz") as lines:
         for row in map(json.loads, lines):
-            works[row["author"]][row["work"]].append(row["text"])
-    return {author: _joined(map("\n".join, each.values())) for author, each in works.items()}
+            rows[row["author"]][row["work"]].append(row)
+    return {author: list(_joined(each.values())) for author, each in rows.items()}
 
 
-def _joined(texts):
-    works, open_work = [], []
-    for text in texts:
-        open_work.append(text)
-        if len(WORD.findall("\n".join(open_work)[:2000])) >= 100:
-            works.append("\n".join(open_work))
-            open_work = []
-    return works + ["\n".join(open_work)] * bool(open_work)
+def _joined(works):
+    texts = []
+    for at, rows in enumerate(works, 1):
+        texts += [row["text"] for row in rows]
+        work = Work("\n".join(texts))
+        if len(WORD.findall(work[:2000])) >= 100 or at == len(works):
+            work.topic, texts = rows[0].get("topic"), []
+            yield work
+
+
+def size(works):
+    return sum(work.size for work in works)
 
 
 def reported(authors, fold=0):
@@ -90,56 +138,101 @@ def _subjects(authors, names):
     return TfidfVectorizer(vocabulary=topical, **words).fit_transform(outputs)
 
 
-def nearest(authors, names):
-    """For each author, the one nearest in subject among a group of up to 80."""
+def by_nearness(authors, names):
+    """For each author, the others in a group of up to 80, the nearest in subject first."""
     near = {}
     for group in np.array_split(names, -(-len(names) // NEAR_AMONG)):
         subjects = _subjects(authors, group)
-        cosines = (subjects @ subjects.T).toarray() - 2 * np.eye(len(group))
-        near |= dict(zip(group.tolist(), group[cosines.argmax(axis=1)].tolist(), strict=True))
+        order = np.argsort(2 * np.eye(len(group)) - (subjects @ subjects.T).toarray())
+        near |= dict(zip(group.tolist(), group[order[:, :-1]].tolist(), strict=True))
     return near
 
 
-def take(works, words, chance):
-    """So many words from the works, which are used up as they are taken. None if too few."""
-    pieces = []
+def take(works, words, chance, most=np.inf, least=1.0):
+    """So many words from the works, which are used up as they are taken.
+
+    A work gives at most `most`, unless it is the last. None if under the share `least` is there.
+    """
+    pieces, wanted = [], words
     while words and works:
-        found = WORD.findall(works.pop())
-        start = chance.randrange(len(found) - words + 1) if len(found) > words else 0
-        pieces.append("".join(found[start : start + words]).strip())
-        words -= min(words, len(found))
-    return None if words else pieces
+        found = WORD.findall(work := works.pop())
+        taken = min(words, len(found), most if works else words)
+        start = chance.randrange(len(found) - taken + 1) if len(found) > taken else 0
+        pieces.append(Work("".join(found[start : start + taken]).strip()))
+        pieces[-1].topic, words = getattr(work, "topic", None), words - taken
+    return pieces if wanted - words >= least * wanted else None
 
 
-def draws(authors, names, number, questioned=250, known=1000, seed=0):
-    """Up to `number` draws, of five cases each. The authors take turns."""
-    chance, near, found = Random(seed), nearest(authors, names), []
+def passage(works, words, chance):
+    """A questioned text. The works are taken in a random order."""
+    pieces = take(chance.sample(works, len(works)), words, chance, least=0.4)
+    return pieces and "\n".join(pieces)
 
-    def shuffled(name):
-        return chance.sample(authors[name], len(authors[name]))
 
-    def passage(works):
-        pieces = take(works, questioned, chance)
-        return pieces and "\n".join(pieces)
+def split(works, questioned, known, chance):
+    """Known texts, from two works or more if there are so many; and the works that are left."""
+    works, spare = chance.sample(works, len(works)), []
+    while works[1:] and size(spare) < questioned:
+        spare.append(works.pop())
+    return take(works, known, chance, max(500, known // 2), least=0.3), spare + works
 
-    for name in (names * 40)[: 20 * number]:
-        works = shuffled(name)
-        own = take(works, known, chance)
-        stranger = chance.choice([other for other in names if other != name])
-        same = [passage(chance.sample(works, len(works))) for _ in range(2)]
-        others = [passage(shuffled(other)) for other in (stranger, near[name], near[name])]
-        if own and all(same) and all(others):
-            found.append(Draw(name, own, same, others[:1], others[1:]))
-        if len(found) == number:
-            break
+
+def has_enough(works, questioned, known):
+    rest = size(works) - max(work.size for work in works)
+    return size(works) >= 0.8 * (questioned + known) and rest >= 0.4 * questioned
+
+
+def near_works(corpus, authors, nearest, known, chance):
+    """The stranger nearest in subject, of those given in order, and the works of theirs to use.
+
+    In a class, those are on an assignment of the known texts.
+    """
+    if corpus in MISLABELLED:
+        return (name := chance.choice(nearest)), authors[name]
+    topics = {work.topic for work in known} if corpus in CLASSES else ()
+    for name in nearest:
+        if works := [work for work in authors[name] if work.topic in topics]:
+            return name, works
+    return nearest[0], authors[nearest[0]]
+
+
+def draws(corpus, authors, names, number, questioned=250, known=1000, each=3):
+    """Up to `number` draws, with `each` cases of each kind. The authors take turns."""
+    chance, found = Random(f"{corpus} {questioned} {known}"), []
+    nearest = by_nearness(authors, names)
+    for name in (names * 4)[: 4 * number]:
+        own, rest = split(authors[name], questioned, known, chance)
+        if own and len(found) < number:
+            near = near_works(corpus, authors, nearest[name], own, chance)[1]
+            strangers = [authors[other] for other in chance.choices(nearest[name], k=each)]
+            sources = [rest] * each, strangers, [near] * each
+            texts = [[passage(works, questioned, chance) for works in kind] for kind in sources]
+            texts = [list(dict.fromkeys(filter(None, kind))) for kind in texts]
+            found += [Draw(name, own, *texts)] * all(texts)
     return found
 
 
-def reference(authors, names, size, seed):
-    """Some of the named authors, with up to twelve works each."""
-    chance = Random(seed)
-    chosen = chance.sample(sorted(names), min(size, len(names)))
-    return {name: chance.sample(authors[name], min(12, len(authors[name]))) for name in chosen}
+def cast(corpus, authors, names, questioned, known):
+    """Those of `names` who can be in cases of these lengths, and the authors of their reference.
+
+    Where the corpus has too few others, up to half of the named ones go to the reference.
+    """
+    chance = Random(f"{corpus} {questioned} {known}")
+    able = [name for name in sorted(names) if has_enough(authors[name], questioned, known)]
+    able, others = chance.sample(able, len(able)), sorted(set(authors) - set(able))
+    others = [name for name in others if size(authors[name]) >= 0.4 * (questioned + known)]
+    others = chance.sample(others, len(others))
+    full = [name for name in others if has_enough(authors[name], questioned, known)]
+    lent = min(max(REFERENCE - len(full), 0), len(able) // 2)
+    reference = list(dict.fromkeys([*full, *able[:lent], *others]))[:REFERENCE]
+    return (able[lent:][:NEAR_AMONG] if len(able) >= 8 else []), reference
+
+
+def wrong_reference(authors, words, chance, number=REFERENCE):
+    """Authors of another corpus: those with two works and the most, up to so many words."""
+    names = [name for name in sorted(authors) if authors[name][1:]]
+    names = chance.sample(names, min(len(names), 300))
+    return sorted(names, key=lambda name: -min(size(authors[name]), words))[:number]
 
 
 def figures(same, random, near):
@@ -156,12 +249,3 @@ def figures(same, random, near):
         "random same": float((random >= 1).mean()),
         "false different": float((same <= -1).mean()),
     }
-
-
-def with_references(authors, names, number, size=12, each=10):
-    """Draws in groups, each group with a reference of authors who are not reported on."""
-    cases, others = draws(authors, names, number), set(authors) - set(names)
-    return [
-        (reference(authors, others, size, seed=start), cases[start : start + each])
-        for start in range(0, len(cases), each)
-    ]

@@ -136,7 +136,7 @@ def letters(code):
 def patterns(corpora):
     """By corpus, some passages whose punctuation and capitals are to be borrowed."""
     found = {}
-    for name in (name for name in protocol.CORPORA if name.startswith(PUNCTUATED_IN)):
+    for name in (name for name in protocol.EXCERPTS if name.startswith(PUNCTUATED_IN)):
         works = [work for own in list(protocol.read(corpora, name).values())[:400] for work in own]
         chosen = Random(0).sample(works, min(len(works), 200))
         found[name] = [fold(" ".join(work[:6000].split()[:250])) for work in chosen]

@@ -60,6 +60,7 @@ def test_every_exported_name_loads():
     ("program", "unneeded"),
     [
         ("from whosehand.cli import main; main(['--help'])", {"numpy", "sqlalchemy", "rich"}),
+        ("from whosehand.cli import main; main(['verify', '--help'])", {"numpy", "sqlalchemy"}),
         ("from whosehand import Document", {"numpy", "sqlalchemy"}),
         ("import whosehand; whosehand.Workspace().distances", {"sqlalchemy"}),
         (

@@ -1,6 +1,6 @@
 from .errors import UsageError as UsageError, WhosehandError as WhosehandError
 from .metrics.bootstrap import Difference as Difference, Interval as Interval, Support as Support
-from .calibration.crowds import SearchErrors as SearchErrors
+from .calibration.verdicts import SearchErrors as SearchErrors
 from .metrics.measures import Measures as Measures
 from .progress import Cancelled as Cancelled
 from .readers.records import (
@@ -27,12 +27,6 @@ from .results import (
     StoredText as StoredText,
     TableSize as TableSize,
 )
-from .casework.rank_records import (
-    AuthorResult as AuthorResult,
-    Classification as Classification,
-    ClassifiedWork as ClassifiedWork,
-    RankValidation as RankValidation,
-)
 from .research.audit import Fault as Fault
 from .casework.background.records import (
     BackgroundSummary as BackgroundSummary,
@@ -46,7 +40,9 @@ from .casework.findings import (
     FirstPass as FirstPass,
     Location as Location,
     Outcome as Outcome,
+    OwnTrials as OwnTrials,
     Pair as Pair,
+    RankValidation as RankValidation,
     Rolling as Rolling,
     Tally as Tally,
     Trait as Trait,
@@ -70,6 +66,9 @@ from .casework.request import (
 from .casework.statement import Statement as Statement
 from .casework.crowd_cases import Links as Links, Screen as Screen
 from .exploration.records import (
+    AuthorResult as AuthorResult,
+    Classification as Classification,
+    ClassifiedWork as ClassifiedWork,
     Clusters as Clusters,
     Contrast as Contrast,
     Distances as Distances,
@@ -106,4 +105,4 @@ from .workspace.runs.sweep import Choice as Choice, Sweep as Sweep, SweepCell as
 
 __version__: str
 from .workspace.runs.options import RunOptions as RunOptions
-from .casework.rank_records import Shortlist as Shortlist
+from .casework.request import Shortlist as Shortlist

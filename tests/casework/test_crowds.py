@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from whosehand.calibration.crowds import FALSE_LINKS, believed, chances
+from whosehand.calibration.chances import FALSE_LINKS, believed, chances
 from whosehand.casework.search.sketches import Sketch, Sketcher, tables
 from whosehand.corpus.forms import NOTHING
 
@@ -39,3 +39,11 @@ def test_links_hold_their_share_of_false_ones_and_say_how_many_those_are():
 
 def test_the_same_ratio_convinces_less_among_more_pairs():
     assert [believed(chances(np.array([3.0]), pairs))[0] for pairs in (10, 45_000)] == [True, False]
+
+
+@given(st.integers(3, 30), st.floats(0, 0.9))
+def test_a_small_group_cannot_inflate_its_prior(writers, ratio):
+    """Writers of one school, every pair of whom looks somewhat alike."""
+    pairs = writers * (writers - 1) // 2
+    assert chances(np.zeros(pairs), pairs).max() < 1.5 / (1 + pairs)
+    assert not believed(chances(np.full(pairs, ratio), pairs)).any()

@@ -11,8 +11,7 @@ import whosehand
 from whosehand import Document
 from whosehand.casework.habits.forms import Forms
 from whosehand.features.folding import fold
-from whosehand.style.populations import Populations
-from whosehand.style.word_lists import word_list
+from whosehand.style.population import Population
 
 CASE = EXAMPLES / "case"
 LETTER = (CASE / "letter.txt").read_text()
@@ -176,5 +175,6 @@ def test_contractions_stay_whole_and_names_and_topics_stay_out():
 def test_a_variant_spelling_is_told_from_a_word_that_is_only_near_another(
     language, variants, words
 ):
-    spans, _ = Forms(Populations(language, word_list(language), None), [])(f"{variants} {words}")
+    population = Population(language, None)
+    spans, _ = Forms(population, population.kept([]), [])(f"{variants} {words}")
     assert [form.feature for form in spans if form.kind == "spelling"] == variants.split()

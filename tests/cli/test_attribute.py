@@ -33,9 +33,8 @@ def test_a_candidate_is_named_and_a_stranger_is_not(attribute):
     assert own["log10_lr_over_next"] >= 1 and own["candidates"][0]["verdict"] == "same"
     scores = [each["score"] for each in own["candidates"]]
     assert scores == sorted(scores, reverse=True)
-    for finding in (own, *strangers):
-        ratios = [each["log10_lr"] for each in finding["candidates"]]
-        assert ratios == sorted(ratios, reverse=True)
+    ratios = [each["log10_lr"] for each in own["candidates"]]
+    assert len(set(ratios[:3])) == 3 and ratios[0] == max(ratios)
     assert [each["best"] for each in strangers] == [None] * 8
 
 

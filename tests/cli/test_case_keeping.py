@@ -8,7 +8,7 @@ from pathlib import Path
 from support import EXAMPLES
 
 import whosehand
-from whosehand.style import writers
+from whosehand.style import own_trials
 
 CASE = EXAMPLES / "case"
 TEXTS = CASE / "letter.txt", CASE / "known"
@@ -34,7 +34,7 @@ def test_a_case_replays_from_its_stored_texts_alone(workspace, tmp_path):
 def test_replay_says_what_changed(cli, monkeypatch):
     name = cli(*VERIFY).json["case"]
     assert "is the same" in cli("replay", name).out
-    monkeypatch.setattr(writers, "_EXPONENT", 0.0)
+    monkeypatch.setattr(own_trials, "_LEAST_SPREAD", 0.5)
     outcome = cli("replay", name)
     assert outcome.status == 1
     assert "findings[0].candidates[0].log10_lr was" in outcome.out

@@ -167,18 +167,18 @@ def test_fifty_words_get_a_weaker_ratio_than_the_whole_letter(verify):
     assert 0 < sum(short) / 5 < 0.7 * whole
 
 
-def in_latin(*paths):
-    """The texts are declared to be in a language that has no word list."""
+def in_welsh(*paths):
+    """The texts are declared to be in a language that has no word list, and was never tried."""
     return [
-        whosehand.Document(path.read_text(), author=path.parent.name, metadata={"language": "la"})
+        whosehand.Document(path.read_text(), author=path.parent.name, metadata={"language": "cy"})
         for path in paths
     ]
 
 
-@pytest.mark.parametrize("authors", [0, 1, 3])
+@pytest.mark.parametrize("authors", [0, 1, 2])
 def test_where_nothing_can_calibrate_it_says_what_to_bring_and_describes(authors, capsys):
-    sides = in_latin(CASE / "letter.txt"), in_latin(*(CASE / "known").iterdir())
-    reference = in_latin(*sorted(CASE.glob("others/*/*"))[: 3 * authors]) or None
+    sides = in_welsh(CASE / "letter.txt"), in_welsh(*(CASE / "known").iterdir())
+    reference = in_welsh(*sorted(CASE.glob("others/*/*"))[: 3 * authors]) or None
     case = whosehand.open(":memory:").verify(*sides, reference=reference)
     assert (case.evidence.verdict, case.evidence.log10_lr) == ("inconclusive", None)
     assert (
@@ -189,11 +189,11 @@ def test_where_nothing_can_calibrate_it_says_what_to_bring_and_describes(authors
 
 
 def test_a_language_with_no_word_list_is_weighed_on_its_reference_with_borrowed_errors(capsys):
-    sides = in_latin(CASE / "letter.txt"), in_latin(*(CASE / "known").iterdir())
-    case = whosehand.open(":memory:").verify(*sides, reference=in_latin(*CASE.glob("others/*/*")))
+    sides = in_welsh(CASE / "letter.txt"), in_welsh(*(CASE / "known").iterdir())
+    case = whosehand.open(":memory:").verify(*sides, reference=in_welsh(*CASE.glob("others/*/*")))
     assert case.evidence.verdict == "same" and case.findings[0].validation.borrowed
     print_case(case, "table")
-    assert "No corpus in Latin was tried" in " ".join(capsys.readouterr().out.split())
+    assert "No corpus in Welsh was tried" in " ".join(capsys.readouterr().out.split())
 
 
 def test_with_no_background_english_rests_on_its_word_list(verify):
@@ -280,7 +280,6 @@ def test_a_reference_of_another_kind_counts_for_little(verify, corpora, publius)
         assert result["log10_lr"] == pytest.approx(alone["log10_lr"], abs=0.3)
 
 
-@pytest.mark.xfail(strict=True, reason="they get 12 to 1: see 'Limits' in docs/casework.md")
 def test_writers_of_one_school_are_not_taken_for_one_hand(verify, publius):
     assert verify(*publius, reference=None)["verdict"] != "same"
 

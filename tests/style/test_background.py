@@ -199,13 +199,10 @@ def test_a_background_is_refused_for_another_language():
         )
 
 
-def test_the_shipped_one_is_small_and_is_part_of_the_verifiers_key(cli):
+def test_the_shipped_one_is_small(cli):
     shown = cli("background", "show", "--format", "json").json
     assert len(shown["genres"]) == 12 and shown["fingerprint"] == shipped("english").fingerprint
     assert len(SHIPPED["english"].read_bytes()) < LARGEST
-    from whosehand.verifiers.casework import Casework
-
-    assert shown["fingerprint"] in Casework().resources.values()
 
 
 @cache
@@ -213,7 +210,7 @@ def figures_in(corpora, genre):
     protocol = runpy.run_path(str(ROOT / "benchmarks" / "protocol.py"))
     authors = protocol["read"](corpora, genre)
     found = [], [], []
-    for draw in protocol["draws"](authors, protocol["reported"](authors), 20):
+    for draw in protocol["draws"](genre, authors, protocol["reported"](authors), 20):
         for own, texts in zip(found, (draw.same, draw.random, draw.near), strict=True):
             own.append(verify(texts[0], "\n".join(draw.known)).evidence.log10_lr or 0)
     return protocol["figures"](*found)
@@ -225,11 +222,6 @@ def test_it_keeps_its_accuracy_on_real_authors_that_it_never_met(corpora, genre,
     assert figures["Cllr"] < most and figures["near same"] <= 0.05
 
 
-TOO_WARY = pytest.mark.xfail(strict=True, reason="it finds one in ten: see docs/casework.md")
-
-
-@pytest.mark.parametrize(
-    "genre", ["english-reviews", pytest.param("english-usenet", marks=TOO_WARY)]
-)
+@pytest.mark.parametrize("genre", ["english-reviews", "english-usenet"])
 def test_it_finds_a_fifth_of_those_authors(corpora, genre):
     assert figures_in(corpora, genre)["found"] >= 0.2

@@ -11,7 +11,7 @@ from whosehand.features.folding import fold
 from whosehand.features.text import Text
 from whosehand.style import counting, pair
 from whosehand.style.counting import CAPITAL, KINDS, MARK, TRAITS_OF_KIND, count, view_keys
-from whosehand.style.populations import Populations
+from whosehand.style.population import Population
 from whosehand.style.rates import LEVEL_RATES, Rates
 from whosehand.style.sides import Side
 from whosehand.style.views import expected_root, feature_sets
@@ -29,9 +29,14 @@ OTHERS = [
 TEXTS = st.lists(st.text("ab Cé,.'!山", max_size=40).map(fold), min_size=1, max_size=4)
 
 
-def compare(questioned, known, reference=()):
-    sides = Side.questioned(questioned, ENGLISH), Side.known(known, ENGLISH)
-    return Weigher(Populations("english", ENGLISH, None, reference), sides[1:]).compare(*sides)
+def weigher_of(known, reference=()):
+    sides = [Side(works, ENGLISH) for works in (known, *reference)]
+    return Weigher(Population("english", None), sides), sides[0]
+
+
+def compare(questioned, known):
+    (weigher, side), asked = weigher_of(known), Side([questioned], ENGLISH)
+    return weigher.compare(asked, asked.lacking | side.lacking)
 
 
 @given(TEXTS)
@@ -58,7 +63,11 @@ def test_a_features_kind_says_whether_it_has_a_mark_or_a_capital():
 
 
 def test_the_products_are_those_of_the_plain_excesses():
-    tables = pair.counted(LETTER, 2, ENGLISH.kept), pair.counted(" ".join(KNOWN), 4, ENGLISH.kept)
+    known = [" ".join(KNOWN)]  # one work, so that its halves are of one length
+    pieces = (
+        Side(works, ENGLISH).pieces(NOTHING, ENGLISH.kept, np.inf) for works in ([LETTER], known)
+    )
+    tables = [own.table.merged(own.halves) for own in pieces]
     every = Rates.stacked([ENGLISH.rates, *map(Rates.of, tables)])
     rates = every.values[0].astype(float)
     bands = np.searchsorted([1e-9, 6e-5, 3e-4, 1.5e-3, 8e-3], rates)
@@ -84,17 +93,17 @@ def test_the_products_are_those_of_the_plain_excesses():
     parts = summed(asked[1:].mean(axis=0), held[1:].mean(axis=0))
     plain = np.array([summed(asked[0], held[0]), parts, *own(asked), *own(held)])
     # Parts differ by a few tokens, and the quick way gives them all their mean expectation.
-    assert compare(LETTER, KNOWN).at_large.products[0] == pytest.approx(plain, abs=2e-3)
+    assert compare(LETTER, known).pairs.products[0] == pytest.approx(plain, abs=2e-3)
 
 
-def test_a_blend_leans_to_the_writers_who_fit_the_known_texts():
+def test_other_writers_fit_only_if_they_are_of_the_texts_kind():
     salad = [[prose(author, work) for work in range(3)] for author in range(8)]
 
-    def share(reference):
-        populations = Populations("english", ENGLISH, None, reference)
-        return Weigher(populations, [Side.known(KNOWN, ENGLISH)]).blend(NOTHING).facts[1]
+    def fitted(reference):
+        weigher, known = weigher_of(KNOWN, reference)
+        return weigher.weigh(Side([LETTER], ENGLISH), known).fitted
 
-    assert share(salad) < 0.1 < 0.6 < share(OTHERS)
+    assert fitted(OTHERS) and not fitted(salad)
 
 
 @pytest.mark.parametrize(
@@ -105,19 +114,19 @@ def test_a_blend_leans_to_the_writers_who_fit_the_known_texts():
     ],
 )
 def test_what_one_side_cannot_show_is_read_on_neither(form, aside):
-    one, both = (compare(form(LETTER), known, OTHERS) for known in (KNOWN, list(map(form, KNOWN))))
-    assert one.aside == both.aside == aside
-    assert one.blended.products == pytest.approx(both.blended.products, abs=0.01)
-    by_kind = one.at_large.products.reshape(8, KINDS, pair.BANDS).any(axis=(0, 2))
+    one, both = (compare(form(LETTER), known) for known in (KNOWN, list(map(form, KNOWN))))
+    assert one.counted.aside == both.counted.aside == aside
+    assert one.pairs.products == pytest.approx(both.pairs.products, abs=0.01)
+    by_kind = one.pairs.products.reshape(8, KINDS, pair.BANDS).any(axis=(0, 2))
     assert (by_kind == counting.shown_without(aside)).all() and not by_kind.all()
 
 
 @settings(max_examples=25)
 @given(TEXTS, TEXTS)
 def test_any_two_texts_get_a_finite_ratio(questioned, known):
-    sides = Side.questioned(" ".join(questioned), ENGLISH), Side.known(known, ENGLISH)
-    weight = Weigher(Populations("english", ENGLISH, None), sides[1:]).weigh(*sides)
-    assert np.isfinite([weight.ratio, weight.spread, weight.likeness]).all()
+    weigher, side = weigher_of(known)
+    ratio = weigher.weigh(Side(questioned, ENGLISH), side)
+    assert np.isfinite([ratio.log10, ratio.spread, ratio.likeness]).all()
 
 
 def test_rates_come_back_from_their_arrays():
@@ -126,14 +135,20 @@ def test_rates_come_back_from_their_arrays():
     assert np.isin(again.values, LEVEL_RATES).all()
 
 
-def test_candidates_weigh_the_same_together_and_however_many_texts_came_before():
-    known = [Side.known(works * 4, ENGLISH) for works in [KNOWN, *OTHERS[:2]]]
-    weigher = Weigher(Populations("english", ENGLISH, None, OTHERS[2:]), known)
-    questioned = Side.questioned(" ".join([LETTER] * 8), ENGLISH)
-    first, *later = (
-        [weight.ratio for weight in weigher.weigh_each(questioned, known, NOTHING)]
-        for _ in range(6)
-    )
-    assert later == [first] * 5
-    alone = [weigher.weigh(questioned, side).ratio for side in known]
-    assert first == pytest.approx(alone, abs=1e-4)
+def test_texts_and_candidates_weighed_together_get_the_figures_that_each_gets_alone():
+    (together, _), (apart, _) = weigher_of(KNOWN, OTHERS), weigher_of(KNOWN, OTHERS)
+    texts = [Side([text], ENGLISH) for text in (LETTER, *(own[0][:900] for own in OTHERS[:6]))]
+    together.compare_each(texts, NOTHING)
+    for text in texts:
+        ratios = together.weigh_each(text, together.writers)
+        for one, other in zip(together.writers, apart.writers, strict=True):
+            assert ratios[one][:3] == pytest.approx(apart.weigh(text, other)[:3], abs=1e-8)
+
+
+def test_a_ratio_depends_neither_on_the_writers_order_nor_on_earlier_texts():
+    weigher, known = weigher_of(KNOWN, OTHERS)
+    for works in OTHERS[:3]:
+        weigher.weigh(Side(works[:1], ENGLISH), known)
+    fresh, again = weigher_of(KNOWN, OTHERS[::-1])
+    ratios = (w.weigh(Side([LETTER], ENGLISH), k) for w, k in ((weigher, known), (fresh, again)))
+    assert next(ratios)[:3] == next(ratios)[:3]

@@ -1,91 +1,130 @@
-"""The one calibration: from a comparison's scores to a likelihood ratio, in any language.
+"""The one calibration: everything that was fitted to turn scores into ratios, in any language.
 
-It was fitted once, on trials from many corpora, and is kept in calibration.npz with their record.
+It is kept in calibration.npz, with the record of its trials. `make refit` remakes it.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache
+from hashlib import sha256
 from importlib.resources import files
 from typing import NamedTuple, Self
 
+import msgspec
 import numpy as np
 
-from whosehand.calibration.logistic import sigmoid
 from whosehand.calibration.network import Network, PairScores
-from whosehand.calibration.trials import TrialRecord
-from whosehand.features.archives import pack, unpack
+from whosehand.calibration.regression import MEMBERS, Inputs, Regression
+from whosehand.calibration.trials import Tested, TrialRecord
+from whosehand.calibration.verdicts import SearchErrors
+from whosehand.features.archives import Arrays, json_array, pack, unpack
 from whosehand.features.arrays import Floats
 
 FILE = files(__package__) / "calibration.npz"
+MANIFEST = files(__package__) / "manifest.json"
 
 
-class Calibrated(NamedTuple):
-    """Each array's last axis is comparisons. `ratios` has a log10 from each resample of authors.
+class Alone(NamedTuple):
+    """What a pair shows with no other writer. Each array's last axis is pairs.
 
-    `fit` is the probability that the population has writers of the texts' kind. `same_kind` is the
-    log10 ratio for the two texts' being of one genre. `strangeness` passes 1 where few trials did.
+    `ratios` has a log10 from each member. `same_kind` is the log10 ratio for the two texts' being
+    of one genre. `strangeness` passes 1 where few trials did.
     """
 
     ratios: Floats
-    fit: Floats
     same_kind: Floats
     strangeness: Floats
 
 
 class Networks(NamedTuple):
-    """The first two read scores against the language at large, and the others against a blend."""
+    """Few trials pass the strangeness `strangest`: of whole texts, and with something set aside."""
 
     at_large: Network
+    with_background: Network
     same_kind: Network
-    blended: Network
-    fit: Network
+    strangest: Floats
+
+    def __call__(self, scores: PairScores, is_reduced: bool) -> Alone:
+        inputs = self.at_large.standardised(scores)
+        strangeness = self.at_large.strangeness(inputs) / self.strangest[int(is_reduced)]
+        if scores.facts.shape[1] > self.at_large.facts:
+            ratios = self.with_background.odds(self.with_background.standardised(scores))
+        else:
+            ratios = self.at_large.odds(inputs)
+        same_kind = self.same_kind.odds(self.same_kind.standardised(scores)).mean(axis=0)
+        return Alone(ratios, same_kind, strangeness)
+
+
+class Searches(NamedTuple):
+    """What the trials among crowds showed. They bear out larger ratios than other trials do."""
+
+    bounds: tuple[float, float]
+    errors: SearchErrors
 
 
 @dataclass(frozen=True)
-class RatioCalibration:
-    """Few trials pass the strangeness `strangest`: of whole texts, and with something set aside.
-
-    Even a blend that does not fit has some use, and `least_share` is its share of the ratio then.
-    """
+class Calibration:
+    """`unlisted` is for a language with no word list. `scale` turns a lead in rank into odds."""
 
     networks: Networks
-    strangest: tuple[float, float]
-    least_share: float
+    listed: Regression
+    unlisted: Regression
+    scale: Floats
     record: TrialRecord
+    searches: Searches
 
-    def __call__(
-        self, at_large: PairScores | None, blended: PairScores | None, reduced: bool = False
-    ) -> Calibrated:
-        """The better the blend fits, the more its ratio counts beside the word list's."""
-        none: Floats = np.zeros(1)
-        ratios, fit, same_kind, strangeness = none, none, none, none + np.inf
-        if at_large:
-            ratios = self.networks.at_large(at_large)
-            same_kind = self.networks.same_kind(at_large).mean(axis=0)
-            strangeness = self.networks.at_large.strangeness(at_large) / self.strangest[reduced]
-        if blended:
-            fit = sigmoid(np.log(10) * self.networks.fit(blended).mean(axis=0))
-            share = self.least_share + (1 - self.least_share) * fit
-            ratios = share * self.networks.blended(blended) + (1 - share) * ratios
-        return Calibrated(ratios, fit, same_kind, strangeness)
+    def __call__(self, alone: Alone | None, inputs: Inputs | None) -> tuple[Floats, Floats]:
+        """A row for each pair: its log10 ratio, then each member's on its resample of the others.
+
+        With them comes, by pair, the chance that those other writers are of the texts' kind.
+        """
+        own = None
+        if alone:
+            members = alone.ratios.T.astype(float)
+            own = np.column_stack([members.mean(axis=1), members])
+        if inputs is None:
+            assert own is not None
+            return own, np.zeros(len(own))
+        ratios, fit = self.unlisted(inputs) if own is None else self.listed(inputs, own.ravel())
+        ratios = ratios.reshape(MEMBERS, -1, 1 + MEMBERS)
+        by_member = ratios[..., 1:].diagonal(axis1=0, axis2=2)
+        return np.column_stack([ratios[..., 0].mean(axis=0), by_member]), fit[:: 1 + MEMBERS]
+
+    def tested(self, language: str, fitted: bool, words: tuple[int, int], crowd: bool) -> Tested:
+        return self.record.like(language, fitted, words, self.searches.bounds if crowd else None)
 
     def packed(self) -> bytes:
-        arrays = {"numbers": np.array([*self.strangest, self.least_share]), **self.record.arrays()}
-        for name, network in self.networks._asdict().items():
-            arrays |= {f"{name}.{key}": each.astype("f4") for key, each in vars(network).items()}
-        return pack(arrays)
+        arrays = {"strangest": self.networks.strangest, "scale": self.scale}
+        parts = self.networks._asdict() | {"listed": self.listed, "unlisted": self.unlisted}
+        del parts["strangest"]
+        for name, part in parts.items():
+            arrays |= {f"{name}.{key}": each.astype("f4") for key, each in part._asdict().items()}
+        return pack({**arrays, **self.record.arrays(), "searches": json_array(self.searches)})
 
     @classmethod
-    def unpacked(cls, content: bytes) -> Self:
-        arrays = unpack(content)
-        networks = Networks._make(
-            Network(*(arrays[f"{name}.{field.name}"] for field in fields(Network)))
-            for name in Networks._fields
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        def network(name: str) -> Network:
+            return Network._make(arrays[f"{name}.{key}"] for key in Network._fields)
+
+        def regression(name: str) -> Regression:
+            return Regression._make(arrays[f"{name}.{key}"] for key in Regression._fields)
+
+        at_large, with_background, same_kind = map(network, Networks._fields[:3])
+        return cls(
+            Networks(at_large, with_background, same_kind, arrays["strangest"]),
+            regression("listed"),
+            regression("unlisted"),
+            arrays["scale"],
+            TrialRecord.from_arrays(arrays),
+            msgspec.json.decode(arrays["searches"].tobytes(), type=Searches),
         )
-        whole, reduced, least_share = arrays["numbers"].tolist()
-        return cls(networks, (whole, reduced), least_share, TrialRecord.from_arrays(arrays))
 
 
 @cache
-def shipped() -> RatioCalibration:
-    return RatioCalibration.unpacked(FILE.read_bytes())
+def fingerprint() -> str:
+    """Of the manifest, which has the hash of every fitted file and of what it was fitted on."""
+    return sha256(MANIFEST.read_bytes()).hexdigest()[:32]
+
+
+@cache
+def shipped() -> Calibration:
+    return Calibration.from_arrays(unpack(FILE.read_bytes()))

@@ -10,6 +10,8 @@ import numpy as np
 from whosehand.features.archives import Arrays, json_array
 from whosehand.features.arrays import Flags, Floats, Integers
 
+Bounds = tuple[float, float]
+
 # The questioned text is by the known author, by any stranger, or by the nearest in subject.
 SAME, RANDOM, NEAR = range(3)
 _STEP = 0.05
@@ -44,7 +46,7 @@ class Trials(NamedTuple):
         strangers = self.where(~self.same)
         return len(np.unique(strangers.known_authors << 32 | strangers.questioned_authors))
 
-    def bounds(self) -> tuple[float, float]:
+    def bounds(self) -> Bounds:
         """The furthest ratios that these trials support, either way (after Vergeer et al. 2016).
 
         A ratio of x to 1 claims that the other side reaches it at most once in x trials. That is
@@ -56,7 +58,8 @@ class Trials(NamedTuple):
         return -lowest, furthest(self.ratios[~same], weights[~same], self.pairs())
 
 
-class Tested(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Tested:
     """Trials like a case, the `corpora` that they come from, and their usual lengths in words.
 
     They are `borrowed` if none is in the case's language. `bounds` come from all languages.
@@ -66,7 +69,7 @@ class Tested(NamedTuple):
     corpora: Sequence[str]
     words: tuple[int, int]
     borrowed: bool
-    bounds: tuple[float, float]
+    bounds: Bounds
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,7 @@ class TrialRecord:
     def arrays(self) -> Arrays:
         hundredths = np.rint(100 * self.trials.ratios)
         columns = *self.trials[:3], hundredths, self.sources, self.helped, *self.words.T
-        return {"corpora": json_array(self.corpora), "record": np.array(columns).astype("i2")}
+        return {"corpora": json_array(self.corpora), "record": np.array(columns).astype("i4")}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
@@ -96,19 +99,24 @@ class TrialRecord:
         trials = Trials(kinds, known, questioned, hundredths / 100)
         return cls(corpora, trials, sources, helped > 0, np.column_stack(words))
 
-    def like(self, language: str, helped: bool, words: tuple[int, int]) -> Tested:
-        """Lengths are rounded, so that a word more or less changes no trial."""
+    def like(
+        self, language: str, helped: bool, words: tuple[int, int], bounds: Bounds | None = None
+    ) -> Tested:
+        """Lengths are rounded, so that a word more or less changes no trial.
+
+        The `bounds` are by default those that the trials bear out.
+        """
         steps = np.rint(_STEPS_TO_DOUBLE * np.log2(np.maximum(words, 1)))
-        if (key := (language, helped, *steps)) not in self._found:
-            self._found[key] = self._like(language, helped, steps / _STEPS_TO_DOUBLE)
+        if (key := (language, helped, bounds, *steps)) not in self._found:
+            self._found[key] = self._like(language, helped, steps / _STEPS_TO_DOUBLE, bounds)
         return self._found[key]
 
-    def _like(self, language: str, helped: bool, powers: Floats) -> Tested:
+    def _like(self, language: str, helped: bool, powers: Floats, bounds: Bounds | None) -> Tested:
         rows = np.flatnonzero(self.helped == helped)
         # The questioned length matters about twice as much.
         apart = np.abs(np.log2(self.words[rows]) - powers) @ [2, 1]
         near = apart <= np.quantile(apart, _LIKE_SHARE)
-        bounds = self.trials.where(rows[near]).bounds()
+        bounds = bounds or self.trials.where(rows[near]).bounds()
         languages = np.array([name.partition("-")[0] for name in self.corpora])[self.sources[rows]]
         borrowed = language not in languages
         own = languages != "english" if borrowed else languages == language

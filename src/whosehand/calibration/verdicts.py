@@ -1,10 +1,9 @@
 """The one place where a ratio is bounded and a verdict is given."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, NamedTuple
-
-import numpy as np
 
 Verdict = Literal["same", "different", "inconclusive"]
 
@@ -35,24 +34,31 @@ class Decision(NamedTuple):
     bounded: bool
 
 
+@dataclass(frozen=True)
+class SearchErrors:
+    """Of trials whose corpus was left out of the fit: texts by a candidate, and by an outsider."""
+
+    by_candidates: int
+    found: int
+    misnamed: int
+    by_outsiders: int
+    outsiders_named: int
+
+
 def decide(
     ratio: float,
     spread: float,
     bounds: tuple[float, float],
     doubts: Collection[Reason],
-    ceiling: float = np.inf,
 ) -> Decision:
-    """`spread` is the log10 ratio's standard deviation over resamples of the trials' authors.
-
-    `ceiling` is the ratio of the candidate who is ranked just above, if there is one.
-    """
+    """`spread` is the log10 ratio's standard deviation over resamples of the trials' authors, and
+    of the case's other writers."""
     # A change of genre can make one author's texts unlike, but not two authors' texts alike.
     reasons = [why for why in Reason if why in doubts and (ratio < 0 or why != Reason.OTHER_GENRE)]
-    lowest, highest = np.clip(bounds, -DOUBTFUL, DOUBTFUL) if reasons else bounds
-    lowest, highest = min(lowest, ceiling), min(highest, ceiling)
-    figures = (ratio + Z * spread * np.array([-1, 0, 1])).clip(lowest, highest)
+    lowest, highest = (min(max(b, -DOUBTFUL), DOUBTFUL) for b in bounds) if reasons else bounds
+    figures = (ratio - Z * spread, ratio, ratio + Z * spread)
     # Past four decimals, machines may differ.
-    low, limited, high = (round(figure, 4) for figure in figures.tolist())
+    low, limited, high = (round(float(min(max(each, lowest), highest)), 4) for each in figures)
     verdict: Verdict = "same" if limited > 0 else "different"
     if reasons or abs(limited) < DECISIVE or low <= 0 <= high:
         verdict = "inconclusive"

@@ -14,7 +14,7 @@ from whosehand.casework.statement import Statement
 from whosehand.tabular import Tabular, flat, plain
 
 # Raise this whenever the same documents would give other figures.
-METHOD_VERSION = 5
+METHOD_VERSION = 6
 
 
 class Heading(NamedTuple):
@@ -59,7 +59,8 @@ class Case(Tabular):
         if self.request.kind == "verify":
             finding = self.findings[0]
             rolling = {"rolling": finding.rolling} if finding.rolling else {}
-            return plain({**self.summary, **about, "description": finding.description, **rolling})
+            more = {"description": finding.description, "own_trials": finding.own_trials}
+            return plain({**self.summary, **about, **more, **rolling})
         return [plain(self._attribution(finding)) | about for finding in self.findings]
 
     def _attribution(self, finding: Finding) -> dict[str, object]:
@@ -74,6 +75,7 @@ class Case(Tabular):
             "candidates": finding.ranking,
             "case": self.name,
             "validation": finding.validation,
+            "own_trials": finding.own_trials,
             "rank_validation": finding.rank_validation,
             "first_pass": finding.first_pass,
             "warnings": [*finding.reasons, *finding.warnings],

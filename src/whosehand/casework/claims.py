@@ -13,16 +13,18 @@ from whosehand.calibration.verdicts import Reason
 from whosehand.casework.cleaning.material import Material, material_of
 from whosehand.casework.cleaning.questions import Question, Works
 from whosehand.casework.cleaning.works import CaseWork, by_author
-from whosehand.casework.examination import FEWEST_WORDS, Backgrounds, Examiner, Weighed
+from whosehand.casework.evidence import validation_of
+from whosehand.casework.examination import FEWEST_WORDS, Backgrounds, Examination, Weighed
 from whosehand.casework.findings import Claim, Outcome
 from whosehand.casework.habits.records import Explanation
 from whosehand.casework.request import Exhibit, Request
-from whosehand.casework.search.shortlists import MOST_IN_CONTEST, Search
+from whosehand.casework.search.shortlists import Search
 from whosehand.errors import first_few
 from whosehand.features.digests import text_digest
 from whosehand.progress import Progress
+from whosehand.style.weighing import MOST_WRITERS
 
-_GROUP = 25  # authors, where they are too many for one contest
+_GROUP = 25  # authors, where they are too many for one panel
 _FOLDS = 5  # in which an author's works are left out, where there are no known texts
 
 _NO_AUTHOR = "The text has no author."
@@ -41,7 +43,7 @@ def screen_claims(
 ) -> tuple[Outcome, list[Explanation]]:
     """If they are asked for, there is an explanation for each flagged text."""
     material = material_of(exhibits, texts, progress)
-    language, examiner = material.language, Examiner(request, texts, backgrounds)
+    language, examination = material.language, Examination(request, texts, backgrounds)
     submitted = [work for work in material.works if work.parts[0].exhibit.role == "questioned"]
     earlier = {each.author for each in exhibits if each.role == "known"}
     claims, explanations, expected = dict[CaseWork, Claim](), dict[CaseWork, Explanation](), 0.0
@@ -53,16 +55,17 @@ def screen_claims(
             else:
                 questions.append(_question(work, language, known))
         flagged = {}
-        for _, weighed in examiner.weighed(questions):
+        for _, weighed in examination.weighed(questions):
             (work,) = weighed.question.questioned
             claims[work] = _claim(work, weighed)
-            expected += found.false_different if (found := weighed.finding.validation) else 0
+            ratio = weighed.ratio(work.author)
+            expected += found.false_different if ratio and (found := validation_of(ratio)) else 0
             if claims[work].flagged and explain:
                 flagged[work] = weighed
             progress("Weighing the texts", len(claims), len(submitted))
         explanations |= _explained(flagged)
     doubted = [work for work, claim in claims.items() if (claim.log10_lr or 0) < 0]
-    for work, nearer in _nearer_in_crowd(doubted, material, bool(earlier), examiner, progress):
+    for work, nearer in _nearer_in_crowd(doubted, material, bool(earlier), examination, progress):
         claims[work] = replace(claims[work], nearer=nearer)
     order = sorted(claims, key=lambda work: _worst_first(claims[work]))
     rows = sorted([*map(claims.__getitem__, order), *_lost(material, submitted)], key=_worst_first)
@@ -80,7 +83,7 @@ def _rounds(
     everyone, questioned = by_author(works), set(submitted)
     yield everyone.pop("", []), {}
     names = sorted(everyone, key=text_digest)
-    groups = 1 if len(names) <= MOST_IN_CONTEST else ceil(len(names) / _GROUP)
+    groups = 1 if len(names) <= MOST_WRITERS else ceil(len(names) / _GROUP)
     for group in (names[first::groups] for first in range(groups)):
         for fold in range(1 if has_known else _FOLDS):
             left_out = (
@@ -106,15 +109,14 @@ def _question(work: CaseWork, language: str, known: Works) -> Question:
 
 
 def _claim(work: CaseWork, weighed: Weighed) -> Claim:
-    finding = weighed.finding
-    (evidence,) = (each for each in finding.candidates if each.author == work.author)
-    doubted = (evidence.log10_lr or 0) < 0 and finding.best != work.author
+    evidence = weighed.evidence(work.author)
+    best = weighed.best if (evidence.log10_lr or 0) < 0 else None
     return Claim(
         work.name,
         work.author,
         evidence.log10_lr,
         evidence.verdict == "different",
-        finding.best if doubted else None,
+        best if best != work.author else None,
         work.used,
         _words(weighed.question.known[work.author]),
         evidence.bounded,
@@ -128,24 +130,21 @@ def _explained(flagged: Mapping[CaseWork, Weighed]) -> dict[CaseWork, Explanatio
     """The habits are those of the claimed author alone."""
     if not flagged:
         return {}
-    from whosehand.casework.habits.explanation import explain
+    from whosehand.casework.habits.explanation import Explainer
 
-    alone = []
-    for work, weighed in flagged.items():
-        own = [each for each in weighed.finding.candidates if each.author == work.author]
-        alone.append(weighed._replace(finding=replace(weighed.finding, candidates=own)))
-    return dict(zip(flagged, explain(alone), strict=True))
+    explainer = Explainer()
+    return {work: explainer.of(weighed, [work.author]) for work, weighed in flagged.items()}
 
 
 def _nearer_in_crowd(
     doubted: Sequence[CaseWork],
     material: Material,
     has_known: bool,
-    examiner: Examiner,
+    examination: Examination,
     progress: Progress,
 ) -> Iterator[tuple[CaseWork, str | None]]:
     """Where authors were weighed in groups, these texts are searched for among them all."""
-    if len({work.author for work in material.works} - {""}) <= MOST_IN_CONTEST:
+    if len({work.author for work in material.works} - {""}) <= MOST_WRITERS:
         return
     role, out = "known" if has_known else "questioned", set(doubted)
     kept = (w for w in material.works if w.author and w.parts[0].exhibit.role == role)
@@ -161,8 +160,8 @@ def _nearer_in_crowd(
         progress("Looking for nearer authors", done, len(doubted))
         shortlist = search.shortlist([work], material.language, listed=0)
         question = _question(work, material.language, known).shortlisted(shortlist)
-        ((_, weighed),) = examiner.weighed([question])
-        yield work, weighed.finding.best if weighed.finding.best != work.author else None
+        ((_, weighed),) = examination.weighed([question])
+        yield work, weighed.best if weighed.best != work.author else None
 
 
 def _lost(material: Material, submitted: Sequence[CaseWork]) -> Iterator[Claim]:

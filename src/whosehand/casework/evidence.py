@@ -1,26 +1,30 @@
-"""A weight as evidence: its verdict or the reasons for none, and the errors on like trials."""
+"""A ratio as evidence: its verdict or the reasons for none, and the errors on like trials."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
-from whosehand.calibration.trials import NEAR, Trials
-from whosehand.calibration.verdicts import DECISIVE, Reason, Z
-from whosehand.casework.findings import CALIBRATION, Errors, Evidence, Tally, Validation
+from whosehand.calibration.trials import NEAR, Tested, Trials
+from whosehand.calibration.verdicts import DECISIVE, Reason, Z, decide
+from whosehand.casework.findings import CALIBRATION, Errors, Evidence, OwnTrials, Tally, Validation
+from whosehand.casework.writers import CaseWriters
 from whosehand.features.arrays import Flags, Floats
 from whosehand.metrics.measures import auc, cllr
-from whosehand.style.populations import FEWEST_ALONE
-from whosehand.style.weighing import Weight
+from whosehand.style.sides import Side
+from whosehand.style.weighing import FEWEST_ALONE, FEWEST_ON_TRIAL, Ratio
 
-_BRING = (
-    f"Bring a reference: writing of the same kind by at least {FEWEST_ALONE} other authors "
+_MOST_OWN_TRIALS = 200  # of each kind
+
+BRING = (
+    f"Bring a reference: writing of the same kind by at least {FEWEST_ALONE + 1} other authors "
     "(better twelve), two or more texts each, in one folder an author."
 )
 _REASONS = {
     Reason.NO_POPULATION: "There is no word list or background for this language, and without "
-    f"other writing to compare, a likeness means nothing. {_BRING}",
+    f"other writing to compare, a likeness means nothing. {BRING}",
     Reason.UNFAMILIAR: "The case's texts are unlike the reference, if there is one, and unlike any "
-    f"that the method was tried on, so it cannot say what their likeness means. {_BRING} Check "
+    f"that the method was tried on, so it cannot say what their likeness means. {BRING} Check "
     "the texts for tables, headers and other debris, too.",
     Reason.OTHER_GENRE: "The questioned and known texts may differ in register or genre, as speech "
     "does from narration, and that alone can make one author's texts unlike. Check that the known "
@@ -32,22 +36,21 @@ _REASONS = {
 }
 
 
-def evidence_of(
-    author: str, weight: Weight | None, doubts: Iterable[Reason] = (), ceiling: float = np.inf
-) -> Evidence:
-    if weight is None:
+def evidence_of(author: str, ratio: Ratio | None, doubts: Iterable[Reason] = ()) -> Evidence:
+    """The one place where a ratio is bounded and decided."""
+    if ratio is None:
         return unweighed(author, _REASONS[Reason.NO_POPULATION], Reason.NO_POPULATION)
-    ratio, interval, verdict, reasons, bounded = weight.decided(doubts, ceiling)
+    decision = decide(ratio.log10, ratio.spread, ratio.tested.bounds, {*ratio.doubts, *doubts})
     return Evidence(
         author,
-        round((1 + weight.likeness) / 2, 4),
-        ratio,
-        interval,
-        verdict,
-        [_REASONS[reason] for reason in reasons],
-        bounded,
-        reason_codes=[reason.value for reason in reasons],
-        set_aside=[str(aspect.name).lower() for aspect in weight.aside],
+        round((1 + ratio.likeness) / 2, 4),
+        decision.log10_lr,
+        decision.interval,
+        decision.verdict,
+        [_REASONS[reason] for reason in decision.reasons],
+        decision.bounded,
+        reason_codes=[reason.value for reason in decision.reasons],
+        set_aside=[str(aspect.name).lower() for aspect in ratio.aside],
     )
 
 
@@ -55,11 +58,31 @@ def unweighed(author: str, why: str, reason: Reason = Reason.UNFIT_TEXT) -> Evid
     return Evidence(author, reasons=[why], reason_codes=[reason.value])
 
 
-def validation_of(weight: Weight) -> Validation | None:
-    """None where the trials are not like the case, and so say nothing of it."""
-    if Reason.UNFAMILIAR in weight.doubts:
+def own_trials_of(
+    writers: CaseWriters, questioned: Side, name: str, ratio: Ratio
+) -> OwnTrials | None:
+    """None where the other writers are too few, or of another kind."""
+    counted = writers.weigher.counted(ratio.aside)
+    if len(counted.sides) <= FEWEST_ON_TRIAL or not ratio.fitted:
         return None
-    trials, corpora, (questioned, known), borrowed, bounds = weight.tested
+    trials = counted.trials(questioned.words, writers.known[name].words)
+    ratios = counted.trial_ratios(trials, writers.weigher.calibration).clip(*ratio.tested.bounds)
+    same, different = (
+        np.sort(own)[np.linspace(0, len(own) - 1, min(len(own), _MOST_OWN_TRIALS), dtype=int)]
+        for own in (ratios[trials.same].round(2), ratios[~trials.same].round(2))
+    )
+    asked, known = np.median(trials.words, axis=1).astype(int).tolist()
+    return OwnTrials(len(counted.sides), asked, known, same.tolist(), different.tolist())
+
+
+def validation_of(ratio: Ratio) -> Validation | None:
+    """None where the trials are not like the case, and so say nothing of it."""
+    return None if Reason.UNFAMILIAR in ratio.doubts else _validation(ratio.tested)
+
+
+@lru_cache(maxsize=64)
+def _validation(tested: Tested) -> Validation:
+    trials, bounds = tested.trials, tested.bounds
     ratios, same = trials.ratios.clip(*bounds), trials.same
     called_same, called_different = ratios >= DECISIVE, ratios <= -DECISIVE
     undecided = ~called_same & ~called_different
@@ -67,8 +90,8 @@ def validation_of(weight: Weight) -> Validation | None:
         authors=len(np.union1d(trials.known_authors, trials.questioned_authors)),
         same_trials=int(same.sum()),
         different_trials=int((~same).sum()),
-        questioned_words=questioned,
-        known_words=known,
+        questioned_words=tested.words[0],
+        known_words=tested.words[1],
         known_texts=1,
         across_works=True,
         cllr=rounded(cllr(same, 1 / (1 + 10**-ratios))),
@@ -86,8 +109,8 @@ def validation_of(weight: Weight) -> Validation | None:
             _tally(trials, called_different, same),
             int(called_same[same].sum()),
         ),
-        corpora=corpora,
-        borrowed=borrowed,
+        corpora=tested.corpora,
+        borrowed=tested.borrowed,
     )
 
 

@@ -4,12 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from whosehand.calibration.crowds import SearchErrors
-from whosehand.calibration.verdicts import DECISIVE, Reason, Verdict
-from whosehand.casework.rank_records import RankValidation
+from whosehand.calibration.verdicts import DECISIVE, Reason, SearchErrors, Verdict
 from whosehand.casework.request import Account, Kind
 
-Obstacle = Literal["texts", "rivals", "outsider", "crowd", "untested"]
+Obstacle = Literal["texts", "rivals", "outsider", "crowd", "untested", "disagreement"]
 WEAK = 0.3
 CALIBRATION = "the calibration's trials"
 _STRENGTHS = ((3.0, "strong"), (2.0, "moderately strong"), (DECISIVE, "moderate"), (WEAK, "weak"))
@@ -24,6 +22,7 @@ _OBSTACLES: dict[Obstacle | None, str] = {
     "outsider": "an outsider is not ruled out",
     "crowd": "among so many candidates one may fit this well by chance",
     "untested": "the lead could not be tested",
+    "disagreement": "another candidate has the higher ratio against an outsider",
     None: "is not named",  # an earlier version did not record why
 }
 
@@ -191,6 +190,38 @@ class Rolling:
 
 
 @dataclass(frozen=True)
+class RankValidation:
+    """How the ranking did on passages of the candidates' own works, each work left out in turn.
+
+    Rates are shares of the passages, with candidates counting alike. `named` reached a verdict
+    among these candidates and `misnamed` a wrong one. `bound` is the largest log10 ratio to report.
+    """
+
+    candidates: int
+    works: int
+    passages: int
+    words: int
+    accuracy: float
+    named: float
+    misnamed: float
+    bound: float
+
+
+@dataclass(frozen=True)
+class OwnTrials:
+    """The log10 ratios of the trials among the case's own `writers`, at about these lengths.
+
+    Each is worked out without its own two writers, and from the other writers' texts alone.
+    """
+
+    writers: int
+    questioned_words: int
+    known_words: int
+    same: Sequence[float]
+    different: Sequence[float]
+
+
+@dataclass(frozen=True)
 class FirstPass:
     """Of so many `candidates`, so many were `shortlisted`. `errors` are those of such searches."""
 
@@ -222,6 +253,8 @@ class Finding:
     """What keeps an attribution's first candidate from being named."""
     log10_lr_needed: float | None = None
     """The ratio against an outsider that a name needs, among so many candidates."""
+    own_trials: OwnTrials | None = None
+    """Given where the first candidate is set beside eight other writers or more."""
 
     @property
     def weighed(self) -> list[Evidence]:

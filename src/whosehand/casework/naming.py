@@ -1,84 +1,106 @@
-"""Sets a finding's first candidate against the others, and decides whether to name them."""
+"""Sets a finding's candidates against each other, and decides whether to name the first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import product
 from math import log10
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from whosehand.calibration.logistic import sigmoid
 from whosehand.calibration.verdicts import DECISIVE
-from whosehand.casework.contest import ContestResult
-from whosehand.casework.findings import Evidence, Finding, Obstacle
-from whosehand.casework.ranking import NAMING, over_rest
+from whosehand.casework.findings import WEAK, Evidence, Obstacle, RankValidation
+from whosehand.casework.ranking import NAMING, Ranking, over_rest
+from whosehand.corpus.forms import Aspect
 from whosehand.errors import first_few
 
 # If an outsider is as likely as all the candidates together, the first must be so much likelier.
 _ODDS_OVER_NOBODY = 5
+_SCORE_SCALE = 1.75  # log10 odds
 
 
-def attributed(finding: Finding, result: ContestResult, nameable: bool = True) -> Finding:
-    """`finding` has each candidate's evidence against an outsider, in the result's order."""
-    weighed, rest = finding.candidates[: len(result.own)], finding.candidates[len(result.own) :]
-    if not weighed[1:]:
-        needed = _needed(finding, 1) if finding.first_pass else 0
-        return _named(finding, _against_outsider(weighed[0], needed), needed)
+class Order(NamedTuple):
+    """The candidates, best first, each with the log10 ratio by which the first leads them."""
 
-    first = weighed[0]
-    validation = result.rounds[result.own[first.author]].validation
-    leads = [result.lead(first.author, each.author) for each in weighed[1:]]
-    behind = np.array([0, *(lead or 0 for lead in leads)], float)
-    bound = validation.bound if validation else np.inf
-    ordered, ahead = None not in leads, min(float(over_rest(behind)), bound) >= NAMING
-    scores = accumulate((result.score(each.author) for each in weighed), min)
-    ranked = [
-        replace(each, score=score, log10_lr_behind=min(lead, bound) if ordered else None)
-        for each, score, lead in zip(weighed, scores, behind.tolist(), strict=True)
-    ]
-    needed = _needed(finding, len(ranked))
-    obstacle = _against_outsider(first, needed)
-    # A lead that no trial on these candidates bears out needs the first's own verdict beside it.
-    if finding.closed and (validation or obstacle == "outsider"):
-        obstacle = None if validation else "untested"
-    finding = replace(
-        finding,
-        candidates=[*ranked, *rest],
-        log10_lr_over_next=ranked[1].log10_lr_behind,
-        warnings=[*finding.warnings, *_cautions(finding, ranked, ahead)],
-        rank_validation=validation,
-    )
-    if not ahead and obstacle != "texts":
-        obstacle = "rivals"
-    return _named(finding, obstacle if nameable else "texts", needed)
+    behind: Mapping[str, float]
+    validation: RankValidation | None
+
+    @classmethod
+    def of(cls, asides: Mapping[str, Aspect], rank: Callable[[Aspect], Ranking]) -> Self:
+        """Two candidates are compared only in what both can show, so each form has a ranking.
+
+        The first is the one whose narrowest lead is the widest.
+        """
+        names, own = list(asides), np.array([aside.value for aside in asides.values()])
+        leads, validations = np.zeros((len(names), len(names))), {}
+        for aside in {one | other for one, other in product({*asides.values()}, repeat=2)}:
+            able = [at for at, name in enumerate(names) if asides[name] in aside]
+            if able[1:]:
+                odds, validations[aside] = rank(aside)
+                here = own[able, None] | own[able] == aside.value
+                leads[np.ix_(able, able)] += here * (odds[:, None] - odds)
+        first = (leads + np.diag(np.full(len(names), np.inf))).min(axis=1).argmax()
+        behind = leads[first].clip(min=0).round(4)
+        order = sorted(range(len(names)), key=lambda at: (at != first, behind[at]))
+        forms = (asides[names[first]] | asides[names[at]] for at in order)
+        validation = next((validations[form] for form in forms if form in validations), None)
+        return cls({names[at]: float(behind[at]) for at in order}, validation)
 
 
-def _named(finding: Finding, obstacle: Obstacle | None, needed: float) -> Finding:
-    """Only a candidate who is named keeps the verdict "same". No ratio changes."""
-    best = None if obstacle else finding.candidates[0].author
+class Naming(NamedTuple):
+    """`needed` is the ratio against an outsider that a name needs."""
+
+    candidates: Sequence[Evidence]
+    obstacle: Obstacle | None
+    needed: float
+    warnings: Sequence[str]
+
+
+def named(
+    text: str,
+    evidence: Sequence[Evidence],
+    order: Order,
+    *,
+    closed: bool,
+    crowd: int | None,
+    is_tested: bool,
+    is_mixed: bool,
+) -> Naming:
+    """`evidence` is against an outsider, in the order's order. No ratio is changed here.
+
+    A lead that is not tested, by trials among rivals of the text's genre, cannot name anyone alone.
+    """
+    first, *rivals = evidence
+    needed = _needed(len(evidence), closed, crowd) if rivals or crowd else 0
+    obstacle, warnings = _against_outsider(first, needed), list[str]()
+    if rivals:
+        behind = np.array(list(order.behind.values()))
+        bound = order.validation.bound if order.validation else np.inf
+        ahead = min(float(over_rest(behind)), bound) >= NAMING
+        scores = sigmoid((behind.mean() - behind) / _SCORE_SCALE).round(4).tolist()
+        evidence = [
+            replace(each, score=score, log10_lr_behind=min(lead, bound))
+            for each, score, lead in zip(evidence, scores, behind.tolist(), strict=True)
+        ]
+        highest = max(evidence, key=lambda each: each.log10_lr or 0)
+        disagree = (highest.log10_lr or 0) > max(first.log10_lr or 0, WEAK)
+        warnings = list(_cautions(text, evidence, closed, ahead, highest if disagree else None))
+        if closed and (is_tested or obstacle == "outsider"):
+            obstacle = None if is_tested else "untested"
+        if not ahead and obstacle != "texts":
+            obstacle = "rivals"
+        if disagree and not closed and obstacle != "texts":
+            obstacle = "disagreement"
+        obstacle = "texts" if is_mixed else obstacle
+    # Only a candidate who is named keeps the verdict "same".
     candidates = [
         replace(each, verdict="inconclusive")
-        if each.verdict == "same" and each.author != best
+        if each.verdict == "same" and (at or obstacle)
         else each
-        for each in finding.candidates
+        for at, each in enumerate(evidence)
     ]
-    return replace(
-        finding,
-        best=best,
-        candidates=candidates,
-        obstacle=obstacle,
-        log10_lr_needed=round(needed, 4) or None,
-    )
-
-
-def _cautions(finding: Finding, ranked: Sequence[Evidence], ahead: bool) -> Iterator[str]:
-    if finding.closed and all(each.verdict == "different" for each in ranked):
-        yield (
-            f"{finding.questioned} is unlike every candidate's texts. The ranking assumes that one "
-            "of them wrote it, so make sure that nobody else could have."
-        )
-    fitting = [each.author for each in ranked if each.verdict == "same"]
-    if fitting[1:] and not ahead:
-        yield f"{finding.questioned} fits more than one candidate: {first_few(fitting)}."
+    return Naming(candidates, obstacle, needed, warnings)
 
 
 def needed_to_name(candidates: int) -> float:
@@ -86,11 +108,29 @@ def needed_to_name(candidates: int) -> float:
     return max(log10(_ODDS_OVER_NOBODY * candidates), DECISIVE)
 
 
-def _needed(finding: Finding, candidates: int) -> float:
-    if crowd := finding.first_pass:
+def _cautions(
+    text: str, ranked: Sequence[Evidence], closed: bool, ahead: bool, higher: Evidence | None
+) -> Iterator[str]:
+    if closed and all(each.verdict == "different" for each in ranked):
+        yield (
+            f"{text} is unlike every candidate's texts. The ranking assumes that one "
+            "of them wrote it, so make sure that nobody else could have."
+        )
+    fitting = [each.author for each in ranked if each.verdict == "same"]
+    if fitting[1:] and not ahead:
+        yield f"{text} fits more than one candidate: {first_few(fitting)}."
+    if higher:
+        yield (
+            f"The order and the ratios disagree on {text}: {ranked[0].author} is nearest among "
+            f"the candidates, but {higher.author} has the higher ratio against an outsider."
+        )
+
+
+def _needed(candidates: int, closed: bool, crowd: int | None) -> float:
+    if crowd:
         # Even a writer who is among the candidates may have missed the shortlist.
-        return log10(crowd.candidates) if finding.closed else needed_to_name(crowd.candidates)
-    return 0 if finding.closed else needed_to_name(candidates)
+        return log10(crowd) if closed else needed_to_name(crowd)
+    return 0 if closed else needed_to_name(candidates)
 
 
 def _against_outsider(first: Evidence, needed: float) -> Obstacle | None:

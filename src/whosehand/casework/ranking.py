@@ -1,113 +1,155 @@
-"""Scores the candidates for a text against each other, and tests that on their own works."""
+"""Orders the candidates by kernel ridge regression, and tests that on their own works."""
 
-from collections.abc import Mapping, Sequence
-from math import log2, log10
+from collections.abc import Sequence
+from math import log10
 from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.casework.classifier import Classifier
-from whosehand.casework.rank_records import RankValidation
-from whosehand.casework.samples import sample, testable
-from whosehand.casework.scale import USUAL_RISE, Scale, leads
-from whosehand.corpus.cuts import passages
-from whosehand.corpus.passages import Work, joined
-from whosehand.features.arrays import Floats
+from whosehand.calibration.network import tamed
+from whosehand.casework.findings import RankValidation
+from whosehand.features.arrays import Floats, Integers
+from whosehand.style.counting import count
+from whosehand.style.model import mixed
+from whosehand.style.own_trials import step
+from whosehand.style.sides import Side
+from whosehand.style.weighing import Comparison, Counted
 
 # The log10 ratio of the first candidate to all the others together that names the first.
 NAMING = 1.0
+USUAL_RISE = 0.4  # of a true author's score, in a window of a few hundred words
 
-_PASSAGE_WORDS = 250, 2000
-_MOST_PASSAGES = 50
-_TRIAL_WORDS = 150_000
-_TRIALS = 100, 400
 _FULL_TRIAL_WORDS = 200  # a work is worth a trial for each so many words, up to five
 _MOST_TRIALS_A_WORK = 5
+_LEAST_NOISE, _LEAST_SEPARATION = 0.01, 0.1
 
 
-class Ranking(NamedTuple):
-    """`scores` are by candidate, around 0. Trials on the candidates' own works give the `slope`
-    from a lead in them to log odds, and the `separation` of a true author in standard deviations.
+class HeldOut(NamedTuple):
+    """Passages of the writers' own works, each scored as if its work had never been seen.
+
+    `scores` and the writers' `shares` of the pieces are passages by writers.
     """
 
     scores: Floats
-    slope: float = 0.0
-    separation: float = 0.0
-    validation: RankValidation | None = None
+    shares: Floats
+    writers: Integers
+
+    @property
+    def rise(self) -> float:
+        """The least-squares factor between the scores and what a faultless regression gives."""
+        wanted = np.eye(self.scores.shape[1])[self.writers] - self.shares
+        weighted = wanted / np.bincount(self.writers)[self.writers, None]
+        rise = np.vdot(weighted, self.scores - self.shares) / np.vdot(weighted, wanted)
+        return max(float(rise), 0.0)
+
+    def evened(self, scores: Floats, shares: Floats) -> Floats:
+        """So that a writer gains nothing from having more text. Each row is around 0."""
+        evened = scores - (1 - self.rise) * shares
+        return np.asarray(evened - evened.mean(axis=-1, keepdims=True))
+
+
+class Ranking(NamedTuple):
+    """By candidate, the log10 `odds` among them."""
+
+    odds: Floats
+    validation: RankValidation | None
+
+
+class Terms(NamedTuple):
+    """By writer, their score in units of the trials' noise, and their standing in a crowd.
+
+    The `conditions` set what a lead in the former is worth.
+    """
+
+    scores: Floats
+    standings: Floats
+    conditions: Floats
+
+    def odds(self, scale: Floats) -> Floats:
+        """Log10 odds, on the fitted scale."""
+        slope = np.exp(self.conditions @ scale[1:])
+        return np.asarray((slope * self.scores + scale[0] * self.standings) / np.log(10))
 
 
 class Ranker:
-    """Every one of two or more candidates has a work. A text's ranking depends on no other's."""
+    """Some of a panel's writers are the candidates. A text's ranking depends on no other text."""
 
-    def __init__(self, known: Mapping[str, Sequence[Work]]) -> None:
-        self.candidates = list(known)
-        self._classifier = Classifier.of(known)
-        sizes = np.sort([work.words for work in self._classifier.works])
-        typical = sizes[sizes.cumsum().searchsorted(sizes.sum() / 2)]
-        # A long text is weighed in passages no longer than those that the trials can have.
-        self._passage_words = int(np.clip(typical, *_PASSAGE_WORDS))
-        self._tested: dict[int, tuple[Scale, RankValidation] | None] = {}
+    def __init__(self, counted: Counted, candidates: Sequence[Side]) -> None:
+        assert counted.panel
+        self._counted, self._panel = counted, counted.panel
+        self._places = np.array([*map(counted.sides.index, candidates)])
+        self._names = np.eye(len(counted.sides))[self._panel.writers]
+        self._trials: dict[int, tuple[HeldOut, float]] = {}
+        self._validations: dict[int, RankValidation | None] = {}
 
-    def rank(self, questioned: Sequence[Sequence[Work]]) -> list[Ranking]:
-        """A ranking for each group of works by one hand."""
-        wholes = map(joined, questioned)
-        cut = [passages(whole, self._passage_words, _MOST_PASSAGES) for whole in wholes]
-        scores = self._classifier.scores([passage for each in cut for passage in each])
-        parts = np.split(scores, np.cumsum([len(each) for each in cut[:-1]], dtype=int))
-        return list(map(self._ranking, questioned, parts))
+    def rank(self, comparison: Comparison) -> Ranking:
+        scale, words = comparison.calibration.scale, step(comparison.questioned.words)
+        if words not in self._validations:
+            self._validations[words] = self._validation(words, scale)
+        return Ranking(self.terms(comparison).odds(scale)[self._places], self._validations[words])
+
+    def terms(self, comparison: Comparison) -> Terms:
+        assert comparison.placed
+        scores = comparison.placed.weights[0].mean(axis=0) @ self._names
+        terms = self._terms(scores, self._names.mean(axis=0), comparison.questioned.words)
+        if not comparison.standing:
+            return terms
+        standings = [comparison.standing.of_writers.get(side, 0) for side in self._counted.sides]
+        return terms._replace(standings=tamed(np.array(standings)))
 
     def follow(self, windows: Sequence[str]) -> Floats:
         """Windows by candidates, each row around 0."""
-        return self._evened(self._classifier.scores(windows))
+        model = self._panel.model
+        cosines = mixed(model.place(count(windows, self._panel.kept)), model.placed)
+        scores = model.kernel.weights(cosines) @ self._names
+        scores = (scores - (1 - USUAL_RISE) * self._names.mean(axis=0))[:, self._places]
+        return np.asarray(scores - scores.mean(axis=1, keepdims=True))
 
-    def _ranking(self, texts: Sequence[Work], by_passage: Floats) -> Ranking:
-        scores, words = by_passage.mean(axis=0), sum(text.words for text in texts)
-        if (tested := self._test(min(words, self._passage_words))) is None:
-            return Ranking(self._evened(scores))
-        scale, validation = tested
-        # Different works even out each other's accidents, which are about half of the errors.
-        gain = (0.5 + 0.5 / min(len(texts), len(by_passage))) ** -0.5
-        return Ranking(scale.evened(scores), gain * scale.slope, scale.separation, validation)
+    def _terms(self, scores: Floats, shares: Floats, words: int) -> Terms:
+        (trials, noise), sides = self._held_out(words), self._counted.sides
+        longer = words / self._counted.questioned(words).words.mean()
+        logs = np.log(
+            [words / 1000, longer, len(sides), max(trials.rise / noise, _LEAST_SEPARATION)]
+        )
+        conditions = np.array([1, *logs, np.mean([side.across_works for side in sides])])
+        return Terms(tamed(trials.evened(scores, shares) / noise), np.zeros(1), conditions)
 
-    def _evened(self, scores: Floats) -> Floats:
-        shares = self._classifier.shares
-        return np.asarray(scores + USUAL_RISE * (shares - shares.mean()))
+    def _held_out(self, words: int) -> tuple[HeldOut, float]:
+        """The trials at this length, and the standard deviation of their errors."""
+        if (length := step(words)) not in self._trials:
+            texts, writers, _, barred = self._counted.questioned(length)
+            kernel, pieces = self._panel.model.kernel, self._names.sum(axis=0)
+            weights = zip(texts.weights.mean(axis=1), barred, strict=True)
+            scores = np.array([own - own[out] @ kernel.downdate(out) for own, out in weights])
+            left = np.array([pieces - self._names[out].sum(axis=0) for out in barred])
+            trials = HeldOut(scores @ self._names, left / left.sum(axis=1, keepdims=True), writers)
+            wanted = np.eye(len(pieces))[writers] - 1 / len(pieces)
+            errors = trials.evened(trials.scores, trials.shares) - trials.rise * wanted
+            variance = np.square(errors).sum(axis=1).mean() / (len(pieces) - 1)
+            self._trials[length] = trials, max(float(np.sqrt(variance)), _LEAST_NOISE)
+        return self._trials[length]
 
-    def _test(self, words: int) -> tuple[Scale, RankValidation] | None:
-        """Texts of about one length share their trials."""
-        length = min(round(1000 * 2.0 ** round(log2(max(words, 50) / 1000))), self._passage_words)
-        if length not in self._tested:
-            self._tested[length] = _tested(self._classifier, length)
-        return self._tested[length]
+    def _validation(self, words: int, scale: Floats) -> RankValidation | None:
+        """Parts of one work are far more alike than two works, so they make no trial."""
+        sides, trials = self._counted.sides, self._held_out(words)[0]
+        tested = [at for at in self._places.tolist() if sides[at].across_works]
+        if len(tested) < 2:
+            return None
+        # No error in n independent comparisons shows only that errors are rarer than one in n.
+        sizes = np.concatenate([sides[at].sizes for at in tested])
+        support = np.clip(sizes // _FULL_TRIAL_WORDS, 1, _MOST_TRIALS_A_WORK).sum()
+        bound = log10(support * (len(self._places) - 1) + 1)
 
-
-def likeness(score: float) -> float:
-    """A score on the scale from 0 to 1, where 0.5 favours nobody."""
-    return round(float(np.clip((1 + score) / 2, 0, 1)), 4)
-
-
-def _tested(classifier: Classifier, length: int) -> tuple[Scale, RankValidation] | None:
-    """Parts of one work are far more alike than two works, so they make no trial."""
-    authors = testable(classifier.authors)
-    if (candidates := len(np.unique(authors[authors >= 0]))) < 2:
-        return None
-    most = max(int(np.clip(_TRIAL_WORDS / length, *_TRIALS)), 2 * candidates)
-    trials = classifier.trials(sample(classifier.works, authors, length, most))
-    scale = Scale.fit(trials, classifier.shares)
-
-    # No error in n independent comparisons shows only that errors are rarer than about one in n.
-    sizes = np.array([classifier.works[work].words for work in np.unique(trials.works)])
-    support = np.clip(sizes // _FULL_TRIAL_WORDS, 1, _MOST_TRIALS_A_WORK).sum()
-    bound = log10(support * (len(classifier.shares) - 1) + 1)
-
-    evened = scale.evened(trials.scores + scale.rise * (trials.shares - classifier.shares))
-    right = evened.argmax(axis=1) == trials.authors
-    named = np.minimum(over_rest(leads(scale.slope * evened)), bound) >= NAMING
-    weights = 1 / np.bincount(trials.authors)[trials.authors] / candidates
-    shares = [round(float(weights @ flags), 4) for flags in (right, named, named & ~right)]
-    words = min(length, int(np.median(sizes)))
-    counts = candidates, len(sizes), len(right), words
-    return scale, RankValidation(*counts, shares[0], shares[1], shares[2], round(bound, 4))
+        rows = np.isin(trials.writers, tested)
+        odds = self._terms(trials.scores[rows], trials.shares[rows], words).odds(scale)
+        odds, writers = odds[:, self._places], trials.writers[rows]
+        right = self._places[odds.argmax(axis=1)] == writers
+        named = np.minimum(over_rest(odds.max(axis=1, keepdims=True) - odds), bound) >= NAMING
+        weights = 1 / np.bincount(writers)[writers] / len(tested)
+        shares = [round(float(weights @ flags), 4) for flags in (right, named, named & ~right)]
+        length = int(np.median(self._counted.questioned(words).words[rows]))
+        counts = len(tested), len(sizes), len(right), length
+        return RankValidation(*counts, shares[0], shares[1], shares[2], round(bound, 4))
 
 
 def over_rest(behind: Floats) -> Floats:

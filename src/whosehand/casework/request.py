@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from whosehand.casework.rank_records import Shortlist
 from whosehand.readers.records import Division
 
 Kind = Literal["verify", "attribute", "screen", "link"]
@@ -64,6 +63,18 @@ class RoleAccount:
     words: int
     authors: Sequence[str]
     left_out: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """What a first pass over so many `candidates` found for one text.
+
+    `standings` has those who are to be weighed, and `others` the next nearest, in order.
+    """
+
+    candidates: int
+    standings: Mapping[str, float]
+    others: Sequence[str]
 
 
 @dataclass(frozen=True)

@@ -6,20 +6,19 @@ from math import ceil
 import numpy as np
 
 from whosehand.casework.cleaning.questions import Question
-from whosehand.casework.contest import Contest, ContestResult
 from whosehand.casework.evidence import evidence_of
 from whosehand.casework.findings import WEAK, Rolling, Segment, Window
 from whosehand.casework.positions import starting_words
-from whosehand.casework.ranking import Ranker, Ranking, likeness
+from whosehand.casework.ranking import USUAL_RISE, Ranking
 from whosehand.casework.request import SMALLEST_WINDOW
-from whosehand.casework.scale import USUAL_RISE, leads
 from whosehand.casework.segments import Hands, Stretch, find_stretches
+from whosehand.casework.writers import CaseWriters
 from whosehand.corpus.cuts import cut, passage_spans
-from whosehand.corpus.forms import Aspect
+from whosehand.corpus.forms import Aspect, reduced
 from whosehand.corpus.passages import Work
 from whosehand.features.arrays import Floats
 from whosehand.style.sides import Side
-from whosehand.style.weighing import Weight
+from whosehand.style.weighing import Ratio
 
 _SINGLE_WORKS = (
     "With a single work by a candidate, a change of subject can pass for a change of hand. "
@@ -44,54 +43,66 @@ class Windows:
         usual = int(np.clip(whole.words // 6, SMALLEST_WINDOW, _USUAL_WINDOW))
         self.size = max(size or usual, ceil(whole.words / _MOST_WINDOWS))
         self.texts = cut(whole.text, passage_spans(whole.words, self.size))
-        self._exhibits = [part.exhibit for part in parts]
+        self._name, self._exhibits = question.name, [part.exhibit for part in parts]
         self._originals = [originals[each.digest] for each in self._exhibits]
         self._edges = [0, *starting_words(self.texts, "\n".join(self._originals))[1:]]
 
-    def among(self, ranker: Ranker, contest: Contest, aside: Aspect) -> Rolling:
-        """Each candidate against the others, in the form that all can show."""
-        windows = contest.reduced([Work("", "", text) for text in self.texts], aside)
-        scores, names = ranker.follow([each.text for each in windows]), ranker.candidates
+    def followed(self, writers: CaseWriters, aside: Aspect) -> tuple[Rolling | None, list[str]]:
+        """The windows and segments, in the form that all the texts can show; and any warning."""
+        if len(self.texts) < _FEWEST_WINDOWS:
+            return None, [f"{self._name} is too short to follow in windows of {self.size} words."]
+        if len(writers.known) > 1:
+            return self._among(writers, aside)
+        ((name, known),), weigher = writers.known.items(), writers.weigher
+
+        def weigh(text: str) -> Ratio | None:
+            return weigher.weigh(Side([text], weigher.population.word_list), known, aside)
+
+        return self._against_others(name, weigh), []
+
+    def _among(self, writers: CaseWriters, aside: Aspect) -> tuple[Rolling, list[str]]:
+        """Each candidate against the others."""
+        ranker, names = writers.ranker(aside), list(writers.known)
+        listed = writers.weigher.population.word_list
+        spelt, lexicon = (listed.spelt, listed.lexicon) if listed else (str, None)
+        scores = ranker.follow([reduced(spelt(text), aside, lexicon) for text in self.texts])
         # Scores sum to 0, so they span one dimension fewer than there are candidates.
         axes = np.linalg.eigh(np.eye(len(names)) - 1 / len(names))[1][:, 1:]
-        hands = Hands(USUAL_RISE * axes, _NOISE, _DRIFT)
-        stretches = find_stretches(scores @ axes, hands)
-        rankings = ranker.rank([contest.reduced([w], aside) for w in self._works(stretches)])
+        stretches = find_stretches(scores @ axes, Hands(USUAL_RISE * axes, _NOISE, _DRIFT))
+        wholes = (Side([text], listed) for text in self._texts(stretches))
+        rankings = [ranker.rank(writers.weigher.compare(whole, aside)) for whole in wholes]
         segments = [
             Segment(*self._span(each), names[each.hand], None, _lead(ranking, each.hand))
             for each, ranking in zip(stretches, rankings, strict=True)
         ]
         rows = [
-            Window(start, stop, likeness(max(row)), None, dict(zip(names, row, strict=True)))
+            Window(start, stop, _likeness(max(row)), None, dict(zip(names, row, strict=True)))
             for start, stop, row in zip(
                 self._edges, self._edges[1:], scores.round(4).tolist(), strict=False
             )
         ]
-        return self._rolling(rows, stretches, segments)
+        untested = bool(stretches[1:]) and not rankings[0].validation
+        return self._rolling(rows, stretches, segments), [_SINGLE_WORKS] * untested
 
-    def against_others(self, name: str, weigh: Callable[[str], Weight]) -> Rolling:
+    def _against_others(self, name: str, weigh: Callable[[str], Ratio | None]) -> Rolling | None:
         """One candidate against writers at large."""
-        weights = list(map(weigh, self.texts))
-        weighed = [evidence_of(name, weight) for weight in weights]
+        if len(ratios := list(filter(None, map(weigh, self.texts)))) < len(self.texts):
+            return None
+        weighed = [evidence_of(name, ratio) for ratio in ratios]
         windows = [
             Window(start, stop, each.score, each.log10_lr, {name: each.log10_lr or 0.0})
             for start, stop, each in zip(self._edges, self._edges[1:], weighed, strict=False)
         ]
-        stretches = _stretches(np.array([weight.ratio for weight in weights]))
-        wholes = (weigh(work.text) for work in self._works(stretches))
+        stretches = _stretches(np.array([ratio.log10 for ratio in ratios]))
+        wholes = (evidence_of(name, weigh(text)).log10_lr for text in self._texts(stretches))
         segments = [
-            Segment(
-                *self._span(each),
-                None if each.hand else name,
-                evidence_of(name, whole).log10_lr,
-                None,
-            )
+            Segment(*self._span(each), None if each.hand else name, whole, None)
             for each, whole in zip(stretches, wholes, strict=True)
         ]
         return self._rolling(windows, stretches, segments)
 
-    def _works(self, stretches: Sequence[Stretch]) -> list[Work]:
-        return [Work("", "", " ".join(self.texts[each.start : each.stop])) for each in stretches]
+    def _texts(self, stretches: Sequence[Stretch]) -> list[str]:
+        return [" ".join(self.texts[each.start : each.stop]) for each in stretches]
 
     def _span(self, stretch: Stretch) -> tuple[int, int]:
         return self._edges[stretch.start], self._edges[stretch.stop]
@@ -128,29 +139,13 @@ def _stretches(ratios: Floats) -> list[Stretch]:
     return merged
 
 
-def rolled(
-    windows: Windows, name: str, contest: Contest, result: ContestResult
-) -> tuple[Rolling | None, list[str]]:
-    """The windows and segments of the text of this `name`, and any warning."""
-    if len(windows.texts) < _FEWEST_WINDOWS:
-        return None, [f"{name} is too short to follow in windows of {windows.size} words."]
-    if ranker := contest.ranker(result.aside):
-        rolling = windows.among(ranker, contest, result.aside)
-        untested = rolling.joints and not result.rounds[result.aside].validation
-        return rolling, [_SINGLE_WORKS] * bool(untested)
-    if not contest.weighers:
-        return None, []
-    ((author, weigher),) = contest.weighers.items()
-
-    def weigh(text: str) -> Weight:
-        window = Side.questioned(text, contest.populations.word_list)
-        return weigher.weigh(window, contest.sides[author], result.aside)
-
-    return windows.against_others(author, weigh), []
+def _likeness(score: float) -> float:
+    """A score on the scale from 0 to 1, where 0.5 favours nobody."""
+    return round(float(np.clip((1 + score) / 2, 0, 1)), 4)
 
 
 def _lead(ranking: Ranking, hand: int) -> float | None:
     if ranking.validation is None:
         return None
-    behind = leads(ranking.slope * ranking.scores).clip(max=ranking.validation.bound)
+    behind = (ranking.odds.max() - ranking.odds).clip(max=ranking.validation.bound)
     return round(float(np.delete(behind, hand).min() - behind[hand]), 4)

@@ -49,7 +49,8 @@ def is_old(text: str, lexicon: Lexicon) -> bool:
     """Whether the text is spelt by another system than the lexicon's."""
     words = _WORD.findall(text[:SAMPLE])
     # Among lower-case words, those in capitals are abbreviations.
-    counts = _counts([word for word in words if word[1:] == word[1:].lower()], lexicon)
+    plain = [word for word in words if word.islower() or word[1:] == word[1:].lower()]
+    counts = _counts(plain, lexicon)
     left_over, explained = _system(counts, lexicon)
     touched = sum(counts[word] for word in explained)
     widespread = len(explained) > 1 and touched >= TOUCHED * len(words)
@@ -82,7 +83,8 @@ def _stem(word: str, lexicon: Lexicon) -> str:
 
 
 def _counts(words: list[str], lexicon: Lexicon) -> Counter[str]:
-    return Counter(_stem(word, lexicon).casefold() for word in words)
+    stems = [_stem(word, lexicon) if "'" in word else word for word in words]
+    return Counter(map(str.casefold, stems))
 
 
 def _system(counts: Counter[str], lexicon: Lexicon) -> tuple[dict[_Edit, float], dict[str, str]]:
@@ -90,9 +92,9 @@ def _system(counts: Counter[str], lexicon: Lexicon) -> tuple[dict[_Edit, float],
     by_edit = defaultdict[_Edit, dict[str, _Variant]](dict)
     for word, count in counts.items():
         for variant in _variants(word, lexicon):
-            if counts[variant.usual] < count and not _is_haste(word, variant.usual):
+            if counts.get(variant.usual, 0) < count and not _is_haste(word, variant.usual):
                 by_edit[variant.edit][word] = variant
-    listed = "".join(f" {word} " for word in counts if word in lexicon.ranks)
+    listed = "".join([f" {word} " for word in filter(lexicon.ranks.__contains__, counts)])
     evidence = {}
     for edit, variants in by_edit.items():
         if edit.alike or len(variants) > 1:
@@ -153,6 +155,7 @@ def _variants(word: str, lexicon: Lexicon) -> list[_Variant]:
     return variants
 
 
+@lru_cache(maxsize=2**12)
 def sound_alike(old: str, new: str) -> bool:
     """Whether the two differ by an accent, a silent h or a kindred letter."""
     old, new = _bare(old), _bare(new)

@@ -1,7 +1,5 @@
 """Short templates, such as those that an app fills in for everyone who uses it."""
 
-import numpy as np
-
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Tokens
 from whosehand.features.text import Text
@@ -23,7 +21,6 @@ class Templates:
 
         They are too short to be cut as formulas, and may as well be two strangers' as one writer's.
         """
-        if not len(self._keys):
-            return 0.0
         keys, times, length = questioned._phrases
-        return float(times[np.isin(keys, self._keys)].sum() / max(length, 1))
+        firsts, stops = keys.searchsorted(self._keys), keys.searchsorted(self._keys, "right")
+        return sum(times.take(firsts[firsts < stops]).tolist()) / max(length, 1)

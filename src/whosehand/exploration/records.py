@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from whosehand.features.arrays import Floats, Integers
-from whosehand.tabular import Record, Table, Tabular
+from whosehand.tabular import Record, Table, Tabular, plain
 
 Measure = Literal["style", "burrows", "cosine", "eder", "minmax"]
 Linkage = Literal["average", "ward", "ward2", "complete", "single"]
@@ -251,3 +251,56 @@ class Exploration(Tabular):
                 own_rank=at.own_rank,
                 astray=at.is_astray,
             )
+
+
+class ClassifiedWork(Record):
+    """`predicted` is the first choice when the work is left out. `rank` is its author's place."""
+
+    work: str
+    author: str
+    words: int
+    predicted: str
+    rank: int
+    lead: float
+    """By how much the first choice's score passes the second's."""
+
+
+class AuthorResult(Record):
+    """`precision` is None where no work was given to the author."""
+
+    author: str
+    works: int
+    right: int
+    precision: float | None
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True)
+class Classification(Tabular):
+    """`confusion` counts the works of each true author by whom they were given to.
+
+    `chance` is the accuracy of always naming the author with the most works. `untested` authors
+    have a single work: they are rivals to the others, and are in neither measure.
+    """
+
+    accuracy: float
+    macro_f1: float
+    chance: float
+    authors: Table[AuthorResult]
+    works: Table[ClassifiedWork]
+    confusion: Mapping[str, Mapping[str, int]]
+    untested: Sequence[str]
+    warnings: Sequence[str]
+
+    @property
+    def astray(self) -> Table[ClassifiedWork]:
+        """The works that went to another author, the furthest astray first."""
+        wrong = (work for work in self.works if work.predicted != work.author)
+        return Table(sorted(wrong, key=lambda work: (-work.rank, -work.lead)))
+
+    def __iter__(self) -> Iterator[Mapping[str, Any]]:
+        return iter(self.works)
+
+    def as_json(self) -> Any:
+        return plain(vars(self) | {"astray": self.astray})

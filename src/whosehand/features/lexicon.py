@@ -23,15 +23,20 @@ class Lexicon:
         Dropping a letter may make any listed word. Putting one in, for none, one or two of the
         word's own, must make one of the commonest.
         """
-        ranks, gaps = self.ranks, self._gaps
+        ranks, gaps, heads = self.ranks, self._gaps, self._heads
         for start in range(len(word) + 1):
             head, tail = word[:start], word[start:]
             if tail and head + tail[1:] in ranks:
                 yield start, start + 1, ""
-            for width in range(min(2, len(tail)) + 1):
+            for width in range(min(2, len(tail)) + 1) if head in heads else ():
                 for letter in gaps.get(f"{head} {tail[width:]}", ""):
                     if letter not in tail[:width]:
                         yield start, start + width, letter
+
+    @cached_property
+    def _heads(self) -> set[str]:
+        """What can stand before a gap. Most of a long word need not be tried."""
+        return {word[:at] for word in self.words[:COMMONEST] for at in range(len(word))}
 
     @cached_property
     def _gaps(self) -> dict[str, str]:

@@ -18,7 +18,7 @@ _MARKS = {1: "‹word›", 2: "‹Word›", 3: "‹number›"}
 def topical(text: Text, kept: Vocabulary) -> Flags:
     """For each token, whether it is a word or number outside the kept ones."""
     wordlike = text.has(LETTER | DIGIT).take(text.tokens.starts)
-    return wordlike & ~kept.contains(unigram_keys(text.caseless(text.tokens)))
+    return wordlike & ~kept.contains(unigram_keys(text.token_ids))
 
 
 class Masked(Stream, frozen=True):
@@ -35,7 +35,7 @@ class Masked(Stream, frozen=True):
         def spell(index: int) -> str:
             return _MARKS[int(marks[index])] if hidden[index] else cut(text, spans, index).lower()
 
-        return Symbols(np.where(hidden, marks, text.caseless(spans)), spans, spell)
+        return Symbols(np.where(hidden, marks, text.token_ids), spans, spell)
 
 
 class Skeleton(Stream, frozen=True):

@@ -110,10 +110,11 @@ class Tokens(Stream, frozen=True):
     joinable: ClassVar[bool] = True
 
     def read(self, text: Text) -> Symbols:
-        spans = text.tokens
+        spans, ids = text.tokens, text.token_ids
         if not self.marks:
-            spans = spans.where(text.has(LETTER | DIGIT).take(spans.starts))
-        return Symbols(text.caseless(spans), spans, lambda index: cut(text, spans, index).lower())
+            wordlike = text.has(LETTER | DIGIT).take(spans.starts)
+            spans, ids = spans.where(wordlike), ids[wordlike]
+        return Symbols(ids, spans, lambda index: cut(text, spans, index).lower())
 
 
 class FunctionWords(Stream, frozen=True):

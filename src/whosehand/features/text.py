@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from whosehand.features.arrays import Flags, Integers
+from whosehand.features.arrays import Flags, Integers, Keys
 from whosehand.features.folding import fold
 from whosehand.features.spans import SpanHasher, Spans, runs
 from whosehand.features.tagging import Tagger, Tags
@@ -103,3 +103,8 @@ class Text:
     @cached_property
     def caseless(self) -> SpanHasher:
         return SpanHasher(self.lower_codes)
+
+    @cached_property
+    def token_ids(self) -> Keys:
+        """Each token's hash, whatever its case."""
+        return self.caseless(self.tokens)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from whosehand.casework.rank_records import Classification
+from whosehand.exploration.records import Classification
 from whosehand.reports.cells import Row
 from whosehand.reports.tables import show, show_one, tell
 

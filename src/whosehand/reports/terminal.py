@@ -1,13 +1,14 @@
-"""Rich tables that fit the terminal. Text folds; figures that find no room go to a second table."""
+"""Tables that fit the terminal. Text folds; figures that find no room go to a second table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
-from rich import box
 from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table
+from rich.segment import Segment, Segments
+from rich.style import Style
 from rich.text import Text
 
 from whosehand.reports.cells import Row, holds_figures, readable
@@ -17,10 +18,15 @@ GAP = 2
 NARROWEST_TEXT = 16
 
 
+class _Cell(NamedTuple):
+    text: str
+    style: str
+
+
 @dataclass
 class _Column:
     heading: str
-    cells: list[Text]
+    cells: list[_Cell]
     figures: bool
     width: int
 
@@ -46,7 +52,7 @@ def draw(
     for number, part in enumerate(_parts(laid_out, console.width)):
         if number:
             console.print()
-        console.print(_table(part, console.width, headings), crop=False)
+        console.print(Segments(_table(part, console, headings)), crop=False)
     for note in notes:
         console.print(Text(printable(note)))
 
@@ -54,13 +60,13 @@ def draw(
 def _column(rows: Sequence[Row], name: str, styles: Mapping[tuple[int, str], str]) -> _Column:
     heading = printable(name)
     cells = [
-        Text(printable(readable(row.get(name))), style=styles.get((number, name), ""))
+        _Cell(printable(readable(row.get(name))), styles.get((number, name), ""))
         for number, row in enumerate(rows)
     ]
     figures = holds_figures(rows, name)
     # A heading of several words folds rather than widen its column of figures.
     heading_lines = heading.split() if figures else [heading]
-    width = max(1, *map(cell_len, heading_lines), *(cell.cell_len for cell in cells))
+    width = max(1, *map(cell_len, heading_lines), *(cell_len(cell.text) for cell in cells))
     return _Column(heading, cells, figures, width)
 
 
@@ -76,7 +82,7 @@ def _parts(columns: list[_Column], room: int) -> list[list[_Column]]:
     return parts
 
 
-def _table(columns: list[_Column], room: int, headings: bool) -> Table:
+def _widths(columns: list[_Column], room: int) -> list[int]:
     widths = [min(column.width, max(room, column.least)) for column in columns]
     gaps = GAP * (len(columns) - 1)
     while sum(widths) + gaps > room:
@@ -84,21 +90,38 @@ def _table(columns: list[_Column], room: int, headings: bool) -> Table:
         if not foldable:
             break
         widths[max(foldable, key=widths.__getitem__)] -= 1
-    table = Table(
-        box=box.SIMPLE_HEAD,
-        show_header=headings,
-        show_edge=False,
-        pad_edge=False,
-        padding=(0, 1, 0, 0),
-        width=sum(widths) + gaps,
-    )
-    for column, width in zip(columns, widths, strict=True):
-        table.add_column(
-            Text(column.heading),
-            justify="right" if column.figures else "left",
-            overflow="fold",
-            width=width,
-        )
+    return widths
+
+
+def _table(columns: list[_Column], console: Console, headings: bool) -> Iterator[Segment]:
+    """Rich's own Table takes ten times as long, which shows where a case has a hundred."""
+    widths = _widths(columns, console.width)
+
+    def row(cells: Sequence[_Cell], at_foot: bool = False) -> Iterator[Segment]:
+        folded = [_lines(c.text, width, console) for c, width in zip(cells, widths, strict=True)]
+        height = max(map(len, folded))
+        for line in range(height):
+            for at, (cell, own) in enumerate(zip(cells, folded, strict=True)):
+                number = line - (height - len(own)) * at_foot
+                text = own[number] if 0 <= number < len(own) else ""
+                text = text.rstrip() if columns[at].figures else text
+                room = " " * (widths[at] - cell_len(text))
+                yield Segment(" " * GAP * (at > 0))
+                yield Segment(
+                    room + text if columns[at].figures else text + room,
+                    Style.parse(cell.style) if cell.style else None,
+                )
+            yield Segment.line()
+
+    if headings:
+        yield from row([_Cell(column.heading, "bold") for column in columns], at_foot=True)
+        rule = "-" if console.options.ascii_only else "─"
+        yield from (Segment(rule * (sum(widths) + GAP * (len(widths) - 1))), Segment.line())
     for cells in zip(*(column.cells for column in columns), strict=True):
-        table.add_row(*cells)
-    return table
+        yield from row(cells)
+
+
+def _lines(text: str, width: int, console: Console) -> list[str]:
+    if cell_len(text) <= width:
+        return [text]
+    return [line.plain for line in Text(text).wrap(console, width, overflow="fold")]

@@ -63,6 +63,10 @@ class Kernel:
         """Texts by members: the ridge weights that rebuild each text from the members."""
         return (to_members + _INTERCEPT) @ self.inverse
 
+    def left(self, among: Floats, to_members: Floats, weights: Floats) -> Floats:
+        """Texts by texts: the products of what these weights of the members do not rebuild."""
+        return among + _INTERCEPT - weights @ (to_members + _INTERCEPT).swapaxes(-1, -2)
+
     def downdate(self, left_out: Integers) -> Floats:
         """Without these members, the inverse is less by its columns for them times this."""
         rows = self.inverse.take(left_out, axis=-2)
@@ -82,8 +86,7 @@ class Kernel:
         weights = (weights - weights.take(barred, axis=-1) @ downdate).compress(allowed, axis=-1)
         lost = (self.inverse.take(barred, axis=-2) * downdate).sum(axis=-2)
         precisions = (self._precisions - lost).compress(allowed, axis=-1)[..., None, :]
-        explained = weights @ (to_members.compress(allowed, axis=-1) + _INTERCEPT).swapaxes(-1, -2)
-        left = among + _INTERCEPT - explained
+        left = self.left(among, to_members.compress(allowed, axis=-1), weights)
         variances = left.diagonal(axis1=-2, axis2=-1) + self.ridge
         return PartialCorrelations(
             _correlations(left, variances),

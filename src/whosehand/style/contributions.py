@@ -1,29 +1,26 @@
 """What each feature gave to a ratio.
 
-1. Every score is a sum over features, of products of the two texts' excesses.
-2. Nudging a score shows how much the calibration makes of it, in this very case.
-3. A feature's contribution is its part in each score, times that score's slope.
+1. Every score is a sum over features, of products of the two texts' excesses or remainders.
+2. Nudging a product shows how much the calibration makes of it, in this very case.
+3. A feature's contribution is its part in each product, times that product's slope.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.calibration.model import shipped
 from whosehand.calibration.network import PairScores, comparisons
-from whosehand.corpus.forms import Aspect
-from whosehand.features.arrays import Floats, Integers, Keys
-from whosehand.style.counting import KINDS, FeatureTable
-from whosehand.style.pair import BAND_OF_LEVEL, BANDS, own_products, roots_of
+from whosehand.features.arrays import Floats, Keys
+from whosehand.style.counting import KINDS, Columns, FeatureTable
+from whosehand.style.pair import BAND_OF_LEVEL, BANDS, in_metric, own_products, roots_of
+from whosehand.style.population import Population
 from whosehand.style.rates import expected_roots
 from whosehand.style.sides import Side
-from whosehand.style.weighing import Comparison, Weigher
-from whosehand.style.writers import Writers
+from whosehand.style.weighing import Comparison
 
-Passages = Sequence[FeatureTable]  # of one side
-
-_NUDGE = 1e-5  # of a group's size
+_NUDGE = 1e-5  # of a product's size
+_BETWEEN = [0, 1, 8]  # the products that are of both sides
 
 
 class Contributions(NamedTuple):
@@ -37,69 +34,83 @@ class Contributions(NamedTuple):
     keys: Keys
     effects: Floats
     likeness: Floats
-    comparison: Comparison
 
 
-def contributions(weigher: Weigher, questioned: Side, known: Side, aside: Aspect) -> Contributions:
-    compared = weigher.compare(questioned, known, aside)
-    aside, scores = compared.aside, (_mean(compared.at_large), _mean(compared.blended))
-    population, blend = weigher.populations.without(aside), weigher.blend(aside)
-    sides = [side.tables(aside, population.kept) for side in (questioned, known)]
-    features = _features([*sides[0], *sides[1]])
-    columns, kinds = population.find(features)
-    # For each metric that was learnt: eight products by vectors by its features.
-    learnt = [
-        _learnt(writers, blend.levels[at], sides) * np.float32(blend.shares[at])
-        for at, writers in enumerate(population.writers)
-        if blend
-    ]
-    vectors = sum((each.sum(axis=2, dtype=float) for each in learnt), np.zeros((8, 1)))
-    *of_groups, of_vectors = _slopes(*scores, vectors, bool(aside))
+class _Effects(NamedTuple):
+    """`parts` is products by `keys`. By kind, `absent` is what both sides' lacking others adds."""
 
-    effects, likeness = np.zeros((8, len(kinds))), np.zeros(KINDS)
-    usuals = population.at_large, blend and blend.usual
-    for usual, own, slopes in zip(usuals, scores, of_groups, strict=True):
-        if usual and own:
-            levels = usual.levels.take(columns)
-            products = _products(*(_excesses(side, features.keys, levels) for side in sides))
-            effects += products * slopes[:, kinds * BANDS + BAND_OF_LEVEL[levels]]
-            likeness += (own.products[0] * slopes)[:2].reshape(2, KINDS, BANDS).sum(axis=(0, 2))
-    for writers, places, products in zip(
-        population.writers, population.places, learnt, strict=True
-    ):
-        parts = np.einsum("prf,pr->pf", products, of_vectors)
-        effects += np.pad(parts, ((0, 0), (0, 1))).take(places.take(columns), axis=1)
-        own_kinds = writers.rates.kinds[writers.metric.columns]
-        likeness += np.bincount(own_kinds, parts[:2].sum(axis=0), KINDS)
-    sums = np.array([effects[:2].sum(axis=0), effects.sum(axis=0)])
-    return Contributions(features.keys, sums, likeness, compared)
+    keys: Keys
+    parts: Floats
+    absent: Floats | float = 0
 
 
-def _slopes(
-    at_large: PairScores | None, blended: PairScores | None, vectors: Floats, reduced: bool
-) -> list[Floats]:
-    """The ratio's, in both sets of products and in those of the learnt metrics' `vectors`."""
+def contributions(comparison: Comparison, known: Side) -> Contributions:
+    pieces = map(comparison.counted.pieces, (comparison.questioned, known))
+    halves = [own.table.merged(own.halves) for own in pieces]
+    keys, firsts = np.unique(np.concatenate([each.keys for each in halves]), return_index=True)
+    features = halves[0]._replace(
+        keys=keys, kinds=np.concatenate([t.kinds for t in halves])[firsts]
+    )
+    columns, effects = Columns(keys), np.zeros((2, len(keys) + 1))
+    found = *_of_pair(comparison, known, halves, features), *_of_remainders(comparison, known)
+    for own_keys, parts, _ in found:
+        between = parts[_BETWEEN[: len(parts) - 6]]
+        effects[:, columns.places(own_keys)] += [between.sum(axis=0), parts.sum(axis=0)]
+    likeness = np.bincount(features.kinds, effects[0, :-1], KINDS) + sum(e.absent for e in found)
+    return Contributions(keys, effects[:, :-1], likeness)
 
-    def slopes(products: Floats, at_large: PairScores | None, blended: PairScores | None) -> Floats:
-        ratios, steps = shipped()(at_large, blended, reduced).ratios.mean(axis=0), _steps(products)
-        rises = (ratios[1:] - ratios[0]).reshape(products.shape)
-        return np.asarray(rises / np.where(steps, steps, np.inf))
 
-    def nudged(scores: PairScores) -> PairScores:
-        products = _nudged(scores.products[0])
-        return PairScores(products, scores.facts.repeat(len(products), axis=0))
+def _of_remainders(comparison: Comparison, known: Side) -> Iterator[_Effects]:
+    """Of the panel's features, in the nine products."""
+    counted = comparison.counted
+    if counted.panel:
+        products, pieces = comparison.products(known), counted.pieces(comparison.questioned)
+        nudged = products + _NUDGE * np.eye(len(products) + 1, len(products), -1)
+        copies = [known] * len(nudged)
+        inputs = comparison.inputs(*copies, products=nudged)
+        ratios = comparison.calibration(comparison.alone_of(*copies), inputs)[0][:, 0]
+        parts = counted.panel.by_feature(pieces.table, pieces.halves, counted.sides.index(known))
+        slopes = (ratios[1:] - ratios[0])[:, None] / _NUDGE
+        yield _Effects(counted.panel.model.columns.keys, parts * slopes)
 
-    found: list[Floats] = [np.zeros(0)] * 3
-    if at_large:
-        found[0] = slopes(at_large.products[0], nudged(at_large), blended)
-    if blended:
-        found[1] = slopes(blended.products[0], at_large, nudged(blended))
+
+def _of_pair(
+    comparison: Comparison, known: Side, halves: Sequence[FeatureTable], features: FeatureTable
+) -> Iterator[_Effects]:
+    """The same for the eight products against the language at large, and in a background."""
+    counted, calibration = comparison.counted, comparison.calibration
+    alone = comparison.alone_of(known)
+    if not (comparison.pairs and alone):
+        return
+    inputs, population = comparison.inputs(known), counted.population
+    higher = alone._replace(ratios=alone.ratios.astype(float) + 100 * _NUDGE)
+    before, after = (calibration(each, inputs)[0][0, 0] for each in (alone, higher))
+    share = (after - before) / (100 * _NUDGE)
+    products, facts = (each[counted.sides.index(known)].astype(float) for each in comparison.pairs)
+
+    def slopes(of: Floats, scores: PairScores) -> Floats:
+        ratios = calibration.networks(scores, bool(counted.aside)).ratios.mean(axis=0)
+        rises, steps = (ratios[1:] - ratios[0]).reshape(of.shape), _steps(of)
+        return np.asarray(share * rises / np.where(steps, steps, np.inf))
+
+    nudged, (levels, kinds) = _nudged(products), population.usual.find(features)
+    by_group = slopes(products, PairScores(nudged, np.tile(facts, (len(nudged), 1))))
+    counts = Columns(features.keys).dense(halves).reshape(2, 2, -1)
+    roots = (roots_of(own, table.lengths) for own, table in zip(counts, halves, strict=True))
+    one, other = (own - expected_roots(lengths).take(levels, axis=1) for own, lengths in roots)
+    groups = kinds * BANDS + BAND_OF_LEVEL[levels]
+    parts = _products((one, one), (other, other)) * by_group[:, groups]
+    whole = (products * by_group)[:2].reshape(2, KINDS, BANDS).sum(axis=(0, 2))
+    yield _Effects(features.keys, parts, whole - np.bincount(kinds, parts[:2].sum(axis=0), KINDS))
+
+    if writers := population.writers(counted.aside):
+        learnt = _learnt(halves, population)
+        vectors = learnt.sum(axis=2, dtype=float)
         # The comparisons of the vectors are the last of the facts.
         last = np.array([comparisons(each).ravel() for each in _nudged(vectors)])
-        moved = PairScores._make(each.repeat(len(last), axis=0) for each in blended)
+        moved = PairScores(np.tile(products, (len(last), 1, 1)), np.tile(facts, (len(last), 1)))
         moved.facts[:, -last.shape[1] :] += last - last[0]
-        found[2] = slopes(vectors, at_large, moved)
-    return found
+        yield _Effects(writers.keys, np.einsum("prf,pr->pf", learnt, slopes(vectors, moved)))
 
 
 def _steps(products: Floats) -> Floats:
@@ -115,55 +126,33 @@ def _nudged(products: Floats) -> Floats:
     return each
 
 
-def _mean(scores: PairScores | None) -> PairScores | None:
-    """Of the pairs of passages, as one comparison."""
-    return scores and PairScores._make(each.mean(0, float, keepdims=True) for each in scores)
+def _learnt(halves: Sequence[FeatureTable], population: Population) -> Floats:
+    """Eight products by the metric's vectors by its features."""
+    assert population.background
+    metric = population.background.metric
 
-
-def _features(tables: Passages) -> FeatureTable:
-    """A table of all their features, of which only the keys and kinds count."""
-    keys, firsts = np.unique(np.concatenate([each.keys for each in tables]), return_index=True)
-    return tables[0]._replace(keys=keys, kinds=np.concatenate([t.kinds for t in tables])[firsts])
-
-
-def _excesses(side: Passages, keys: Keys, levels: Integers) -> Iterator[tuple[Floats, Floats]]:
-    for roots, lengths in (roots_of(table, keys) for table in side):
-        roots -= expected_roots(lengths).take(levels, axis=1)
-        yield roots, roots
-
-
-def _learnt(writers: Writers, levels: Integers, sides: Sequence[Passages]) -> Floats:
-    metric, keys = writers.metric, writers.rates.keys[writers.metric.columns]
-
-    def read(table: FeatureTable) -> tuple[Floats, Floats]:
+    def factors(table: FeatureTable) -> tuple[Floats, Floats]:
         """Damped, projected and undamped. The projection is spread back over its features."""
-        *parts, projected, weighted = metric.vectors(
-            metric.weighted(*roots_of(table, keys), levels)
-        )
-        damped = np.hstack(parts)
-        back = projected @ metric.projection
+        *parts, projected, weighted = in_metric(table, population)[1]
+        damped, back = np.hstack(parts), projected @ metric.projection
         return np.stack([damped, damped, weighted], 1), np.stack([damped, back, weighted], 1)
 
-    products = _products(*(map(read, side) for side in sides))
-    part_of = metric.edges[1:].searchsorted(np.arange(len(keys)), "right")
+    products = _products(*map(factors, halves))
+    part_of = metric.edges[1:].searchsorted(np.arange(len(metric.columns)), "right")
     in_part = part_of == np.arange(len(metric.edges) - 1)[:, None]
     return np.concatenate([products[:, :1] * in_part, products[:, 1:]], axis=1)
 
 
-def _products(*sides: Iterable[tuple[Floats, Floats]]) -> Floats:
-    """The eight products, feature by feature, as means over the passages.
+def _products(*sides: tuple[Floats, Floats]) -> Floats:
+    """The eight products, feature by feature.
 
-    A passage comes as two factors, each with a row for the whole and one for each part.
+    A side comes as two factors, each with a row for the whole and one for each half.
     """
-    means = []
-    for passages in sides:
-        total, number = np.zeros(1, np.float32), 0
-        for one, other in passages:
-            parts, others = one[1:].mean(axis=0), other[1:].mean(axis=0)
-            squares = one[0] * other[0], parts * others, (one[1:] * other[1:]).mean(axis=0)
-            own = own_products(*squares, len(one) - 1)
-            total, number = total + np.array([one[0], parts, other[0], others, *own]), number + 1
-        means.append(total / number)
-    questioned, known = means
+    found = []
+    for one, other in sides:
+        half, others = one[1:].mean(axis=0), other[1:].mean(axis=0)
+        own = own_products(one[0] * other[0], half * others, (one[1:] * other[1:]).mean(axis=0))
+        found.append(np.array([one[0], half, other[0], others, *own]))
+    questioned, known = found
     between = (questioned[:2] * known[2:4] + questioned[2:4] * known[:2]) / 2
     return np.concatenate([between, questioned[4:], known[4:]])

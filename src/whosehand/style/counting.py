@@ -93,6 +93,29 @@ class FeatureTable(NamedTuple):
         return matrix[:, :width]
 
 
+class Columns:
+    """Some features, in any order, by which many tables are to be laid out."""
+
+    def __init__(self, keys: Keys) -> None:
+        self.keys, self._order = keys, np.append(keys.argsort(), len(keys)).astype(np.int32)
+        self._vocabulary = Vocabulary(keys[self._order[:-1]])
+
+    def places(self, keys: Keys) -> Integers:
+        """Each key's column, or the one after the last."""
+        columns, found = self._vocabulary.find(keys)
+        return self._order.take(np.where(found, columns, len(self.keys)))
+
+    def dense(self, tables: Sequence[FeatureTable]) -> Floats:
+        """All the tables' texts by these features."""
+        edges = np.cumsum([0, *(len(table.lengths) for table in tables)])
+        matrix = np.zeros((edges[-1], len(self.keys) + 1), np.float32)
+        for first, table in zip(edges, tables, strict=False):
+            cells = table.rows * np.intp(matrix.shape[1])  # one flat index is quicker than two
+            cells += self.places(table.keys).take(table.columns)
+            matrix[first:].ravel()[cells] = table.counts
+        return matrix[:, :-1]
+
+
 def count(texts: Sequence[str], kept: Vocabulary) -> FeatureTable:
     """Of up to 65,536 folded texts. `kept` are the words that masking leaves."""
     bundle, found = Bundle([_DIGIT.sub("0", text) for text in texts]), []

@@ -96,11 +96,9 @@ class Metric:
 
     def vectors(self, weighted: Floats) -> list[Floats]:
         """Texts by features, five times: the three parts, the projection, and all undamped."""
-        damped = [
-            weighted[:, part] - weighted[:, part] @ self.damping[:, part].T @ self.damping[:, part]
-            for part in self._parts()
-        ]
-        return [*damped, np.hstack(damped) @ self.projection.T, weighted]
+        parts = ((weighted[:, part], self.damping[:, part]) for part in self._parts())
+        damped = [rows - _along(rows, damping) @ damping for rows, damping in parts]
+        return [*damped, _along(np.hstack(damped), self.projection), weighted]
 
     def _parts(self) -> list[slice]:
         return [slice(*span) for span in pairwise(self.edges.tolist())]
@@ -121,6 +119,14 @@ def leading_directions(rows: Floats, number: int) -> Floats:
     variances, vectors = np.linalg.eigh((rows @ rows.T).astype(float))
     scaled = vectors[:, -number:] / np.sqrt(variances[-number:].clip(min=1e-9))
     return np.asarray(scaled.T.astype(np.float32) @ rows)
+
+
+def _along(rows: Floats, directions: Floats) -> Floats:
+    """Rows by directions. For a text and its halves, dot products beat a matrix product."""
+    products: Floats = (
+        rows @ directions.T if rows[3:].size else np.vecdot(directions[:, None], rows).T
+    )
+    return products
 
 
 def _chance(rates: Rates, columns: Integers) -> Floats:

@@ -1,108 +1,114 @@
-"""How usual each feature is: in the language at large, and among writers like those of a case."""
+"""How usual each feature is: in a language at large, and in the genres of a background."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self
+from functools import cached_property
 
 import numpy as np
 
-from whosehand.features.arrays import Floats, Integers
+from whosehand.corpus.forms import Aspect
+from whosehand.features.arrays import Floats, Integers, Keys
+from whosehand.features.function_words import LOWER_CASE_WORDS
+from whosehand.features.tables import Bundle
 from whosehand.features.vocabulary import Vocabulary
-from whosehand.style.counting import KINDS, FeatureTable
-from whosehand.style.rates import LEVELS, Rates, levels_of
-from whosehand.style.word_lists import WordList
-from whosehand.style.writers import Writers
+from whosehand.style.counting import KINDS, Columns, FeatureTable
+from whosehand.style.rates import LEVEL_RATES, LEVELS, Rates, levels_of
+from whosehand.style.word_lists import KEPT_WORDS, word_list
+from whosehand.style.writers import Authors, Writers, passages_of
 
-_COMMON = 2e-4  # a blend is fitted on the features that reach this rate in some genre
-_STEPS = 30
-
-
-class Usual(NamedTuple):
-    """Each feature's level of rate, and lastly 0. `numbers` counts them, kinds by levels."""
-
-    levels: Integers
-    numbers: Floats
-
-    @classmethod
-    def of(cls, rates: Floats, kinds: Integers) -> Self:
-        levels = levels_of(rates)
-        numbers = np.bincount(kinds * LEVELS + levels, minlength=KINDS * LEVELS)
-        return cls(np.append(levels, np.uint8(0)), numbers.reshape(KINDS, LEVELS).astype(float))
+_COMMON = 1e-3  # a blend is fitted on the features that reach this rate in some genre
+_STEPS = 20
+_MOST_SAMPLED, _SAMPLE = 200, 12  # authors, and passages by each, that show the common words
 
 
-class Blend(NamedTuple):
-    """The mixture of genres that fits some texts best.
+class Usual:
+    """One rate for each feature, rounded to a level. `numbers` counts them, kinds by levels."""
 
-    `shares` has the weight of each of the population's writers beside the others, and `levels`
-    their metrics' own rates. `facts` describe the mixture to the calibration.
-    """
+    def __init__(self, rates: Rates) -> None:
+        self._vocabulary, self._kinds = Vocabulary(rates.keys), rates.kinds
+        self._levels = levels_of(rates.values.mean(axis=0))
+        numbers = np.bincount(rates.kinds * LEVELS + self._levels, minlength=KINDS * LEVELS)
+        self.numbers = numbers.reshape(KINDS, LEVELS).astype(float)
 
-    usual: Usual
-    shares: Floats
-    levels: Sequence[Integers]
-    facts: Floats
+    def levels(self, keys: Keys) -> Integers:
+        """0 for a feature that is not listed."""
+        columns, found = self._vocabulary.find(keys)
+        return np.asarray(self._levels.take(columns, mode="clip") * found)
+
+    def find(self, table: FeatureTable) -> tuple[Integers, Integers]:
+        """Each feature's level and kind."""
+        columns, found = self._vocabulary.find(table.keys)
+        kinds = np.where(found, self._kinds.take(columns, mode="clip"), table.kinds)
+        return self._levels.take(columns, mode="clip") * found, kinds
 
 
 class Population:
-    """A word list, some writers, or both. Without a list, the first writers' kept words serve."""
+    """A language's word list and a background, either or both of which may be missing."""
 
-    def __init__(self, word_list: WordList | None, writers: Sequence[Writers]) -> None:
-        sources: list[WordList | Writers] = [*([word_list] if word_list else []), *writers]
-        self.kept, self.writers = sources[0].kept, writers
-        self.rates = Rates.stacked([each.rates for each in sources])
-        self._vocabulary, values = Vocabulary(self.rates.keys), self.rates.values
-        self.at_large = Usual.of(values[0], self.rates.kinds) if word_list else None
-        for genre in values[1:] if word_list else ():
-            # What a genre does not list is no commoner there than the rarer things that it does.
-            rare = np.quantile(genre[genre > 0][::16], 0.1) / 2
-            np.copyto(genre, np.minimum(values[0], rare), where=genre == 0)
-        self._common = np.flatnonzero(values.max(axis=0) > _COMMON)
-        # For each of the writers, each feature's place in their metric, or the place after it.
-        self.places = []
-        for each in writers:
-            own = self._vocabulary.find(each.rates.keys[each.metric.columns])[0]
-            self.places.append(np.full(len(self._vocabulary) + 1, len(own), np.int32))
-            self.places[-1][own] = np.arange(len(own))
+    def __init__(self, language: str, background: Writers | None) -> None:
+        self.language, self.word_list, self.background = language, word_list(language), background
+        self._first = self.word_list or background
 
-    def find(self, table: FeatureTable) -> tuple[Integers, Integers]:
-        """Each feature's column, or the one after the last; and its kind."""
-        columns, found = self._vocabulary.find(table.keys)
-        kinds = np.where(found, self.rates.kinds.take(columns, mode="clip"), table.kinds)
-        return np.where(found, columns, len(self._vocabulary)), kinds
+    def __bool__(self) -> bool:
+        return self._first is not None
 
-    def blend(self, tables: Iterable[FeatureTable]) -> Blend | None:
-        """None if there is only a word list."""
-        if not self.writers:
-            return None
-        shares = self._shares(tables)
-        of_genres = shares[bool(self.at_large) :] + 1e-6
-        edges = np.cumsum([len(each.facts) for each in self.writers[:-1]], dtype=int)
-        by_writers = np.split(of_genres / of_genres.sum(), edges)
-        levels = [
-            levels_of(own @ each.rates.values[:, each.metric.columns] / own.sum())
-            for each, own in zip(self.writers, by_writers, strict=True)
-        ]
-        facts = np.vstack([each.facts for each in self.writers])
-        known = np.isfinite(facts) * of_genres[:, None]
-        with np.errstate(invalid="ignore"):
-            means = (np.nan_to_num(facts) * known).sum(axis=0) / known.sum(axis=0)
-        return Blend(
-            Usual.of(shares @ self.rates.values, self.rates.kinds),
-            np.array([own.sum() for own in by_writers]),
-            levels,
-            np.array([bool(self.at_large), of_genres.sum(), of_genres.max(), *means]),
-        )
+    def kept(self, authors: Authors) -> Vocabulary:
+        """The words that masking leaves. The authors show them if nothing else does."""
+        return self._first.kept if self._first else common_words(authors)
 
-    def _shares(self, tables: Iterable[FeatureTable]) -> Floats:
-        """Each genre's, by maximum likelihood for Poisson counts, in multiplicative steps."""
-        counts = np.zeros(len(self._vocabulary) + 1, np.float32)
-        for table in tables:
-            counts[self.find(table)[0]] += table.totals()
-        counts = counts[self._common]
-        rates = self.rates.values[:, self._common]
-        totals, rates, counts = rates.sum(axis=1), rates[:, counts > 0] + 1e-6, counts[counts > 0]
-        shares = np.full(len(rates), 1 / len(rates), np.float32)
-        for _ in range(_STEPS if len(counts) else 0):
+    @cached_property
+    def usual(self) -> Usual:
+        """Without a word list, the background's mean rates serve."""
+        assert self._first
+        return Usual(self._first.rates)
+
+    def writers(self, aside: Aspect) -> Writers | None:
+        """A background was learnt from whole texts, so with anything aside it is a last resort."""
+        return None if aside and self.word_list else self.background
+
+    @cached_property
+    def columns(self) -> Columns:
+        """The features of the background's metric."""
+        assert self.background
+        return Columns(self.background.keys)
+
+    def blend(self, counts: Floats) -> Floats:
+        """The mixture of genres that fits a text's counts in the `columns`, with the usual last.
+
+        The fit is by maximum likelihood for Poisson counts, in multiplicative steps.
+        """
+        common, rates, totals = self._common
+        counts = counts[common] + 1e-9
+        # A feature that the text lacks tells only through the totals.
+        met = np.flatnonzero(counts >= min(counts.max(initial=0), 1))
+        counts, rates = counts.take(met), rates.take(met, axis=1)
+        shares = np.full(len(rates), 1 / len(rates))
+        for _ in range(_STEPS):
             gains = rates @ (counts / (shares @ rates)) / totals
             shares = shares * np.square(gains / gains.max()) + 1e-9
             shares /= shares.sum()
         return shares
+
+    @cached_property
+    def _common(self) -> tuple[Integers, Floats, Floats]:
+        assert self.background
+        usual = LEVEL_RATES[self.usual.levels(self.background.keys)]
+        rates = np.vstack([self.background.genres, usual])
+        common = np.flatnonzero(rates.max(axis=0) > _COMMON)
+        rates = rates.take(common, axis=1).astype(float) + 1e-6
+        return common, rates, rates.sum(axis=1)
+
+
+def common_words(authors: Authors) -> Vocabulary:
+    """The function words of a language that has no list, as the most passages hold them.
+
+    Over half the authors must use one, and in lower case, lest a name be kept.
+    """
+    some = authors[:: 1 + len(authors) // _MOST_SAMPLED]
+    cuts = [[text for _, text in passages_of(works, _SAMPLE)] for works in some]
+    passages = Bundle([text for own in cuts for text in own]).ngrams(LOWER_CASE_WORDS)
+    outputs = (
+        " ".join(word for word in " ".join(own).split() if word == word.lower()) for own in cuts
+    )
+    users = Bundle(list(outputs)).ngrams(LOWER_CASE_WORDS).document_frequencies()
+    keys, frequencies, _ = passages.document_frequencies()
+    shared = Vocabulary(users.keys[2 * users.values > len(some)]).contains(keys)
+    return Vocabulary.heaviest(keys[shared], frequencies[shared], KEPT_WORDS)

@@ -8,20 +8,27 @@ import numpy as np
 
 from whosehand.features.arrays import Floats, Integers, Keys
 from whosehand.features.counts import KEY_BITS, run_starts
+from whosehand.features.vocabulary import Vocabulary
 from whosehand.style.counting import SPARE_BITS
 
 _LIFT = np.uint64(64 - KEY_BITS)
 _PLACE_BITS = _LIFT + SPARE_BITS
 _WORTH_INDEXING = 4  # so many plain searches take about as long as making the index
+_COMMON = 0.25  # of the texts: a feature that so many have is quicker to read from a full table
 
 
 class _Index(NamedTuple):
-    """`edges` part the entries of the distinct `keys`. An entry has a text, and its values."""
+    """`edges` part the entries of the distinct `keys`. An entry has a text, and its values.
+
+    The `common` features are in a `table` too, which is features by rows by texts.
+    """
 
     keys: Keys
     edges: Integers
     texts: Integers
     values: Floats
+    common: Vocabulary
+    table: Floats
 
 
 class Postings:
@@ -33,7 +40,7 @@ class Postings:
     def products(self, keys: Keys, values: Floats, groups: Integers, width: int) -> Floats:
         """Texts by rows by `width` groups: the products with another text, summed in each group.
 
-        Either way the same numbers are added in the same order, so the sums are equal to the bit.
+        Either way the products are exact and are added as doubles, so the sums agree as singles.
         """
         self._searches += 1
         way = self._by_index if self._searches > _WORTH_INDEXING else self._text_by_text
@@ -48,6 +55,16 @@ class Postings:
         return sums
 
     def _by_index(self, keys: Keys, values: Floats, groups: Integers, width: int) -> Floats:
+        columns, is_common = self._index.common.find(keys)
+        common, rare = np.flatnonzero(is_common), np.flatnonzero(~is_common)
+        sums = self._by_entries(keys.take(rare), values.take(rare, axis=1), groups[rare], width)
+        common = common.take(groups.take(common).astype(np.uint16).argsort(kind="stable"))
+        both = self._index.table.take(columns.take(common), axis=0) * values.T[common, :, None]
+        present, starts = np.unique(groups.take(common), return_index=True)
+        sums[..., present] += np.add.reduceat(both, starts).T
+        return sums
+
+    def _by_entries(self, keys: Keys, values: Floats, groups: Integers, width: int) -> Floats:
         index, number = self._index, len(self._keys)
         shared, columns = _matches(keys, index.keys)
         stops = index.edges.take(columns + 1)
@@ -73,8 +90,16 @@ class Postings:
         packed >>= _PLACE_BITS
         edges = run_starts(packed)
         texts = np.repeat(np.arange(len(self._keys), dtype=np.int32), [*map(len, self._keys)])
-        values = np.hstack(self._values).take(order, axis=1)
-        return _Index(packed.take(edges[:-1]) << SPARE_BITS, edges, texts.take(order), values)
+        texts, values = texts.take(order), np.hstack(self._values).take(order, axis=1)
+        keys, sizes = packed.take(edges[:-1]) << SPARE_BITS, np.diff(edges)
+        common = sizes >= _COMMON * len(self._keys)
+        table = np.zeros((common.sum(), len(values), len(self._keys)), values.dtype)
+        entries = np.flatnonzero(common.repeat(sizes))
+        cells = np.arange(0, table.size, len(values) * len(self._keys)).repeat(sizes[common])
+        cells += texts.take(entries)
+        for row, own in enumerate(values):
+            table.ravel()[row * len(self._keys) :][cells] = own.take(entries)
+        return _Index(keys, edges, texts, values, Vocabulary(keys[common]), table)
 
 
 def _matches(keys: Keys, others: Keys) -> tuple[Integers, Integers]:

@@ -1,106 +1,129 @@
-"""One side of a comparison: what its form lacks, and its passages, each counted once."""
+"""One writer's texts: what their form lacks, their two halves, and their counted pieces."""
 
 from collections.abc import Sequence
 from functools import cached_property
-from math import ceil
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.corpus.cuts import cut
+from whosehand.corpus.cuts import passages, spread_over
 from whosehand.corpus.forms import Aspect, lacking, reduced
 from whosehand.corpus.templates import Templates
+from whosehand.features.arrays import Integers
+from whosehand.features.digests import text_digest
+from whosehand.features.sharing import even_share
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
-from whosehand.style.counting import FeatureTable
-from whosehand.style.pair import KNOWN_PARTS, QUESTIONED_PARTS, Profile, counted, profile
-from whosehand.style.population import Blend, Population
+from whosehand.style.counting import FeatureTable, count
 from whosehand.style.word_lists import WordList
 
-LONGEST_QUESTIONED, LONGEST_KNOWN = 2000, 3000  # words, in the calibration's trials
+MOST_WORDS = 50_000  # of a side, as in the calibration's trials
 
-_MOST_PASSAGES = 12
-_MOST_IN_CROWD = 2  # there, the ranking reads the rest
-_SLACK = 1.25
+_MOST_WORKS = 200  # that share those words, unless they are short
+_SMALLEST_HALF = 0.2  # of the words: one long text and two notes are more like one text than three
 _TELLING_SHARE = 0.25  # of a side's words: works that have more speak for the side
+_SAMPLE = 18_000  # characters, which show a form
+
+
+class Pieces(NamedTuple):
+    """A side's counts. For each of the `texts`: its `words`, and its half and work by number."""
+
+    texts: Sequence[str]
+    table: FeatureTable
+    words: Integers
+    halves: Integers
+    works: Integers
 
 
 class Side:
-    """Folded works by one hand. What is longer than a trial can be is weighed in passages."""
+    """Folded works by one hand. Where they are too long, passages from all over them count."""
 
     def __init__(
-        self, works: Sequence[str], word_list: WordList | None, longest: int, parts: int, most: int
+        self, works: Sequence[str], word_list: WordList | None, most: int = MOST_WORDS
     ) -> None:
-        self._works = [word_list.spelt(work) for work in works] if word_list else works
-        self._lexicon, self._parts = word_list.lexicon if word_list else None, parts
-        self.text, self._sizes = " ".join(self._works), np.array(list(map(count_words, works)))
-        self._passages = _passages(self.text, longest, parts if parts == KNOWN_PARTS else 1, most)
-        self.words = min(int(self._sizes.sum()), longest)
+        self._lexicon = word_list.lexicon if word_list else None
+        self.works = [word_list.spelt(work) for work in works] if word_list else list(works)
+        self.sizes = np.array([*map(count_words, self.works)])
+        if self.sizes.sum() > most:
+            share = max(even_share(self.sizes.tolist(), most), most // _MOST_WORKS)
+            taken = self.sizes.clip(max=share).cumsum().searchsorted(most) + 1
+            self.works = [spread_over(work, share) for work in self.works[:taken]]
+            self.sizes = np.array([*map(count_words, self.works)])
+        self.text, self.words = " ".join(self.works), int(self.sizes.sum())
+        self._halves, self.across_works = _halves(self.works, self.sizes)
+        self._pieces: dict[tuple[Aspect, Vocabulary, float, int], Pieces] = {}
         self._reduced: dict[tuple[str, Aspect], str] = {}
-        self._tables: dict[tuple[Aspect, Vocabulary], list[FeatureTable]] = {}
-        self._profiles: dict[Population, tuple[Blend | None, list[Profile]]] = {}
 
-    @classmethod
-    def questioned(cls, text: str, word_list: WordList | None) -> Self:
-        return cls([text], word_list, LONGEST_QUESTIONED, QUESTIONED_PARTS, _MOST_PASSAGES)
+    @cached_property
+    def digest(self) -> str:
+        return text_digest(self.text)
 
-    @classmethod
-    def known(
-        cls, works: Sequence[str], word_list: WordList | None, in_crowd: bool = False
-    ) -> Self:
-        """Each passage has parts from all over the works, which show how the hand varies."""
-        most = _MOST_IN_CROWD if in_crowd else _MOST_PASSAGES
-        return cls(works, word_list, LONGEST_KNOWN, KNOWN_PARTS, most)
+    @cached_property
+    def variety(self) -> float:
+        """The number of equal works that would vary as much as these do."""
+        return float(max(self.words, 1) ** 2 / max(self.sizes @ self.sizes, 1))
 
     @cached_property
     def lacking(self) -> Aspect:
         """What the whole cannot show, or a good share of its works."""
-        aside = lacking(self._passages[len(self._passages) // 2], self._lexicon)
-        by_work = [lacking(work[:5000], None) for work in self._works] if self._works[1:] else []
+        aside = lacking(self.text[max(len(self.text) - _SAMPLE, 0) // 2 :][:_SAMPLE], self._lexicon)
+        by_work = [lacking(work[:5000], None) for work in self.works] if self.works[1:] else []
         for aspect in Aspect:
-            words = sum(
-                size for size, own in zip(self._sizes, by_work, strict=False) if aspect in own
-            )
-            aside |= aspect if words > _TELLING_SHARE * self._sizes.sum() else aside
+            words = sum(n for n, own in zip(self.sizes, by_work, strict=False) if aspect in own)
+            aside |= aspect if words > _TELLING_SHARE * self.words else aside
         return aside
-
-    @property
-    def has_several_works(self) -> bool:
-        """One long text and two notes are more like one text than three."""
-        return bool(self._sizes.max() < (1 - _TELLING_SHARE / 2) * self._sizes.sum())
 
     @cached_property
     def templates(self) -> Templates:
         return Templates(self.text)
 
-    def reduced(self, text: str, aside: Aspect) -> str:
-        """One of its works or passages without these aspects. Respelling is slow, so it is kept."""
-        if (text, aside) not in self._reduced:
-            self._reduced[text, aside] = reduced(text, aside, self._lexicon)
-        return self._reduced[text, aside]
-
-    def tables(self, aside: Aspect, kept: Vocabulary) -> list[FeatureTable]:
-        if (aside, kept) not in self._tables:
-            texts = (self.reduced(text, aside) for text in self._passages)
-            self._tables[aside, kept] = [counted(text, self._parts, kept) for text in texts]
-        return self._tables[aside, kept]
-
-    def profiles(self, aside: Aspect, population: Population, blend: Blend | None) -> list[Profile]:
-        """`population` is the one for `aside`."""
-        if population not in self._profiles or self._profiles[population][0] is not blend:
-            tables = self.tables(aside, population.kept)
-            self._profiles[population] = blend, [profile(t, population, blend) for t in tables]
-        return self._profiles[population][1]
+    def pieces(self, aside: Aspect, kept: Vocabulary, size: float, fewest: int = 1) -> Pieces:
+        """Of about `size` words, without these aspects. Each half has the `fewest` or more."""
+        if (key := (aside, kept, size, fewest)) not in self._pieces:
+            texts, origins = list[str](), []
+            for half, works in enumerate(self._halves):
+                own = min(size, max(sum(map(count_words, works)) / fewest, 1))
+                for run in _runs(works, own):
+                    cut, work = passages(self._without(run, aside), own), len(texts)
+                    texts += cut
+                    origins += [(half, work)] * len(cut)
+            halves, firsts = np.array(origins).T
+            words, numbers = np.array([*map(count_words, texts)]), np.unique_inverse(firsts)[1]
+            self._pieces[key] = Pieces(texts, count(texts, kept), words, halves, numbers)
+        return self._pieces[key]
 
     def forget(self) -> None:
         """Let go of the counts, where sides are too many to keep them all."""
-        self._reduced, self._tables, self._profiles = {}, {}, {}
+        self._pieces, self._reduced = {}, {}
+
+    def _without(self, text: str, aside: Aspect) -> str:
+        """Respelling is slow, so it is kept."""
+        if aside and (text, aside) not in self._reduced:
+            self._reduced[text, aside] = reduced(text, aside, self._lexicon)
+        return self._reduced.get((text, aside), text)
 
 
-def _passages(text: str, size: int, parts: int, most: int) -> list[str]:
-    if (words := count_words(text)) <= _SLACK * size:
-        return [text]
-    number, part = min(ceil(words / size), most), size // parts
-    starts = np.linspace(0, words - part, number * parts).astype(int).tolist()
-    pieces = cut(text, [(start, start + part) for start in starts])
-    return [" ".join(pieces[first::number]) for first in range(number)]
+def _halves(works: Sequence[str], sizes: Integers) -> tuple[Sequence[Sequence[str]], bool]:
+    """No work lies in both, if that can be; and whether it could."""
+    halves, totals = (list[str](), list[str]()), [0, 0]
+    for at in np.argsort(-sizes, kind="stable"):
+        halves[smaller := int(totals[1] < totals[0])].append(works[at])
+        totals[smaller] += sizes[at]
+    if min(totals) >= _SMALLEST_HALF * sum(totals) > 0:
+        return halves, True
+    first, *second = passages(" ".join(works), max(sum(totals), 1) / 2)
+    return ([first], [" ".join(second)]), False
+
+
+def _runs(works: Sequence[str], size: float) -> list[str]:
+    """Short works in a row count as one."""
+    runs, words = list[list[str]](), 0
+    for work in works:
+        if not runs or words >= 0.7 * size:
+            runs.append([])
+            words = 0
+        runs[-1].append(work)
+        words += count_words(work)
+    if runs[1:] and words < 0.4 * size:
+        runs[-2:] = [runs[-2] + runs[-1]]
+    return list(map(" ".join, runs))

@@ -1,163 +1,279 @@
-"""The method by which a questioned text is weighed against known ones, in five steps.
+"""The one method by which a questioned text is weighed against a candidate's, in five steps.
 
 1. Set aside what either side's form cannot show, such as capitals.
-2. Count every feature of both sides, each in a few parts.
-3. Find how usual each feature is: in the language, and among the writers most like the known ones.
-4. Score how far both sides depart from the usual in the same ways, beside each one's own parts.
-5. Turn the scores into a likelihood ratio, by the one calibration.
+2. Count every feature of every writer's texts, in short pieces.
+3. Compare the two sides against the language at large. This ratio needs no other writer.
+4. Take away what the other writers account for, and set the likeness of what is left beside those
+   writers' own trials at the same lengths.
+5. Turn these scores into the likelihood ratio, by one logistic regression.
 """
 
-from collections.abc import Collection, Iterable, Sequence
-from functools import reduce
-from itertools import chain
-from operator import or_
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from whosehand.calibration.model import Calibrated, RatioCalibration, shipped
+from whosehand.calibration.logistic import sigmoid
+from whosehand.calibration.model import Alone, Calibration, shipped
 from whosehand.calibration.network import PairScores
+from whosehand.calibration.regression import MEMBERS, Inputs
 from whosehand.calibration.trials import Tested
-from whosehand.calibration.verdicts import DECISIVE, Decision, Reason, decide
+from whosehand.calibration.verdicts import DECISIVE, Reason
 from whosehand.corpus.forms import NOTHING, Aspect
-from whosehand.features.arrays import Flags
+from whosehand.features.arrays import Floats
+from whosehand.features.vocabulary import Vocabulary
 from whosehand.style import pair
-from whosehand.style.population import Blend
-from whosehand.style.populations import Populations
-from whosehand.style.sides import Side
+from whosehand.style.own_trials import OwnTrials, Questioned, questioned_texts, step
+from whosehand.style.panel import Panel, Texts
+from whosehand.style.population import Population
+from whosehand.style.sides import Pieces, Side
+
+MOST_WRITERS = 50  # in one panel
+FEWEST_ALONE = 3  # other writers, where there is neither a word list nor a background
+FEWEST_ON_TRIAL = 8  # other writers, for their trials to be given as ratios
 
 
-class Comparison(NamedTuple):
-    """Steps 1 to 4. Scores have a row for each pair of the two sides' passages."""
+class Standing(NamedTuple):
+    """Of writers who are the nearest in a crowd: how far each stands out in it, and its size."""
 
-    aside: Aspect
-    at_large: PairScores | None
-    blended: PairScores | None
-    words: tuple[int, int]
+    of_writers: Mapping[Side, float]
+    crowd: int
 
 
-class Weight(NamedTuple):
-    """How one questioned text bears on one candidate. `ratio` is log10, and not yet bounded.
+class Ratio(NamedTuple):
+    """How one questioned text bears on one candidate. `log10` is not yet bounded.
 
-    `likeness` is a bare cosine. `fitted` says whether the population has writers of their kind.
+    `likeness` is a bare cosine. `fitted` says whether the other writers are of the texts' kind.
     """
 
     likeness: float
-    ratio: float
+    log10: float
     spread: float
     fitted: bool
     doubts: Collection[Reason]
     aside: Aspect
     tested: Tested
-    known_words: int = 0
-
-    def decided(self, doubts: Iterable[Reason] = (), ceiling: float = np.inf) -> Decision:
-        return decide(self.ratio, self.spread, self.tested.bounds, {*self.doubts, *doubts}, ceiling)
 
 
 class Weigher:
-    """Some candidates' known texts, against which any questioned text is weighed by itself."""
+    """All the writers of a case. Any of them can be the candidate, and the rest are the others."""
 
-    def __init__(self, populations: Populations, known: Sequence[Side]) -> None:
-        self.populations, self.known = populations, known
-        self._blends: dict[Aspect, Blend | None] = {}
-        self._panels: dict[tuple[Aspect | Side, ...], pair.Panel] = {}
+    def __init__(
+        self,
+        population: Population,
+        writers: Sequence[Side],
+        standing: Standing | None = None,
+        calibration: Calibration | None = None,
+    ) -> None:
+        self.population, self.standing = population, standing
+        self.writers = sorted(writers, key=lambda side: side.digest)
+        self.calibration = calibration or shipped()
+        self.kept = population.kept([side.works for side in self.writers])
+        self._counted: dict[Aspect, Counted] = {}
+        self._latest: dict[Aspect, dict[Side, Comparison]] = {}
 
-    def weigh(self, questioned: Side, known: Side, aside: Aspect = NOTHING) -> Weight:
-        """`aside` is more to set aside, as when a rival candidate's texts lack it."""
-        return self.weigh_each(questioned, [known], aside)[0]
+    def weigh(self, questioned: Side, candidate: Side, aside: Aspect = NOTHING) -> Ratio | None:
+        """None if there is nothing to set the two against. `aside` is more to set aside."""
+        return self.weigh_each(questioned, [candidate], aside).get(candidate)
 
-    def weigh_each(self, questioned: Side, known: Sequence[Side], aside: Aspect) -> list[Weight]:
-        """Against several candidates, in what all of them can show."""
-        each = self.compare_each(questioned, known, aside)
-        return _calibrated_each(each, self.populations.language, shipped())
+    def weigh_each(
+        self, questioned: Side, candidates: Iterable[Side], aside: Aspect = NOTHING
+    ) -> dict[Side, Ratio]:
+        """Candidates of one form and length share their trials, and are weighed at once."""
+        alike, ratios = defaultdict(list), dict[Side, Ratio]()
+        for side in candidates:
+            form = aside | questioned.lacking | side.lacking  # step 1
+            alike[form, step(side.words)].append(side)
+        for (form, _), sides in alike.items():
+            comparison = self.compare(questioned, form)  # steps 2 and 3
+            alone = comparison.alone_of(*sides)
+            if alone or len(comparison.counted.sides) > FEWEST_ALONE:
+                inputs = comparison.inputs(*sides)  # step 4
+                figures, fits = self.calibration(alone, inputs)  # step 5
+                ratios.update(zip(sides, comparison.ratios(sides, figures, fits), strict=True))
+        return ratios
 
-    def compare(self, questioned: Side, known: Side, aside: Aspect = NOTHING) -> Comparison:
-        return self.compare_each(questioned, [known], aside)[0]
+    def counted(self, aside: Aspect) -> "Counted":
+        """A writer whose texts lack more than is set aside cannot serve."""
+        if aside not in self._counted:
+            able = [side for side in self.writers if side.lacking in aside]
+            self._counted[aside] = Counted(able, aside, self.kept, self.population)
+        return self._counted[aside]
 
-    def compare_each(
-        self, questioned: Side, known: Sequence[Side], aside: Aspect = NOTHING
-    ) -> list[Comparison]:
-        # Step 1.
-        aside = reduce(or_, (side.lacking for side in (questioned, *known)), aside)
-        # Steps 2 and 3.
-        population, blend = self.populations.without(aside), self.blend(aside)
-        passages = questioned.profiles(aside, population, blend)
-        of_known = [side.profiles(aside, population, blend) for side in known]
-        # Step 4.
-        panel = self._panels.get((aside, *known)) or pair.Panel([*chain(*of_known)])
-        if known[1:]:  # a lone side may be one of too many to keep
-            self._panels[aside, *known] = panel
-        owners = np.repeat(np.arange(len(known)), [*map(len, of_known)])
-        facts = np.array([_facts(questioned, side) for side in known])[owners]
-        scores = (pair.scores(each, panel, population, blend, aside, facts) for each in passages)
-        at_large, blended = map(_joined, zip(*scores, strict=True))
-        comparisons = []
-        for at, side in enumerate(known):
-            own, words = np.tile(owners == at, len(passages)), (questioned.words, side.words)
-            comparisons.append(Comparison(aside, _rows(at_large, own), _rows(blended, own), words))
-        return comparisons
+    def compare(self, questioned: Side, aside: Aspect) -> "Comparison":
+        """The latest are kept, since they serve for every candidate."""
+        if questioned not in self._latest.get(aside, ()):
+            self.compare_each([questioned], aside)
+        return self._latest[aside][questioned]
 
-    def blend(self, aside: Aspect) -> Blend | None:
-        """One for all the candidates, so that their ratios are against the same writers."""
-        if aside not in self._blends:
-            population = self.populations.without(aside)
-            tables = (table for side in self.known for table in side.tables(aside, population.kept))
-            self._blends[aside] = population.blend(tables)
-        return self._blends[aside]
+    def compare_each(self, texts: Sequence[Side], aside: Aspect) -> None:
+        """Ahead of their weighing. It is quicker than one by one, and gives the same figures."""
+        counted = self.counted(aside)
+        self._latest[aside] = {
+            side: Comparison(side, counted, self.calibration, self.standing, pairs, placed)
+            for side, pairs, placed in zip(
+                texts, counted.pairs(texts), counted.placed(texts), strict=True
+            )
+        }
 
-
-def calibrated(comparison: Comparison, language: str, calibration: RatioCalibration) -> Weight:
-    """Step 5."""
-    return _calibrated_each([comparison], language, calibration)[0]
-
-
-def _calibrated_each(
-    comparisons: Sequence[Comparison], language: str, calibration: RatioCalibration
-) -> list[Weight]:
-    """Of comparisons that set the same aspects aside. The networks take them in one pass."""
-    asides, at_large, blended, _ = zip(*comparisons, strict=True)
-    found = calibration(_joined(at_large), _joined(blended), bool(asides[0]))
-    edges = np.cumsum([len((a or b).facts) for a, b in zip(at_large, blended, strict=True)])
-    whole = (np.broadcast_to(each, (*each.shape[:-1], edges[-1])) for each in found)
-    parts = map(Calibrated, *(np.split(each, edges[:-1], axis=-1) for each in whole))
-    return [_weight(*own, language, calibration) for own in zip(comparisons, parts, strict=True)]
+    def forget(self) -> None:
+        self._counted, self._latest = {}, {}
 
 
-def _weight(
-    comparison: Comparison, found: Calibrated, language: str, calibration: RatioCalibration
-) -> Weight:
-    """A long text's figures are the means of its passages'."""
-    ratios, fit, same_kind, strangeness = (each.mean(axis=-1) for each in found)
-    fitted = bool(fit >= 0.5)
-    doubts = {
-        Reason.UNFAMILIAR: strangeness > 1 and not fitted,
-        Reason.OTHER_GENRE: same_kind <= -DECISIVE,
-    }
-    scores = comparison.blended or comparison.at_large
-    assert scores
-    products = scores.products.sum(axis=(0, 2))
-    return Weight(
-        float(products[0] / np.sqrt(max(products[2] * products[5], 1e-12))),
-        float(ratios.mean()),
-        float(ratios.std()),
-        fitted,
-        [reason for reason, holds in doubts.items() if holds],
-        comparison.aside,
-        calibration.record.like(language, fitted, comparison.words),
-        comparison.words[1],
-    )
+class Counted:
+    """The writers' texts in one form, and their trials, which run once for each two lengths."""
+
+    def __init__(
+        self, sides: Sequence[Side], aside: Aspect, kept: Vocabulary, population: Population
+    ) -> None:
+        self.sides, self.aside, self.kept, self.population = sides, aside, kept, population
+        self.panel = Panel(sides, aside, kept) if sides[1:] else None
+        self._questioned: dict[int, Questioned] = {}
+        self._trials: dict[tuple[int, int], OwnTrials] = {}
+        self._ratios: dict[OwnTrials, Floats] = {}
+
+    def pieces(self, side: Side) -> Pieces:
+        if not self.panel:
+            return side.pieces(self.aside, self.kept, np.inf)
+        return side.pieces(self.aside, self.kept, self.panel.size, 1 + (side in self.sides))
+
+    def profile(self, side: Side) -> pair.Profile:
+        return pair.profile(side, self.pieces(side), self.population, self.aside)
+
+    @cached_property
+    def known(self) -> pair.Known:
+        return pair.Known(list(map(self.profile, self.sides)), self.population, self.aside)
+
+    def pairs(self, texts: Sequence[Side]) -> Sequence[PairScores | None]:
+        """All the profiles come first, so that each stage finds its tables in the cache."""
+        if not self.population:
+            return [None] * len(texts)
+        profiles = list(map(self.profile, texts))
+        return list(map(self.known.scores, profiles))
+
+    def placed(self, texts: Sequence[Side]) -> Sequence[Texts | None]:
+        if not self.panel:
+            return [None] * len(texts)
+        pieces = list(map(self.pieces, texts))
+        halves = np.concatenate([2 * at + own.halves for at, own in enumerate(pieces)])
+        placed = self.panel.place([own.table for own in pieces], halves)
+        return list(map(placed.where, np.arange(len(texts))[:, None]))
+
+    def questioned(self, words: int) -> Questioned:
+        assert self.panel
+        if (length := step(words)) not in self._questioned:
+            self._questioned[length] = questioned_texts(self.panel, length)
+        return self._questioned[length]
+
+    def trials(self, questioned: int, known: int) -> OwnTrials:
+        assert self.panel
+        if (key := (step(questioned), step(known))) not in self._trials:
+            self._trials[key] = OwnTrials(self.panel, self.questioned(questioned), key[1])
+        return self._trials[key]
+
+    def trial_ratios(self, trials: OwnTrials, calibration: Calibration) -> Floats:
+        """Each trial's log10 ratio, set beside the trials of all but its own writers."""
+        if trials not in self._ratios:
+            shares = 1 - np.eye(len(self.sides))[trials.writers].max(axis=0)
+            own = trials.beside(trials.products, trials.words, shares)
+            facts, none = (len(self.sides) - 1, trials.across_works, bool(self.aside)), 0 * own[0]
+            inputs = Inputs.of(own, *facts, none[:2], none[:3])
+            self._ratios[trials] = calibration.unlisted(inputs)[0].mean(axis=0)
+        return self._ratios[trials]
+
+    @cached_property
+    def resamples(self) -> Floats:
+        """How much each writer counts: alike in the first row, and by chance in each other."""
+        shares = np.random.default_rng(0).exponential(size=(1 + MEMBERS, len(self.sides)))
+        shares[0] = 1
+        return shares
 
 
-def _facts(questioned: Side, known: Side) -> tuple[bool, float]:
-    return known.has_several_works, known.templates.share(questioned.templates) ** 0.5
+@dataclass(eq=False)
+class Comparison:
+    """One questioned text beside every writer who can show the same form.
 
+    There are no `pairs` without a population, and it is not `placed` without a panel.
+    """
 
-def _joined(parts: Sequence[PairScores | None]) -> PairScores | None:
-    return parts[0] and PairScores._make(
-        map(np.concatenate, zip(*filter(None, parts), strict=True))
-    )
+    questioned: Side
+    counted: Counted
+    calibration: Calibration
+    standing: Standing | None
+    pairs: PairScores | None
+    placed: Texts | None
 
+    @cached_property
+    def alone(self) -> Alone | None:
+        """For every writer, what needs no other."""
+        return self.pairs and self.calibration.networks(self.pairs, bool(self.counted.aside))
 
-def _rows(scores: PairScores | None, rows: Flags) -> PairScores | None:
-    return scores and PairScores(scores.products[rows], scores.facts[rows])
+    def alone_of(self, *candidates: Side) -> Alone | None:
+        places = list(map(self.counted.sides.index, candidates))
+        return self.alone and Alone._make(each[..., places] for each in self.alone)
+
+    def products(self, candidate: Side) -> Floats:
+        """The nine of the two remainders."""
+        assert self.counted.panel and self.placed
+        known = self.counted.panel.whole(self.counted.sides.index(candidate))
+        return np.asarray(known.products(self.placed)[:, 0, 0])
+
+    def likeness(self, candidate: Side) -> float:
+        at = self.counted.sides.index(candidate)
+        products = self.pairs.products[at].sum(axis=1) if self.pairs else self.products(candidate)
+        return float(products[0] / np.sqrt(max(products[2] * products[5], 1e-12)))
+
+    def inputs(self, *candidates: Side, products: Floats | None = None) -> Inputs | None:
+        """A row for each candidate and each resample of the writers. None if there is no other.
+
+        The candidates' lengths are of one step. `products`, candidates by nine, replace their own.
+        """
+        if not self.counted.panel:
+            return None
+        counted, resamples = self.counted, self.counted.resamples
+
+        def by_row(by_candidate: ArrayLike) -> Floats:
+            return np.repeat(by_candidate, len(resamples), axis=0)
+
+        shares = np.tile(resamples, (len(candidates), 1))
+        words = by_row([(self.questioned.words, side.words) for side in candidates])
+        products = by_row([*map(self.products, candidates)] if products is None else products)
+        own = counted.trials(*words[0]).beside(products.T, words.T, shares)
+        others = shares * by_row([[s is not each for s in counted.sides] for each in candidates])
+        others /= others.sum(axis=1, keepdims=True)
+        of_others, in_crowd = np.zeros((2, len(shares))), np.zeros((3, len(shares)))
+        if self.alone:
+            of_kind = sigmoid(np.log(10) * self.alone.same_kind)
+            of_others = np.array([self.alone.ratios.mean(axis=0), of_kind]) @ others.T
+        if self.standing:
+            standings, crowd = self.standing
+            in_crowd[0] = by_row([standings.get(side, 0) for side in candidates])
+            in_crowd[1] = others @ [standings.get(side, 0) for side in counted.sides]
+            in_crowd[2] = np.log(crowd)
+        across_works = by_row([side.across_works for side in candidates]) > 0
+        facts = len(counted.sides) - 1, across_works, bool(counted.aside)
+        return Inputs.of(own, *facts, of_others, in_crowd)
+
+    def ratios(self, candidates: Sequence[Side], figures: Floats, fits: Floats) -> Iterator[Ratio]:
+        """The calibration's figures for each candidate, with what casts doubt on them."""
+        counted, alone, spreads = self.counted, self.alone_of(*candidates), figures[:, 1:].std(1)
+        language, in_crowd = counted.population.language, bool(self.standing)
+        for at, side in enumerate(candidates):
+            fitted, words = bool(fits[at] >= 0.5), (self.questioned.words, side.words)
+            doubts = {
+                Reason.UNFAMILIAR: not fitted and (alone is None or alone.strangeness[at] > 1),
+                Reason.OTHER_GENRE: alone is not None and alone.same_kind[at] <= -DECISIVE,
+            }
+            yield Ratio(
+                self.likeness(side),
+                float(figures[at, 0]),
+                float(spreads[at]),
+                fitted,
+                [reason for reason, holds in doubts.items() if holds],
+                counted.aside,
+                self.calibration.tested(language, fitted, words, in_crowd),
+            )

@@ -1,25 +1,24 @@
-"""What some writers' texts teach. A background is learnt once, and a reference for one case."""
+"""What a background's writers teach: their genres' rates, and a metric."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from whosehand.corpus.cuts import passages
-from whosehand.features.arrays import Floats, Integers
+from whosehand.features.arrays import Floats, Integers, Keys
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
 from whosehand.style.counting import FeatureTable, count
-from whosehand.style.metric import PASSAGE, Metric, by_view, leading_directions
+from whosehand.style.metric import PASSAGE, Metric, leading_directions
 from whosehand.style.rates import Rates, levels_of
 
 Authors = Sequence[Sequence[str]]  # each one's works, folded
 
 FACTS = 5
 
-_PASSAGES, _FEATURES = 240, 20_000  # of a reference
-_EXPONENT = 0.3  # of a feature's document frequency, in its weight
 _DAMPED, _PROJECTED = 48, 64  # directions
 
 
@@ -31,13 +30,11 @@ class Passages(NamedTuple):
     works: Integers
 
     @classmethod
-    def of(
-        cls, authors: Authors, most: int, kept: Vocabulary, form: Callable[[str], str] = str
-    ) -> Self:
-        """Up to `most` by each author, each put in the `form` in which it is to be counted."""
+    def of(cls, authors: Authors, most: int, kept: Vocabulary) -> Self:
+        """Up to `most` by each author."""
         cuts = [passages_of(works, most) for works in authors]
         origins = np.array([(author, work) for author, own in enumerate(cuts) for work, _ in own])
-        table = count([form(text) for own in cuts for _, text in own], kept)
+        table = count([text for own in cuts for _, text in own], kept)
         return cls(table, origins[:, 0], np.unique(origins, axis=0, return_inverse=True)[1].ravel())
 
 
@@ -53,7 +50,7 @@ class Genre(NamedTuple):
 class Writers:
     """`facts` is genres by five, each of which may be NaN if it is not known.
 
-    They are: whether this is a case's own reference; the log of the number of authors; whether any
+    They are: 0, which nothing reads; the log of the number of authors; whether any
     has two works; and how far the cosine of two strangers' passages is exceeded by that of one
     author's works, and by that of each author and the stranger who is nearest.
     """
@@ -63,14 +60,15 @@ class Writers:
     facts: Floats
     metric: Metric
 
-    @classmethod
-    def of_reference(cls, authors: Authors, kept: Vocabulary, form: Callable[[str], str]) -> Self:
-        """So few authors cannot say which habits stay put, so a feature weighs by its spread."""
-        sample = Passages.of(authors, max(_PASSAGES // len(authors), 1), kept, form)
-        rates, shared = Rates.of(sample.table), sample.table.document_frequencies() - 1.0
-        genre = Genre(rates, sample, [sample.table.merged(sample.authors)])
-        columns = by_view(rates, shared, _FEATURES)
-        return cls.learn(kept, rates, [genre], columns, shared[columns] ** _EXPONENT, spread=None)
+    @cached_property
+    def keys(self) -> Keys:
+        """Of the metric's features."""
+        return self.rates.keys[self.metric.columns]
+
+    @cached_property
+    def genres(self) -> Floats:
+        """Genres by the metric's features: their rates."""
+        return self.rates.values[:, self.metric.columns]
 
     @classmethod
     def learn(
@@ -80,7 +78,7 @@ class Writers:
         genres: Sequence[Genre],
         columns: Integers,
         emphasis: Floats,
-        spread: Floats | None,
+        spread: Floats,
     ) -> Self:
         """`rates` has a row for each genre. A feature weighs its `emphasis` over its `spread`."""
         keys, levels = rates.keys[columns], levels_of(rates.values[:, columns])
@@ -93,9 +91,6 @@ class Writers:
 
         samples = [weighted(each.sample.table, at) for at, each in enumerate(genres)]
         mean = np.mean([each.mean(axis=0) for each in samples], axis=0)
-        is_reference = spread is None
-        if spread is None:
-            spread = samples[0].std(axis=0) / metric.weights
         before = metric.weights
         metric = Metric.of(rates, columns, mean / before, emphasis / (spread + 1e-6))
         facts, within = [], []
@@ -103,7 +98,7 @@ class Writers:
             rows -= rows.mean(axis=0)
             rows *= metric.weights / before
             authors = sum(len(table.lengths) for table in genre.outputs)
-            facts.append([is_reference, np.log(authors), *_facts(rows, genre.sample)])
+            facts.append([0, np.log(authors), *_facts(rows, genre.sample)])
             within.append(rows - (_means(genre.sample.authors) @ rows)[genre.sample.authors])
         metric = replace(metric, damping=metric.damped(np.vstack(within), _DAMPED))
         between = []

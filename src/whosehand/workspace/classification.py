@@ -1,6 +1,6 @@
 """Classifies a labelled corpus. Nothing is stored."""
 
-from whosehand.casework.rank_records import Classification
+from whosehand.exploration.records import Classification
 from whosehand.workspace.cases.intake import Intake
 from whosehand.workspace.cases.pan import candidates_in
 from whosehand.workspace.cases.sources import Texts

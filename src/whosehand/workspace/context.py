@@ -8,16 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from whosehand import __version__
 from whosehand.errors import UsageError
-from whosehand.features.count_cache import CountCache, NewCounts, Recipe, Summary
-from whosehand.features.counts import Counts
-from whosehand.features.sets import FeatureSet
 from whosehand.progress import Progress
 
 if TYPE_CHECKING:
+    from whosehand.features.count_cache import CountCache, NewCounts, Recipe, Summary
+    from whosehand.features.counts import Counts
+    from whosehand.features.sets import FeatureSet
     from whosehand.store.database import Database
 
 DEFAULT_DATABASE = "whosehand.db"
@@ -67,11 +65,13 @@ class Context:
         with self.database.reading() as transaction:
             return documents.texts_of(transaction, digests)
 
-    def library(self, digests: Collection[str]) -> CountCache:
+    def library(self, digests: Collection[str]) -> "CountCache":
         """These stored texts, with the store's counts behind them."""
+        from whosehand.features.count_cache import CountCache
+
         return CountCache(self.texts(digests), self.cached)
 
-    def counts(self, features: FeatureSet, digests: Sequence[str]) -> Iterator[list[Counts]]:
+    def counts(self, features: "FeatureSet", digests: Sequence[str]) -> Iterator[list["Counts"]]:
         """Of stored texts, in batches, so that a large corpus is never in memory as a whole."""
         for start in range(0, len(digests), TEXTS_AT_ONCE):
             batch = digests[start : start + TEXTS_AT_ONCE]
@@ -80,17 +80,17 @@ class Context:
             self.keep(library)
             yield counts
 
-    def cached(self, recipe: Recipe | Summary, digests: Sequence[str]) -> Mapping[str, bytes]:
+    def cached(self, recipe: "Recipe | Summary", digests: Sequence[str]) -> Mapping[str, bytes]:
         from whosehand.store import documents
 
         with self.database.reading() as transaction:
             return documents.cached(transaction, recipe, digests)
 
-    def keep(self, library: CountCache) -> set[str]:
+    def keep(self, library: "CountCache") -> set[str]:
         """Store what a count cache of stored texts has newly counted. Gives their digests."""
         return self.keep_counts(library.take_new())
 
-    def keep_counts(self, new_counts: NewCounts) -> set[str]:
+    def keep_counts(self, new_counts: "NewCounts") -> set[str]:
         from whosehand.store import documents
         from whosehand.store.database import ReadOnlyError
         from whosehand.store.engines import Access
@@ -132,4 +132,6 @@ def check_numbers(options: Mapping[str, object]) -> None:
 
 def versions() -> dict[str, str]:
     """The software that a result was made with."""
+    import numpy as np
+
     return {"whosehand": __version__, "python": sys.version.split()[0], "numpy": np.__version__}

@@ -8,10 +8,10 @@ from math import log
 import lxml.html
 import pytest
 from support import prose
+from whosehand.casework.contest import ContestResult, Entrant, Round
 
 import whosehand
 from whosehand import Document, Evidence
-from whosehand.casework.contest import ContestResult, Entrant, Round
 from whosehand.casework.naming import attributed
 from whosehand.corpus.forms import NOTHING
 from whosehand.reports.case.summary import print_case

@@ -7,6 +7,7 @@ import numpy as np
 
 from whosehand.calibration.trials import NEAR, RANDOM, SAME
 from whosehand.casework.background.genres import GROUP, Learnt, combined, learn_genre
+from whosehand.casework.evidence import evidence_of
 from whosehand.corpus.subjects import subject_likeness
 from whosehand.errors import WhosehandError, first_few
 from whosehand.features.digests import text_digest
@@ -15,8 +16,7 @@ from whosehand.metrics.measures import cllr
 from whosehand.progress import Progress
 from whosehand.style.background import Background, GenreSource
 from whosehand.style.metric import PASSAGE
-from whosehand.style.pair import KNOWN_PARTS
-from whosehand.style.populations import Populations, common_words
+from whosehand.style.population import Population, common_words
 from whosehand.style.sides import Side
 from whosehand.style.weighing import Weigher
 from whosehand.style.word_lists import word_list
@@ -26,6 +26,7 @@ FEWEST_AUTHORS = 24  # with two works or more: in the largest genre, and half as
 MOST_GENRES = 24
 
 _MOST_LEARNING = 3000
+_KNOWN_PASSAGES = 4  # in a trial
 _HELD_BACK = 4  # one author in so many
 
 _log = logging.getLogger(__name__)
@@ -42,11 +43,11 @@ def train(language: str, genres: Mapping[str, Authors], progress: Progress) -> B
         progress("Learning the genres", len(learnt), len(learning))
         learnt.append(learn_genre(authors, kept))
     writers, sources = combined(learnt, kept), list[GenreSource]()
-    populations = Populations(language, listed, writers)
+    population = Population(language, writers)
     for name, (authors, held_back) in split.items():
         progress("Trying the background", len(sources), len(split))
         words = sum(count_words(work) for works in (*authors, *held_back) for work in works)
-        figures = _tried(populations, held_back)
+        figures = _tried(population, held_back)
         sources.append(GenreSource(name, len(authors), len(held_back), words, *figures))
     return Background(language, sources, writers)
 
@@ -77,23 +78,22 @@ def _split(genres: Mapping[str, Authors]) -> Mapping[str, tuple[Authors, Authors
     return large
 
 
-def _tried(populations: Populations, authors: Authors) -> list[float | None]:
+def _tried(population: Population, authors: Authors) -> list[float | None]:
     """Each author's passages in turn, and two strangers', against passages of their other works."""
-    cuts = [passages_of(works, 3 * KNOWN_PARTS) for works in authors]
+    cuts = [passages_of(works, 3 * _KNOWN_PASSAGES) for works in authors]
     nearest, found = subject_likeness(authors).argmax(axis=1), []
     for author, own in enumerate(cuts):
         for turn, (work, _) in list(enumerate(own))[:: -(-len(own) * len(cuts) // (2 * GROUP))]:
-            others = [text for at, text in own[turn:] + own[:turn] if at != work][:KNOWN_PARTS]
+            others = [text for at, text in own[turn:] + own[:turn] if at != work][:_KNOWN_PASSAGES]
             writers = {SAME: author, RANDOM: author - 1, NEAR: nearest[author]}
             if others:
-                known = Side.known(others, populations.word_list)
-                weigher = Weigher(populations, [known])
+                known = Side(others, population.word_list)
+                weigher = Weigher(population, [known])
                 for kind, writer in writers.items():
                     text = cuts[writer][turn % len(cuts[writer])][1]
-                    decision = weigher.weigh(
-                        Side.questioned(text, populations.word_list), known
-                    ).decided()
-                    found.append((kind, decision.log10_lr, decision.verdict))
+                    asked = Side([text], population.word_list)
+                    evidence = evidence_of("", weigher.weigh(asked, known))
+                    found.append((kind, evidence.log10_lr, evidence.verdict))
     if not found:
         return []
     kinds, ratios, verdicts = map(np.array, zip(*found, strict=True))

@@ -21,8 +21,7 @@ from whosehand.casework.cleaning.works import (
     name_of,
     whole_parts,
 )
-from whosehand.casework.rank_records import Shortlist
-from whosehand.casework.request import Account, Exhibit
+from whosehand.casework.request import Account, Exhibit, Shortlist
 from whosehand.corpus.copies import CopyIndex
 from whosehand.corpus.works import SHORTEST_WORK
 from whosehand.errors import first_few

@@ -23,8 +23,8 @@ from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
 from whosehand.style.contributions import Contributions
 from whosehand.style.counting import view_keys
-from whosehand.style.populations import Populations
 from whosehand.style.views import feature_sets
+from whosehand.style.weighing import Counted
 
 Effects = dict[Form, list[float]]  # on the likeness, and on the whole ratio
 
@@ -63,14 +63,14 @@ class Specimen:
     def quotations(self, form: Form) -> list[Quotation]:
         return [self._quote(*span) for span in self.spans.get(form, ())]
 
-    def effects(self, found: Contributions, populations: Populations, aside: Aspect) -> Effects:
+    def effects(self, found: Contributions, counted: Counted) -> Effects:
         """Of each form that was compared: its share in the effects of the features that it meets.
 
         A form is left out if setting an aspect aside adds to its places or takes from them.
         """
-        kept = populations.without(aside).kept
+        aside, kept = counted.aside, counted.kept
         if (aside, kept) not in self._shares:
-            listed = populations.word_list
+            listed = counted.population.word_list
             text, spans = listed.spelt(self.text) if listed else self.text, self.spans
             if aside:
                 text = reduced(text, aside, listed.lexicon if listed else None)

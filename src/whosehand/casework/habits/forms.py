@@ -11,7 +11,6 @@ import numpy as np
 
 from whosehand.casework.habits.records import HabitKind
 from whosehand.casework.habits.spellings import MARKS, SPACED_IN_FRENCH, Spellings
-from whosehand.corpus.forms import NOTHING
 from whosehand.features.arrays import Keys
 from whosehand.features.counts import unigram_keys
 from whosehand.features.lexicon import Lexicon
@@ -19,7 +18,6 @@ from whosehand.features.text import LETTER, UNSPACED, Text
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.style.counting import VIEWS, view_keys
 from whosehand.style.population import Population, Usual
-from whosehand.style.populations import Populations
 from whosehand.style.rates import LEVEL_RATES
 from whosehand.style.views import MASKED, PHRASES, PUNCTUATION, TYPED, feature_sets
 
@@ -62,9 +60,8 @@ _SMALL_OPENING = Form("spelling", ". ", "a small letter after a full stop", ". "
 class Rarity:
     """How often a population has a form, for each token."""
 
-    def __init__(self, population: Population, usual: Usual) -> None:
-        self._known, self._levels = Vocabulary(population.rates.keys), usual.levels
-        self._sets = feature_sets(population.kept)
+    def __init__(self, usual: Usual, kept: Vocabulary) -> None:
+        self._usual, self._sets = usual, feature_sets(kept)
 
     def __call__(self, form: Form, letters: str) -> float:
         """`letters` are those of the language."""
@@ -73,8 +70,8 @@ class Rarity:
 
     def of(self, probe: str, views: Sequence[str] = (PHRASES,)) -> float:
         """A string is no commoner than the rarest of its features."""
-        columns, found = self._known.find(np.concatenate([self._keys(v, probe) for v in views]))
-        return float(LEVEL_RATES[self._levels[columns].min()]) if found.all() else 0.0
+        keys = np.concatenate([self._keys(view, probe) for view in views])
+        return float(LEVEL_RATES[self._usual.levels(keys).min()])
 
     def _keys(self, view: str, probe: str) -> Keys:
         features = self._sets[view]
@@ -85,14 +82,14 @@ class Rarity:
 class Forms:
     """Finds them in texts of one language. Without a word list, `texts` show its common words."""
 
-    def __init__(self, populations: Populations, texts: Sequence[str]) -> None:
-        population, listed = populations.without(NOTHING), populations.word_list
-        self._language, self._spelt = populations.language, listed.spelt if listed else str
-        if listed and population.at_large:
-            rate = Rarity(population, population.at_large).of
+    def __init__(self, population: Population, kept: Vocabulary, texts: Sequence[str]) -> None:
+        listed = population.word_list
+        self._language, self._spelt = population.language, listed.spelt if listed else str
+        if listed:
+            rate = Rarity(population.usual, kept).of
             self._spellings = Spellings(self._language, listed.lexicon, rate)
         else:
-            self._spellings = Spellings(self._language, _kept_words(population.kept, texts), None)
+            self._spellings = Spellings(self._language, _kept_words(kept, texts), None)
         self._word = cache(self._new_word)
 
     def __call__(self, string: str) -> tuple[dict[Form, list[Span]], set[Form]]:

@@ -18,10 +18,11 @@ from whosehand.style.collection import Kernel
 from whosehand.style.model import Placed, mixed
 from whosehand.style.views import SHARES, View
 
+SHORTLIST = 16  # the nearest writers, who are weighed
+
 # Up to so many writers share one kernel. Of more, each text gets a kernel of its nearest.
 _ALL_MEMBERS, _NEAREST = 1200, 300
 _RIDGE = 1.0
-_NEIGHBOURS = 10
 _FLAT = 1e-9
 
 
@@ -44,17 +45,11 @@ class Crowd:
         return order, _standardised(weights)[ranks]
 
     def pairs(self) -> Floats:
-        """Writers by writers: the mean of each one's standing for the other.
-
-        Some writers belong to a circle in which all are alike. So a standing counts only as far as
-        it passes those of the writer's next neighbours.
-        """
-        correlations = _Members(self._sketches, self._form).kernel.among_members()
-        np.fill_diagonal(correlations, 0)
-        standings = _standardised(correlations)
-        neighbours = np.sort(standings)[:, -1 - _NEIGHBOURS : -1]
-        standings -= neighbours.mean(axis=1, keepdims=True)
-        return (standings + standings.T) / 2
+        """Writers by writers: each column's standing for each row's texts, left out in turn."""
+        inverse = _Members(self._sketches, self._form).kernel.inverse
+        weights = np.divide(inverse, -inverse.diagonal().copy()[:, None], out=inverse)
+        np.fill_diagonal(weights, 0)
+        return _standardised(weights)
 
     @cached_property
     def _everyone(self) -> "_Members":

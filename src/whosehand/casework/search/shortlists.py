@@ -8,19 +8,16 @@ from whosehand.casework.cleaning.material import clean
 from whosehand.casework.cleaning.notes import Notes
 from whosehand.casework.cleaning.overlap import KnownPhrases
 from whosehand.casework.cleaning.works import CaseWork, whole_parts
-from whosehand.casework.rank_records import Shortlist
-from whosehand.casework.request import Exhibit
-from whosehand.casework.search.crowd import Crowd
+from whosehand.casework.request import Exhibit, Shortlist
+from whosehand.casework.search.crowd import SHORTLIST, Crowd
 from whosehand.casework.search.sketches import Sketch, Sketcher, excerpts
 from whosehand.corpus.passages import joined
 from whosehand.features.digests import text_digest
 from whosehand.style.sides import Side
 from whosehand.style.word_lists import word_list
 
-MOST_IN_CONTEST = 50  # candidates; more get a first pass
 LISTED = 1000  # candidates in a finding, unless more are asked for
 
-_SHORTLIST = 16
 _MOST_PASSES = 4
 
 
@@ -43,13 +40,13 @@ class Search:
 
         The source stays on the shortlist, where the case will find the quotation and tell of it.
         """
-        form = Sketcher(language, Side.questioned(joined(questioned), word_list(language)).lacking)
+        form = Sketcher(language, Side([joined(questioned)], word_list(language)).lacking)
         sources = list[str]()
         for _ in range(_MOST_PASSES):
             sketch = form.sketch([work.text for work in questioned])
             order, found = self._crowd(form).nearest(sketch)
             names = [self._names[at] for at in order.tolist()]
-            chosen = list(dict.fromkeys([*names[:_SHORTLIST], *sources]))
+            chosen = list(dict.fromkeys([*names[:SHORTLIST], *sources]))
             cut = KnownPhrases(self._works(chosen)).cut_shared(questioned)
             if not cut.left or cut.copies:
                 break

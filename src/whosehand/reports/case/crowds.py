@@ -48,7 +48,10 @@ def expectation(case: Screen | Links) -> str:
 
 def key(case: Screen | Links) -> str:
     if isinstance(case, Links):
-        return "Each ratio is for one hand against two. Its chance allows for the number of pairs."
+        return (
+            "Each ratio is for one hand against two. Its chance starts from odds of 1 to "
+            f"{case.possible_pairs:,} for any one pair: about one hidden pair in the group."
+        )
     return (
         "Each ratio is for the claimed author against another writer. "
         f"A flag needs {odds(-DECISIVE)}."

@@ -1,15 +1,19 @@
 """How often the method errs, and whom those figures stand for, in plain words."""
 
+from collections.abc import Iterable
+
 from whosehand.casework.case import Case
-from whosehand.casework.findings import Finding, FirstPass, Tally, Validation
-from whosehand.casework.rank_records import RankValidation
+from whosehand.casework.findings import Finding, FirstPass, RankValidation, Tally, Validation
 from whosehand.reports.case.figures import at_most, counted, odds, share
 
 OF_REFERENCE = "the reference"
 _FEWEST_IN_REFERENCE = 4
 _OF_BACKGROUND = "the background's "
 _GENRES = {"sms": "text messages", "usenet": "newsgroup posts", "mail": "e-mail"}
-_GENRES |= {"forum": "forum posts", "crossgenre": "technical proposals", "prose": "stories"}
+_GENRES |= {"forum": "forum posts", "crossgenre": "technical proposals", "prose": "literary prose"}
+_GENRES |= {"books-long": "novels", "ecco": "18th-century books", "students": "students' essays"}
+_GENRES |= {"opinions": "judges' opinions", "justices-spoken": "judges' remarks in court"}
+_GENRES |= {"delegates": "18th-century politicians' letters"}
 
 
 def fitting(finding: Finding) -> Validation | None:
@@ -32,11 +36,9 @@ def population(case: Case, validation: Validation) -> str:
     authors = f"{counted(validation.authors, 'author')} in all"
     if not validation.corpora:
         return _earlier_population(case, validation, authors)
-    languages, genres = (
-        dict.fromkeys(own) for own in zip(*(n.split("-") for n in validation.corpora), strict=True)
-    )
-    kinds = _listed([_GENRES.get(genre, genre) for genre in genres])
-    named = _listed([language.title() for language in languages])
+    languages, genres = zip(*(name.split("-", 1) for name in validation.corpora), strict=True)
+    kinds = _listed(_GENRES.get(genre, genre) for genre in genres)
+    named = _listed(map(str.title, languages))
     opening = (
         f"No corpus in {case.outcome.language.title()} was tried, so the error rates are borrowed "
         f"from other languages: {named}."
@@ -49,8 +51,9 @@ def population(case: Case, validation: Validation) -> str:
     )
 
 
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+def _listed(words: Iterable[str]) -> str:
+    *first, last = dict.fromkeys(words)
+    return " and ".join(filter(None, [", ".join(first), last]))
 
 
 def _earlier_population(case: Case, validation: Validation, authors: str) -> str:

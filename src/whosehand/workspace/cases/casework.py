@@ -12,7 +12,6 @@ from whosehand.errors import UsageError, WhosehandError
 from whosehand.output import expanded
 from whosehand.workspace.cases.backgrounds import NONE
 from whosehand.workspace.cases.headings import ExaminerArgument, heading_of
-from whosehand.workspace.cases.intake import Intake
 from whosehand.workspace.cases.pan import candidates_in, own_candidates, questioned_in
 from whosehand.workspace.cases.sources import Texts
 from whosehand.workspace.context import Context
@@ -47,6 +46,7 @@ def verify(
     is stored on a server only if `whosehand.open` was given the server's URL.
     """
     from whosehand.workspace.cases.filing import open_case
+    from whosehand.workspace.cases.intake import Intake
 
     request = Request("verify", _window(rolling, window), True, _file(background))
     heading = heading_of(title, examiner)
@@ -84,6 +84,7 @@ def attribute(
     `verify`.
     """
     from whosehand.workspace.cases.filing import open_case
+    from whosehand.workspace.cases.intake import Intake
 
     request = Request(
         "attribute", _window(rolling, window), together, _file(background), closed, top=_top(top)
@@ -118,6 +119,7 @@ def screen(
     its author's other works. The other arguments are those of `verify`.
     """
     from whosehand.workspace.cases.filing import open_case
+    from whosehand.workspace.cases.intake import Intake
 
     request = Request("screen", background=_file(background))
     heading = heading_of(title, examiner)
@@ -152,6 +154,7 @@ def link(
     The other arguments are those of `verify`.
     """
     from whosehand.workspace.cases.filing import open_case
+    from whosehand.workspace.cases.intake import Intake
 
     request = Request("link", background=_file(background), top=_top(top))
     heading = heading_of(title, examiner)

@@ -28,8 +28,8 @@ def altered_texts(exhibits: Sequence[Exhibit], texts: Mapping[str, str]) -> list
 
 
 def changed_versions(then: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:
-    """The method first, and then its background, since those are meant to change a result."""
-    for name in dict.fromkeys(["casework", "background", *now]):
+    """The method first, and then what was fitted, since those are meant to change a result."""
+    for name in dict.fromkeys(["casework", "calibration", "background", *now]):
         if (was := then.get(name)) == (current := now.get(name)):
             continue
         if name == "casework":
@@ -37,9 +37,9 @@ def changed_versions(then: Mapping[str, str], now: Mapping[str, str]) -> Iterato
                 f"The method has changed since this case was found: it was version {was} and is "
                 f"version {current}. The figures of the two cannot be expected to agree."
             )
-        elif name == "background":
+        elif name in ("calibration", "background"):
             yield (
-                f"The background has changed since: the case was found with {was or 'none'}, and "
+                f"The {name} has changed since: the case was found with {was or 'none'}, and "
                 f"the replay used {current or 'none'}."
             )
         else:

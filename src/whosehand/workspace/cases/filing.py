@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import msgspec
 
+from whosehand.calibration import model
 from whosehand.casework import examination
 from whosehand.casework.case import METHOD_VERSION, Case, Heading, Replay
 from whosehand.casework.claims import screen_claims
@@ -150,7 +151,8 @@ def _examine(
     backgrounds = Backgrounds(request.background)
     work = {"screen": screen_claims, "link": link_authors}.get(request.kind, _weigh)
     outcome, explanations = work(request, exhibits, texts, backgrounds, home.progress, explain)
-    made_with = versions() | {"casework": str(METHOD_VERSION)} | backgrounds.used
+    made_with = versions() | {"casework": str(METHOD_VERSION), "calibration": model.fingerprint()}
+    made_with |= backgrounds.used
     name = name or f"case-{fingerprint(request, exhibits, outcome, made_with)[:10]}"
     result = _RESULTS.get(request.kind, Case)
     return result(name, request, exhibits, outcome, made_with, home.database.shown, explanations)

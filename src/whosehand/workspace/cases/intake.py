@@ -7,8 +7,7 @@ from hashlib import file_digest
 from itertools import takewhile
 from pathlib import Path
 
-from whosehand.casework.rank_records import Shortlist
-from whosehand.casework.request import Exhibit, Request, Role, SourceFile
+from whosehand.casework.request import Exhibit, Request, Role, Shortlist, SourceFile
 from whosehand.readers.files import File, explained
 from whosehand.readers.layout import Authors
 from whosehand.readers.locations import describe

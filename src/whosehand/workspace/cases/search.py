@@ -1,4 +1,4 @@
-"""Candidates who are too many for one contest. A case keeps only those on some shortlist."""
+"""Candidates who are too many to be weighed. A case keeps only those on some shortlist."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,10 +9,9 @@ from whosehand.casework.cleaning.material import clean, languages_of
 from whosehand.casework.cleaning.notes import Notes
 from whosehand.casework.cleaning.questions import questioned_groups
 from whosehand.casework.cleaning.works import CaseWork, whole_parts
-from whosehand.casework.rank_records import Shortlist
-from whosehand.casework.request import Request, Role
+from whosehand.casework.request import Request, Role, Shortlist
 from whosehand.casework.search import sketches
-from whosehand.casework.search.shortlists import LISTED, MOST_IN_CONTEST, Search, sketch_of
+from whosehand.casework.search.shortlists import LISTED, Search, sketch_of
 from whosehand.casework.search.sketches import Sketch, Sketcher
 from whosehand.features.count_cache import ChunkSpan, NewCounts, Summary
 from whosehand.features.digests import text_digest
@@ -20,6 +19,7 @@ from whosehand.progress import Progress
 from whosehand.readers.languages import UNKNOWN
 from whosehand.store import corpora
 from whosehand.store.statements import slices
+from whosehand.style.weighing import MOST_WRITERS
 from whosehand.workspace.cases.roles import Candidates, Kept, exhibits_of
 from whosehand.workspace.cases.samples import Item
 from whosehand.workspace.cases.sources import Texts, is_corpus_name, listed, stored_documents
@@ -44,7 +44,7 @@ class SearchedCandidates(Candidates):
     def kept(self, earlier: Mapping[Role, Kept]) -> Kept:
         everyone = super().kept(earlier)
         crowd = self._stored or _ReadCrowd(_by_author(everyone), self._keep_all, self._progress)
-        if len(crowd.names) <= MOST_IN_CONTEST:
+        if len(crowd.names) <= MOST_WRITERS:
             return everyone
 
         def works(names: Sequence[str]) -> list[CaseWork]:
@@ -108,7 +108,7 @@ class StoredCrowd:
                 return None
             for author, digest in corpora.authors_in(transaction, corpus):
                 digests[author or ""].add(digest)
-        is_crowd = len(digests) > MOST_IN_CONTEST and "" not in digests
+        is_crowd = len(digests) > MOST_WRITERS and "" not in digests
         return cls(context, corpus, digests, keep_all) if is_crowd else None
 
     def texts(self, names: Iterable[str]) -> list[tuple[Item, str | None]]:

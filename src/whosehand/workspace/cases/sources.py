@@ -7,7 +7,6 @@ from dataclasses import replace
 from whosehand.errors import NoDatabaseError, UsageError, WhosehandError, nearest
 from whosehand.output import expanded
 from whosehand.readers.files import File
-from whosehand.readers.guesses import announced
 from whosehand.readers.layout import Authors
 from whosehand.readers.locations import describe, is_address
 from whosehand.readers.records import Document
@@ -39,6 +38,8 @@ def read_documents(
     keep_all: bool = False,
 ) -> list[Document]:
     """All the documents at once, up to a limit."""
+    from whosehand.readers.guesses import announced
+
     documents, characters = [], 0
     read = documents_of(context, texts, authors, text_column, author_column, keep_all=keep_all)
     for each in (each for each in announced(read) if each.text):

@@ -1,39 +1,31 @@
-"""Who is named, given a ranking and each candidate's ratio against writers at large."""
+"""Who is named, given the candidates' order and each one's ratio against an outsider."""
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whosehand.calibration.verdicts import Reason
-from whosehand.casework.contest import ContestResult, Entrant, Round
-from whosehand.casework.findings import Evidence, Finding
-from whosehand.casework.naming import attributed
+from whosehand.casework.findings import Evidence, Finding, RankValidation
+from whosehand.casework.naming import Order, named
 from whosehand.casework.positions import starting_words
-from whosehand.casework.rank_records import RankValidation
-from whosehand.corpus.forms import NOTHING
-from whosehand.style.weighing import Weight
 
 TRIALS = RankValidation(2, 20, 20, 500, 1.0, 1.0, 0.0, bound=2.0)
 
 
-def decide(first, second, lead=None, *, closed=False, doubts=()):
-    """Ann is ranked before Bob, who has the `doubts`. Without a `lead`, there were no trials."""
+def decide(first, second, lead=None, *, closed=False):
+    """Ann is ranked before Bob. Without a `lead`, there were no trials."""
 
     def evidence(name, ratio):
         verdict = "same" if ratio >= 1 else "different" if ratio <= -1 else "inconclusive"
         return Evidence(name, 0.5, ratio, (ratio, ratio), verdict)
 
-    def entry(odds, ratio, doubts):
-        return Entrant(odds, Weight(0, ratio, 0, True, doubts, NOTHING, None))
-
-    odds = np.log(10) * (first - second if lead is None else lead)
-    entries = {"ann": entry(odds, first, ()), "bob": entry(0, second, doubts)}
-    only = Round(entries, True, None if lead is None else TRIALS)
-    finding = Finding(
-        "q", 500, None, [evidence("ann", first), evidence("bob", second)], closed=closed
+    order = Order(
+        {"ann": 0, "bob": 1.5 if lead is None else lead}, None if lead is None else TRIALS
     )
-    return attributed(finding, ContestResult(dict.fromkeys(entries, NOTHING), {NOTHING: only}))
+    both = [evidence("ann", first), evidence("bob", second)]
+    about = {"crowd": None, "is_tested": lead is not None, "is_mixed": False}
+    candidates, obstacle, _, warnings = named("q", both, order, closed=closed, **about)
+    best = None if obstacle else "ann"
+    return Finding("q", 500, best, candidates, warnings=warnings, closed=closed, obstacle=obstacle)
 
 
 @pytest.mark.parametrize(
@@ -52,9 +44,12 @@ def test_the_first_is_named_only_with_support(first, second, lead, closed, best)
     assert decide(first, second, lead, closed=closed).best == best
 
 
-def test_a_rival_in_another_genre_is_not_outrun_for_that():
-    assert decide(0.2, -2.0, 2.0, closed=True, doubts=[Reason.OTHER_GENRE]).best is None
-    assert decide(1.2, -2.0, 2.0, closed=True, doubts=[Reason.OTHER_GENRE]).best == "ann"
+def test_where_the_order_and_the_ratios_disagree_only_a_closed_set_names_anyone():
+    open_set, closed = (decide(1.2, 1.8, 2.0, closed=closed) for closed in (False, True))
+    assert (open_set.best, open_set.obstacle, closed.best) == (None, "disagreement", "ann")
+    for finding in (open_set, closed):
+        assert [each.log10_lr for each in finding.candidates] == [1.2, 1.8]
+        assert "The order and the ratios disagree" in finding.warnings[0]
 
 
 def test_doubts_are_said():
