@@ -20,6 +20,11 @@ class Statement:
     assumed: Sequence[str] = ()
     """The information that was taken as given, item by item."""
     declaration: str = ""
+    case_reference: str = ""
+    """The number or name under which a court, a client or a school knows the case."""
+    instructions: str = ""
+    """Who asked for the examination, and what they asked."""
+    qualifications: str = ""
 
     def __post_init__(self) -> None:
         assumed = [self.assumed] if isinstance(self.assumed, str) else self.assumed
