@@ -17,7 +17,7 @@ from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import Characters
 from whosehand.features.text import Text
 from whosehand.features.vocabulary import Vocabulary
-from whosehand.readers.pan import read_problems
+from whosehand.readers.pan.problems import read_problems
 from whosehand.readers.records import Problem
 
 PLAIN = "one plain F12 run"

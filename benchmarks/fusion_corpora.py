@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial, distinct_texts
 from whosehand.features.count_cache import CountCache
-from whosehand.readers.pan import read_problems
+from whosehand.readers.pan.problems import read_problems
 from whosehand.verifiers.fusion import Fusion
 from whosehand.verifiers.scoring import checked_scores
 

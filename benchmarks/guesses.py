@@ -17,11 +17,11 @@ from pathlib import Path
 from whosehand.corpus.gutenberg import gutenberg_matter
 from whosehand.errors import WhosehandError
 from whosehand.features.words import count_words
-from whosehand.readers.files import File
-from whosehand.readers.formats.rows import Columns
+from whosehand.readers.formats import read_file
 from whosehand.readers.kinds import kind_of
-from whosehand.readers.quotations import quoted_spans
-from whosehand.readers.sources import read_file
+from whosehand.readers.mail.quotations import quoted_spans
+from whosehand.readers.sources.files import File
+from whosehand.readers.tables.rows import Columns
 
 
 def left_out(text: str) -> list[tuple[str, str]]:

@@ -11,7 +11,7 @@ from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial, distinct_tex
 from whosehand.features.count_cache import CountCache
 from whosehand.features.sets import FeatureSet
 from whosehand.features.streams import WeightedCharacters
-from whosehand.readers.pan import read_problems
+from whosehand.readers.pan.problems import read_problems
 from whosehand.verifiers.gi import GeneralImpostors, ImpostorScorer
 from whosehand.verifiers.kernels.resampling import Resampler
 from whosehand.verifiers.kernels.space import Row as SparseRow

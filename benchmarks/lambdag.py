@@ -19,7 +19,7 @@ import numpy as np
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.features.count_cache import CountCache
 from whosehand.features.folding import wording_digest
-from whosehand.readers.pan import read_problems
+from whosehand.readers.pan.problems import read_problems
 from whosehand.verifiers.kernels.kneser_ney import FIRST_TOKEN, Query, Sentences
 from whosehand.verifiers.lambdag import GrammarScorer, LambdaG, sentences_of
 

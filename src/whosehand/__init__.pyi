@@ -9,7 +9,7 @@ from .readers.records import (
     Omission as Omission,
     Problem as Problem,
 )
-from .readers.uploads import Upload as Upload, UploadedFile as UploadedFile
+from .readers.sources.uploads import Upload as Upload, UploadedFile as UploadedFile
 from .reports.case.page import render as render, write_report as write_report
 from .reports.corpus.exports import write_edges as write_edges, write_newick as write_newick
 from .reports.corpus.page import render_page as render_page, write_page as write_page

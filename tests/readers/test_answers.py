@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whosehand.errors import WhosehandError
-from whosehand.readers.answers import answer_line, read_answers, read_truth
+from whosehand.readers.pan.answers import answer_line, read_answers, read_truth
 
 
 @pytest.fixture

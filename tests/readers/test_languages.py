@@ -5,7 +5,7 @@ from iso639 import Lang
 
 from whosehand.readers import languages
 from whosehand.readers.languages import COMMON_NAMES, detect_language, language_name
-from whosehand.readers.pan import read_problems
+from whosehand.readers.pan.problems import read_problems
 
 SENTENCES = {
     "english": "We didn't think that the letter would be found, but it was on the table.",

@@ -7,7 +7,7 @@ import pytest
 
 from whosehand.errors import WhosehandError
 from whosehand.readers import limits
-from whosehand.readers.pan import read_problems
+from whosehand.readers.pan.problems import read_problems
 
 PROBLEM = {"EN01/unknown.txt": "Who wrote this?", "EN01/known01.txt": "I wrote that."}
 

@@ -70,7 +70,7 @@ def export(
     db: Db = None,
 ) -> None:
     """Print a run's answers in PAN's form: a problem and its score on each line."""
-    from whosehand.readers.answers import answer_line
+    from whosehand.readers.pan.answers import answer_line
 
     with opened(db) as workspace:
         results = workspace.results(run)

@@ -11,8 +11,8 @@ from whosehand.cli.shared import READING, with_options
 from whosehand.errors import UsageError, first_few
 from whosehand.exploration.records import Linkage, Measure, Projection, Ranking, Unit
 from whosehand.output import CORPUS_REPORT, PLOT
-from whosehand.readers.layout import Authors
-from whosehand.readers.wordlists import read_word_list
+from whosehand.readers.sources.layout import Authors
+from whosehand.readers.texts import read_word_list
 from whosehand.reports.corpus import exports
 from whosehand.reports.corpus import terminal as printed
 

@@ -69,6 +69,6 @@ def _split(assignments: Sequence[str] | None) -> dict[str, str]:
 def _value(typed: str) -> object:
     if not typed.startswith("@"):
         return typed
-    from whosehand.readers.wordlists import read_word_list
+    from whosehand.readers.texts import read_word_list
 
     return read_word_list(typed[1:])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whosehand.corpus.formulas import NO_FORMULAS, Formulas, find_formulas
 from whosehand.corpus.gutenberg import gutenberg_matter
 from whosehand.features.words import count_words
-from whosehand.readers.quotations import quoted_spans
+from whosehand.readers.mail.quotations import quoted_spans
 
 FORMULAS = "recurring formulas"
 BEYOND_SAMPLE = "text beyond a sample"

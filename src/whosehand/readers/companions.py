@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 from whosehand.output import is_own, is_own_content
-from whosehand.readers.exports import MEDIA, Folder, without_bulk
-from whosehand.readers.files import File
 from whosehand.readers.kinds import WHATSAPP_NAME, kind_of
-from whosehand.readers.lines import file_encoding, lines
+from whosehand.readers.sources.exports import MEDIA, Folder, without_bulk
+from whosehand.readers.sources.files import File
+from whosehand.readers.sources.lines import file_encoding, lines
 
 _JOURNAL = re.compile(r"-(journal|wal|shm)$")
 _MAIL_INDEX = re.compile(

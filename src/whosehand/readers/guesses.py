@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from whosehand.errors import first_few
 from whosehand.features.words import count_words
-from whosehand.readers.gateways import REASON as WARNINGS
+from whosehand.readers.mail.gateways import REASON as WARNINGS
 from whosehand.readers.records import Document
 
 log = logging.getLogger(__name__)

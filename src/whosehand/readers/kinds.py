@@ -9,14 +9,14 @@ from itertools import islice, pairwise
 
 from whosehand.errors import WhosehandError
 from whosehand.readers import limits
+from whosehand.readers.chats.logs import AS_TABLE
+from whosehand.readers.chats.styles import chat_style
 from whosehand.readers.decoding import head_text
-from whosehand.readers.files import File
-from whosehand.readers.formats.chat_styles import chat_style
-from whosehand.readers.formats.rows import Columns
-from whosehand.readers.header_blocks import POSTMARK
-from whosehand.readers.logs import AS_TABLE
-from whosehand.readers.submissions import is_receipt
-from whosehand.readers.tables import SEPARATORS, TITLE_LINES, column_positions
+from whosehand.readers.mail.header_blocks import POSTMARK
+from whosehand.readers.sources.files import File
+from whosehand.readers.sources.submissions import is_receipt
+from whosehand.readers.tables.cells import SEPARATORS, TITLE_LINES, column_positions
+from whosehand.readers.tables.rows import Columns
 
 HEAD_BYTES = 1 << 14
 WHATSAPP_NAME = r"_chat\.txt|.*whatsapp.*\.txt"

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from whosehand.errors import WhosehandError, first_few
-from whosehand.readers.files import File
-from whosehand.readers.formats.messages import OWNER
-from whosehand.readers.layout import Authors
+from whosehand.readers.chats.messages import OWNER
 from whosehand.readers.records import Document
-from whosehand.readers.submissions import students
-from whosehand.readers.tables import Row
+from whosehand.readers.sources.files import File
+from whosehand.readers.sources.layout import Authors
+from whosehand.readers.sources.submissions import students
+from whosehand.readers.tables.cells import Row
 
 log = logging.getLogger(__name__)
 

@@ -9,18 +9,18 @@ from typing import get_args
 
 from whosehand.errors import UsageError, WhosehandError, first_few, nearest
 from whosehand.readers.companions import is_ours, without_companions
-from whosehand.readers.files import File, natural
-from whosehand.readers.formats.rows import Columns
+from whosehand.readers.formats import MESSAGES, read_document, read_file
 from whosehand.readers.guesses import GUESSES, with_guesses_undone
 from whosehand.readers.kinds import kind_of
-from whosehand.readers.layout import Authors, layout_authors, named_by_layout
-from whosehand.readers.listing import open_file, open_source
-from whosehand.readers.locations import describe
-from whosehand.readers.metadata import read_metadata
 from whosehand.readers.naming import Naming
 from whosehand.readers.records import ENCRYPTED, Document
-from whosehand.readers.sources import MESSAGES, read_file
-from whosehand.readers.uploads import Upload
+from whosehand.readers.sources.files import File, natural
+from whosehand.readers.sources.layout import Authors, layout_authors, named_by_layout
+from whosehand.readers.sources.listing import open_file, open_source
+from whosehand.readers.sources.locations import describe
+from whosehand.readers.sources.uploads import Upload
+from whosehand.readers.tables.metadata import read_metadata
+from whosehand.readers.tables.rows import Columns
 
 log = logging.getLogger(__name__)
 
@@ -159,3 +159,10 @@ def _list_files(
             "Name a text instead."
         )
     return groups, tables
+
+
+def read_word_list(path: str | Path) -> tuple[str, ...]:
+    """The file's words, lower-cased, in no order of its own. A # starts a comment."""
+    with open_file(path) as file:
+        lines = read_document(file).text.lower().splitlines()
+    return tuple(sorted({word for line in lines for word in line.partition("#")[0].split()}))

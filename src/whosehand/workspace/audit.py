@@ -22,7 +22,7 @@ def audit(context: Context, corpus: str, other: str | None = None) -> Table[Faul
 
 
 def _contents(context: Context, name: str) -> Contents:
-    from whosehand.readers.files import natural
+    from whosehand.readers.sources.files import natural
 
     problems = sorted(list_problems(context, name), key=lambda problem: natural(problem.name))
     return Contents(name, list_texts(context, name), problems)

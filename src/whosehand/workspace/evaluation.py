@@ -41,7 +41,7 @@ class Evaluation(Record):
 
 def results(context: Context, run: str) -> Table[Result]:
     """A run's answers, in the natural order of the problems' names."""
-    from whosehand.readers.files import natural
+    from whosehand.readers.sources.files import natural
 
     with context.database.reading() as transaction:
         results = runs.results_of(transaction, runs.find_run(transaction, run))
@@ -80,8 +80,8 @@ def compare(
 
 def score(context: Context, answers: str | Path, truth: str | Path) -> Measures:
     """Measure any system's answers file against a truth file. The database plays no part."""
-    from whosehand.readers.answers import read_answers, read_truth
-    from whosehand.readers.locations import describe
+    from whosehand.readers.pan.answers import read_answers, read_truth
+    from whosehand.readers.sources.locations import describe
 
     given, same = read_answers(answers), read_truth([truth])
     if given.keys().isdisjoint(same):

@@ -22,7 +22,7 @@ from whosehand.workspace.score_matrix import ScoreMatrix, require_truth
 
 def reproduce_vebav(context: Context, corpus: str, *, jobs: int = 1) -> list[PaperTable]:
     """Experiments I to IV of Halvani and Steinebach 2014: Figures 1 to 4, Tables 3 to 8."""
-    from whosehand.readers.files import natural
+    from whosehand.readers.sources.files import natural
 
     grid = [make_verifier("vebav", {"features": f, "power": power}) for f, power in vebav.GRID]
     _, answers = run_labelled(context, corpus, grid, CheckedOptions(), jobs)

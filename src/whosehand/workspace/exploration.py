@@ -23,8 +23,8 @@ from whosehand.exploration.records import (
 from whosehand.exploration.sides import chosen_sides
 from whosehand.features.count_cache import CountCache
 from whosehand.features.counts import LONGEST_NGRAM
-from whosehand.readers.files import natural
-from whosehand.readers.layout import Authors
+from whosehand.readers.sources.files import natural
+from whosehand.readers.sources.layout import Authors
 from whosehand.workspace.cases.sources import Texts, is_corpus_name, listed, read_documents
 from whosehand.workspace.context import Context
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from whosehand.errors import WhosehandError, first_few
 from whosehand.readers.records import Document
-from whosehand.readers.uploads import Upload
+from whosehand.readers.sources.uploads import Upload
 from whosehand.store import corpora, problems
 from whosehand.store.engines import Access
 from whosehand.workspace.additions import Ingested, add_problems, add_texts
@@ -30,7 +30,7 @@ def ingest_pan(
     `language` is that of the datasets which name none; else each problem's is detected.
     """
     from whosehand.readers.languages import language_name
-    from whosehand.readers.pan import read_problems
+    from whosehand.readers.pan.problems import read_problems
 
     given = language and language_name(language)
     found = (dataclasses.replace(p, language=p.language or given) for p in read_problems(source))
@@ -101,8 +101,8 @@ def ingest_impostors(
 
 def ingest_truth(context: Context, files: Location | Sequence[Location], corpus: str) -> Ingested:
     """Add or correct the truth of a corpus's problems. No score changes."""
-    from whosehand.readers.answers import read_truth
-    from whosehand.readers.locations import describe
+    from whosehand.readers.pan.answers import read_truth
+    from whosehand.readers.sources.locations import describe
 
     truth = read_truth(several(files))
     with context.database.writing(Access.INGEST) as transaction:

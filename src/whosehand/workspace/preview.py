@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from whosehand.errors import WhosehandError
 from whosehand.features.words import count_words
 from whosehand.readers.records import Document
-from whosehand.readers.uploads import Upload
+from whosehand.readers.sources.uploads import Upload
 from whosehand.tabular import plain
 from whosehand.workspace.cases.sources import Texts, documents_of, listed
 from whosehand.workspace.context import Context
@@ -122,10 +122,10 @@ def _read(context: Context, texts: Texts, keep_all: bool) -> Preview:
 def _faults(context: Context, upload: Upload, keep_all: bool) -> dict[str, str]:
     """By path. Each file is tried by itself, first as an archive and then as a text."""
     from whosehand.readers.companions import without_companions
-    from whosehand.readers.formats.rows import Columns
+    from whosehand.readers.formats import read_file
     from whosehand.readers.kinds import kind_of
-    from whosehand.readers.listing import open_source
-    from whosehand.readers.sources import read_file
+    from whosehand.readers.sources.listing import open_source
+    from whosehand.readers.tables.rows import Columns
     from whosehand.readers.texts import TABLE_NAMES
 
     faults, columns = dict[str, str](), Columns(upload.text_column, upload.author_column)

@@ -26,7 +26,13 @@ KILLS = int(os.environ.get("WHOSEHAND_TEST_KILLS", "10"))
 # Children start with all that is imported here, so a kill meets work rather than start-up.
 children = multiprocessing.get_context("forkserver")
 children.set_forkserver_preload(
-    ["whosehand.workspace", "whosehand.readers.pan", "alembic.command", "scipy.sparse", "chardet"]
+    [
+        "whosehand.workspace",
+        "whosehand.readers.pan.problems",
+        "alembic.command",
+        "scipy.sparse",
+        "chardet",
+    ]
 )
 
 JOB = """

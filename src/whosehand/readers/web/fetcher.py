@@ -16,8 +16,8 @@ from tenacity import Retrying, retry_if_result, stop_after_attempt, wait_exponen
 
 from whosehand.errors import UsageError, WhosehandError
 from whosehand.readers import limits
-from whosehand.readers.download import HEADERS, body, explained
-from whosehand.readers.locations import describe
+from whosehand.readers.sources.download import HEADERS, body, explained
+from whosehand.readers.sources.locations import describe
 from whosehand.readers.web.guard import PublicOnly
 
 ROBOT = "whosehand"

@@ -3,7 +3,7 @@
 import warnings
 
 from whosehand.readers.decoding import decode
-from whosehand.readers.formats.markup import declared_charset, without_typesetting
+from whosehand.readers.documents.markup import declared_charset, without_typesetting
 from whosehand.readers.web.fetcher import Reply
 
 with warnings.catch_warnings():

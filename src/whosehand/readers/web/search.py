@@ -10,7 +10,7 @@ import msgspec
 
 from whosehand.errors import WhosehandError, first_few
 from whosehand.readers.languages import language_code
-from whosehand.readers.locations import describe
+from whosehand.readers.sources.locations import describe
 from whosehand.readers.web.fetcher import Fetcher, Reply, is_busy
 
 log = logging.getLogger(__name__)

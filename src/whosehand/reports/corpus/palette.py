@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from whosehand.readers.files import natural
+from whosehand.readers.sources.files import natural
 
 # Okabe and Ito's colours, without the yellow, stay apart with any colour vision. Their number
 # shares no factor with that of the shapes, so two neighbours in the key differ in both.

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from whosehand.casework.background.records import BackgroundSummary, GenreSummary
 from whosehand.errors import UsageError, WhosehandError
 from whosehand.output import Output, expanded
-from whosehand.readers.locations import describe
 from whosehand.readers.records import Document
+from whosehand.readers.sources.locations import describe
 from whosehand.workspace.cases.sources import Listed, Texts, listed, read_documents
 from whosehand.workspace.context import Context
 

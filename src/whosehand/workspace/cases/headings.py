@@ -8,7 +8,7 @@ from whosehand.casework.case import Heading
 from whosehand.casework.statement import LONGEST, Statement
 from whosehand.errors import UsageError
 from whosehand.output import expanded
-from whosehand.readers.files import explained
+from whosehand.readers.sources.files import explained
 
 ExaminerArgument = str | os.PathLike[str] | Statement | None
 

@@ -8,10 +8,10 @@ from itertools import takewhile
 from pathlib import Path
 
 from whosehand.casework.request import Exhibit, Request, Role, Shortlist, SourceFile
-from whosehand.readers.files import File, explained
-from whosehand.readers.layout import Authors
-from whosehand.readers.locations import describe
-from whosehand.readers.uploads import Upload
+from whosehand.readers.sources.files import File, explained
+from whosehand.readers.sources.layout import Authors
+from whosehand.readers.sources.locations import describe
+from whosehand.readers.sources.uploads import Upload
 from whosehand.workspace.cases.claimants import ClaimedTexts
 from whosehand.workspace.cases.reference import ReferenceSide
 from whosehand.workspace.cases.roles import (

@@ -22,7 +22,7 @@ def own_candidates(questioned: Texts) -> Texts:
 
 
 def _opened(texts: Texts, *, candidates: bool) -> Iterator[Listed]:
-    from whosehand.readers.candidates import problem_folders
+    from whosehand.readers.pan.candidates import problem_folders
 
     for source in listed(texts):
         is_path = isinstance(source, str) and not isinstance(source, CorpusName)

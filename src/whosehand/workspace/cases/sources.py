@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from whosehand.errors import NoDatabaseError, UsageError, WhosehandError, nearest
 from whosehand.output import expanded
-from whosehand.readers.files import File
-from whosehand.readers.layout import Authors
-from whosehand.readers.locations import describe, is_address
 from whosehand.readers.records import Document
-from whosehand.readers.uploads import Upload
+from whosehand.readers.sources.files import File
+from whosehand.readers.sources.layout import Authors
+from whosehand.readers.sources.locations import describe, is_address
+from whosehand.readers.sources.uploads import Upload
 from whosehand.results import StoredText
 from whosehand.workspace.context import Context
 

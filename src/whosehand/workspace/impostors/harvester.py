@@ -13,10 +13,10 @@ from whosehand.corpus.copies import SHINGLES
 from whosehand.errors import WhosehandError
 from whosehand.features.text import Text
 from whosehand.features.words import word_edges
-from whosehand.readers.files import digest
 from whosehand.readers.languages import detect_language
-from whosehand.readers.locations import describe
 from whosehand.readers.records import Document
+from whosehand.readers.sources.files import digest
+from whosehand.readers.sources.locations import describe
 from whosehand.readers.web.fetcher import Disallowed, Fetcher
 from whosehand.readers.web.guard import PrivateAddress
 from whosehand.readers.web.pages import main_text

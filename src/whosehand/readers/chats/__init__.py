@@ -1,0 +1,1 @@
+"""Chats and posts, as each service exports them."""

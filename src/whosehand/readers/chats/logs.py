@@ -1,0 +1,85 @@
+"""Logs of stamped messages that no reader knows. They are refused, and never taken for prose."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from whosehand.errors import WhosehandError
+from whosehand.readers.chats.stamps import DATE, MARK, are_days, take_turns
+
+AS_TABLE = "Save it as a table with the columns author and text"
+
+_CLOCK = r"\d\d?:\d\d(?::\d\d)?(?:\s?[AaPp]\.?[Mm]\.?)?(?: ?(?:UTC|GMT|Z|[+-]\d\d:?\d\d)\b)*"
+_DAY = rf"(?:{DATE}[.日일]?|(?i:today|yesterday|(?:mon|tues?|wed|thu|fri|sat|sun)(?:\w*day)?))"
+_STAMP = re.compile(
+    rf"[\[(]?(?<!\w)(?:{_DAY}[,T\s]*(?:(?:at|um|à|-) )?)?(?:[上下午前後오전후]{{2}} ?)?{_CLOCK}"
+    rf"(?:,? {DATE})?[\])]?(?: \(Read by [^)]*\))?"
+)
+_NAME = r"(?P<name>[^\W\d_][\w.'’#@()-]*(?: [\w.'’#()-]+){0,3}(?<!\.)|\+?\d[\d ()-]{6,})"
+_BEFORE = re.compile(rf"[\[<*]*{_NAME}[\]>*]*[\s,·•—–-]*")
+_AFTER = re.compile(rf"[\s,;|:·•—–-]*[\[<*]*{_NAME}(?:[\]>*]+| ?[:：]|[\t,;|]| [—–-] |$)")
+_ALONE = re.compile(rf"{_NAME}:?")
+_SPEAKER = re.compile(rf"{_NAME}: +\S")
+_TIME = re.compile(r"(\d\d?):(\d\d)(?::\d\d)?")
+_HEADING_LINES = 12
+
+
+def refuse_log(head: str, path: str) -> None:
+    """`head` is the start of what a file shows."""
+    if len(_TIME.findall(head)) > 1 and _is_log(head):
+        raise WhosehandError(
+            f"{path} is a log of stamped messages by several people, in a layout that is not read. "
+            f"{AS_TABLE}. If it is one writer's text, give `keep_all=True`."
+        )
+
+
+def _is_log(head: str) -> bool:
+    lines = [line[:300] for line in map(str.strip, MARK.sub("", head).split("\n")) if line]
+    stamps = {at: found for at, line in enumerate(lines) if (found := _STAMP.search(line))}
+    if len(stamps) < 2 or min(stamps) > _HEADING_LINES:
+        return False
+    # A letter or a report may quote a few messages.
+    if len("".join(lines)) > 2 * len("".join(lines[min(stamps) : max(stamps) + 3])) + 100:
+        return False
+    names = defaultdict(list)
+    for at, stamp in stamps.items():
+        for place, found in _names_beside(lines, at, stamp, at + 1 in stamps):
+            if found:
+                names[place].append(found["name"])
+    is_quick = _follow_quickly([stamp[0] for stamp in stamps.values()])
+    return any(
+        take_turns(each) or (is_quick and len(set(each)) > 1 and not are_days(each))
+        for each in names.values()
+        if len(each) >= 0.7 * len(stamps)
+    )
+
+
+def _follow_quickly(stamps: list[str]) -> bool:
+    """Whether most come within two minutes on one day, as the items of an agenda do not."""
+    times = [(_TIME.sub("", stamp), *_TIME.findall(stamp)[0]) for stamp in stamps]
+    minutes = [(day, 60 * int(hour) + int(minute)) for day, hour, minute in times]
+    quick = sum(a[0] == b[0] and 0 <= b[1] - a[1] <= 2 for a, b in pairwise(minutes))
+    is_dated = all(re.search(r"\d{4}", day) for day, _ in minutes)
+    return quick > (not is_dated) and 2 * quick >= len(stamps)
+
+
+def _names_beside(
+    lines: list[str], at: int, stamp: re.Match[str], is_last: bool
+) -> Iterator[tuple[str, re.Match[str] | None]]:
+    """What may be the sender's name, in each place where programs put it.
+
+    `is_last` says that the next line has a stamp too, so this one must hold its own message.
+    """
+    before, after = lines[at][: stamp.start()], lines[at][stamp.end() :]
+    if before:
+        yield "speaker", None if after else _SPEAKER.match(before)
+        is_set_off = stamp[0][-1] in ")]" or after[:1] in (":", "\t") if after else not is_last
+        yield "before", _BEFORE.fullmatch(before) if is_set_off else None
+    elif after:
+        found = _AFTER.match(after)
+        yield "after", None if found and is_last and found.end() == len(after) else found
+    else:
+        for step in (-2, -1, 1):
+            if 0 <= at + step < len(lines):
+                yield f"line {step}", _ALONE.fullmatch(lines[at + step])

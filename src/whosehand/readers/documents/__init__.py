@@ -1,0 +1,1 @@
+"""Files that hold one work: Word, OpenDocument, RTF, PDF, HTML, EPUB and TEI."""

@@ -1,0 +1,1 @@
+"""E-mail, and the mail that any text may quote."""

@@ -1,0 +1,1 @@
+"""The corpora, truth and answers of PAN's shared tasks."""

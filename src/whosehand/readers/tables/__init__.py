@@ -1,0 +1,1 @@
+"""Spreadsheets and their like: tables of texts, and tables about texts."""
