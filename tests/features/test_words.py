@@ -24,6 +24,29 @@ def test_every_mark_of_elision_is_an_apostrophe(mark, form):
     assert fold(written(mark)) == written("'")
 
 
+@pytest.mark.parametrize(
+    ("typed", "usual"),
+    [
+        ("你好,你来吗?我说:“好!” (真的); 走吧.", "你好，你来吗？我说：“好！”（真的）；走吧。"),
+        ("用 R,Python 和 3.5 版", "用Ｒ，Ｐｙｔｈｏｎ和３．５版"),
+        ("それは, 私の本です. ﾃﾞｰﾀは｢ない｣｡", "それは、私の本です。データは「ない」。"),
+        ("⼈⺠的⼤学︐⼀个", "人⺠的大学，一个"),
+        ("\u202bﺍﻟﺴﻼﻡ ﻋﻠﻴﻜﻢ ﻷﻥ ﷲ ﻗﺎﹶﻝ\u202c", "السلام عليكم لأن الله قاَل"),
+        ("ĳs ﬂes ﬡ", "ijs fles א"),
+    ],
+)
+def test_width_and_presentation_forms_fold_away(typed, usual):
+    assert fold(typed) == fold(usual) == fold(fold(typed))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["你好，你来吗？（真的）走吧。", "それは、私の本です。", "قال ﷺ: نعم، لا؟", "네, 좋아요."],
+)
+def test_marks_of_the_usual_width_stay(text):
+    assert fold(text) == text
+
+
 def test_a_sign_of_negation_stays():
     assert fold("p and ¬ q") == "p and ¬ q"
 

@@ -1,6 +1,7 @@
-"""Removes what a printer, a word processor or a line width adds to a text."""
+"""Removes what a printer, a word processor, a keyboard or a line width adds to a text."""
 
 import re
+import unicodedata
 
 from whosehand.features.digests import text_digest
 
@@ -10,7 +11,7 @@ _TYPED_AS = {
     **dict.fromkeys("‐‑", "-"),
     **dict.fromkeys("–—―", "--"),
     **dict.fromkeys("\u00ad\u200b\u200d\u200e\u200f\u2060\ufeff", ""),
-    **dict(zip("ſﬀﬁﬂﬃﬄﬅﬆ", ["s", "ff", "fi", "fl", "ffi", "ffl", "st", "st"], strict=True)),
+    "ſ": "s",
     "…": "...",
 }
 _BROKEN_WORD = re.compile(r"[¬\u00ad](?<=\w.)\s*(?=\w)")
@@ -22,9 +23,24 @@ _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 _UNSPACED_SCRIPT = re.compile(f"[{_UNSPACED}]")
 _WRAP_IN_UNSPACED_SCRIPT = re.compile(f" (?:(?<=[{_UNSPACED}] )|(?=[{_UNSPACED}]))")
 
+# Shapes of other characters: ligatures, the radicals that a PDF gives for Chinese characters,
+# presentation forms, and wide and narrow forms. People type the Arabic blessings at FDFA and FDFB.
+_SHAPES = "ĲĳǄ-ǌ\u2f00-\u2fdf\ufb00-\ufdf9\ufe10-\ufe19\ufe30-\ufefc\uff01-\uffee"
+_DIRECTIONS = "\u061c\u202a-\u202e\u2066-\u2069"
+_SHAPED = re.compile(f"[{_SHAPES}{_DIRECTIONS}]+")
+_NOT_WRITTEN = re.compile(f"[ {_DIRECTIONS}]")  # a vowel sign by itself decomposes with a space
+
+_CJK = "\u3005\u3041-\u30ff\u3400-\u9fff"
+_MARKS_BESIDE_CJK = re.compile(rf"(?<=[{_CJK}])\W+|(?<!\W)\W++(?=[{_CJK}])")
+_WIDE = str.maketrans(",?!:;()~", "，？！：；（）～")
+_FULL_STOP = re.compile(r"(?<!\.)\.(?!\.)")
+_HIRAGANA = re.compile("[\u3041-\u309f]")
+
 
 def fold(text: str) -> str:
     """The text with one kind of quote and of dash, single spaces and no trace of line breaks."""
+    if not text.isascii():
+        text = _unshaped(text)
     # Looking for one character is many times as quick as a search for a pattern.
     if "¬" in text or "\u00ad" in text:
         text = _BROKEN_WORD.sub("", text)
@@ -35,8 +51,23 @@ def fold(text: str) -> str:
     # Lines also break at hyphens and dashes, where the writer put no space.
     text = " ".join(text.split()).replace("- ", "-").replace(" --", "--")
     if not text.isascii() and _UNSPACED_SCRIPT.search(text):
-        text = _WRAP_IN_UNSPACED_SCRIPT.sub("", text)
+        text = _WRAP_IN_UNSPACED_SCRIPT.sub("", _widened(text))
     return _DASH.sub("—", _QUOTES.sub("'", text))
+
+
+def _unshaped(text: str) -> str:
+    plain, changes = _SHAPED.subn(
+        lambda shapes: _NOT_WRITTEN.sub("", unicodedata.normalize("NFKC", shapes[0])), text
+    )
+    return unicodedata.normalize("NFC", plain) if changes else text
+
+
+def _widened(text: str) -> str:
+    """A mark is wide beside Chinese or Japanese, and narrow elsewhere, however it was typed."""
+    commas = text.count(",")
+    is_japanese = commas and len(_HIRAGANA.findall(text)) > commas
+    wide = _WIDE | {ord(","): ord("、")} if is_japanese else _WIDE
+    return _MARKS_BESIDE_CJK.sub(lambda marks: _FULL_STOP.sub("。", marks[0]).translate(wide), text)
 
 
 def wording_digest(text: str) -> str:

@@ -32,7 +32,7 @@ class FeatureSet(msgspec.Struct, frozen=True, cache_hash=True):
     within: Vocabulary | None = None
     one_in: int = 1
     # Raise this when any stream's reading, or the keys, change: it retires the stored counts.
-    version: int = 2
+    version: int = 3
 
     @property
     def description(self) -> str:
