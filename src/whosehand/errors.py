@@ -2,9 +2,11 @@
 
 A message or warning names the API's arguments and calls, in backticks: `pool_size`,
 `replace=True`, `ingest_truth()`. cli/flags.py turns them into what is typed in a terminal.
+One that a browser may meet is a `Message`, which has other advice for a page.
 """
 
 from collections.abc import Iterable, Sequence
+from typing import Self
 
 
 class WhosehandError(Exception):
@@ -17,6 +19,24 @@ class UsageError(WhosehandError):
 
 class NoDatabaseError(WhosehandError):
     """Nothing has been stored at this place yet."""
+
+
+class Message(str):
+    """A cause with its `advice` to a program or a terminal. `on_page` has that for a browser."""
+
+    on_page: str
+
+    def __new__(cls, cause: str, advice: str = "", on_page: str = "") -> Self:
+        message = super().__new__(cls, f"{cause} {advice}".strip())
+        message.on_page = f"{cause} {on_page}".strip()
+        return message
+
+    def __str__(self) -> str:
+        return self  # so that an error's or a warning's text is still a Message
+
+
+def on_page(message: str) -> str:
+    return message.on_page if isinstance(message, Message) else message
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:

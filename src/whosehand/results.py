@@ -61,6 +61,9 @@ class CaseSummary(Record):
     kind: str
     created_at: datetime
     title: str | None = None
+    finding: str = ""
+    texts: str = ""
+    """The files that were in question."""
 
 
 class Run(Record):

@@ -18,7 +18,7 @@ METHOD_VERSION = 6
 
 
 class Heading(NamedTuple):
-    """What a report is headed with. It has no part in a case's result or name."""
+    """What a report is headed with. It has no part in a case's result."""
 
     title: str | None = None
     examiner: str | None = None
@@ -114,6 +114,17 @@ class Case(Tabular):
     @property
     def findings(self) -> Sequence[Finding]:
         return self.outcome.findings
+
+    @property
+    def finding_in_brief(self) -> str:
+        """For a list of cases."""
+        if claims := self.outcome.claims:
+            return f"Flagged: {sum(each.flagged for each in claims):,} of {len(claims):,} texts"
+        if not self.findings:
+            return f"Links found: {sum(each.linked for each in self.outcome.pairs):,}"
+        conclusions = Counter(each.conclusion(self.request.kind) for each in self.findings)
+        (commonest, times), number = conclusions.most_common(1)[0], len(self.findings)
+        return commonest + f", for {times:,} of {number:,} texts" * (number > 1)
 
     @property
     def evidence(self) -> Evidence:

@@ -16,6 +16,7 @@ COMMANDS = {
     "screen": ("cases", "Set each text against the author who claims it."),
     "link": ("cases", "Find the authors who may be one hand."),
     "replay": ("cases", "Work a stored case out again, and compare."),
+    "edit": ("cases", "Change a stored case's title, examiner or statement."),
     "background": ("background", "Make or show a background, learnt from many authors."),
     "classify": ("classify", "Test how well a corpus's authors can be told apart."),
     "explore": ("exploration", "Show a corpus at a glance, on one page."),

@@ -83,6 +83,23 @@ def replay(
         raise Exit(1)
 
 
+@app.command()
+def edit(
+    case: CaseName,
+    title: Annotated[str | None, Option(metavar="T", help=WORDING["title"].help)] = None,
+    examiner: Examiner = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Change a stored case's title, or its examiner and statement. Nothing is weighed again."""
+    from whosehand.reports.tables import show_one
+
+    with opened(db) as workspace:
+        now = workspace.edit_case(case, title=title, examiner=examiner)
+    shown = {"title": now.title, "examiner": now.examiner, "statement": bool(now.statement)}
+    show_one({"case": case, **shown}, format)
+
+
 def show_case(
     case: CaseName,
     report: Report = None,

@@ -44,6 +44,8 @@ def list_(
         except NoDatabaseError as error:
             rows, notes = [], [str(error)]
     columns = ["name", "corpus", "method", "finished_at", "seconds"] if what == "runs" else None
+    if what == "cases" and format == "table":
+        columns = ["name", "created_at", "title", "finding"]
     show(rows, format, columns=columns, notes=notes)
 
 

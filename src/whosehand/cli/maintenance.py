@@ -23,7 +23,7 @@ def remove(
     ],
     names: Annotated[list[str], Argument(metavar="NAME...")],
     with_runs: Annotated[
-        bool, Option("--with-runs", help="Also remove the runs on, or against, the corpus.")
+        bool, Option("--with-runs", help="Also the runs on a corpus, or against impostors.")
     ] = False,
     db: Db = None,
     format: Format = "table",

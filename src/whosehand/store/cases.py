@@ -1,17 +1,17 @@
 """Stored cases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import insert, select, update
 
 from whosehand.errors import WhosehandError, nearest
-from whosehand.results import CaseSummary
 from whosehand.store.database import Transaction
 from whosehand.store.models import Case, CaseDocument, Json
-from whosehand.store.statements import add, now
+from whosehand.store.statements import add, now, where_in
 
+_HEADING = "title", "examiner", "statement"
 _MEMBER = (
     CaseDocument.role,
     CaseDocument.path,
@@ -32,18 +32,25 @@ class StoredCase(NamedTuple):
     created_at: datetime | None = None
 
 
-def all_cases(transaction: Transaction) -> list[CaseSummary]:
-    title = Case.request["title"].as_string()
-    query = select(Case.name, Case.kind, Case.created_at, title).order_by(Case.id)
-    return [CaseSummary(*row) for row in transaction.execute(query)]
+def all_cases(transaction: Transaction) -> list[tuple[str, str, datetime, Json | None, str | None]]:
+    """Each one's name, kind, time, summary and title. Earlier releases stored no summary."""
+    about = Case.request["summary"], Case.request["title"].as_string()
+    query = select(Case.name, Case.kind, Case.created_at, *about).order_by(Case.id)
+    return [tuple(row) for row in transaction.execute(query)]
+
+
+def headings(transaction: Transaction, names: Iterable[str]) -> dict[str, list[Any]]:
+    """By name, the title, examiner and statement of those cases that are stored."""
+    query = select(Case.name, *(Case.request[key] for key in _HEADING))
+    return {name: rest for name, *rest in where_in(transaction, query, Case.name, names)}
+
+
+def set_heading(transaction: Transaction, name: str, heading: Sequence[Any]) -> None:
+    request = find_case(transaction, name).request | dict(zip(_HEADING, heading, strict=True))
+    transaction.execute(update(Case).where(Case.name == name).values(request=request))
 
 
 def add_case(transaction: Transaction, name: str, case: StoredCase) -> None:
-    """A case that is stored already stays as it was, but for what its request now adds."""
-    if (earlier := transaction.scalar(select(Case.request).where(Case.name == name))) is not None:
-        if (request := earlier | case.request) != earlier:
-            transaction.execute(update(Case).where(Case.name == name).values(request=request))
-        return
     row = {"request": case.request, "outcome": case.outcome, "versions": case.versions}
     new = insert(Case).values(name=name, kind=case.request["kind"], created_at=now(), **row)
     case_id = transaction.execute(new.returning(Case.id)).scalar_one()

@@ -79,6 +79,12 @@ def count_sources(transaction: Transaction, corpus: StoredCorpus) -> int:
     ).scalar_one()
 
 
+def content_of(transaction: Transaction, corpus: int) -> tuple[object, ...]:
+    """Quick figures that change when the texts of the corpus with this id do."""
+    figures = func.count(), func.min(Source.key), func.max(Source.key)
+    return tuple(transaction.execute(select(*figures).where(Source.corpus_id == corpus)).one())
+
+
 def authors_in(transaction: Transaction, corpus: StoredCorpus) -> Iterable[tuple[str | None, str]]:
     """Each text's author and digest, and no more, which is quick even for a large corpus."""
     query = select(Source.author, Source.document).where(Source.corpus_id == corpus.id)

@@ -37,6 +37,10 @@ _REMEDIES = {
     "malformed": "Restore the file from a backup.",
     "connection": "Check the URL and that the server is up, then repeat the command.",
 }
+_ERASED_MEANWHILE = (
+    "Something that this work needs was erased while it ran, so its result was not stored. Store "
+    "that again, and repeat the work."
+)
 
 
 class ReadOnlyError(WhosehandError):
@@ -139,6 +143,8 @@ class Database:
                 yield connection
         except DBAPIError as error:
             cause = _cause(error)
+            if "foreign key constraint" in cause.lower():
+                raise WhosehandError(_ERASED_MEANWHILE) from error
             remedy = next((text for sign, text in _REMEDIES.items() if sign in cause), "")
             kind = ReadOnlyError if remedy in _READ_ONLY.values() else WhosehandError
             raise kind(f"Database {self.shown}: {cause}. {remedy}".strip()) from error

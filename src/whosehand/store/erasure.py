@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import CompoundSelect, Exists, Select, delete, literal, select, union
+from sqlalchemy import CompoundSelect, Exists, ScalarSelect, Select, delete, literal, select, union
 from sqlalchemy.orm import InstrumentedAttribute
 
 from whosehand.store.database import Transaction
@@ -27,7 +27,7 @@ from whosehand.store.models import (
     Scorer,
     Source,
 )
-from whosehand.store.statements import slices
+from whosehand.store.statements import slices, where_in
 
 _OWNERS: dict[str, type[Corpus | Run | Case]] = {"corpus": Corpus, "run": Run, "case": Case}
 
@@ -42,11 +42,38 @@ def texts_used_by(transaction: Transaction, kind: str, name: str) -> set[str]:
     return set(transaction.scalars(query))
 
 
-def users_of(transaction: Transaction, digests: Collection[str]) -> list[tuple[str, str]]:
-    """The kind and name of each corpus, run and case that uses any of the texts."""
-    uses, wanted = _uses().subquery(), set(digests)
-    rows = transaction.execute(select(uses))
-    return sorted({(kind, name) for kind, name, document in rows if document in wanted})
+def used_elsewhere(
+    transaction: Transaction, digests: Collection[str], owners: Collection[tuple[str, str]]
+) -> tuple[set[str], list[tuple[str, str]]]:
+    """Which of the texts anything but these owners uses, and the kind and name of each user."""
+    texts, users = set[str](), set[tuple[str, str]]()
+    for kind, name, document in transaction.execute(select(_uses().subquery())):
+        if document in digests and (kind, name) not in owners:
+            texts.add(document)
+            users.add((kind, name))
+    return texts, sorted(users)
+
+
+def runs_on(transaction: Transaction, corpus: str) -> list[str]:
+    """Not those on an erased corpus that had this name. A replaced problem has no corpus."""
+    its_problems = select(Problem.id).join(Corpus).where(Corpus.name == corpus)
+    has_them = Run.id.in_(select(Result.run_id).where(Result.problem_id.in_(its_problems)))
+    is_later = Run.finished_at > _stored_at(corpus)
+    query = select(Run.name).where(Run.corpus == corpus, has_them | is_later)
+    return list(transaction.scalars(query.order_by(Run.id)))
+
+
+def runs_against(transaction: Transaction, impostors: str) -> list[str]:
+    """Those that had this set as their impostors."""
+    has_them = Run.options["impostors"].as_string() == impostors
+    query = select(Run.name).where(has_them, Run.finished_at >= _stored_at(impostors))
+    return list(transaction.scalars(query.order_by(Run.id)))
+
+
+def identities(transaction: Transaction, kind: str, names: Collection[str]) -> dict[str, int]:
+    """By name, a number that nothing else of its kind will have, even under the same name."""
+    owner = _OWNERS[kind]
+    return dict(where_in(transaction, select(owner.name, owner.id), owner.name, names))
 
 
 def remove(transaction: Transaction, kind: str, name: str) -> None:
@@ -83,6 +110,10 @@ def drop_caches(transaction: Transaction) -> None:
     for cache in caches:
         transaction.execute(delete(cache))
     transaction.execute(delete(ImpostorSet).where(~_kept_by_a_run(ImpostorSet.fingerprint)))
+
+
+def _stored_at(corpus: str) -> ScalarSelect[Any]:
+    return select(Corpus.created_at).where(Corpus.name == corpus).scalar_subquery()
 
 
 def _kept_by_a_run(pool: InstrumentedAttribute[str]) -> Exists:

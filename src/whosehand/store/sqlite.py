@@ -14,6 +14,7 @@ from sqlalchemy.exc import OperationalError
 
 from whosehand.errors import WhosehandError
 from whosehand.output import expanded
+from whosehand.progress import is_cancelled, stop_if_cancelled
 from whosehand.store.engines import Access, Backend
 
 MEMORY = ":memory:"
@@ -55,12 +56,18 @@ class Sqlite(Backend):
             except OperationalError as error:
                 if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY:
                     raise
+            stop_if_cancelled()
             if attempt == 10:
                 _log.warning("Waiting for another process that is using %s.", self.shown)
 
     def compact(self, connection: Connection) -> None:
         """Rewrite the file, so that no trace of deleted rows stays in it."""
-        self._patiently(connection, "VACUUM")
+        # The erasure is done by now, so this must not be cancelled.
+        token = is_cancelled.set(lambda: False)
+        try:
+            self._patiently(connection, "VACUUM")
+        finally:
+            is_cancelled.reset(token)
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(

@@ -18,6 +18,7 @@ from .cases.backgrounds import (
 )
 from .cases.casework import (
     attribute as attribute,
+    edit_case as edit_case,
     link as link,
     replay as replay,
     screen as screen,

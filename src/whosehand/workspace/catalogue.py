@@ -22,6 +22,7 @@ from whosehand.results import (
     StoredText,
 )
 from whosehand.store import cases, corpora, problems, runs
+from whosehand.store.database import Transaction
 from whosehand.tabular import Table
 from whosehand.workspace.context import Context
 from whosehand.workspace.display import analysed
@@ -56,7 +57,10 @@ def list_runs(context: Context) -> Table[Run]:
 def list_cases(context: Context) -> Table[CaseSummary]:
     """Every stored case, oldest first."""
     with context.database.reading() as transaction:
-        return Table(cases.all_cases(transaction))
+        return Table(
+            CaseSummary(name, kind, time, title, **(summary or _summary(transaction, name)))
+            for name, kind, time, summary, title in cases.all_cases(transaction)
+        )
 
 
 def run_record(context: Context, name: str) -> RunRecord:
@@ -102,3 +106,10 @@ def list_features(
         figures = counts.values[best].tolist(), counts.shares()[best].tolist()
         found += [Feature(s, part, *rest) for s, *rest in zip(spelt, *figures, strict=True)]
     return Table(sorted(found, key=lambda feature: (-feature.count, feature.feature))[:top])
+
+
+def _summary(transaction: Transaction, name: str) -> dict[str, str]:
+    """Of a case that an earlier release stored without one."""
+    from whosehand.workspace.cases.filing import as_found, summary_of
+
+    return summary_of(as_found(name, cases.find_case(transaction, name), ""))

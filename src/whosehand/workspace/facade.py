@@ -86,6 +86,7 @@ class Workspace:
     link = _Call(lambda: calls.link)
     replay = _Call(lambda: calls.replay)
     case = _Call(lambda: calls.show_case)
+    edit_case = _Call(lambda: calls.edit_case)
     train_background = _Call(lambda: calls.train_background)
     background = _Call(lambda: calls.show_background)
     classify = _Call(lambda: calls.classification.classify)
@@ -109,6 +110,7 @@ class Workspace:
     run_record = _Call(lambda: calls.catalogue.run_record)
 
     remove = _Call(lambda: calls.maintenance.remove)
+    removal = _Call(lambda: calls.maintenance.removal)
     place = _Call(lambda: place)
     info = _Call(lambda: calls.maintenance.info)
     check = _Call(lambda: calls.maintenance.check)

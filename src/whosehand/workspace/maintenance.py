@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from whosehand.corpus.trials import Trial
-from whosehand.errors import UsageError, WhosehandError, nearest
+from whosehand.errors import UsageError, WhosehandError, first_few, nearest
 from whosehand.features.blobs import is_intact
 from whosehand.results import TableSize
-from whosehand.store import corpora, erasure, inspection, problems, runs, transfer
+from whosehand.store import corpora, erasure, inspection, problems, transfer
 from whosehand.store.database import REVISIONS, Database, Transaction
 from whosehand.store.engines import Access
 from whosehand.tabular import Table
@@ -43,32 +43,33 @@ def remove(
     kind: Removable,
     *names: str,
     with_runs: bool = False,
+    expected: Sequence[str] | None = None,
 ) -> Removal:
     """Remove things, and erase each of their texts that nothing else uses.
 
-    A run keeps the texts that it used; `with_runs` removes a corpus's runs with it.
+    A run keeps the texts that it used. `with_runs` also removes the runs on a corpus, or those
+    against an impostor set. With `expected`, nothing is removed unless it lists all that would be.
     """
-    if kind not in get_args(Removable):
-        raise UsageError(f"Cannot remove a '{kind}'. {nearest(kind, get_args(Removable))}")
-    if not names:
-        raise UsageError(f"Name the {kind} to remove.")
-    owner = "corpus" if kind == "impostors" else kind
     with context.database.writing(Access.ALONE) as transaction:
-        _require(transaction, kind, names)
-        targets = [(owner, name) for name in dict.fromkeys(names)]
-        if with_runs and owner == "corpus":
-            targets += [
-                ("run", run.name)
-                for run in runs.all_runs(transaction)
-                if run.corpus in names or run.options["impostors"] in names
-            ]
-        texts = set[str]().union(*(erasure.texts_used_by(transaction, *each) for each in targets))
-        for each in targets:
+        targets = _targets(transaction, kind, names, with_runs)
+        if expected is not None and (more := [t for t in _labels(targets) if t not in expected]):
+            raise WhosehandError(
+                f"Nothing was erased, since {first_few(more)} would now go too. Ask for it again."
+            )
+        foreseen = _foreseen(transaction, targets)
+        for done, each in enumerate(targets):
+            context.progress("Erasing", done, len(targets))
             erasure.remove(transaction, *each)
         erased = erasure.erase_unused(transaction)
-        users = erasure.users_of(transaction, texts - erased)
+        context.progress("Erasing", len(targets), len(targets))  # the last chance to cancel
     context.database.compact()
-    return Removal(_labels(targets), len(erased), len(texts - erased), _labels(users))
+    return replace(foreseen, erased=len(erased))
+
+
+def removal(context: Context, kind: Removable, *names: str, with_runs: bool = False) -> Removal:
+    """What `remove` would take and leave. Nothing is changed."""
+    with context.database.reading() as transaction:
+        return _foreseen(transaction, _targets(transaction, kind, names, with_runs))
 
 
 def info(context: Context) -> DatabaseInfo:
@@ -106,6 +107,29 @@ def copy(context: Context, target: str | os.PathLike[str]) -> None:
     """Copy everything into an empty database of either engine, all or nothing."""
     with closing(Database(os.fspath(target))) as other:
         transfer.copy(context.database, other, context.progress)
+
+
+def _targets(
+    transaction: Transaction, kind: Removable, names: Sequence[str], with_runs: bool
+) -> list[tuple[str, str]]:
+    """The kind and name of each thing that is to go."""
+    if kind not in get_args(Removable):
+        raise UsageError(f"Cannot remove a '{kind}'. {nearest(kind, get_args(Removable))}")
+    if not names:
+        raise UsageError(f"Name the {kind} to remove.")
+    _require(transaction, kind, names)
+    owner = "corpus" if kind == "impostors" else kind
+    targets: list[tuple[str, str]] = [(owner, name) for name in names]
+    if with_runs and owner == "corpus":
+        runs_of = erasure.runs_against if kind == "impostors" else erasure.runs_on
+        targets += [("run", run) for name in names for run in runs_of(transaction, name)]
+    return list(dict.fromkeys(targets))
+
+
+def _foreseen(transaction: Transaction, targets: Sequence[tuple[str, str]]) -> Removal:
+    texts = set[str]().union(*(erasure.texts_used_by(transaction, *each) for each in targets))
+    kept, users = erasure.used_elsewhere(transaction, texts, set(targets))
+    return Removal(_labels(targets), len(texts - kept), len(kept), _labels(users))
 
 
 def _require(transaction: Transaction, kind: Removable, names: Sequence[str]) -> None:

@@ -216,9 +216,9 @@ def test_a_missing_reference_author_is_accounted_for(cli):
 def test_a_heading_changes_no_result_and_is_kept(cli):
     plain, _ = report(cli, *ALONE)
     headed, page = report(cli, *ALONE, "--title", "The letter", "--examiner", "An examiner")
-    assert headed == plain
+    assert headed | {"case": plain["case"]} == plain
     assert "The letter Examiner: An examiner" in said(page.find(".//header"))
-    assert cli("show", "case", plain["case"]).out.startswith("The letter\nExaminer: An examiner")
+    assert cli("show", "case", headed["case"]).out.startswith("The letter\nExaminer: An examiner")
     assert "at most 200 characters" in cli(*ALONE, "--title", "x" * 201).err
 
 

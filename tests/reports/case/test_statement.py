@@ -69,11 +69,13 @@ def test_without_a_statement_nothing_is_declared_or_signed(cli):
 
 def test_a_statement_changes_no_result_and_never_passes_to_another_examiner(cli):
     plain = cli(*VERIFY, "--format", "json").json
-    assert cli(*VERIFY, "--examiner", "mine.toml", "--format", "json").json == plain
-    show = "show", "case", plain["case"]
+    mine = cli(*VERIFY, "--examiner", "mine.toml", "--format", "json").json
+    assert mine | {"case": plain["case"]} == plain
+    show = "show", "case", mine["case"]
     assert "My duty" not in said(cli, *show, "--examiner", "Another")
-    assert "My duty" in said(cli, *show)
     cli(*VERIFY, "--examiner", "Another")
+    assert "My duty" in said(cli, *show)
+    cli("edit", mine["case"], "--examiner", "Another")
     assert "My duty" not in said(cli, *show)
     assert "My duty" in said(cli, "replay", plain["case"], "--examiner", "mine.toml")
 

@@ -28,3 +28,9 @@ class Upload:
 
     def __str__(self) -> str:
         return "The upload"
+
+
+def file_of(path: str) -> str:
+    """The file that holds a text: Inbox, for the message Inbox#3."""
+    source, _, number = path.rpartition("#")
+    return source if source and number.isdigit() else path

@@ -197,6 +197,25 @@ def show_case(
     return _examined(stored_case(context, case, explain), heading)
 
 
+def edit_case(
+    context: Context, case: str, *, title: str | None = None, examiner: ExaminerArgument = None
+) -> Heading:
+    """Change a stored case's title, or its examiner and statement. Nothing is weighed again.
+
+    What is not given stays, and an empty string takes it away. The statement goes with its
+    examiner, so that nobody gets another's declaration.
+    """
+    from whosehand.workspace.cases.filing import change_heading
+
+    new = heading_of(title, examiner)
+
+    def changed(old: Heading) -> Heading:
+        signed = old if examiner is None else new
+        return signed._replace(title=old.title if title is None else new.title)
+
+    return change_heading(context, case, changed)
+
+
 def _examined(case: Case, heading: Heading) -> Case:
     if not any(heading):
         return case

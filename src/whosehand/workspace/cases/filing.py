@@ -1,7 +1,7 @@
 """Where a case is kept, and its way into and out of the store."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 
@@ -16,11 +16,13 @@ from whosehand.casework.findings import Outcome
 from whosehand.casework.habits.records import Explanation
 from whosehand.casework.links import link_authors
 from whosehand.casework.request import Exhibit, Request
-from whosehand.errors import WhosehandError
+from whosehand.errors import Message, WhosehandError, first_few
 from whosehand.features.digests import fingerprint
 from whosehand.progress import Progress
+from whosehand.readers.sources.uploads import file_of
 from whosehand.store import cases, documents
 from whosehand.store.cases import StoredCase
+from whosehand.store.database import Transaction
 from whosehand.store.engines import Access
 from whosehand.workspace.cases.backgrounds import Backgrounds
 from whosehand.workspace.cases.changes import (
@@ -43,21 +45,41 @@ def open_case(
 ) -> Case:
     exhibits, texts = intake.exhibits, intake.texts
     request = replace(request, files=intake.files, shortlists=intake.shortlists)
-    with _home(context) as home:
+    with home_of(context) as home:
         home.database.revision()  # and so is a database that cannot be used
         case = replace(_examine(home, request, exhibits, texts, explain), heading=heading)
         context.progress("Storing the case", 0, None)  # the last chance to cancel
         _say_where(context, home)
         with home.database.writing(Access.NAME, create=True) as transaction:
-            documents.add_documents(transaction, texts)
-            cases.add_case(transaction, case.name, encoded(case))
-    return case
+            name, is_stored = _name_for(transaction, case)
+            if not is_stored:
+                documents.add_documents(transaction, texts)
+                cases.add_case(transaction, name, encoded(case))
+    return replace(case, name=name)
+
+
+def _name_for(transaction: Transaction, case: Case) -> tuple[str, bool]:
+    """And whether it is stored already. Under another heading, the same texts are another case."""
+    name = case.name
+    while stored := cases.headings(transaction, [name]):
+        if msgspec.convert(stored[name], Heading) == case.heading:
+            return name, True
+        name = f"case-{fingerprint(name)[:10]}"
+    return name, False
+
+
+def change_heading(context: Context, name: str, change: Callable[[Heading], Heading]) -> Heading:
+    with home_of(context) as home, home.database.writing(Access.NAME) as transaction:
+        stored = cases.find_case(transaction, name).request
+        heading = change(msgspec.convert(list(map(stored.get, Heading._fields)), Heading))
+        cases.set_heading(transaction, name, msgspec.to_builtins(heading))
+    return heading
 
 
 def stored_case(context: Context, name: str, explain: bool) -> Case:
-    with _home(context) as home:
+    with home_of(context) as home:
         stored = _find(context, home, name)
-        case = _as_found(home, name, stored)
+        case = as_found(name, stored, home.database.shown)
         if explain and case.versions.get("casework") == str(METHOD_VERSION):
             with suppress(WhosehandError):  # such as a background's file that is gone
                 if (again := _replay(home, case, stored, explain)).same:
@@ -66,9 +88,9 @@ def stored_case(context: Context, name: str, explain: bool) -> Case:
 
 
 def replay_case(context: Context, name: str, explain: bool, check_files: bool) -> Replay:
-    with _home(context) as home:
+    with home_of(context) as home:
         stored = _find(context, home, name)
-        again = _replay(home, _as_found(home, name, stored), stored, explain)
+        again = _replay(home, as_found(name, stored, home.database.shown), stored, explain)
     files = changed_files(again.stored) if check_files else ()
     return replace(again, notes=[*again.notes, *files])
 
@@ -78,11 +100,11 @@ def _find(context: Context, home: Context, name: str) -> StoredCase:
         with home.database.reading() as transaction:
             return cases.find_case(transaction, name)
     except WhosehandError as error:
-        hint = " A case on a server needs its URL as `location`." * (home is not context)
-        raise WhosehandError(f"{error}{hint}") from None
+        hint = "A case on a server needs its URL as `location`." * (home is not context)
+        raise WhosehandError(Message(str(error), hint)) from None
 
 
-def _as_found(home: Context, name: str, stored: StoredCase) -> Case:
+def as_found(name: str, stored: StoredCase, stored_in: str) -> Case:
     """What an earlier version did not record has its default."""
     request, exhibits = decoded(stored)
     return _RESULTS.get(request.kind, Case)(
@@ -91,7 +113,7 @@ def _as_found(home: Context, name: str, stored: StoredCase) -> Case:
         exhibits,
         msgspec.convert(stored.outcome, Outcome),
         stored.versions,
-        home.database.shown,
+        stored_in,
         heading=msgspec.convert(list(map(stored.request.get, Heading._fields)), Heading),
         found_at=stored.created_at,
     )
@@ -113,11 +135,16 @@ def encoded(case: Case) -> StoredCase:
     members = msgspec.to_builtins(case.exhibits)
     details = [{key: each[key] for key in _DETAILS if each[key]} for each in members]
     request = msgspec.to_builtins(case.request) | {"exhibits": details}
-    title, examiner, statement = msgspec.to_builtins(case.heading)
-    request |= {"title": title} if title else {}
-    # The two replace the stored ones together, lest one examiner get another's declaration.
-    request |= {"examiner": examiner, "statement": statement} if examiner or statement else {}
+    request |= dict(zip(Heading._fields, msgspec.to_builtins(case.heading), strict=True))
+    request["summary"] = summary_of(case)
     return StoredCase(request, members, msgspec.to_builtins(case.outcome), dict(case.versions))
+
+
+def summary_of(case: Case) -> dict[str, str]:
+    """What a list of cases says of it."""
+    asked = [each for each in case.exhibits if each.role == "questioned"] or case.exhibits
+    files = dict.fromkeys(file_of(each.path) for each in asked)
+    return {"finding": case.finding_in_brief, "texts": first_few(list(files))}
 
 
 def decoded(stored: StoredCase) -> tuple[Request, list[Exhibit]]:
@@ -127,7 +154,7 @@ def decoded(stored: StoredCase) -> tuple[Request, list[Exhibit]]:
 
 
 @contextmanager
-def _home(context: Context) -> Iterator[Context]:
+def home_of(context: Context) -> Iterator[Context]:
     """Where cases are kept, which is not always the workspace's database.
 
     A server that only the environment names may lend a corpus. It is told nothing of the case,
@@ -176,11 +203,9 @@ def _weigh(
 
 def _say_where(context: Context, home: Context) -> None:
     if home is not context:
-        _log.warning(
-            "WHOSEHAND_DB names a server, so this case stays in the local file %s. "
-            "Give `location=%s` to list or remove it.",
-            *[home.database.shown] * 2,
-        )
+        shown = home.database.shown
+        stays = f"WHOSEHAND_DB names a server, so this case stays in the local file {shown}."
+        _log.warning(Message(stays, f"Give `location={shown}` to list or remove it."))
     elif home.database.backend.is_server:
         _log.warning(
             "This case, with the full text of its documents, is stored on %s. %s",
