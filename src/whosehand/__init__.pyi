@@ -10,7 +10,12 @@ from .readers.records import (
     Problem as Problem,
 )
 from .readers.sources.uploads import Upload as Upload, UploadedFile as UploadedFile
-from .reports.case.page import render as render, write_report as write_report
+from .reports.case.page import render as render
+from .reports.case.writing import (
+    render_word as render_word,
+    write_figure as write_figure,
+    write_report as write_report,
+)
 from .reports.corpus.exports import write_edges as write_edges, write_newick as write_newick
 from .reports.corpus.page import render_page as render_page, write_page as write_page
 from .reports.corpus.plots import write_plot as write_plot

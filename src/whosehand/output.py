@@ -14,6 +14,10 @@ Place = str | os.PathLike[str]
 
 APPLICATION_ID = b"whos"  # bytes 68 to 71 of a SQLite file name the program that it belongs to
 
+# A Word report begins with this part, uncompressed. Saving it from an editor changes that.
+WORD_MARKED, WORD_MARK = "docProps/app.xml", "<Application>whosehand</Application>"
+
+_FIRST_NAME = 30  # the byte at which a zip file names its first part
 _SQLITE = b"SQLite format 3\0"
 _EDGE = 2048  # a mark lies within this many bytes of a file's start or end
 _SCHEMA_BYTES = 256_000  # schema 0001 has no application id, but its definition lies this early
@@ -59,7 +63,8 @@ class Output:
                 raise UsageError(f"You may not write in {folder}. Choose another place.")
             if path.exists() and not self._may_replace(path):
                 raise UsageError(
-                    f"{path} exists, and is not a {self.noun} that whosehand wrote. "
+                    f"{path} exists, and is not a {self.noun} that whosehand wrote"
+                    f"{', or was edited since' * (path.suffix.lower() == '.docx')}. "
                     "Choose another name, or move it away."
                 )
         return path
@@ -96,10 +101,10 @@ class Output:
         return not start or (marked and not start.startswith(_SQLITE))
 
 
-REPORT = Output(
-    "case report", '<meta name="generator" content="whosehand">', True, suffixes=(".html", ".htm")
+CORPUS_REPORT = Output(
+    "corpus report", '<meta name="generator" content="whosehand">', True, suffixes=(".html", ".htm")
 )
-CORPUS_REPORT = replace(REPORT, noun="corpus report")
+REPORT = replace(CORPUS_REPORT, noun="case report", suffixes=(".html", ".htm", ".docx"))
 PLOT = Output("plot", "plotted-by-whosehand", suffixes=(".png", ".svg", ".pdf"), makes_folder=True)
 
 
@@ -136,6 +141,8 @@ def draft_of(path: Path, private: bool) -> Iterator[Path]:
 
 
 def _is_report(start: bytes) -> bool:
+    if start.startswith(b"PK"):
+        return start.startswith(WORD_MARKED.encode(), _FIRST_NAME) and WORD_MARK.encode() in start
     marked = start.lower().startswith(b"<!doctype html>") and REPORT.mark.encode() in start
     return marked or bool(_FIRST_REPORTS.match(start))
 

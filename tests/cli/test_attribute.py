@@ -8,7 +8,8 @@ import pytest
 from support import prose, write_texts
 
 import whosehand
-from whosehand.reports.case.segments import draw_segments
+from whosehand.reports.case import charts
+from whosehand.reports.case.drawing import svg
 
 
 @pytest.fixture
@@ -138,7 +139,7 @@ def test_a_name_in_the_drawing_stays_text():
     ]
     text = whosehand.Document(" ".join(prose(name, "asked", 900) for name in names))
     case = whosehand.open(":memory:").attribute(text, known, rolling=True)
-    drawing = draw_segments(case.findings[0].rolling)
+    drawing = svg(charts.segments(case.findings[0].rolling))
     assert "&lt;script&gt;" in drawing and "<script" not in drawing
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import count
 from typing import Any, NamedTuple, get_args
 
+from whosehand.casework.error_rates import own_errors
 from whosehand.casework.findings import Evidence, Finding, Outcome
 from whosehand.casework.habits.records import Explanation
 from whosehand.casework.request import Exhibit, Request, Role, RoleAccount
@@ -59,7 +60,7 @@ class Case(Tabular):
         if self.request.kind == "verify":
             finding = self.findings[0]
             rolling = {"rolling": finding.rolling} if finding.rolling else {}
-            more = {"description": finding.description, "own_trials": finding.own_trials}
+            more = {"description": finding.description, **_own_trials(finding)}
             return plain({**self.summary, **about, **more, **rolling})
         return [plain(self._attribution(finding)) | about for finding in self.findings]
 
@@ -75,10 +76,10 @@ class Case(Tabular):
             "candidates": finding.ranking,
             "case": self.name,
             "validation": finding.validation,
-            "own_trials": finding.own_trials,
+            **_own_trials(finding),
             "rank_validation": finding.rank_validation,
             "first_pass": finding.first_pass,
-            "warnings": [*finding.reasons, *finding.warnings],
+            "warnings": [*finding.reasons, *self.request.warnings, *finding.warnings],
         }
 
     @property
@@ -135,7 +136,17 @@ class Case(Tabular):
     def warnings(self) -> list[str]:
         """Each reason for withholding a verdict, then what was mended or needs care."""
         reasons = (reason for each in self.findings for reason in each.reasons)
-        return list(dict.fromkeys([*reasons, *self.outcome.warnings]))
+        return list(dict.fromkeys([*reasons, *self.cautions]))
+
+    @property
+    def cautions(self) -> list[str]:
+        """What was mended or needs care, from the reading of the files onwards."""
+        return list(dict.fromkeys([*self.request.warnings, *self.outcome.warnings]))
+
+
+def _own_trials(finding: Finding) -> dict[str, object]:
+    trials = finding.own_trials
+    return {"own_trials": trials, "own_errors": trials and own_errors(trials)}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from whosehand.calibration.trials import NEAR, Tested, Trials
-from whosehand.calibration.verdicts import DECISIVE, Reason, Z, decide
+from whosehand.calibration.verdicts import DECISIVE, Reason, decide
+from whosehand.casework.error_rates import upper_limit
 from whosehand.casework.findings import CALIBRATION, Errors, Evidence, OwnTrials, Tally, Validation
 from whosehand.casework.writers import CaseWriters
 from whosehand.features.arrays import Flags, Floats
@@ -120,11 +121,9 @@ def rounded(value: float | Floats) -> float:
 
 
 def _tally(trials: Trials, wrong: Flags, among: Flags) -> Tally:
-    """The bound is Wilson's, on the authors' own rates: one author's trials are not independent."""
+    """The bound is on the authors' own rates, or on that of all trials if it is higher."""
     author_of = np.unique(trials.known_authors[among], return_inverse=True)[1]
     if not (n := len(rates := np.bincount(author_of, wrong[among]) / np.bincount(author_of))):
         return Tally(0, 0, 0, 1.0)
-    rate = max(rates.mean(), wrong[among].mean())
-    margin = Z * np.sqrt(rate * (1 - rate) / n + (Z / (2 * n)) ** 2)
-    at_most = (rate + Z**2 / (2 * n) + margin) / (1 + Z**2 / n)
-    return Tally(int(wrong[among].sum()), int(among.sum()), n, rounded(at_most))
+    at_most = upper_limit(float(max(rates.mean(), wrong[among].mean())), n)
+    return Tally(int(wrong[among].sum()), int(among.sum()), n, at_most)

@@ -94,3 +94,5 @@ class Request:
     """The most candidates, or pairs, to list."""
     shortlists: Sequence[Shortlist] = ()
     """One for each finding, where the candidates were too many to weigh them all."""
+    warnings: Sequence[str] = ()
+    """Those that were given while the files were read."""

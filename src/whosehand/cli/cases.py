@@ -10,7 +10,7 @@ from whosehand.casework.case import Case
 from whosehand.cli.options import Format
 from whosehand.cli.session import opened
 from whosehand.cli.shared import with_options
-from whosehand.output import REPORT
+from whosehand.output import PLOT, REPORT
 from whosehand.workspace.cases.declarations import DECLARATIONS, WORDING, Declaration, Input
 
 app = Typer()
@@ -30,23 +30,35 @@ Examiner = Annotated[
 ]
 CaseName = Annotated[str, Argument(metavar="CASE", help="See 'whosehand list cases'.")]
 Report = Annotated[
-    Path | None, Option(metavar="FILE.html", callback=_checked, help="Write the full report.")
+    Path | None,
+    Option(metavar="FILE", callback=_checked, help="Write the full report, as .html or .docx."),
+]
+Plot = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE",
+        callback=lambda plot: plot and PLOT.check(plot),
+        help="Draw the answer in a .svg, .png or .pdf file.",
+    ),
 ]
 
 
 def _add_command(question: Declaration) -> None:
     inputs = {each.name: _parameter(each) for each in (*question.texts, *question.options)}
+    inputs["report"] = Report, None
+    if "rolling" in inputs:
+        inputs["plot"] = Plot, None
 
     @app.command(question.name, help=question.help)
-    @with_options(inputs | {"report": (Report, None)})
+    @with_options(inputs)
     def ask(db: Db = None, format: Format = "table", **given: Any) -> None:
         from whosehand.reports.case.summary import print_case
 
-        report = given.pop("report")
+        report, plot = given.pop("report"), given.pop("plot", None)
         with opened(db) as workspace:
             case = getattr(workspace, question.name)(**given, explain=bool(report))
         print_case(case, format)
-        _write(case, report)
+        _write(case, report, plot)
 
 
 def _parameter(declared: Input) -> tuple[object, object]:
@@ -103,7 +115,11 @@ def edit(
 def show_case(
     case: CaseName,
     report: Report = None,
+    plot: Plot = None,
     examiner: Examiner = None,
+    cite: Annotated[
+        bool, Option("--cite", help="Print a paragraph of method and a citation instead.")
+    ] = False,
     exhibits: Annotated[
         bool, Option("--exhibits", help="List every document with its label and hash instead.")
     ] = False,
@@ -114,22 +130,27 @@ def show_case(
     format: Format = "table",
 ) -> None:
     """Show a stored case's result as it was found, whatever today's method would find."""
-    from whosehand.reports.case.summary import print_case, print_exhibits
+    from whosehand.reports.case.summary import print_case, print_citation, print_exhibits
     from whosehand.reports.tables import show
 
     with opened(db) as workspace:
         stored = workspace.case(case, examiner=examiner, explain=bool(report))
-    if files:
+    if cite:
+        print_citation(stored, format)
+    elif files:
         show([vars(file) for file in stored.request.files], format)
     else:
         (print_exhibits if exhibits else print_case)(stored, format)
-    _write(stored, report)
+    _write(stored, report, plot)
 
 
-def _write(case: Case, report: Path | None) -> None:
+def _write(case: Case, report: Path | None, plot: Path | None = None) -> None:
+    from whosehand.reports.case.writing import write_figure, write_report
+    from whosehand.reports.tables import tell
+
     if report:
-        from whosehand.reports.case.page import write_report
-        from whosehand.reports.tables import tell
-
         write_report(case, report)
         tell([f"The report is in {report}."])
+    if plot:
+        write_figure(case, plot)
+        tell([f"The figure is in {plot}."])

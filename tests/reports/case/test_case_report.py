@@ -104,7 +104,7 @@ def test_every_figure_on_the_page_is_in_the_json(cli, command):
     known |= {
         sum(e["words"] for e in exhibits if e["author"] == each["author"]) for each in exhibits
     }
-    if errors := (data["validation"] or {}).get("errors"):
+    for errors in filter(None, [(data["validation"] or {}).get("errors"), data["own_errors"]]):
         known.add(
             errors["same_author"]["trials"] - errors["same_author"]["wrong"] - errors["found"]
         )
@@ -114,7 +114,9 @@ def test_every_figure_on_the_page_is_in_the_json(cli, command):
     for fixed in (e for name in ("habits", "likeness", "tick") for e in article.find_class(name)):
         fixed.drop_tree()
     text = re.sub(
-        r"90% interval|95% confidence|needs 10 to 1|has [01]\b|1,000 words", "", said(article)
+        r"90% interval|in 1 to 1|95% confidence|needs 10 to 1|has [01]\b|1,000 words|18th",
+        "",
+        said(article),
     )
     as_ratio = rf"({NUMBER}) (?:to 1\b|times)"
     for figure in re.findall(as_ratio, text):
@@ -242,6 +244,7 @@ def test_the_hashes_can_be_checked_and_a_reference_takes_a_row_an_author(cli):
 def test_the_tippett_plot_gives_the_error_rates_of_the_table(cli):
     data, page = report(cli, *VERIFY)
     curves = page.xpath("//section[contains(@class, 'tippett')]//polyline/@points")
+    curves = [each for each in curves if each.count(",") > 100]
     same, strangers = (dict(p.split(",") for p in curve.split()) for curve in curves)
     errors, at_ten = data["validation"]["errors"], str(charts.RATIOS(1))
     found = errors["found"] / errors["same_author"]["trials"]

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from math import log
 from statistics import fmean
@@ -35,6 +35,7 @@ _ABOVE_USUAL, _APART = 1.5, 2.5  # times, between two rates
 _BY_CHANCE = 3.84  # G² that chance passes once in twenty times
 _SPARE = 0.8  # places
 _CONTEXT = 30  # characters
+_STRETCH = re.compile(r"(?s).{1,20000}\S*(?=((?:\s\S*){0,3}))")  # and the words after it
 
 
 class Specimen:
@@ -93,6 +94,22 @@ class Specimen:
         return Quotation(self._places[at], before, self.text[start:stop], after)
 
 
+class OtherWriter:
+    """All of one writer's texts, which are read only as far as a question needs."""
+
+    def __init__(self, works: Sequence[CaseWork], forms: Forms) -> None:
+        text = "\n".join(part.text for work in works for part in work.parts)
+        # They overlap by a few words, so that no habit is cut in two.
+        self._stretches = [each[0] + each[1] for each in _STRETCH.finditer(text)]
+        self._small = [each.lower() for each in self._stretches]
+        self._forms_in = cache(lambda stretch: set(forms(stretch)[0]))
+
+    def has(self, form: Form) -> bool:
+        letters = form.feature.strip().lower()
+        both = zip(self._stretches, self._small, strict=True)
+        return any(letters in small and form in self._forms_in(each) for each, small in both)
+
+
 def _shares(text: str, spans: Sequence[Sequence[Span]], kept: Vocabulary) -> tuple[Keys, csr_array]:
     """The text's features; and forms by features, the share of each feature that a form covers."""
     read, size = Text(re.sub(r"\d", "0", text.replace("\n", " "))), len(text)
@@ -119,10 +136,12 @@ def habits_of(
     effects: Sequence[Effects],
     usual: Callable[[Form], float | None],
     others: Sequence[Specimen],
+    writers: Sequence[OtherWriter],
 ) -> dict[Form, Habit]:
     """The weightiest each way, oddities first. No two of them mark much the same places.
 
     `usual` gives a form's rate for each word in the population, unless that cannot be known.
+    `others` are samples that show how usual it is here, and `writers` are all who might have it.
     """
     chosen, taken = dict[Form, Habit](), Counter[int]()
     plain = _plain(sides, effects)
@@ -139,7 +158,7 @@ def habits_of(
             chosen[form] = Habit(
                 *(form.feature, form.kind, form.description, weight),
                 *(1000 * own[0], 1000 * own[1], 1000 * rate),
-                users=sum(form in each.spans for each in others),
+                users=sum(each.has(form) for each in writers),
                 times=(sides[0].times(form), sides[1].times(form)),
                 spans=sides[0].spans.get(form, ()),
             )
@@ -162,9 +181,12 @@ def _plain(sides: Sequence[Specimen], effects: Sequence[Effects]) -> Iterator[tu
         rarer, commoner = sorted(side.times(form) / side.words for side in sides)
         fewest, most = sorted(side.times(form) for side in sides)
         apart = commoner > _APART * rarer
-        if apart and whole < 0 and most > 1 and _surprise(form, sides) > _BY_CHANCE:
+        if form.kind in ODDITIES and fewest > 0:  # to have one at all is what tells
+            if likeness > 0:
+                yield form, likeness
+        elif apart and whole < 0 and most > 1 and _surprise(form, sides) > _BY_CHANCE:
             yield form, whole
-        elif likeness > 0 and (fewest > 0 if form.kind in ODDITIES else fewest > 1 and not apart):
+        elif likeness > 0 and fewest > 1 and not apart:
             yield form, likeness
 
 

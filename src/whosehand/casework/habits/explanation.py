@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from whosehand.casework.cleaning.works import CaseWork
 from whosehand.casework.examination import Weighed
-from whosehand.casework.habits.choice import LONGEST, Specimen, habits_of, with_places
+from whosehand.casework.habits.choice import LONGEST, OtherWriter, Specimen, habits_of, with_places
 from whosehand.casework.habits.forms import Form, Forms, Rarity
 from whosehand.casework.habits.records import Explanation, Source
 from whosehand.corpus.passages import joined
@@ -25,7 +25,7 @@ from whosehand.style.weighing import Counted, Weigher
 Works = Sequence[CaseWork]  # by one writer
 
 _CANDIDATES, _CANDIDATES_OF_MANY = 8, 2  # whose habits are shown: for one text, or each of several
-_OTHERS, _OF_EACH = 40, 20_000  # other writers, and characters by each, that are searched
+_OTHERS, _OF_EACH = 40, 20_000  # other writers, and characters by each, that show what is usual
 _LETTERS = 40
 _RAREST_PHRASE = 5e-5  # a rarer one may be missing from the rates by chance
 
@@ -63,6 +63,7 @@ class Explainer:
     def __init__(self) -> None:
         self._forms: dict[str, Forms] = {}
         self._specimen = lru_cache(maxsize=4 * _OTHERS)(Specimen)
+        self._writer = cache(OtherWriter)
 
     def of(self, weighed: Weighed, names: Sequence[str]) -> Explanation:
         """About the first of these candidates, with the habits of each."""
@@ -110,13 +111,15 @@ class Explainer:
                 return each if has_writers and each > _RAREST_PHRASE else None
             return each if each or has_writers or form.kind != "mark" else None
 
-        habits = habits_of(two, [each.effects(found, counted) for each in two], rate, theirs)
+        effects = [each.effects(found, counted) for each in two]
+        writers = [self._writer(tuple(own), forms) for own in others]
+        habits = habits_of(two, effects, rate, theirs, writers)
         return Explanation(
             two[0].text.replace("\n", " "),
             habits=[with_places(*each, two) if quoted else each[1] for each in habits.items()],
             likeness=_by_kind(found.likeness),
             population=list(rates),
-            writers=len(theirs),
+            writers=len(writers),
             sampled=not all(each.whole for each in two),
         )
 

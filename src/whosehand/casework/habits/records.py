@@ -68,6 +68,6 @@ class Explanation:
     population: Sequence[Source] = ()
     """Where the habits' usual rates come from."""
     writers: int = 0
-    """The other writers of the case, in whose texts the habits were also looked for."""
+    """The other writers of the case, in whose whole texts the habits were also looked for."""
     sampled: bool = False
     """Whether the texts were so long that habits were counted only in the start of each."""

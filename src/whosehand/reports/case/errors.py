@@ -1,10 +1,16 @@
 """How often the method errs, and whom those figures stand for, in plain words."""
 
-from collections.abc import Iterable
-
 from whosehand.casework.case import Case
-from whosehand.casework.findings import Finding, FirstPass, RankValidation, Tally, Validation
-from whosehand.reports.case.figures import at_most, counted, odds, share
+from whosehand.casework.error_rates import own_errors
+from whosehand.casework.findings import (
+    Finding,
+    FirstPass,
+    OwnTrials,
+    RankValidation,
+    Tally,
+    Validation,
+)
+from whosehand.reports.case.figures import at_most, counted, listed, odds, share
 
 OF_REFERENCE = "the reference"
 _FEWEST_IN_REFERENCE = 4
@@ -37,8 +43,8 @@ def population(case: Case, validation: Validation) -> str:
     if not validation.corpora:
         return _earlier_population(case, validation, authors)
     languages, genres = zip(*(name.split("-", 1) for name in validation.corpora), strict=True)
-    kinds = _listed(_GENRES.get(genre, genre) for genre in genres)
-    named = _listed(map(str.title, languages))
+    kinds = listed(_GENRES.get(genre, genre) for genre in genres)
+    named = listed(map(str.title, languages))
     opening = (
         f"No corpus in {case.outcome.language.title()} was tried, so the error rates are borrowed "
         f"from other languages: {named}."
@@ -51,9 +57,12 @@ def population(case: Case, validation: Validation) -> str:
     )
 
 
-def _listed(words: Iterable[str]) -> str:
-    *first, last = dict.fromkeys(words)
-    return " and ".join(filter(None, [", ".join(first), last]))
+def corpora(validation: Validation) -> str:
+    """By the names under which the manual gives their sources."""
+    if not validation.corpora:
+        return ""
+    named = "Their corpora are" if validation.corpora[1:] else "Their corpus is"
+    return f"{named} {listed(validation.corpora)}, as the manual's page on refitting lists them."
 
 
 def _earlier_population(case: Case, validation: Validation, authors: str) -> str:
@@ -82,6 +91,15 @@ def _earlier_population(case: Case, validation: Validation, authors: str) -> str
     )
 
 
+def own_record(trials: OwnTrials) -> str:
+    errors = own_errors(trials)
+    return (
+        f"Among this case's own {trials.writers:,} writers, strangers were wrongly called the same "
+        f"{_told(errors.strangers)}. True authors were wrongly called different "
+        f"{_told(errors.same_author)}."
+    )
+
+
 def track_record(case: Case, validation: Validation) -> list[str]:
     if (errors := validation.errors) is None:
         return [
@@ -93,7 +111,7 @@ def track_record(case: Case, validation: Validation) -> list[str]:
     near = errors.near_strangers
     nearest = f", and those nearest in subject {_told(near)}" if near.trials else ""
     return [
-        "In trials like this case, strangers were wrongly called the same "
+        "In earlier trials like this case, strangers were wrongly called the same "
         f"{_told(errors.strangers)}{nearest}. True authors were wrongly called different "
         f"{_told(errors.same_author)}.",
         population(case, validation),

@@ -51,17 +51,24 @@ class Exhibits:
         places = self._by_path.get(path)
         return f"{self.labels[places[0]]} and {more}" if places else finding.questioned
 
-    def labelled(self, sentence: str) -> str:
-        """With a label before each file that it names."""
+    def labelled(self, sentence: str, about: Role | None = None) -> str:
+        """With a label before each file that it names.
+
+        A name that files of several roles bear gets none, unless the sentence is `about` one role.
+        """
+
+        def label(found: re.Match[str]) -> str:
+            roles = defaultdict[Role, list[int]](list)
+            for place in self._by_path[found[0]]:
+                roles[self._case.exhibits[place].role].append(place)
+            meant = [places for role, places in roles.items() if role == about or len(roles) == 1]
+            return f"{self._range(meant[0])} ({found[0]})" if meant else found[0]
+
         # A bare word may be a file's name, but is more likely a word.
         named = [path for path in self._by_path if path in sentence and not path.isalpha()]
         named = [path for path in named if not path.isdigit()]
         paths = "|".join(map(re.escape, sorted(named, key=len, reverse=True))) or "(?!)"
-        return re.sub(
-            rf"(?<!\S)(?:{paths})(?=[.,:;]?(?:\s|$))",
-            lambda found: f"{self._range(self._by_path[found[0]])} ({found[0]})",
-            sentence,
-        )
+        return re.sub(rf"(?<!\S)(?:{paths})(?=[.,:;]?(?:\s|$))", label, sentence)
 
     def entries(self) -> Iterator[ExhibitRow]:
         for role in get_args(Role):

@@ -1,5 +1,6 @@
 """Figures as they are said aloud."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from math import ceil, floor, log10
 
@@ -36,6 +37,12 @@ def at_most(rate: float) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(words: Iterable[str]) -> str:
+    """Each once, as in "a, b and c"."""
+    *first, last = dict.fromkeys(words) or [""]
+    return " and ".join(filter(None, [", ".join(first), last]))
 
 
 def day(moment: datetime) -> str:

@@ -8,10 +8,9 @@ from whosehand.casework.case import Case, Replay
 from whosehand.casework.crowd_cases import Links, Screen
 from whosehand.casework.findings import Finding, Rolling, Window
 from whosehand.casework.request import Kind
-from whosehand.reports.case import crowds, errors, reading, wording
+from whosehand.reports.case import charts, crowds, errors, reading, wording
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.figures import counted, odds
-from whosehand.reports.case.segments import leading
 from whosehand.reports.cells import Row
 from whosehand.reports.escaping import printable
 from whosehand.reports.tables import print_json, show, show_one, tell
@@ -36,7 +35,7 @@ def print_case(case: Case, format: str) -> None:
         show(case_rows(case), format)
     else:
         (_print_verification if case.request.kind == "verify" else _print_attribution)(case)
-    tell([f"Warning: {warning}" for warning in case.warnings if warning not in _said(case, format)])
+    _warn(case, case.evidence.reasons if (case.request.kind, format) == ("verify", "table") else ())
 
 
 def case_rows(case: Case) -> list[Row]:
@@ -51,6 +50,17 @@ def case_rows(case: Case) -> list[Row]:
 
 def print_exhibits(case: Case, format: str) -> None:
     show(Exhibits(case).rows(), format, columns=["label", "path", "words", "sha256"])
+
+
+def print_citation(case: Case, format: str) -> None:
+    """Each on one line, to be pasted."""
+    from whosehand.reports.case import citing
+
+    said = {"method": citing.method_paragraph(case), "citation": citing.citation(case)}
+    if format == "table":
+        print(*map(printable, said.values()), sep="\n\n")
+    else:
+        show_one(said, format)
 
 
 def print_replay(replay: Replay, format: str) -> None:
@@ -85,7 +95,7 @@ def _print_crowd(case: Screen | Links, format: str) -> None:
         show(rows, format)
         more = f" --format csv lists {every - len(rows):,} more." * (every > len(rows))
         _say(crowds.key(case) + more, *closing, _where(case))
-    tell([f"Warning: {warning}" for warning in case.warnings])
+    _warn(case)
 
 
 def _in_brief(case: Case, finding: Finding) -> str:
@@ -103,8 +113,8 @@ def _print_verification(case: Case) -> None:
         _say(wording.DISGUISE)
     if evidence.log10_lr is not None and not evidence.reasons:
         _say(" ".join([*wording.uncertainty(finding), wording.NOT_A_PROBABILITY]))
-    if validation := errors.fitting(finding):
-        _say("", *errors.track_record(case, validation))
+    if records := list(_track_records(case, finding)):
+        _say("", *records)
     if finding.description:
         _say("", wording.ONLY_A_DESCRIPTION)
         rows = [
@@ -131,7 +141,7 @@ def _print_rolling(finding: Finding, rolling: Rolling, kind: Kind) -> None:
 def _window(rolling: Rolling, window: Window, kind: Kind) -> Row:
     row: dict[str, object] = {"words": wording.span(window)}
     if kind == "attribute":
-        return row | {name: window.scores[name] for name in leading(rolling)}
+        return row | {name: window.scores[name] for name in charts.leading(rolling)}
     ratio = {} if window.log10_lr is None else {"ratio": odds(window.log10_lr)}
     return row | {"score": window.score} | ratio
 
@@ -151,6 +161,8 @@ def _print_candidates(case: Case, finding: Finding) -> None:
         _say(wording.lead(finding))
     if why := wording.unnamed(finding):
         _say(*[wording.meaning(case, finding)] * (not finding.closed), why)
+    if caution := wording.outsider(case, finding):
+        _say(caution)
     if wording.needs_disguise_warning(finding):
         _say(wording.DISGUISE)
     show([wording.candidate_row(finding, each) for each in finding.weighed], "table")
@@ -166,6 +178,8 @@ def _track_records(case: Case, finding: Finding) -> Iterator[str]:
     if finding.rank_validation:
         yield errors.rank_record(finding.rank_validation)
     if validation := errors.fitting(finding):
+        if finding.own_trials:
+            yield errors.own_record(finding.own_trials)
         yield from errors.track_record(case, validation)
 
 
@@ -194,8 +208,10 @@ def _where(case: Case) -> str:
     return f"Stored as {case.name} in {case.stored_in}."
 
 
-def _said(case: Case, format: str) -> Sequence[str]:
-    return case.evidence.reasons if (case.request.kind, format) == ("verify", "table") else ()
+def _warn(case: Case, said: Sequence[str] = ()) -> None:
+    """The readers have just given their own warnings, unless the case comes from the store."""
+    told = {*said, *(() if case.found_at else case.request.warnings)}
+    tell([f"Warning: {warning}" for warning in case.warnings if warning not in told])
 
 
 def _say(*paragraphs: str) -> None:

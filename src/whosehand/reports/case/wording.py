@@ -14,6 +14,7 @@ from whosehand.casework.findings import (
     Segment,
     Window,
 )
+from whosehand.casework.naming import needed_to_name
 from whosehand.casework.ranking import NAMING
 from whosehand.casework.request import Kind
 from whosehand.reports.case.figures import odds, times
@@ -95,14 +96,16 @@ def uncertainty(finding: Finding) -> Iterator[str]:
         return
     if bounded := is_bounded(finding, evidence):
         yield "The method's own figure was more extreme, but its trials cannot vouch for more."
-    ends = list(map(odds, evidence.interval or ()))[:: 1 if evidence.log10_lr >= 0 else -1]
+    low, high = evidence.interval or (evidence.log10_lr,) * 2
+    ends = [odds(low), odds(high) + " for" * (low < 0 and high > 0 and times(high) != "1")]
+    ends = ends[:: 1 if evidence.log10_lr >= 0 else -1]
     if len(set(ends)) > 1:
         reach = f"as weak as {ends[0]}" if bounded else f"between {ends[0]} and {ends[1]}"
         yield (
-            "The figure depends on which authors the method was fitted on. With others, "
-            f"it could have been {reach} (a 90% interval)."
+            "The figure depends on which authors the method was fitted on, and on any who were "
+            f"brought to compare. With others, it could have been {reach} (a 90% interval"
+            f"{', which takes in 1 to 1' * (low < 0 < high)})."
         )
-    low, high = evidence.interval or (evidence.log10_lr,) * 2
     if evidence.verdict == "inconclusive" and abs(evidence.log10_lr) < DECISIVE:
         yield f"A verdict needs {odds(DECISIVE)} either way."
     elif evidence.verdict == "inconclusive" and low <= 0 <= high:
@@ -122,6 +125,25 @@ def unnamed(finding: Finding) -> str:
             "candidates together."
         )
     return ""
+
+
+def outsider(case: Case, finding: Finding) -> str:
+    """What a name owes to the assumption that the writer is a candidate; or else nothing."""
+    first, known = finding.candidates[0], {e.author for e in case.exhibits if e.role == "known"}
+    if not finding.closed or not finding.best:
+        return ""
+    needed = needed_to_name(finding.first_pass.candidates if finding.first_pass else len(known))
+    if first.verdict == "same" and (first.log10_lr or 0) >= needed:
+        return ""
+    figure = (
+        ""
+        if first.log10_lr is None or first.reasons
+        else f" Compared with one, the ratio for {first.author} is {ratio(finding, first)}."
+    )
+    return (
+        f"The texts do not rule out an outsider.{figure} The name holds only if the writer is one "
+        "of these candidates, which was assumed."
+    )
 
 
 def _is_passed_over(finding: Finding, evidence: Evidence) -> bool:

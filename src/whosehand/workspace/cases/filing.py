@@ -45,6 +45,7 @@ def open_case(
 ) -> Case:
     exhibits, texts = intake.exhibits, intake.texts
     request = replace(request, files=intake.files, shortlists=intake.shortlists)
+    request = replace(request, warnings=tuple(intake.warnings))
     with home_of(context) as home:
         home.database.revision()  # and so is a database that cannot be used
         case = replace(_examine(home, request, exhibits, texts, explain), heading=heading)

@@ -23,6 +23,7 @@ from whosehand.workspace.cases.roles import (
     exhibits_of,
 )
 from whosehand.workspace.cases.sources import Listed, Texts, documents_of, listed
+from whosehand.workspace.cases.warnings import recorded_warnings
 from whosehand.workspace.cases.writers import Names
 from whosehand.workspace.context import Context
 
@@ -46,6 +47,7 @@ class Intake:
         self._collectors: list[Collector] = []
         self._own_names: dict[Role, Names] = {}
         self.shortlists: Sequence[Shortlist] = ()
+        self.warnings: Sequence[str] = ()
 
     def questioned(self, texts: Texts, by: Names = (), *, together: bool) -> None:
         if together:
@@ -140,7 +142,9 @@ class Intake:
     @cached_property
     def _taken(self) -> tuple[list[Exhibit], dict[str, str]]:
         exhibits, texts = list[Exhibit](), dict[str, str]()
-        for role, kept in self._read().items():
+        with recorded_warnings() as self.warnings:
+            read = self._read()
+        for role, kept in read.items():
             own, their_texts = exhibits_of(role, kept, self._keep_all)
             exhibits += own
             texts |= their_texts
