@@ -102,7 +102,9 @@ from .workspace.preview import (
     Preview as Preview,
     ReadFile as ReadFile,
     ReadText as ReadText,
+    Selection as Selection,
     Sender as Sender,
+    TableColumns as TableColumns,
 )
 from .workspace.problems import Made as Made
 from .workspace.runs.run import RunSummary as RunSummary

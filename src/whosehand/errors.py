@@ -2,7 +2,7 @@
 
 A message or warning names the API's arguments and calls, in backticks: `pool_size`,
 `replace=True`, `ingest_truth()`. cli/flags.py turns them into what is typed in a terminal.
-One that a browser may meet is a `Message`, which has other advice for a page.
+One that a browser may meet is an `Advice`, which has other words for a page.
 """
 
 from collections.abc import Iterable, Sequence
@@ -21,22 +21,28 @@ class NoDatabaseError(WhosehandError):
     """Nothing has been stored at this place yet."""
 
 
-class Message(str):
+class Advice(str):
     """A cause with its `advice` to a program or a terminal. `on_page` has that for a browser."""
 
+    cause: str
     on_page: str
 
     def __new__(cls, cause: str, advice: str = "", on_page: str = "") -> Self:
         message = super().__new__(cls, f"{cause} {advice}".strip())
-        message.on_page = f"{cause} {on_page}".strip()
+        message.cause, message.on_page = cause, f"{cause} {on_page}".strip()
         return message
 
     def __str__(self) -> str:
-        return self  # so that an error's or a warning's text is still a Message
+        return self  # so that an error's or a warning's text is still a Advice
 
 
 def on_page(message: str) -> str:
-    return message.on_page if isinstance(message, Message) else message
+    return message.on_page if isinstance(message, Advice) else message
+
+
+def cause_of(message: str) -> str:
+    """For a report, whose reader can act on no advice."""
+    return message.cause if isinstance(message, Advice) else message
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:

@@ -65,13 +65,21 @@ def test_an_erasure_that_waits_for_the_database_can_be_cancelled(workspace):
     assert len(workspace.corpora()) == 1
 
 
-def test_a_run_whose_impostors_are_erased_meanwhile_says_so(workspace):
-    workspace.ingest_pan(write_pan(Path("a"), range(4)), "a")
-    workspace.ingest_pan(write_pan(Path("b"), range(4, 8)), "b")
+def test_a_run_whose_corpus_is_erased_at_any_step_says_so(workspace):
+    pan, steps = write_pan(Path("a"), range(4)), []
 
-    def erase(task, done, total):
-        if len(workspace.corpora()) == 2:
-            workspace.remove("corpus", "b")
+    def run(erased_at):
+        def follow(*step):
+            steps.append(step)
+            if len(steps) == erased_at:
+                workspace.remove("corpus", "a")
 
-    with pytest.raises(WhosehandError, match="was erased while it ran"):
-        workspace.with_progress(erase).run("a", "gi", {"rounds": 2}, impostors="b")
+        steps.clear()
+        workspace.ingest_pan(pan, "a")
+        workspace.with_progress(follow).run("a", "gi", {"rounds": 2})
+
+    run(None)
+    workspace.remove("corpus", "a", with_runs=True)
+    for step in range(len(steps)):
+        with pytest.raises(WhosehandError, match="while it ran"):
+            run(step + 1)

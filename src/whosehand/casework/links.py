@@ -29,7 +29,7 @@ from whosehand.casework.request import Exhibit, Request
 from whosehand.casework.search.crowd import SHORTLIST, Crowd
 from whosehand.casework.search.sketches import Sketch, Sketcher
 from whosehand.corpus.forms import Aspect
-from whosehand.errors import WhosehandError, first_few
+from whosehand.errors import Advice, WhosehandError, first_few
 from whosehand.features.arrays import Floats
 from whosehand.progress import Progress
 from whosehand.style.population import Population
@@ -141,9 +141,12 @@ def link_authors(
     authors = {str(each.author) for each in exhibits}
     if len(authors) > MOST_LINKED:
         raise WhosehandError(
-            f"There are {len(authors):,} authors, and at most {MOST_LINKED:,} can be linked at "
-            "once. Give those who wrote most, or set one author's texts against all the others "
-            "with `attribute()`."
+            Advice(
+                f"There are {len(authors):,} authors, and at most {MOST_LINKED:,} can be linked at "
+                "once. Give those who wrote most, or set one author's texts against all the others",
+                "with `attribute()`.",
+                "under “Which of these people wrote it?”",
+            )
         )
     material = material_of(exhibits, texts, progress)
     writers = {

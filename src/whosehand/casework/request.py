@@ -96,3 +96,7 @@ class Request:
     """One for each finding, where the candidates were too many to weigh them all."""
     warnings: Sequence[str] = ()
     """Those that were given while the files were read."""
+    corrections: Mapping[Role, Sequence[str]] = field(default_factory=dict)
+    """In sentences, how each role's texts differ from what their files say."""
+    background_content: bytes | None = field(default=None, repr=False)
+    """A background that was uploaded lies under no path, so the case keeps it."""

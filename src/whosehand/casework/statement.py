@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Self
 
-from whosehand.errors import UsageError, nearest
+from whosehand.errors import Advice, UsageError, nearest
 
 LONGEST = 20_000  # characters, of the whole
 
@@ -41,8 +41,11 @@ class Statement:
             raise UsageError(f"A statement takes plain text of at most {LONGEST:,} characters.")
         if bool(self.same_author) != bool(self.different_author):
             raise UsageError(
-                "A ratio compares two propositions: give both 'same_author' and "
-                "'different_author', or neither."
+                Advice(
+                    "A ratio compares two propositions:",
+                    "give both 'same_author' and 'different_author', or neither.",
+                    "fill in both, or neither.",
+                )
             )
 
     @classmethod

@@ -10,7 +10,7 @@ from pathlib import PurePath
 
 from whosehand.corpus.gutenberg import gutenberg_matter
 from whosehand.corpus.works import SHORTEST_WORK, group_works
-from whosehand.errors import WhosehandError, first_few
+from whosehand.errors import Advice, WhosehandError, first_few
 from whosehand.exploration.records import Entry, Unit
 from whosehand.features.count_cache import CountCache
 from whosehand.features.sets import FeatureSet
@@ -68,13 +68,20 @@ class Collection:
     def check_size(self) -> None:
         if (number := len(self.entries)) < 3:
             raise WhosehandError(
-                f"A corpus needs at least three texts to compare, and this one has {number}. "
-                "Add texts, or weigh one against another with `verify()`."
+                Advice(
+                    f"A corpus needs at least three texts to compare, and this one has {number}. "
+                    "Add texts, or weigh one against another",
+                    "with `verify()`.",
+                    "under “Did this person write it?”",
+                )
             )
         if number > MOST_TEXTS:
             raise WhosehandError(
-                f"There are {number:,} texts, and at most {MOST_TEXTS:,} can be compared. Give "
-                'fewer, or join them with `by="work"` or `by="author"`.'
+                Advice(
+                    f"There are {number:,} texts, and at most {MOST_TEXTS:,} can be compared.",
+                    'Give fewer, or join them with `by="work"` or `by="author"`.',
+                    "Bring fewer.",
+                )
             )
         heads = (self.text(at)[:_SURELY_LONG] for at in range(number))
         short = [e.label for e, head in zip(self.entries, heads, strict=True) if _is_short(head)]

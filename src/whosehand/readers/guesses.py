@@ -75,6 +75,6 @@ class _Losses:
     def warnings(self) -> list[str]:
         return [
             f"Most of {first_few(paths)} was left out as {reason}. If those words are the writer's "
-            "own, switch the guesses off with the keep-all option."
+            "own, switch the guesses off with the option to keep all."
             for reason, paths in sorted(self._paths.items())
         ]

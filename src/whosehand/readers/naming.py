@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
 from whosehand.errors import WhosehandError, first_few
@@ -26,9 +26,9 @@ class Naming:
         layout: dict[str, str],
         rows: dict[str, Row],
         filed: set[str],
-        corrections: Mapping[str, str],
+        right_author: Callable[[str, str | None], str | None],
     ) -> None:
-        self.corrections = corrections
+        self.right_author = right_author
         self.way, self.rows, self.filed, self.students = way, rows, filed, _students(files, layout)
         self.senders: dict[str, str] = {}
         self.taken: set[str] = set()
@@ -50,7 +50,7 @@ class Naming:
         elif document.path != file.path and guess not in file.parts[:-1]:
             guess = None  # the name of a table or a mailbox is not Author_Title
         author = self.listed.get(file.path) or own or guess
-        if right := self.corrections.get(document.path) or self.corrections.get(author or ""):
+        if right := self.right_author(document.path, author):
             author, document = right, replace(document, author=right, aliases=(right,))
         if author:  # names that differ only in case are one author, who is not their own impostor
             author = self.spellings.setdefault(author.casefold(), author)

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import get_args
 
-from whosehand.errors import UsageError, WhosehandError, first_few, nearest
+from whosehand.errors import Advice, UsageError, WhosehandError, first_few, nearest
 from whosehand.readers.companions import is_ours, without_companions
 from whosehand.readers.formats import MESSAGES, read_document, read_file
 from whosehand.readers.guesses import GUESSES, with_guesses_undone
@@ -58,31 +58,38 @@ def read_texts(
     if uploads[1:]:
         raise UsageError("Put the files that are to be read together into one Upload.")
     upload = uploads[0] if uploads else Upload(())
-    text_column = upload.text_column or text_column
-    author_column = upload.author_column or author_column
+    yield from upload.earlier_documents()
+    if upload.earlier.documents and all(each.name in upload.without for each in upload.files):
+        uploads = []
+
+    def columns(file: File) -> Columns:
+        text, author = upload.columns_of(file.path)
+        return Columns(text or text_column, author or author_column)
+
     with ExitStack() as stack:
         groups, tables = _list_files(stack, [*paths, *uploads], metadata)
         files = [file for group in groups.values() for file in group]
         for each in (*files, *tables, *{side for file in files for side in file.beside.values()}):
             opened(each)
-        columns = Columns(text_column, author_column)
-        kinds = {file.path: kind_of(file, columns) for file in files}
+        kinds = {file.path: kind_of(file, columns(file)) for file in files}
         layout = layout_authors(list(groups.values()), authors)
+        if uploads and not paths:
+            layout = upload.layout(files, authors)
         # Whether folders name the authors of single messages depends on all their senders.
         messages = {
-            file: next(read_file(file, kinds[file.path], columns))
+            file: next(read_file(file, kinds[file.path], columns(file)))
             for file in files
             if kinds[file.path] in MESSAGES and file.path in layout and authors == "auto"
         }
         filed = named_by_layout(layout, {file: each.author for file, each in messages.items()})
-        rows = read_metadata(tables, files, author_column)
-        naming = Naming(authors, files, layout, rows, filed, upload.authors)
+        rows = read_metadata(tables, files, upload.author_column or author_column)
+        naming = Naming(authors, files, layout, rows, filed, upload.right_author)
 
         def read(file: File) -> Iterable[Document]:
             found: Iterable[Document] = (
                 [messages.pop(file)]
                 if file in messages
-                else read_file(file, kinds[file.path], columns, guess=not keep_all)
+                else read_file(file, kinds[file.path], columns(file), guess=not keep_all)
             )
             return map(with_guesses_undone, found) if keep_all else found
 
@@ -107,7 +114,7 @@ def _with_words(
     found: Iterable[tuple[str, Document]], paths: list[str], keep_empty: bool
 ) -> Iterator[Document]:
     """A message may be all quotation, but every source must have some words."""
-    wordless, sealed = dict.fromkeys(paths, "holds no texts. Check it"), []
+    wordless, sealed = dict[str, set[str] | None].fromkeys(paths), []
     for path, document in found:
         reasons = {omission.reason for omission in document.left_out}
         if ENCRYPTED in reasons:
@@ -115,23 +122,28 @@ def _with_words(
         if document.text:
             wordless.pop(path, None)
         elif path in wordless:
-            wordless[path] = _why_wordless(reasons)
+            wordless[path] = reasons
         if document.text or keep_empty:
             yield document
-    for path, fault in wordless.items():
-        raise WhosehandError(f"{describe(path)} {fault}, or remove it.")
+    for path, last in wordless.items():
+        raise WhosehandError(_why_wordless(describe(path), last))
     if sealed:
         log.warning("Encrypted mail cannot be read, and was passed over: %s.", first_few(sealed))
 
 
-def _why_wordless(reasons: set[str]) -> str:
+def _why_wordless(name: str, reasons: set[str] | None) -> str:
+    """`reasons` are why the words of its last text were left out, if it has any text."""
+    if reasons is None:
+        return f"{name} holds no texts. Check it, or remove it."
     if ENCRYPTED in reasons:
-        return "is encrypted. Open it in a mail program and save its text"
+        return f"{name} is encrypted. Open it in a mail program and save its text, or remove it."
     if guessed := " and ".join(sorted(reasons & GUESSES)):
-        return (
-            f"has no words of its sender's own, only {guessed}. Give `keep_all=True` to keep that"
+        return Advice(
+            f"{name} has no words of its sender's own, only {guessed}.",
+            "Give `keep_all=True` to keep that, or remove it.",
+            "Tick “Keep everything” to keep that, or remove it.",
         )
-    return "has no words of its sender's own. Check it"
+    return f"{name} has no words of its sender's own. Check it, or remove it."
 
 
 def _list_files(

@@ -32,11 +32,11 @@ class StoredCase(NamedTuple):
     created_at: datetime | None = None
 
 
-def all_cases(transaction: Transaction) -> list[tuple[str, str, datetime, Json | None, str | None]]:
+def all_cases(transaction: Transaction) -> Sequence[Any]:
     """Each one's name, kind, time, summary and title. Earlier releases stored no summary."""
     about = Case.request["summary"], Case.request["title"].as_string()
     query = select(Case.name, Case.kind, Case.created_at, *about).order_by(Case.id)
-    return [tuple(row) for row in transaction.execute(query)]
+    return transaction.execute(query).all()
 
 
 def headings(transaction: Transaction, names: Iterable[str]) -> dict[str, list[Any]]:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from whosehand.errors import WhosehandError
+from whosehand.errors import Advice, WhosehandError
 from whosehand.features import archives
 from whosehand.features.arrays import Floats
 from whosehand.features.vocabulary import Vocabulary
@@ -113,7 +113,11 @@ def unpack(content: bytes, name: str) -> Background:
             )
     except _DAMAGE:
         raise WhosehandError(
-            f"{name} is no background, or is damaged. Make one with `train_background()`."
+            Advice(
+                f"{name} is no background, or is damaged.",
+                "Make one with `train_background()`.",
+                "Choose another.",
+            )
         ) from None
     fingerprint = sha256(content).hexdigest()[:32]
     return Background(about.language, about.sources, writers, fingerprint, about.format)

@@ -47,7 +47,7 @@ class Linked:
     def page(self, only: "whosehand.Claim | None" = None) -> str:
         return whosehand.render(self.case, only=only, link=self._address)
 
-    def _address(self, part: "whosehand.Habit | whosehand.Claim") -> str:
+    def _address(self, part: Any) -> str:
         self.parts[number := str(next(self._numbers))] = part
         return f"?part={number}"
 

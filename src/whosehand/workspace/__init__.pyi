@@ -7,6 +7,7 @@ from . import (
     evaluation as evaluation,
     experiments as experiments,
     exploration as exploration,
+    holdings as holdings,
     ingest as ingest,
     maintenance as maintenance,
     preview as preview,
@@ -25,6 +26,7 @@ from .cases.casework import (
     show_case as show_case,
     verify as verify,
 )
+from .drafts.reopening import exhibit_texts as exhibit_texts, reopen as reopen
 from .impostors.harvest import (
     harvest_impostors as harvest_impostors,
     harvest_queries as harvest_queries,

@@ -87,6 +87,8 @@ class Workspace:
     replay = _Call(lambda: calls.replay)
     case = _Call(lambda: calls.show_case)
     edit_case = _Call(lambda: calls.edit_case)
+    reopen = _Call(lambda: calls.reopen)
+    exhibit_texts = _Call(lambda: calls.exhibit_texts)
     train_background = _Call(lambda: calls.train_background)
     background = _Call(lambda: calls.show_background)
     classify = _Call(lambda: calls.classification.classify)
@@ -111,6 +113,7 @@ class Workspace:
 
     remove = _Call(lambda: calls.maintenance.remove)
     removal = _Call(lambda: calls.maintenance.removal)
+    holdings = _Call(lambda: calls.holdings.holdings)
     place = _Call(lambda: place)
     info = _Call(lambda: calls.maintenance.info)
     check = _Call(lambda: calls.maintenance.check)

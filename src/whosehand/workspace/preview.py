@@ -1,21 +1,24 @@
 """What is read of some texts, file by file, before anything is weighed."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 from whosehand.errors import WhosehandError
 from whosehand.features.words import count_words
 from whosehand.readers.records import Document
-from whosehand.readers.sources.uploads import Upload
+from whosehand.readers.sources.files import File
+from whosehand.readers.sources.uploads import Upload, file_of
 from whosehand.tabular import plain
 from whosehand.workspace.cases.sources import Texts, documents_of, listed
 from whosehand.workspace.context import Context
 
 _TEXTS_A_FILE = 1000
 _CHARACTERS = 30_000_000  # of all the texts that are shown
+_TABLES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,24 @@ class ReadText:
     language: str
     words: int
     passages: Sequence[tuple[str | None, str]]
+
+
+@dataclass(frozen=True)
+class TableColumns:
+    """A table's `headings`, and those of them that give its texts and their authors."""
+
+    headings: Sequence[str]
+    text: str | None
+    author: str | None
+
+
+class Selection(NamedTuple):
+    """So many texts of one file from the `start`th on, counting from 0; or those by `writers`."""
+
+    file: str
+    start: int
+    number: int
+    writers: Collection[str] = ()
 
 
 @dataclass
@@ -42,6 +63,7 @@ class ReadFile:
     left_out: Counter[str] = field(default_factory=Counter)
     """The words, by reason."""
     shown: list[ReadText] = field(default_factory=list)
+    columns: TableColumns | None = None
 
 
 class Sender(NamedTuple):
@@ -64,25 +86,30 @@ class Preview:
         return plain(vars(self) | {"senders": [each._asdict() for each in self.senders]})
 
 
-def preview(context: Context, texts: Texts, *, keep_all: bool = False) -> Preview:
+def preview(
+    context: Context, texts: Texts, *, keep_all: bool = False, only: Selection | None = None
+) -> Preview:
     """Each text with its writer, language and words, and the passages that are left out.
 
     A file of an Upload that cannot be read is listed with its fault, and the others are read.
+    With `only`, no other texts are shown or counted.
     """
     sources = listed(texts)
+    upload = next((each for each in sources if isinstance(each, Upload)), None)
     try:
-        return _read(context, sources, keep_all)
+        return _read(context, sources, upload, keep_all, only)
     except WhosehandError as error:
-        upload = next((each for each in sources if isinstance(each, Upload)), None)
-        if not upload or not (faults := _faults(context, upload, keep_all)):
+        if not upload or not (bad := _faults(context, upload, keep_all)):
             return Preview([], fault=str(error))
-    bad = [ReadFile(path, fault) for path, fault in faults.items()]
-    readable = replace(upload, without={*upload.without, *faults})
-    rest = preview(context, [readable if s is upload else s for s in sources], keep_all=keep_all)
+    readable = replace(upload, without={*upload.without, *(each.path for each in bad)})
+    sources = [readable if each is upload else each for each in sources]
+    rest = preview(context, sources, keep_all=keep_all, only=only)
     return Preview([*bad, *rest.files], rest.senders)
 
 
-def _read(context: Context, texts: Texts, keep_all: bool) -> Preview:
+def _read(
+    context: Context, texts: Texts, upload: Upload | None, keep_all: bool, only: Selection | None
+) -> Preview:
     from whosehand.readers.guesses import announced
     from whosehand.readers.languages import detect_languages, language_name
     from whosehand.workspace.display import passages_of, with_own_words
@@ -92,13 +119,24 @@ def _read(context: Context, texts: Texts, keep_all: bool) -> Preview:
             context.progress("Reading", done, None)
             yield document
 
-    read = followed(documents_of(context, texts, keep_all=keep_all))
+    tables = dict[str, TableColumns | None]()
+
+    def opened(file: File) -> None:
+        if upload and not only:
+            tables[file.path] = _table_columns(file, upload)
+
+    read = followed(documents_of(context, texts, keep_all=keep_all, opened=opened))
+    if not keep_all:
+        read = announced(with_own_words(read, in_place=True))
+    if only:
+        read = (each for each in read if file_of(each.path) == only.file)
+        read = (each for each in read if not only.writers or each.author in only.writers)
+        read = islice(read, only.start, only.start + only.number)
     files, room, shown = dict[str, ReadFile](), _CHARACTERS, list[tuple[ReadFile, Document, int]]()
     sent, names = Counter[str](), dict[str, str]()
-    for each in read if keep_all else announced(with_own_words(read, in_place=True)):
-        source, _, number = each.path.rpartition("#")
-        path = source if source and number.isdigit() else each.path
-        file = files.get(path) or files.setdefault(path, ReadFile(path))
+    for each in read:
+        path = file_of(each.path)
+        file = files.get(path) or files.setdefault(path, ReadFile(path, columns=tables.get(path)))
         file.texts += 1
         file.words += (words := count_words(each.text))
         if each.author:
@@ -119,8 +157,30 @@ def _read(context: Context, texts: Texts, keep_all: bool) -> Preview:
     return Preview([*files.values()], [Sender(k, names[k], n) for k, n in sent.most_common()])
 
 
-def _faults(context: Context, upload: Upload, keep_all: bool) -> dict[str, str]:
-    """By path. Each file is tried by itself, first as an archive and then as a text."""
+def _table_columns(file: File, upload: Upload) -> TableColumns | None:
+    """None for a file that is no table, such as a chat's export as JSON."""
+    from whosehand.readers.formats import read_file
+    from whosehand.readers.kinds import kind_of
+    from whosehand.readers.tables.cells import column_positions
+    from whosehand.readers.tables.rows import Columns, NoTextColumn
+    from whosehand.readers.texts import TABLE_NAMES
+
+    if file.suffix not in _TABLES or file.name.lower() in TABLE_NAMES:
+        return None
+    columns = Columns(*upload.columns_of(file.path))
+    try:  # a reader that misses its column says which there are
+        next(read_file(file, kind_of(file, columns), Columns("\0")), None)
+    except NoTextColumn as error:
+        header = error.header
+        found = {key: header[at] for key, at in column_positions(header, columns.headings).items()}
+        return TableColumns(list(filter(None, header)), found.get("text"), found.get("author"))
+    except WhosehandError:
+        pass  # the reading itself tells of it
+    return None
+
+
+def _faults(context: Context, upload: Upload, keep_all: bool) -> list[ReadFile]:
+    """Each file is tried by itself, first as an archive and then as a text."""
     from whosehand.readers.companions import without_companions
     from whosehand.readers.formats import read_file
     from whosehand.readers.kinds import kind_of
@@ -128,7 +188,7 @@ def _faults(context: Context, upload: Upload, keep_all: bool) -> dict[str, str]:
     from whosehand.readers.tables.rows import Columns
     from whosehand.readers.texts import TABLE_NAMES
 
-    faults, columns = dict[str, str](), Columns(upload.text_column, upload.author_column)
+    faults = dict[str, ReadFile]()
 
     @contextmanager
     def noting(path: str) -> Iterator[None]:
@@ -136,7 +196,7 @@ def _faults(context: Context, upload: Upload, keep_all: bool) -> dict[str, str]:
         try:
             yield
         except WhosehandError as error:
-            faults[path] = str(error)
+            faults[path] = ReadFile(path, str(error))
 
     with ExitStack() as stack:
         files = []
@@ -150,6 +210,9 @@ def _faults(context: Context, upload: Upload, keep_all: bool) -> dict[str, str]:
         with suppress(WhosehandError):  # the file at fault is found below
             files = without_companions(files)
         for file in (file for file in files if file.name.lower() not in TABLE_NAMES):
+            columns = Columns(*upload.columns_of(file.path))
             with noting(file.path):
                 deque(read_file(file, kind_of(file, columns), columns, guess=not keep_all), 0)
-    return faults
+            if file.path in faults:
+                faults[file.path].columns = _table_columns(file, upload)
+    return list(faults.values())

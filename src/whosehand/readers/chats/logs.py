@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from whosehand.errors import WhosehandError
+from whosehand.errors import Advice, WhosehandError
 from whosehand.readers.chats.stamps import DATE, MARK, are_days, take_turns
 
 AS_TABLE = "Save it as a table with the columns author and text"
@@ -29,8 +29,12 @@ def refuse_log(head: str, path: str) -> None:
     """`head` is the start of what a file shows."""
     if len(_TIME.findall(head)) > 1 and _is_log(head):
         raise WhosehandError(
-            f"{path} is a log of stamped messages by several people, in a layout that is not read. "
-            f"{AS_TABLE}. If it is one writer's text, give `keep_all=True`."
+            Advice(
+                f"{path} is a log of stamped messages by several people, in a layout that is not "
+                f"read. {AS_TABLE}. If it is one writer's text,",
+                "give `keep_all=True`.",
+                "tick “Keep everything”.",
+            )
         )
 
 

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 
+from whosehand.errors import Advice
 from whosehand.readers import limits
 from whosehand.readers.chats.messages import (
     FORWARDED,
@@ -68,9 +69,11 @@ def read_chat(lines: Iterable[str], style: Style, path: str) -> Iterator[Documen
             unsent += len(raw)
     if unsent > sent + _FIRST_NOTICE:
         log.warning(
-            "Most of %s was left out as a chat's system lines. If it is no chat, give "
-            "`keep_all=True`.",
-            path,
+            Advice(
+                f"Most of {path} was left out as a chat's system lines.",
+                "If it is no chat, give `keep_all=True`.",
+                "If it is no chat, tick “Keep everything”.",
+            )
         )
 
 

@@ -88,7 +88,7 @@ class _Walker:
 
     def upload(self, upload: Upload) -> Iterator[File]:
         without = set(upload.without)
-        for name, size, _, opener in upload.files:
+        for name, size, _, opener, _ in upload.files:
             if name not in without and not _is_litter(names := name.split("/")):
                 found = self.expand(File(name, ("upload", *names), size, opener), 0)
                 yield from (file for file in found if file.path not in without)

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from whosehand.errors import WhosehandError, first_few, nearest
+from whosehand.errors import Advice, WhosehandError, first_few, nearest
 from whosehand.readers import limits
 from whosehand.readers.decoding import decode, well_formed
 from whosehand.readers.languages import language_name
@@ -79,7 +79,11 @@ def report_no_author(path: str, header: Sequence[str], author_column: str | None
             f"{path} has no column '{author_column}'. {nearest(author_column, header)}"
         )
     log.warning(
-        "%s has no author column. If one holds authors, name it with `author_column`.", path
+        Advice(
+            f"{path} has no author column.",
+            "If one holds authors, name it with `author_column`.",
+            "If one holds authors, pick it from the list.",
+        )
     )
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, dropwhile, islice
 
-from whosehand.errors import WhosehandError
+from whosehand.errors import Advice, WhosehandError
 from whosehand.readers import limits
 from whosehand.readers.records import Document
 from whosehand.readers.sources.files import File
@@ -32,6 +32,10 @@ log = logging.getLogger(__name__)
 
 _NO_SEPARATOR = "\x1f"  # in a table of one column, commas are the author's
 _CELL_CHARACTERS = 32_767  # where Excel cuts a longer text
+
+
+class NoTextColumn(WhosehandError):
+    header: list[str]
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,9 @@ def separated_rows(
     if not tops:
         raise WhosehandError(f"{file.path} is empty: it has no rows. Add them, or remove it.")
     if not any(columns.rank(header)):
-        firsts = [cells for _, (number, cells) in tops if number == tops[0][1][0]]
+        # A title above the headings has one cell.
+        first = min((n for _, (n, cells) in tops if any(cells[1:])), default=tops[0][1][0])
+        firsts = [cells for _, (number, cells) in tops if number == first]
         raise _no_text_column(file.path, max(firsts, key=len, default=[]), columns)
 
     def body(quoting: int) -> Iterator[Line]:
@@ -100,7 +106,7 @@ def workbook_texts(file: File, columns: Columns) -> Iterator[Document]:
         for sheet in sheets(file):
             top = list(islice(sheet, TITLE_LINES))
             header = max((cells for _, cells in top), key=columns.rank, default=[])
-            first = first or header
+            first = first or next((cells for _, cells in top if any(cells[1:])), header)
             if any(columns.rank(header)):
                 found = True
                 below = chain(dropwhile(lambda line: line[1] != header, top), sheet)  # noqa: B023
@@ -196,10 +202,17 @@ def _documents(rows: Iterable[tuple[int, Row]], path: str) -> Iterator[Document]
         yield Document(text.replace("\xa0", " "), f"{path}#{count}", "", author, row, aliases)
 
 
-def _no_text_column(path: str, header: list[str], columns: Columns) -> WhosehandError:
-    names = ", ".join(cell[:20] for cell in header[:12] if cell)
-    found = f"Its first row has: {names}. " if len(header) > 1 else ""
-    return WhosehandError(
-        f"{path} has no column '{columns.text or 'text'}'. {found}Name the column of texts with "
-        "`text_column`. If the table describes files, call it metadata.csv."
+def _no_text_column(path: str, header: list[str], columns: Columns) -> NoTextColumn:
+    # A table without headings has a text in their place.
+    names = [cell if len(cell) <= 60 else f"{cell[:20]}…" for cell in header if cell]
+    found = f"Its first row has: {', '.join(names)}. " if len(header) > 1 else ""
+    error = NoTextColumn(
+        Advice(
+            f"{path} has no column '{columns.text or 'text'}'.",
+            f"{found}Name the column of texts with `text_column`. If the table describes files, "
+            "call it metadata.csv.",
+            "Pick its column of texts from the list.",
+        )
     )
+    error.header = header
+    return error

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from whosehand.casework.findings import Claim
-from whosehand.casework.habits.records import Habit
+from whosehand.casework.habits.records import Habit, Quotation
 from whosehand.reports.case.drawing import Drawing
 
-Part: TypeAlias = Habit | Claim  # what a browser can show on a page of its own
+Part: TypeAlias = Habit | Claim | Quotation  # what a browser can show on a page of its own
 SpanStyle = Literal["own", "label", "strong", "italic", "quiet", "code", "for", "against"]
 ParagraphStyle = Literal["", "lead", "reason", "note", "quiet", "own", "quotation"]
 ColumnStyle = Literal["", "figure", "label", "path", "hash", "usual", "example"]

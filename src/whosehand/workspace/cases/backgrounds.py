@@ -1,12 +1,13 @@
 """Making a background from labelled texts, and finding the one that a case is to use."""
 
+import io
 import logging
 import os
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from whosehand.casework.background.records import BackgroundSummary, GenreSummary
-from whosehand.errors import UsageError, WhosehandError
+from whosehand.errors import Advice, UsageError, WhosehandError
 from whosehand.output import Output, expanded
 from whosehand.readers.records import Document
 from whosehand.readers.sources.locations import describe
@@ -68,21 +69,23 @@ def show_background(
     return BackgroundSummary(background.language, background.fingerprint, features, genres)
 
 
-def read_background(file: str | os.PathLike[str]) -> "Background":
+def read_background(file: str | os.PathLike[str], content: bytes | None = None) -> "Background":
+    """With its `content`, `file` is only a name."""
     from whosehand.style.background import FORMAT, LARGEST, unpack
 
     name = describe(os.fspath(file))
     try:
-        with expanded(file).open("rb") as stream:
+        with expanded(file).open("rb") if content is None else io.BytesIO(content) as stream:
             background = unpack(stream.read(LARGEST + 1), name)
     except OSError as error:
         raise WhosehandError(f"Cannot read the background {name}: {error.strerror}.") from None
     if background.format < FORMAT:
         _log.warning(
-            "%s was made by whosehand 0.2.0. It still serves, but such a file may give away names "
-            "and wording from its texts, so do not share it. Make it again with "
-            "`train_background()`.",
-            name,
+            Advice(
+                f"{name} was made by whosehand 0.2.0. It still serves, but such a file may give "
+                "away names and wording from its texts, so do not share it.",
+                "Make it again with `train_background()`.",
+            )
         )
     return background
 
@@ -90,9 +93,10 @@ def read_background(file: str | os.PathLike[str]) -> "Background":
 class Backgrounds:
     """Gives the background for a case's language, and notes the fingerprint of each one used."""
 
-    def __init__(self, choice: str | None) -> None:
+    def __init__(self, choice: str | None, content: bytes | None = None) -> None:
         self._shipped = choice is None
-        self._own = None if choice in (None, NONE) else read_background(str(choice))
+        is_own = content is not None or choice not in (None, NONE)
+        self._own = read_background(str(choice), content) if is_own else None
         self.used: dict[str, str] = {}
 
     def __call__(self, language: str) -> "Background | None":
@@ -102,8 +106,12 @@ class Backgrounds:
         background = shipped(language) if self._shipped else self._own
         if background and language not in (background.language, UNKNOWN):
             raise UsageError(
-                f"That background is for {background.language.title()}, and the case is in "
-                f"{language.title()}. Choose another `background`, or leave it out."
+                Advice(
+                    f"That background is for {background.language.title()}, and the case is in "
+                    f"{language.title()}.",
+                    "Choose another `background`, or leave it out.",
+                    "Choose another under “Background”.",
+                )
             )
         if background:
             self.used["background"] = background.fingerprint

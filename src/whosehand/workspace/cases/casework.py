@@ -3,13 +3,14 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 from whosehand.casework.case import Case, Heading, Replay
 from whosehand.casework.crowd_cases import Links, Screen
 from whosehand.casework.request import SMALLEST_WINDOW, Request
-from whosehand.errors import UsageError, WhosehandError
+from whosehand.errors import Advice, UsageError, WhosehandError
 from whosehand.output import expanded
+from whosehand.readers.sources.uploads import UploadedFile
 from whosehand.workspace.cases.backgrounds import NONE
 from whosehand.workspace.cases.headings import ExaminerArgument, heading_of
 from whosehand.workspace.cases.pan import candidates_in, own_candidates, questioned_in
@@ -23,7 +24,7 @@ def verify(
     known: Texts,
     *,
     reference: Texts | None = None,
-    background: str | os.PathLike[str] | None = None,
+    background: str | os.PathLike[str] | UploadedFile | None = None,
     questioned_by: str | Sequence[str] = (),
     known_by: str | Sequence[str] = (),
     text_column: str | None = None,
@@ -48,7 +49,7 @@ def verify(
     from whosehand.workspace.cases.filing import open_case
     from whosehand.workspace.cases.intake import Intake
 
-    request = Request("verify", _window(rolling, window), True, _file(background))
+    request = Request("verify", _window(rolling, window), True, **_background(background))
     heading = heading_of(title, examiner)
     intake = Intake(context, text_column, author_column, keep_all)
     intake.questioned(questioned, _names(questioned_by), together=True)
@@ -63,7 +64,7 @@ def attribute(
     candidates: Texts | None = None,
     *,
     reference: Texts | None = None,
-    background: str | os.PathLike[str] | None = None,
+    background: str | os.PathLike[str] | UploadedFile | None = None,
     closed: bool = False,
     together: bool = False,
     top: int | None = None,
@@ -87,7 +88,12 @@ def attribute(
     from whosehand.workspace.cases.intake import Intake
 
     request = Request(
-        "attribute", _window(rolling, window), together, _file(background), closed, top=_top(top)
+        "attribute",
+        _window(rolling, window),
+        together,
+        closed=closed,
+        top=_top(top),
+        **_background(background),
     )
     candidates = own_candidates(questioned) if candidates is None else candidates_in(candidates)
     heading = heading_of(title, examiner)
@@ -96,7 +102,13 @@ def attribute(
     intake.searched(candidates, request)
     intake.reference(reference)
     if closed and len({each.author for each in intake.exhibits if each.role == "known"}) < 2:
-        raise UsageError("`closed` needs two candidates or more. For one, use `verify()`.")
+        raise UsageError(
+            Advice(
+                "",
+                "`closed` needs two candidates or more. For one, use `verify()`.",
+                "Bring a second candidate, or untick “The writer is one of the candidates”.",
+            )
+        )
     return open_case(context, request, intake, heading, explain)
 
 
@@ -105,7 +117,7 @@ def screen(
     texts: Texts,
     known: Texts | None = None,
     *,
-    background: str | os.PathLike[str] | None = None,
+    background: str | os.PathLike[str] | UploadedFile | None = None,
     text_column: str | None = None,
     author_column: str | None = None,
     keep_all: bool = False,
@@ -121,7 +133,7 @@ def screen(
     from whosehand.workspace.cases.filing import open_case
     from whosehand.workspace.cases.intake import Intake
 
-    request = Request("screen", background=_file(background))
+    request = Request("screen", **_background(background))
     heading = heading_of(title, examiner)
     intake = Intake(context, text_column, author_column, keep_all)
     if known is not None:
@@ -140,7 +152,7 @@ def link(
     texts: Texts,
     top: int | None = None,
     *,
-    background: str | os.PathLike[str] | None = None,
+    background: str | os.PathLike[str] | UploadedFile | None = None,
     text_column: str | None = None,
     author_column: str | None = None,
     keep_all: bool = False,
@@ -156,7 +168,7 @@ def link(
     from whosehand.workspace.cases.filing import open_case
     from whosehand.workspace.cases.intake import Intake
 
-    request = Request("link", background=_file(background), top=_top(top))
+    request = Request("link", top=_top(top), **_background(background))
     heading = heading_of(title, examiner)
     intake = Intake(context, text_column, author_column, keep_all)
     intake.candidates(texts)
@@ -222,11 +234,14 @@ def _examined(case: Case, heading: Heading) -> Case:
     return replace(case, heading=heading._replace(title=case.heading.title))
 
 
-def _file(background: str | os.PathLike[str] | None) -> str | None:
-    """A full path, so that a replay finds it from any folder."""
-    if isinstance(background, str) and background.lower() == NONE:
-        return NONE
-    return None if background is None else str(expanded(background).absolute())
+def _background(given: str | os.PathLike[str] | UploadedFile | None) -> dict[str, Any]:
+    """A request's fields. A file has its full path, so that a replay finds it from any folder."""
+    if isinstance(given, UploadedFile):
+        with given.open() as stream:
+            return {"background": given.name, "background_content": stream.read()}
+    if isinstance(given, str) and given.lower() == NONE:
+        return {"background": NONE}
+    return {} if given is None else {"background": str(expanded(given).absolute())}
 
 
 def _window(rolling: bool, window: int | None) -> int | None:
@@ -237,7 +252,7 @@ def _window(rolling: bool, window: int | None) -> int | None:
 
 def _top(top: int | None) -> int | None:
     if top is not None and top < 1:
-        raise UsageError("`top` must be at least 1.")
+        raise UsageError(Advice("", "`top` must be at least 1.", "At least one must be listed."))
     return top
 
 

@@ -16,7 +16,7 @@ from whosehand.casework.findings import Outcome
 from whosehand.casework.habits.records import Explanation
 from whosehand.casework.links import link_authors
 from whosehand.casework.request import Exhibit, Request
-from whosehand.errors import Message, WhosehandError, first_few
+from whosehand.errors import Advice, WhosehandError, first_few
 from whosehand.features.digests import fingerprint
 from whosehand.progress import Progress
 from whosehand.readers.sources.uploads import file_of
@@ -45,7 +45,7 @@ def open_case(
 ) -> Case:
     exhibits, texts = intake.exhibits, intake.texts
     request = replace(request, files=intake.files, shortlists=intake.shortlists)
-    request = replace(request, warnings=tuple(intake.warnings))
+    request = replace(request, warnings=tuple(intake.warnings), corrections=intake.corrections)
     with home_of(context) as home:
         home.database.revision()  # and so is a database that cannot be used
         case = replace(_examine(home, request, exhibits, texts, explain), heading=heading)
@@ -102,7 +102,7 @@ def _find(context: Context, home: Context, name: str) -> StoredCase:
             return cases.find_case(transaction, name)
     except WhosehandError as error:
         hint = "A case on a server needs its URL as `location`." * (home is not context)
-        raise WhosehandError(Message(str(error), hint)) from None
+        raise WhosehandError(Advice(str(error), hint)) from None
 
 
 def as_found(name: str, stored: StoredCase, stored_in: str) -> Case:
@@ -176,7 +176,7 @@ def _examine(
     explain: bool,
     name: str | None = None,
 ) -> Case:
-    backgrounds = Backgrounds(request.background)
+    backgrounds = Backgrounds(request.background, request.background_content)
     work = {"screen": screen_claims, "link": link_authors}.get(request.kind, _weigh)
     outcome, explanations = work(request, exhibits, texts, backgrounds, home.progress, explain)
     made_with = versions() | {"casework": str(METHOD_VERSION), "calibration": model.fingerprint()}
@@ -206,7 +206,7 @@ def _say_where(context: Context, home: Context) -> None:
     if home is not context:
         shown = home.database.shown
         stays = f"WHOSEHAND_DB names a server, so this case stays in the local file {shown}."
-        _log.warning(Message(stays, f"Give `location={shown}` to list or remove it."))
+        _log.warning(Advice(stays, f"Give `location={shown}` to list or remove it."))
     elif home.database.backend.is_server:
         _log.warning(
             "This case, with the full text of its documents, is stored on %s. %s",

@@ -1,13 +1,16 @@
 """Takes in a case's documents, role by role."""
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from hashlib import file_digest
 from itertools import takewhile
 from pathlib import Path
 
 from whosehand.casework.request import Exhibit, Request, Role, Shortlist, SourceFile
+from whosehand.errors import first_few
 from whosehand.readers.sources.files import File, explained
 from whosehand.readers.sources.layout import Authors
 from whosehand.readers.sources.locations import describe
@@ -46,8 +49,10 @@ class Intake:
         self._planned: dict[object, tuple[list[Listed], Authors, list[Collector]]] = {}
         self._collectors: list[Collector] = []
         self._own_names: dict[Role, Names] = {}
+        self._left_out: dict[Role, Mapping[str, Mapping[str, int]]] = {}
         self.shortlists: Sequence[Shortlist] = ()
         self.warnings: Sequence[str] = ()
+        self.corrections: dict[Role, list[str]] = {}
 
     def questioned(self, texts: Texts, by: Names = (), *, together: bool) -> None:
         if together:
@@ -107,9 +112,22 @@ class Intake:
         self._planned.setdefault(key, (sources, authors, []))[2].append(collector)
         self._collectors.append(collector)
         for upload in (source for source in sources if isinstance(source, Upload)):
-            for name, size, sha256, _ in upload.files:
-                if name not in upload.without:  # two roles may each have a file of one name
-                    self._files[f"{name} {sha256}"] = SourceFile(name, size, sha256)
+            files = [each[:3] for each in upload.files if each.name not in upload.without]
+            for name, size, sha256 in (*upload.earlier.files, *files):
+                # Two roles may each have a file of one name.
+                self._files[f"{name} {sha256}"] = SourceFile(name, size, sha256)
+            self._left_out[collector.role] = upload.earlier.left_out
+            self._note(collector.role, *upload.corrections)
+
+    def _note(self, role: Role, *corrections: str) -> None:
+        if corrections:
+            self.corrections.setdefault(role, []).extend(corrections)
+
+    def _as_first_read(self, exhibit: Exhibit) -> Exhibit:
+        """A text from an earlier case no longer shows what was left out of its file."""
+        if not (lost := self._left_out.get(exhibit.role, {}).get(exhibit.path)):
+            return exhibit
+        return replace(exhibit, left_out=dict(Counter(lost) + Counter(exhibit.left_out)))
 
     def _read(self) -> dict[Role, Kept]:
         """Each role is settled as soon as it and those before it are read."""
@@ -136,6 +154,8 @@ class Intake:
             read += collectors
             for collector in takewhile(read.__contains__, self._collectors[len(kept) :]):
                 kept[collector.role] = collector.kept(kept)
+                if isinstance(collector, Candidates) and (rows := list(collector.passed_over)):
+                    self._note(collector.role, f"Left out for having no writer: {first_few(rows)}.")
         self._planned, self._collectors = {}, []
         return kept
 
@@ -146,6 +166,6 @@ class Intake:
             read = self._read()
         for role, kept in read.items():
             own, their_texts = exhibits_of(role, kept, self._keep_all)
-            exhibits += own
+            exhibits += map(self._as_first_read, own)
             texts |= their_texts
         return exhibits, texts

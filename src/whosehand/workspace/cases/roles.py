@@ -1,13 +1,15 @@
 """What the questioned and known sides of a case keep of the documents that are read for them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from whosehand.casework.request import Exhibit, Role
 from whosehand.corpus.omissions import BEYOND_SAMPLE
-from whosehand.errors import WhosehandError, first_few
+from whosehand.errors import Advice, WhosehandError, first_few
 from whosehand.features.digests import text_digest
 from whosehand.readers.records import Document
+from whosehand.readers.sources.uploads import file_of
 from whosehand.workspace.cases.samples import Item, Sampler, Stratum
 from whosehand.workspace.cases.sources import check_size
 from whosehand.workspace.cases.writers import Names, Origin, Senders, writer_of
@@ -92,6 +94,12 @@ class Candidates:
     def __init__(self) -> None:
         self._sample = Sampler(WRITER_WORDS)
         self._nameless: list[str] = []
+        self._signed: set[str] = set()
+
+    @cached_property
+    def passed_over(self) -> dict[str, None]:
+        """Once all is read, the rows with no author in a table whose other rows have one."""
+        return dict.fromkeys(path for path in self._nameless if file_of(path) in self._signed)
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:
         """No questioned text may change what another is compared with."""
@@ -99,15 +107,19 @@ class Candidates:
     def add(self, place: int, document: Document) -> None:
         if document.author:
             self._sample.add(document.author, place, document)
+            self._signed.add(file_of(document.path))
         elif document.text:
             self._nameless.append(document.path)
 
     def kept(self, earlier: Mapping[Role, Kept]) -> Kept:
-        if self._nameless:
+        if files := [path for path in self._nameless if path not in self.passed_over]:
             raise WhosehandError(
-                f"No author for {first_few(self._nameless)}. Give each author a subfolder, name "
-                "the files Author_Title, or give a table an author column. For a single "
-                "author, use verify."
+                Advice(
+                    f"No author for {first_few(files)}.",
+                    "Give each author a subfolder, name the files Author_Title, or give a table an "
+                    "author column. For a single author, use verify.",
+                    "Type in who wrote each, pick a table's column of authors, or remove them.",
+                )
             )
         strata = [stratum for stratum in self._sample.strata.values() if stratum.words]
         texts = [text for stratum in strata for text in stratum.sample(WRITER_WORDS)]

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import get_ident
 
+from whosehand.errors import cause_of
+
 
 class _Recorder(logging.Handler):
     """It hears only its own thread, since a server reads several cases at once."""
@@ -15,7 +17,7 @@ class _Recorder(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         if get_ident() == self._thread:
-            self.warnings.append(record.getMessage())
+            self.warnings.append(cause_of(record.getMessage()))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from whosehand.casework.request import Role
-from whosehand.errors import WhosehandError
+from whosehand.errors import Advice, WhosehandError
 from whosehand.readers.records import Document
 
 Names = Sequence[str]
@@ -75,12 +75,12 @@ class Senders:
         for name in self._names:
             if not any(name in self._borne[writer] for writer in chosen):
                 role, found = self._role, self._roll(w for w in self._texts if w.identity)
+                cause = f"None of the {role} texts is by '{name}'."
                 raise WhosehandError(
-                    f"None of the {role} texts is by '{name}'. "
-                    + (
-                        f"They are by {found}."
-                        if found
-                        else f"They name no writer: omit `{role}_by`."
+                    f"{cause} They are by {found}."
+                    if found
+                    else Advice(
+                        f"{cause} They name no writer:", f"omit `{role}_by`.", "untick that name."
                     )
                 )
         by_folder = not all(writer.aliases for writer in chosen)
@@ -94,9 +94,12 @@ class Senders:
         named = [each for each in self._texts if each.aliases or each.source in self._signed]
         if not self._names and (writers := len({each.identity for each in named})) > 1:
             raise WhosehandError(
-                f"The {self._role} texts are by {writers:,} writers: {self._roll(named)}. Pick "
-                f"one with `{self._role}_by`, and repeat it for each name or address that this "
-                "person has."
+                Advice(
+                    f"The {self._role} texts are by {writers:,} writers: {self._roll(named)}.",
+                    f"Pick one with `{self._role}_by`, and repeat it for each name or address "
+                    "that this person has.",
+                    "Under “Whose messages?”, tick each name or address that this person has.",
+                )
             )
 
     def _roll(self, writers: Iterable[_Writer]) -> str:

@@ -163,7 +163,7 @@ def _cells(habit: Habit, explanation: Explanation, exhibits: Exhibits) -> Iterat
 
 def _quoted(habit: Habit, place: Quotation, exhibits: Exhibits, dots: str = "") -> Text:
     words: Text = [dots + place.before, Span(_side(habit), place.habit), place.after + dots]
-    return [Span("label", exhibits.labels[place.place]), " ", Span("own", words)]
+    return [Link(Span("label", exhibits.labels[place.place]), place), " ", Span("own", words)]
 
 
 def _side(habit: Habit) -> SpanStyle:

@@ -24,4 +24,9 @@ def examined(case: Case, exhibits: Exhibits) -> Section:
             + f"The reference, which is other people's writing, is {reference}. " * bool(reference)
             + "The appendix lists them."
         ]
+    said += [
+        f"A correction to the {role} texts. {correction}"
+        for role, corrections in case.request.corrections.items()
+        for correction in corrections
+    ]
     return section("material", Heading("What was examined"), *map(Paragraph, said))

@@ -1,0 +1,1 @@
+"""A question while its texts are brought and corrected, before anything is weighed."""
