@@ -2,6 +2,9 @@
 
 import json
 import os
+import re
+import shutil
+import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,3 +58,16 @@ def write_texts(folder, authors=range(100, 130), each=1, words=250):
         for text in range(each):
             (folder / f"writer-{author}" / f"{text}.txt").write_text(prose(author, text, words))
     return folder
+
+
+def typeset(latex, folder):
+    """Compile tables in a bare article. Gives the PDF's text, and how far a line overran, in pt."""
+    need(shutil.which("pdflatex") and shutil.which("pdftotext"), "pdflatex is not installed")
+    document = f"\\documentclass{{article}}\\begin{{document}}\n{latex}\n\\end{{document}}\n"
+    (folder / "paper.tex").write_text(document, encoding="utf-8")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout
+    overruns = map(float, re.findall(r"Overfull \\hbox \(([\d.]+)pt", done.stdout))
+    text = subprocess.check_output(["pdftotext", "-layout", folder / "paper.pdf", "-"], text=True)
+    return text, max(overruns, default=0)

@@ -87,6 +87,7 @@ STAND_INS = {
     "archive": write_texts,
     "ours.npz": copy_of(ROOT / "src/whosehand/style/english.npz"),
     "pan14-train": lambda path: write_pan(path, range(20), words=120),
+    "pan15-train": lambda path: write_pan(path, range(20, 32), genre="", words=120),
     "federalist": authors("madison", "jay", "hamilton"),
     "earlier": lambda path: write_texts(path, range(4), each=2),
     "essays": essays,
@@ -136,14 +137,18 @@ def check_without_running(line, *, whole=True):
             pytest.fail(f"Nothing checks: {line}")
 
 
+def make_stand_ins(words):
+    for path in map(Path, words):
+        if str(path) in STAND_INS and not path.exists():
+            STAND_INS[str(path)](path)
+
+
 def run(cli, line):
     arguments = shlex.split(line, comments=True)[1:]
     if "CASE" in arguments:
         with whosehand.open() as workspace:
             arguments[arguments.index("CASE")] = workspace.cases()[-1].name
-    for path in map(Path, arguments):
-        if str(path) in STAND_INS and not path.exists():
-            STAND_INS[str(path)](path)
+    make_stand_ins(arguments)
     redirected = arguments[-2:-1] == [">"]
     outcome = cli(*(arguments[:-2] if redirected else arguments))
     assert outcome.status == 0, f"{line}\n{outcome.err}"
@@ -168,6 +173,7 @@ def test_a_page_runs_and_prints_what_it_shows(cli, page):
     for step in COMMAND.finditer(text):
         line = step["prompted"] or step["plain"]
         if step["python"]:
+            make_stand_ins(re.findall(r'"(pan1\d-train)"', step["python"]))
             exec(step["python"], names)
         elif line.startswith(("cp ", "mv ", "cat ")):
             subprocess.run(line, shell=True, check=True)

@@ -92,11 +92,13 @@ from .tabular import Record as Record, Table as Table
 from .verifiers.base import Scorer as Scorer, Verifier as Verifier
 from .workspace.additions import Ingested as Ingested
 from .workspace.cases.sources import CorpusName as CorpusName
+from .workspace.conditions import Conditions as Conditions
 from .workspace.context import Place as Place
 from .workspace.evaluation import Evaluation as Evaluation
 from .workspace.exploration import ReadingOptions as ReadingOptions, WordOptions as WordOptions
 from .workspace.facade import Workspace as Workspace, open as open
 from .workspace.maintenance import DatabaseInfo as DatabaseInfo, Removal as Removal
+from .workspace.matrix import MatrixCell as MatrixCell
 from .workspace.impostors.sets import Collected as Collected, HarvestOptions as HarvestOptions
 from .workspace.preview import (
     Preview as Preview,
@@ -107,6 +109,7 @@ from .workspace.preview import (
     TableColumns as TableColumns,
 )
 from .workspace.problems import Made as Made
+from .workspace.runs.outside import IngestedAnswers as IngestedAnswers
 from .workspace.runs.run import RunSummary as RunSummary
 from .workspace.runs.sweep import Choice as Choice, Sweep as Sweep, SweepCell as SweepCell
 

@@ -6,6 +6,7 @@ from support import EXAMPLES, prose, write_pan
 
 KEYS = {"problems", "unanswered", "accuracy", "auc", "c_at_1", "final", "f1", "f05u", "brier"}
 KEYS |= {"overall", "cllr", "cllr_min"}
+CONDITIONS = {"trained_on", "training_groups", "pool", "own_pool", "outside"}
 PNG = b"\x89PNG"
 
 
@@ -23,7 +24,7 @@ def ran(cli, tmp_path):
 def test_evaluate_gives_groups_then_macro_and_micro(database, ran):
     outcome = ran("evaluate", "good", "--format", "json")
     essays, letters, macro, micro = outcome.json
-    assert [set(row) for row in outcome.json] == [KEYS | {"run", "group"}] * 4
+    assert [set(row) for row in outcome.json] == [KEYS | CONDITIONS | {"run", "group"}] * 4
     assert (macro["group"], micro["group"], micro["problems"]) == ("macro", "micro", 36)
     assert macro["final"] == pytest.approx((essays["final"] + letters["final"]) / 2)
     assert micro["brier"] == pytest.approx((2 * essays["brier"] + letters["brier"]) / 3)

@@ -1,5 +1,6 @@
 """whosehand evaluate, whosehand compare, whosehand export, whosehand score"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,11 @@ from whosehand.reports.tables import tell
 
 app = Typer()
 
+By = Annotated[
+    str | None,
+    Option(metavar="FIELD", help="Split by this field of the problems, such as discourse_types."),
+]
+
 
 @app.command()
 def evaluate(
@@ -19,6 +25,11 @@ def evaluate(
     intervals: Annotated[
         bool, Option("--intervals", help="Add 95% intervals, by resampling clusters of problems.")
     ] = False,
+    matrix: Annotated[
+        str | None,
+        Option(metavar="MEASURE", help="Give one table of methods against corpora or groups."),
+    ] = None,
+    by: By = None,
     plots: Annotated[
         Path | None, Option(metavar="FOLDER", help="Write ROC, score and calibration plots here.")
     ] = None,
@@ -26,18 +37,24 @@ def evaluate(
     format: Format = "table",
 ) -> None:
     """Measure runs against the truth: one row per group, then macro and micro."""
-    from whosehand.reports.evaluation import show_evaluation
+    from whosehand.reports.evaluation import run_label, show_evaluation, show_matrix
 
     if plots:
         from whosehand.reports.plots import plot_runs, run_plots
 
         run_plots(plots)
     with opened(db) as workspace:
-        evaluation = workspace.evaluate(*runs, intervals=intervals)
-        results = {run: workspace.results(run) for run in runs} if plots else {}
+        if matrix is None:
+            show = partial(show_evaluation, workspace.evaluate(*runs, intervals=intervals, by=by))
+        else:
+            show = partial(show_matrix, workspace.matrix(*runs, measure=matrix, by=by))
+        results = {
+            run_label(run, workspace.conditions(run)): workspace.results(run)
+            for run in (runs if plots else ())
+        }
     if plots:
         tell([f"Wrote {path}." for path in plot_runs(results, plots)])
-    show_evaluation(evaluation, format)
+    show(format)
 
 
 @app.command()
@@ -47,6 +64,7 @@ def compare(
         list[str] | None, Option("--measure", metavar="NAME", help="Else auc. May be repeated.")
     ] = None,
     groups: Groups = None,
+    by: By = None,
     db: Db = None,
     format: Format = "table",
 ) -> None:
@@ -54,8 +72,11 @@ def compare(
     from whosehand.reports.evaluation import show_comparison
 
     with opened(db) as workspace:
-        differences = workspace.compare(*runs, measures=measures or ["auc"], groups=groups or ())
-    show_comparison(differences, format)
+        differences = workspace.compare(
+            *runs, measures=measures or ["auc"], groups=groups or (), by=by
+        )
+        conditions = {run: workspace.conditions(run) for run in runs}
+    show_comparison(differences, format, conditions)
 
 
 @app.command()

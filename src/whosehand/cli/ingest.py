@@ -10,7 +10,7 @@ from whosehand.cli.shared import READING, with_options
 from whosehand.reports.tables import show_one
 
 app = Typer()
-ingest = Typer(no_args_is_help=True, help="Store PAN corpora, texts, impostors or truth.")
+ingest = Typer(no_args_is_help=True, help="Store PAN corpora, texts, impostors, truth or answers.")
 app.add_typer(ingest, name="ingest")
 
 Name = Annotated[str, Option("--name", metavar="NAME", help="What to call it. It may exist.")]
@@ -97,3 +97,31 @@ def truth(
     with opened(db) as workspace:
         ingested = workspace.ingest_truth(files, corpus)
     show_one(ingested, format, title="Truth")
+
+
+@ingest.command()
+def answers(
+    file: Annotated[str, Argument(metavar="FILE", help="A problem and a score a line, or JSON.")],
+    corpus: Annotated[str, Option("--corpus", metavar="CORPUS", help="The corpus it answers.")],
+    name: Annotated[str, Option("--name", metavar="RUN", help="What to call the run.")],
+    method: Annotated[
+        str | None, Option(metavar="NAME", help="The system, whose runs share a row of a matrix.")
+    ] = None,
+    trained_on: Annotated[
+        str | None, Option(metavar="WORDS", help="What it was trained on, for the tables.")
+    ] = None,
+    pool: Annotated[
+        str | None, Option(metavar="WORDS", help="Its pool: 'none', 'own texts' or another.")
+    ] = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Take the name from a run with other answers.")
+    ] = False,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Store any system's answers as a run, to evaluate, compare and plot."""
+    with opened(db) as workspace:
+        ingested = workspace.ingest_answers(
+            file, corpus, name, method=method, trained_on=trained_on, pool=pool, replace=replace
+        )
+    show_one(ingested.as_json() if format == "json" else ingested, format, title="Answers")

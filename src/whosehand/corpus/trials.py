@@ -1,6 +1,6 @@
 """What a verifier works on: trials, a pool of impostors, and batches that join the two."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice
@@ -59,6 +59,10 @@ class Pool:
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint(self.texts, self.authors)
+
+    def without_authors_of(self, texts: Collection[str]) -> "Pool":
+        rows = zip(self.texts, self.authors, strict=True)
+        return Pool(self.texts, tuple(() if text in texts else authors for text, authors in rows))
 
     def random_pairs(self, number: int, seed: int) -> list[Trial]:
         """Distinct pairs that are not known to share an author: what chance similarity is like."""

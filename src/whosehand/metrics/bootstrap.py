@@ -91,11 +91,13 @@ class Bootstrap:
         sizes += [np.bincount(cluster, macro_weight), np.bincount(cluster)]
         self.support = [Support.of(size) for size in sizes]
 
-    def intervals(self, scores: Floats) -> list[dict[str, Interval | None]]:
+    def intervals(
+        self, scores: Floats, measures: Sequence[str] = (*MEASURES,)
+    ) -> list[dict[str, Interval | None]]:
         """For each scope, the percentile interval of each measure."""
         found: list[dict[str, Interval | None]] = [{} for _ in self.support]
         tails = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
-        for name, resampled in zip(MEASURES, self._resample([scores], [*MEASURES])[0], strict=True):
+        for name, resampled in zip(measures, self._resample([scores], measures)[0], strict=True):
             usable = self._usable(self.scopes.figures(MEASURES[name], scores))
             for scope, figures, has_one in zip(found, resampled, usable, strict=True):
                 scope[name] = (

@@ -11,6 +11,7 @@ from whosehand.errors import UsageError
 from whosehand.readers.decoding import canonical
 
 ENCRYPTED = "encrypted mail"
+_LONGEST_LABEL = 300
 
 
 class Omission(NamedTuple):
@@ -110,6 +111,8 @@ class Problem:
     language: str | None = None
     genre: str | None = None
     truth: bool | None = None
+    fields: Mapping[str, object] = field(default_factory=dict)
+    """What `evaluate` can split by. Each is a value, or a list with one for each side."""
 
     def __post_init__(self) -> None:
         known = tuple(self.known) if isinstance(self.known, Iterable) else (self.known,)
@@ -121,7 +124,24 @@ class Problem:
             raise UsageError(f"The truth of problem {self.name} must be True, False or None.")
         object.__setattr__(self, "name", str(self.name))
         object.__setattr__(self, "known", known)
+        object.__setattr__(self, "fields", plain_fields(self.fields, f"Problem {self.name}"))
         object.__setattr__(self, "truth", None if self.truth is None else bool(self.truth))
+
+
+def plain_fields(given: Mapping[str, object], where: str) -> dict[str, str | list[str]]:
+    """Those that can label a problem, as text. Long or nested values, such as texts, cannot."""
+
+    def label(value: object) -> str:
+        text = "" if value is None or isinstance(value, Mapping | list | tuple) else str(value)
+        return canonical(text, where).strip() if len(text) <= _LONGEST_LABEL else ""
+
+    fields: dict[str, str | list[str]] = {}
+    for key, value in given.items():
+        several = isinstance(value, list | tuple)
+        labels = [*map(label, value if isinstance(value, list | tuple) else [value])]
+        if label(key) and labels and all(labels):
+            fields[label(key).lower()] = labels if several else labels[0]
+    return fields
 
 
 def _name_key(name: str) -> str:

@@ -11,6 +11,21 @@ class Figure(str):
     """A figure that is already formatted: it is aligned like a number, and never folded."""
 
 
+class Estimate(Figure):
+    """A figure with its interval, which is empty if it has none. It may be its column's `best`."""
+
+    figure: str
+    interval: str
+    best: bool
+
+    @classmethod
+    def of(cls, figure: str, interval: str, best: bool = False) -> "Estimate":
+        # The padding keeps figures without an interval in line with the others.
+        made = cls(f"{'best ' * best}{figure} {interval:{len('[0.00, 0.00]')}}")
+        made.figure, made.interval, made.best = figure, interval, best
+        return made
+
+
 def readable(value: object) -> str:
     """The value as a reader wants it, with figures to three decimals."""
     match value := plain(value):

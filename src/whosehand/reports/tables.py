@@ -4,12 +4,15 @@ import csv
 import io
 import json
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import TextIO
 
-from whosehand.reports.cells import Row, all_columns, holds_figures, readable
-from whosehand.reports.escaping import for_latex, for_markdown, for_spreadsheet, printable
+from whosehand.reports.cells import Estimate, Row, all_columns, holds_figures, readable
+from whosehand.reports.escaping import for_markdown, for_spreadsheet, printable
+from whosehand.reports.latex import as_latex
 from whosehand.tabular import plain
+
+FOR_PAPERS = "markdown", "latex"
 
 
 def show(
@@ -19,10 +22,12 @@ def show(
     title: str = "",
     columns: Sequence[str] | None = None,
     notes: Sequence[str] = (),
+    whole: bool = False,
 ) -> None:
     """Print `rows`. `title` and `columns` shape the table format only; the others give every key.
 
-    Notes go under a table, and to standard error in the other formats.
+    Notes go under a table, and to standard error in the other formats. LaTeX that is too wide
+    for a page comes in several tables, unless it must stay `whole`.
     """
     if format == "table":
         from whosehand.reports.terminal import draw
@@ -32,7 +37,10 @@ def show(
     if format == "json":
         print_json(list(rows))
     elif names := all_columns(rows) or columns:
-        {"csv": _print_csv, "markdown": _print_markdown, "latex": _print_latex}[format](rows, names)
+        if format == "latex":
+            print(as_latex(rows, names, whole))
+        else:
+            (_print_csv if format == "csv" else _print_markdown)(rows, names)
     tell(notes)
 
 
@@ -82,24 +90,12 @@ def _write_csv(rows: Sequence[Row], columns: Sequence[str], to: TextIO) -> None:
 
 
 def _print_markdown(rows: Sequence[Row], columns: Sequence[str]) -> None:
-    heading, *body = _escaped(rows, columns, for_markdown)
+    def cell(value: object) -> str:
+        if isinstance(value, Estimate):
+            return f"{'**' * value.best}{value.figure}{'**' * value.best} {value.interval}".strip()
+        return for_markdown(readable(value))
+
     rule = ["---:" if holds_figures(rows, column) else "---" for column in columns]
-    for cells in (heading, rule, *body):
+    body = ([cell(row.get(column)) for column in columns] for row in rows)
+    for cells in (map(for_markdown, columns), rule, *body):
         print(f"| {' | '.join(cells)} |")
-
-
-def _print_latex(rows: Sequence[Row], columns: Sequence[str]) -> None:
-    heading, *body = (" & ".join(cells) + r" \\" for cells in _escaped(rows, columns, for_latex))
-    alignment = "".join("r" if holds_figures(rows, column) else "l" for column in columns)
-    rule = r"\hline"
-    lines = [rf"\begin{{tabular}}{{{alignment}}}", rule, heading, rule, *body, rule]
-    print(*lines, r"\end{tabular}", sep="\n")
-
-
-def _escaped(
-    rows: Sequence[Row], columns: Sequence[str], escape: Callable[[str], str]
-) -> Iterator[list[str]]:
-    """The headings, then each row's cells."""
-    yield [escape(column) for column in columns]
-    for row in rows:
-        yield [escape(readable(row.get(column))) for column in columns]

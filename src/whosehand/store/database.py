@@ -15,7 +15,7 @@ from whosehand.store.locations import backend_for
 Transaction = Connection
 
 # Oldest first. Listed here so that opening a current database does not import Alembic.
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 
 _log = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ class Database:
             try:
                 self._upgrade_unasked()
             except WhosehandError as error:
-                # Every revision so far has the same columns.
+                # What reads a newer column first asks whether it is there.
                 _log.warning(
                     "%s is from an older release and cannot be upgraded (%s), so it is read as it "
                     "is. Its owner should run `upgrade()`.",

@@ -27,7 +27,7 @@ from whosehand.store.models import (
     ImpostorMember,
     ImpostorSet,
 )
-from whosehand.store.statements import stream
+from whosehand.store.statements import columns_in, stream
 
 
 def table_sizes(transaction: Transaction) -> list[TableSize]:
@@ -42,7 +42,8 @@ def table_sizes(transaction: Transaction) -> list[TableSize]:
 
     sizes = []
     for table in Base.metadata.sorted_tables:
-        rows, *columns = transaction.execute(select(func.count(), *map(size, table.columns))).one()
+        stored = columns_in(transaction, table).values()
+        rows, *columns = transaction.execute(select(func.count(), *map(size, stored))).one()
         sizes.append(TableSize(table.name, rows, sum(int(each or 0) for each in columns)))
     return sorted(sizes, key=lambda each: (-each.bytes, each.table))
 

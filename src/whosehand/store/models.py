@@ -102,6 +102,7 @@ class Problem(Base):
     known_author: Mapped[str | None]
     truth: Mapped[bool | None]
     trial: Mapped[Fingerprint] = mapped_column(index=True)
+    fields: Mapped[Json | None]
 
 
 class ProblemDocument(Base):

@@ -3,15 +3,19 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, func, insert, select, true, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, true, update
 
 from whosehand.errors import WhosehandError
 from whosehand.store.corpora import StoredCorpus
 from whosehand.store.database import Transaction
-from whosehand.store.models import Document, Problem, ProblemDocument, Source
-from whosehand.store.statements import add, slices, where_in
+from whosehand.store.models import Base, Document, Problem, ProblemDocument, Source
+from whosehand.store.statements import add, columns_in, slices, where_in
+
+Fields = Mapping[str, Any]  # each value is a string, or a list of strings
+
+_PROBLEMS = Base.metadata.tables["problems"]
 
 
 class NewProblem(NamedTuple):
@@ -23,6 +27,7 @@ class NewProblem(NamedTuple):
     known_author: str | None
     truth: bool | None
     trial: str
+    fields: Fields | None
     texts: tuple[str, ...]
 
 
@@ -33,6 +38,10 @@ class ProblemState(NamedTuple):
     group: str
     trial: str
     truth: bool | None
+    fields: Fields | None
+
+    def with_fields(self, new: Fields | None) -> Fields | None:
+        return {**(self.fields or {}), **(new or {})} or None
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +64,8 @@ def states_of(
     transaction: Transaction, corpus: StoredCorpus, names: Iterable[str]
 ) -> dict[str, ProblemState]:
     query = select(Problem.name, Problem.id, Problem.group_name, Problem.trial, Problem.truth)
-    rows = where_in(transaction, query.where(Problem.corpus_id == corpus.id), Problem.name, names)
+    query = query.add_columns(Problem.fields).where(Problem.corpus_id == corpus.id)
+    rows = where_in(transaction, query, Problem.name, names)
     return {name: ProblemState(*rest) for name, *rest in rows}
 
 
@@ -109,6 +119,20 @@ def set_truth(transaction: Transaction, truth: Mapping[int, bool]) -> None:
     for value in (True, False):
         for part in slices(problem for problem, same in truth.items() if same == value):
             transaction.execute(update(Problem).where(Problem.id.in_(part)).values(truth=value))
+
+
+def set_fields(transaction: Transaction, fields: Mapping[int, Fields | None]) -> None:
+    if rows := [{"problem": problem, "fields": own} for problem, own in fields.items()]:
+        transaction.execute(update(_PROBLEMS).where(_PROBLEMS.c.id == bindparam("problem")), rows)
+
+
+def fields_of(transaction: Transaction, wanted: Sequence[StoredProblem]) -> list[Fields]:
+    """They are read apart from the problems, since `authors` would give the truth away."""
+    found = {}
+    if "fields" in columns_in(transaction, _PROBLEMS):
+        query = select(Problem.id, Problem.fields).where(Problem.fields.is_not(None))
+        found = dict(where_in(transaction, query, Problem.id, (each.id for each in wanted)))
+    return [found.get(each.id, {}) for each in wanted]
 
 
 def problems_in(transaction: Transaction, corpus: StoredCorpus) -> list[StoredProblem]:

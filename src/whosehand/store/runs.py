@@ -11,7 +11,15 @@ from whosehand.errors import WhosehandError, nearest
 from whosehand.results import GroupCalibration
 from whosehand.results import Result as Answer
 from whosehand.store.database import Transaction
-from whosehand.store.models import Calibration, ImpostorSet, Problem, Result, Run
+from whosehand.store.models import (
+    Calibration,
+    Document,
+    ImpostorMember,
+    ImpostorSet,
+    Problem,
+    Result,
+    Run,
+)
 from whosehand.store.problems import StoredProblem, problems_where, require_problems
 from whosehand.store.statements import add, now
 
@@ -113,6 +121,11 @@ def calibrations_of(transaction: Transaction, run: StoredRun) -> list[tuple[Grou
     )
     rows = sorted(transaction.execute(query), key=lambda row: row[0])
     return [(GroupCalibration(*row[:4]), row[4] or 0) for row in rows]
+
+
+def pool_wordings(transaction: Transaction, pool: str) -> set[str]:
+    query = select(Document.wording).join_from(ImpostorMember, Document)
+    return set(transaction.scalars(query.where(ImpostorMember.impostor_set == pool)))
 
 
 def _runs(transaction: Transaction, *conditions: ColumnElement[bool]) -> list[StoredRun]:

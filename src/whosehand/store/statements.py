@@ -6,7 +6,7 @@ from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import MappingResult, Select, Table, insert, select
+from sqlalchemy import Column, MappingResult, Select, Table, insert, inspect, select
 from sqlalchemy.orm import InstrumentedAttribute
 
 from whosehand.store.database import Transaction
@@ -34,9 +34,16 @@ def where_in(
         yield from transaction.execute(query.where(column.in_(part)))
 
 
+def columns_in(transaction: Transaction, table: Table) -> dict[str, Column[Any]]:
+    """The table's columns by name. An older database that is read as it is lacks some."""
+    present = {column["name"] for column in inspect(transaction).get_columns(table.name)}
+    return {column.name: column for column in table.columns if column.name in present}
+
+
 def stream(transaction: Transaction, table: Table) -> MappingResult:
     """Every row, a few at a time."""
-    return transaction.execute(select(table), execution_options={"yield_per": 200}).mappings()
+    query = select(*columns_in(transaction, table).values())
+    return transaction.execute(query, execution_options={"yield_per": 200}).mappings()
 
 
 def add(transaction: Transaction, model: type[Base], rows: Sequence[Mapping[str, Any]]) -> None:

@@ -71,5 +71,5 @@ def _require_unused(target: Database) -> None:
 
 
 def _require_empty(transaction: Transaction) -> None:
-    if any(transaction.execute(select(table).limit(1)).first() for table in _TABLES):
+    if any(transaction.execute(select(*table.primary_key).limit(1)).first() for table in _TABLES):
         raise WhosehandError("The target database is not empty. Copy into a new one.")

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Mapping, Sequence
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, NamedTuple
 
 import msgspec
 
@@ -97,3 +97,23 @@ class Verifier(msgspec.Struct, frozen=True, kw_only=True):
         drawn_from = pool if self.uses_pool else None, seed if self.uses_seed else None
         # The shingles' definition holds the version of folding and counting.
         return fingerprint(self.name, self.version, SHINGLES, settings, self.resources, drawn_from)
+
+
+class Training(NamedTuple):
+    """Problems with their answers. `truth` is by trial, and `batch.allowed` is over `pool`."""
+
+    batch: Batch
+    truth: Flags
+    pool: Pool
+
+
+class SupervisedVerifier(Verifier, frozen=True):
+    """A method that learns from answered problems. Its scorer gives the chance of one author."""
+
+    def learn(self, training: Training, pool: Pool, library: CountCache, seed: int) -> Scorer:
+        """In place of `fit`. `pool` and `library` are those of the problems to be scored."""
+        raise NotImplementedError
+
+    def untrained(self) -> Calibration:
+        """Its scores of its own training problems would mislead a calibration, so it has none."""
+        return Calibration()

@@ -11,7 +11,7 @@ from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Flags, Floats
 from whosehand.features.count_cache import CountCache
-from whosehand.verifiers.base import Scorer, Verifier
+from whosehand.verifiers.base import Scorer, Training, Verifier
 
 FEWEST_CHARACTERS = 100  # a shorter text shows no habit, however alike it looks
 
@@ -21,14 +21,10 @@ def checked_scores(scorer: Scorer, batch: Batch) -> Scores:
 
     A scorer never sees a trial with too little text, or one for which its pool has no impostor.
     """
-    rows = batch.library.memo((_long_enough, *batch.trials), lambda: _long_enough(batch))
-    if batch.allowed.size:
-        rows = rows & batch.allowed.any(axis=1)
+    rows = _answerable(batch)
     if not rows.any():
         return Scores.plain(np.full(len(rows), np.nan))
-    able = batch
-    if not rows.all():
-        able = Batch(list(compress(batch.trials, rows)), batch.library, batch.allowed[rows])
+    able = _part(batch, rows)
     found = scorer.score(able)
     if not isinstance(found, Scores) or not (
         np.shape(found.raw) == np.shape(found.details)[:-1] == (len(able.trials),)
@@ -41,6 +37,29 @@ def checked_scores(scorer: Scorer, batch: Batch) -> Scores:
     table[rows] = np.column_stack(found)
     table[~np.isfinite(table[:, 0])] = np.nan
     return Scores(table[:, 0], table[:, 1:])
+
+
+def training_of(trials: Sequence[Trial], truth: Flags, pool: Pool, library: CountCache) -> Training:
+    """Without the trials that a scorer would never see."""
+    batch = Batch.of(trials, library, exclusions_of(pool, library))
+    rows = _answerable(batch)
+    if len(set(truth[rows])) < 2:
+        raise WhosehandError(
+            "Training needs problems of both kinds, same author and not, that have "
+            f"{FEWEST_CHARACTERS} characters a side. Add problems, or truth for them."
+        )
+    return Training(_part(batch, rows), truth[rows], pool)
+
+
+def _answerable(batch: Batch) -> Flags:
+    rows = batch.library.memo((_long_enough, *batch.trials), lambda: _long_enough(batch))
+    return rows & batch.allowed.any(axis=1) if batch.allowed.size else rows
+
+
+def _part(batch: Batch, rows: Flags) -> Batch:
+    if rows.all():
+        return batch
+    return Batch(list(compress(batch.trials, rows)), batch.library, batch.allowed[rows])
 
 
 def _long_enough(batch: Batch) -> Flags:

@@ -10,6 +10,7 @@ from . import (
     holdings as holdings,
     ingest as ingest,
     maintenance as maintenance,
+    matrix as matrix,
     preview as preview,
     problems as problems,
 )
@@ -32,5 +33,6 @@ from .impostors.harvest import (
     harvest_queries as harvest_queries,
 )
 from .impostors.selection import select_impostors as select_impostors
+from .runs.outside import ingest_answers as ingest_answers
 from .runs.run import run as run
 from .runs.sweep import sweep as sweep

@@ -25,7 +25,7 @@ _ITEMS_AT_ONCE = 20_000
 
 
 class Ingested(Record):
-    """Counts of problems, or of texts. A changed problem was replaced or has new truth."""
+    """Counts of problems, or of texts. A changed problem has new texts, truth or fields."""
 
     corpus: str
     added: int
@@ -109,14 +109,16 @@ def _store_problems(
     if repeated := [name for name, times in names.items() if times > 1]:
         raise UsageError(f"Each problem needs a name of its own, unlike {first_few(repeated)}.")
     stored = problems.states_of(transaction, corpus, names)
-    outcomes, new, texts, retired, truth = [], [], [], [], {}
+    outcomes, new, texts, retired, truth, fields = [], [], [], [], {}, {}
     for problem in batch:
         row, members = _rows(problem)
         old = stored.get(problem.name)
         if old and (old.trial, old.group) == (row.trial, row.group_name):
             if row.truth is not None and row.truth != old.truth:
                 truth[old.id] = row.truth
-            outcomes.append("changed" if old.id in truth else "unchanged")
+            if (merged := old.with_fields(row.fields)) != old.fields:
+                fields[old.id] = merged
+            outcomes.append("changed" if old.id in truth or old.id in fields else "unchanged")
             continue
         if old and not replace:
             raise WhosehandError(
@@ -132,6 +134,7 @@ def _store_problems(
     _store_texts(transaction, corpus, texts)
     problems.add_problems(transaction, corpus, new)
     problems.set_truth(transaction, truth)
+    problems.set_fields(transaction, fields)
     return outcomes
 
 
@@ -145,9 +148,8 @@ def _rows(problem: Problem) -> tuple[NewProblem, list[tuple[Document, NewSource]
     texts = tuple(source.document for source in sources)
     author = problem.known[0].author
     trial = Trial.of(texts, author).key
-    row = NewProblem(
-        problem.name, sources[0].group_name, language, author, problem.truth, trial, texts
-    )
+    group, fields = sources[0].group_name, problem.fields or None
+    row = NewProblem(problem.name, group, language, author, problem.truth, trial, fields, texts)
     return row, list(zip(members, sources, strict=True))
 
 

@@ -61,6 +61,7 @@ class Workspace:
     ingest_texts = _Call(lambda: calls.ingest.ingest_texts)
     ingest_impostors = _Call(lambda: calls.ingest.ingest_impostors)
     ingest_truth = _Call(lambda: calls.ingest.ingest_truth)
+    ingest_answers = _Call(lambda: calls.ingest_answers)
     add_problems = _Call(lambda: calls.additions.add_problems)
     add_texts = _Call(lambda: calls.additions.add_texts)
 
@@ -77,6 +78,8 @@ class Workspace:
 
     results = _Call(lambda: calls.evaluation.results)
     evaluate = _Call(lambda: calls.evaluation.evaluate)
+    matrix = _Call(lambda: calls.matrix.matrix)
+    conditions = _Call(lambda: calls.evaluation.conditions)
     compare = _Call(lambda: calls.evaluation.compare)
     score = _Call(lambda: calls.evaluation.score)
 

@@ -101,10 +101,11 @@ def ingest_impostors(
 
 def ingest_truth(context: Context, files: Location | Sequence[Location], corpus: str) -> Ingested:
     """Add or correct the truth of a corpus's problems. No score changes."""
-    from whosehand.readers.pan.answers import read_truth
+    from whosehand.readers.pan.answers import Truth
     from whosehand.readers.sources.locations import describe
 
-    truth = read_truth(several(files))
+    read = Truth.read(several(files))
+    truth = read.same
     with context.database.writing(Access.INGEST) as transaction:
         stored = problems.states_of(transaction, corpora.find_corpus(transaction, corpus), truth)
         if missing := [name for name in truth if name not in stored]:
@@ -113,6 +114,10 @@ def ingest_truth(context: Context, files: Location | Sequence[Location], corpus:
                 f"'{corpus}' does not have: {first_few(missing)}. Ingest them first."
             )
         problems.set_truth(transaction, {stored[name].id: truth[name] for name in truth})
+        fields = {
+            stored[name].id: stored[name].with_fields(own) for name, own in read.fields.items()
+        }
+        problems.set_fields(transaction, fields)
     added = sum(problem.truth is None for problem in stored.values())
     unchanged = sum(problem.truth == truth[name] for name, problem in stored.items())
     return Ingested(corpus, added, unchanged, len(truth) - added - unchanged)

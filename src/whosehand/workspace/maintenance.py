@@ -89,7 +89,7 @@ def upgrade(context: Context) -> tuple[str | None, str]:
 def check(context: Context) -> list[str]:
     """Verify the file, every reference and every hash. Gives the faults found."""
     with context.database.reading() as transaction:
-        upgraded = context.database.revision_in(transaction) == REVISIONS[-1]
+        upgraded = context.database.revision_in(transaction) != REVISIONS[0]
         return [*inspection.faults(transaction, upgraded), *_content_faults(transaction)]
 
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,7 @@ from whosehand.metrics.scopes import Scopes
 from whosehand.store import runs
 from whosehand.store.database import Transaction
 from whosehand.store.problems import StoredProblem
+from whosehand.workspace.fields import labels_of
 
 _log = logging.getLogger(__name__)
 
@@ -21,10 +22,11 @@ _SPELLINGS = {"c@1": "c_at_1", "f0.5u": "f05u"}
 
 @dataclass(frozen=True)
 class ScoreMatrix:
-    """`scores` is runs by problems."""
+    """`scores` is runs by problems. `labels` divide the problems, if their groups do not."""
 
     problems: Sequence[StoredProblem]
     scores: Floats
+    labels: Sequence[str] | None = None
 
     @cached_property
     def truth(self) -> Bools:
@@ -32,19 +34,28 @@ class ScoreMatrix:
 
     @cached_property
     def scopes(self) -> Scopes:
-        return Scopes(self.truth, [problem.group for problem in self.problems])
+        return Scopes(self.truth, self.labels or [problem.group for problem in self.problems])
+
+    @cached_property
+    def groups(self) -> list[set[str]]:
+        """The groups that each scope has problems of."""
+        own = [{self.problems[row].group for row in rows} for rows in self.scopes.members]
+        return own + [set[str]().union(*own)] * 2
+
+    def split(self, transaction: Transaction, by: str | None) -> "ScoreMatrix":
+        return replace(self, labels=labels_of(transaction, self.problems, by)) if by else self
 
 
 def common_scores(
     transaction: Transaction, names: Sequence[str], groups: Sequence[str] = ()
 ) -> ScoreMatrix:
     """The problems with truth that all these runs answered, or those of some `groups`."""
-    answered = [_with_truth(transaction, name) for name in names]
+    answered = [with_truth(transaction, name) for name in names]
     present = {problem.group for problem in answered[0]}
     for group in set(groups) - present:
         raise UsageError(f"'{names[0]}' has no group '{group}'. {nearest(group, present)}")
     keyed = [
-        {_identity(each): each for each in problems if not groups or each.group in groups}
+        {identity(each): each for each in problems if not groups or each.group in groups}
         for problems in answered
     ]
     common = sorted(set.intersection(*map(set, keyed)))
@@ -69,8 +80,8 @@ def of_same_problems(
 
 
 def require_truth(name: str, problems: Sequence[StoredProblem]) -> list[StoredProblem]:
-    if with_truth := [problem for problem in problems if problem.truth is not None]:
-        return with_truth
+    if labelled := [problem for problem in problems if problem.truth is not None]:
+        return labelled
     raise WhosehandError(f"'{name}' has no truth. Add it with `ingest_truth()`.")
 
 
@@ -81,10 +92,10 @@ def measure_name(typed: str) -> str:
     return name
 
 
-def _with_truth(transaction: Transaction, name: str) -> list[StoredProblem]:
+def with_truth(transaction: Transaction, name: str) -> list[StoredProblem]:
     return require_truth(name, runs.problems_of(transaction, runs.find_run(transaction, name)))
 
 
-def _identity(problem: StoredProblem) -> tuple[str, str, bool | None]:
+def identity(problem: StoredProblem) -> tuple[str, str, bool | None]:
     """A problem is the same one in another corpus, or after a change, only if all three agree."""
     return problem.name, problem.trial, problem.truth

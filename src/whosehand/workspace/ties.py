@@ -1,11 +1,15 @@
-"""Which problems share a text. A near copy or an excerpt ties them as the text itself would."""
+"""Which problems share a text. A near copy or an excerpt ties them as the text itself would.
+
+So does a known author, where the problems' field `authors` names them.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from whosehand.corpus.copies import SHINGLES, near_copies
 from whosehand.metrics.clusters import Copies, ties
-from whosehand.store.problems import StoredProblem
+from whosehand.store.database import Transaction
+from whosehand.store.problems import StoredProblem, fields_of
 from whosehand.workspace.context import Context
 
 
@@ -24,4 +28,19 @@ def copies_among(context: Context, digest_of: Mapping[str, str]) -> Copies:
 
 def ties_among(context: Context, problems: Sequence[StoredProblem]) -> list[list[str]]:
     digest_of = {w: d for each in problems for w, d in zip(each.wordings, each.texts, strict=True)}
-    return ties((each.wordings for each in problems), copies_among(context, digest_of))
+    tied = ties((each.wordings for each in problems), copies_among(context, digest_of))
+    with context.database.reading() as transaction:
+        authors = known_authors(transaction, problems)
+    return [
+        [*texts, f"author {authors[each.id]}"] if each.id in authors else texts
+        for each, texts in zip(problems, tied, strict=True)
+    ]
+
+
+def known_authors(transaction: Transaction, problems: Sequence[StoredProblem]) -> dict[int, str]:
+    """By the problem's id. Both sides' authors would chain a whole corpus into one cluster."""
+    return {
+        each.id: fields["authors"][0]
+        for each, fields in zip(problems, fields_of(transaction, problems), strict=True)
+        if isinstance(fields.get("authors"), list)
+    }

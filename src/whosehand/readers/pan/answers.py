@@ -2,19 +2,22 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from whosehand.errors import WhosehandError
 from whosehand.readers import limits
 from whosehand.readers.decoding import canonical, decode
+from whosehand.readers.records import plain_fields
 from whosehand.readers.sources.files import File
 from whosehand.readers.sources.listing import open_file
+from whosehand.readers.sources.uploads import Upload
 from whosehand.readers.tables.cells import TITLE_LINES, read_table
 
 Value = TypeVar("Value", bool, float)
-Entry = tuple[str, str, str]  # where in the file, the problem's name, its value as written
 
 _NAME_KEYS = ("id", "problem", "problem id", "name", "problem name", "pair id", "case")
 _TRUTH_KEYS = ("same", "truth", "same author", "answer", "label", "value")
@@ -34,26 +37,61 @@ _LINE = re.compile(
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
+class Entry(NamedTuple):
+    """Where in the file, the problem's name, its value as written, and a record's other keys."""
+
+    place: str
+    name: str
+    value: str
+    others: Mapping[str, object] = {}
+
+
+@dataclass
+class Truth:
+    """By problem: whether its texts have the same author, and fields such as PAN's `authors`."""
+
+    same: dict[str, bool] = field(default_factory=dict)
+    fields: dict[str, Mapping[str, object]] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, paths: Sequence[str | Path]) -> "Truth":
+        truth = cls()
+        for path in paths:
+            with open_file(path) as file:
+                truth.add(file)
+        return truth
+
+    def add(self, file: File) -> None:
+        """Add one file's truth to that of others, which it must not contradict."""
+        entries = list(_entries(file, _TRUTH_KEYS, _decision))
+        _collect(self.same, file, entries, _decision, "Y or N")
+        self.fields |= {e.name: plain_fields(e.others, file.path) for e in entries if e.others}
+
+
+class Answers(NamedTuple):
+    """Each problem's score, the problems that were listed more than once, and the file's name."""
+
+    scores: dict[str, float]
+    repeated: list[str]
+    file: str
+
+    @classmethod
+    def read(cls, source: str | Path | Upload) -> "Answers":
+        """Scores lie in [0, 1]. Y is 1 and N is 0. No answer, such as a blank, is 0.5."""
+        scores: dict[str, float] = {}
+        with open_file(source) as file:
+            entries = list(_entries(file, _SCORE_KEYS, _score))
+            _collect(scores, file, entries, _score, "a score in [0, 1]")
+        listed = Counter(entry.name for entry in entries)
+        return cls(scores, [name for name, times in listed.items() if times > 1], file.name)
+
+
 def read_truth(paths: Sequence[str | Path]) -> dict[str, bool]:
-    """For each problem that the files name, whether its texts have the same author."""
-    truth: dict[str, bool] = {}
-    for path in paths:
-        with open_file(path) as file:
-            add_truth(truth, file)
-    return truth
-
-
-def add_truth(truth: dict[str, bool], file: File) -> None:
-    """Add one file's truth to that of others, which it must not contradict."""
-    _collect(truth, file, _entries(file, _TRUTH_KEYS, _decision), _decision, "Y or N")
+    return Truth.read(paths).same
 
 
 def read_answers(path: str | Path) -> dict[str, float]:
-    """Each problem's score in [0, 1]. Y is 1 and N is 0. No answer, such as a blank, is 0.5."""
-    answers: dict[str, float] = {}
-    with open_file(path) as file:
-        _collect(answers, file, _entries(file, _SCORE_KEYS, _score), _score, "a score in [0, 1]")
-    return answers
+    return Answers.read(path).scores
 
 
 def answer_line(name: str, score: float, jsonl: bool) -> str:
@@ -92,7 +130,7 @@ def _collect(
     expected: str,
 ) -> None:
     name = None
-    for place, name, written in entries:
+    for place, name, written, _ in entries:
         where = f"{file.path}, {place}"
         if not name or (value := parse(written)) is None:
             found = f"{name} {written}".strip()[:80]
@@ -108,7 +146,7 @@ def _entries(file: File, keys: Sequence[str], parse: Callable[[str], object]) ->
     if re.match(r"\s*(\{|\[\s*[{\]])", text):
         return _json_entries(text, keys, file.path)
     if rows := read_table(text, file.path, name=_NAME_KEYS, value=keys):
-        return ((f"line {n}", row.get("name", ""), row.get("value", "")) for n, row in rows)
+        return (Entry(f"line {n}", row.get("name", ""), row.get("value", "")) for n, row in rows)
     return _without_titles(list(_line_entries(text, file.path)), parse)
 
 
@@ -123,12 +161,12 @@ def _line_entries(text: str, path: str) -> Iterator[Entry]:
         if not line.strip('",;|') or line.startswith("# "):
             continue
         if last in separators and (last not in line or _QUOTED.fullmatch(line)):
-            yield f"line {number}", _unquoted(line), ""  # the value's cell is blank
+            yield Entry(f"line {number}", _unquoted(line), "")  # the value's cell is blank
         elif match := _LINE.fullmatch(line := _unquoted(line)):
             value = " ".join(filter(None, match.group("decision", "value")))
-            yield f"line {number}", _unquoted(match["name"]), value
+            yield Entry(f"line {number}", _unquoted(match["name"]), value)
         else:
-            yield f"line {number}", line, ""
+            yield Entry(f"line {number}", line, "")
 
 
 def _trimmed(line: str) -> str:
@@ -143,7 +181,7 @@ def _unquoted(cell: str) -> str:
 def _without_titles(entries: list[Entry], parse: Callable[[str], object]) -> list[Entry]:
     """Drop the lines above the first entry, unless they look like entries with a mistake."""
     head = entries[:TITLE_LINES]
-    answered = (i for i, (_, _, value) in enumerate(head) if value and parse(value) is not None)
+    answered = (i for i, each in enumerate(head) if each.value and parse(each.value) is not None)
     first = next(answered, 0)
 
     def shape(name: str) -> str:
@@ -151,9 +189,9 @@ def _without_titles(entries: list[Entry], parse: Callable[[str], object]) -> lis
 
     def is_title(name: str, value: str) -> bool:
         is_score = _number(value) is not None and not re.fullmatch(r"\d{4}", value)
-        return not is_score and shape(name) != shape(entries[first][1])
+        return not is_score and shape(name) != shape(entries[first].name)
 
-    return [entry for entry in entries[:first] if not is_title(*entry[1:])] + entries[first:]
+    return [entry for entry in entries[:first] if not is_title(*entry[1:3])] + entries[first:]
 
 
 def _json_entries(text: str, keys: Sequence[str], path: str) -> Iterator[Entry]:
@@ -166,10 +204,11 @@ def _json_entries(text: str, keys: Sequence[str], path: str) -> Iterator[Entry]:
         value = next((given[key] for key in keys if key in given), absent)
         if isinstance(value, list) and len(value) <= 1:
             value = value[0] if value else ""
-        yield (
+        yield Entry(
             f"record {number}",
             canonical(str(name), path).strip(),
             canonical(str(value), path).strip(),
+            {key: each for key, each in given.items() if key not in (*_NAME_KEYS, *keys)},
         )
 
 

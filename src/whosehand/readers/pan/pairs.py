@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from whosehand.errors import WhosehandError
 from whosehand.readers.decoding import canonical
 from whosehand.readers.formats import require_text
-from whosehand.readers.records import Document
+from whosehand.readers.records import Document, Problem
 from whosehand.readers.sources.files import File, digest
 from whosehand.readers.sources.lines import json_lines, json_object
 
@@ -19,20 +19,21 @@ def holds_pairs(file: File) -> bool:
     return "pairs" in file.name.lower() or '"pair"' in first
 
 
-def read_pairs(file: File) -> Iterator[tuple[str, Document, tuple[Document, ...]]]:
-    """Each problem's name, questioned text and known text. A pair has the known text first."""
+def read_pairs(file: File) -> Iterator[Problem]:
+    """A pair has the known text first. The line's other keys are the problem's fields."""
     for number, line in json_lines(file):
         where = f"{file.path}, line {number}"
         match json_object(line, where):
-            case {"id": str() | int() as key, "pair": [str(known), str(questioned)]} if str(
-                key
-            ).strip():
+            case {"id": str() | int() as key, "pair": [str(known), str(questioned)], **fields} if (
+                str(key).strip()
+            ):
                 name = canonical(str(key), where).strip()
                 path = f"{file.path}/{name}"
-                yield (
+                yield Problem(
                     name,
                     _document(questioned, f"{path}/unknown"),
-                    (_document(known, f"{path}/known"),),
+                    [_document(known, f"{path}/known")],
+                    fields=fields,
                 )
             case _:
                 raise WhosehandError(f'{where}: expected an "id" and a "pair" of two texts.')

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from whosehand.errors import WhosehandError, first_few
@@ -13,7 +13,7 @@ from whosehand.readers import limits
 from whosehand.readers.decoding import canonical, decode
 from whosehand.readers.formats import read_document
 from whosehand.readers.languages import language_name
-from whosehand.readers.pan.answers import add_truth
+from whosehand.readers.pan.answers import Truth
 from whosehand.readers.pan.pairs import holds_pairs, read_pairs
 from whosehand.readers.records import Document, Problem
 from whosehand.readers.sources.files import File
@@ -76,24 +76,27 @@ class _Dataset:
 
 def _problems(files: list[File]) -> Iterator[Problem]:
     datasets = _datasets(files)
-    truths: dict[Folder, dict[str, bool]] = defaultdict(dict)
+    truths: dict[Folder, Truth] = defaultdict(Truth)
     for folder, dataset in datasets.items():
         for file in dataset.truth_files:
-            add_truth(truths[folder], file)
+            truths[folder].add(file)
     found: dict[Folder, set[str]] = defaultdict(set)
     for folder, dataset in datasets.items():
         above = [folder[:depth] for depth in range(len(folder) + 1) if folder[:depth] in truths]
         language, genre = _contents(dataset)
-        for name, questioned, known in _texts(dataset):
+        for problem in _texts(dataset):
+            name = problem.name
             # The nearest truth file that names the problem decides.
-            truth = next((truths[at][name] for at in reversed(above) if name in truths[at]), None)
+            truth = next((truths[at] for at in reversed(above) if name in truths[at].same), Truth())
             for at in above:
                 found[at].add(name)
-            yield Problem(name, questioned, known, language, genre, truth)
-    for folder, names in truths.items():
+            fields = {**problem.fields, **truth.fields.get(name, {})}
+            same = truth.same.get(name)
+            yield replace(problem, language=language, genre=genre, truth=same, fields=fields)
+    for folder, truth in truths.items():
         path = datasets[folder].truth_files[0].path
         if found[folder]:
-            _require(names, found[folder], path)
+            _require(truth.same, found[folder], path)
         elif any(dataset.problems or dataset.pairs for dataset in datasets.values()):
             log.warning("%s has no problems beside it. Add it with 'ingest truth'.", path)
 
@@ -152,9 +155,9 @@ def _require(named: Collection[str], present: Collection[str], path: str) -> Non
         )
 
 
-def _texts(dataset: _Dataset) -> Iterator[tuple[str, Document, tuple[Document, ...]]]:
+def _texts(dataset: _Dataset) -> Iterator[Problem]:
     for name, files in dataset.problems.items():
-        yield name, *_folder_texts(files)
+        yield Problem(name, *_folder_texts(files))
     for file in dataset.pairs:
         yield from read_pairs(file)
 

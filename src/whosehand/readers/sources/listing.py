@@ -54,11 +54,13 @@ def open_source(source: str | Path | Upload) -> Iterator[list[File]]:
 
 
 @contextmanager
-def open_file(source: str | Path) -> Iterator[File]:
+def open_file(source: str | Path | Upload) -> Iterator[File]:
     """The one file that `source` names."""
     with open_source(source) as files:
         if len(files) != 1:
-            raise WhosehandError(f"{describe(source)} holds {len(files)} files. Name one file.")
+            raise WhosehandError(
+                f"{describe(str(source))} holds {len(files)} files. Name one file."
+            )
         yield files[0]
 
 

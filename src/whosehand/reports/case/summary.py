@@ -1,6 +1,7 @@
 """The short version of a case, for the terminal and for scripts."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 from shutil import get_terminal_size
 from textwrap import fill
 
@@ -13,7 +14,7 @@ from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.figures import counted, odds
 from whosehand.reports.cells import Row
 from whosehand.reports.escaping import printable
-from whosehand.reports.tables import print_json, show, show_one, tell
+from whosehand.reports.tables import FOR_PAPERS, print_json, show, show_one, tell
 
 _MOST_WINDOWS = 24
 _MOST_CHANGES = 5
@@ -31,6 +32,9 @@ def print_case(case: Case, format: str) -> None:
         tell(list(reading.sentences(case)))
     if format == "json":
         print_json(case.as_json())
+    elif format in FOR_PAPERS and case.request.kind == "attribute":
+        found = [f"{each.questioned}: {each.conclusion('attribute')}." for each in case.findings]
+        show(list(_paper_rows(case)), format, notes=found, whole=True)
     elif format != "table":
         show(case_rows(case), format)
     else:
@@ -200,6 +204,23 @@ def _rows(case: Case, finding: Finding) -> list[Row]:
     return [about | vars(segment) | start | closing for segment, start in segments] or [
         about | closing
     ]
+
+
+def _paper_rows(case: Case) -> Iterator[Row]:
+    """The terminal's rows, each under as little of its text's path as tells the texts apart."""
+    paths = [PurePath(finding.questioned).parts for finding in case.findings]
+    depths = range(1, max(map(len, paths)) + 1)
+    depth = next((n for n in depths if len({path[-n:] for path in paths}) == len(paths)), 1)
+    for finding, path in zip(case.findings, paths, strict=True):
+        if segments := finding.rolling and finding.rolling.segments:
+            rows: Sequence[Row] = [wording.segment_row("attribute", finding, s) for s in segments]
+        else:
+            rows = [
+                wording.candidate_row(finding, each) | {"named": each.author == finding.best}
+                for each in finding.weighed
+            ]
+        for row in rows:
+            yield {"Text": "/".join(path[-depth:]), **{k.capitalize(): row[k] for k in row}}
 
 
 def _where(case: Case) -> str:

@@ -8,9 +8,10 @@ import numpy as np
 
 from whosehand.calibration.maps import Scores
 from whosehand.corpus.trials import Batch, Pool, Trial
+from whosehand.features.arrays import Flags
 from whosehand.features.count_cache import CountCache
-from whosehand.verifiers.base import Scorer, Verifier
-from whosehand.verifiers.scoring import checked_scores, exclusions_of
+from whosehand.verifiers.base import Scorer, SupervisedVerifier, Verifier
+from whosehand.verifiers.scoring import checked_scores, exclusions_of, training_of
 
 Writer = Callable[[object, object, int], str]  # from an author, a seed and a number of words
 
@@ -63,27 +64,36 @@ class SyntheticCorpus:
     """A pool, and sixteen trials with one to three known texts. The even ones are by one author."""
 
     def __init__(self, write: Writer = prose, impostors: int = 36) -> None:
-        self.library = CountCache()
-
-        def add(author: object, text: object) -> str:
-            return self.library.add(write(author, text, 450))
-
+        self.library, self._write = CountCache(), write
         names = [f"impostor {number}" for number in range(impostors)]
-        self.pool = Pool(tuple(add(name, 0) for name in names), tuple((name,) for name in names))
-        self.trials = [
+        self.pool = Pool(
+            tuple(self._add(name, 0) for name in names), tuple((name,) for name in names)
+        )
+        self.trials, self.truth = self._problems(range(16))
+
+    def _add(self, author: object, text: object) -> str:
+        return self.library.add(self._write(author, text, 450))
+
+    def _problems(self, authors: range) -> tuple[list[Trial], Flags]:
+        trials = [
             Trial(
-                add(f"other {author}" if author % 2 else author, "questioned"),
-                tuple(add(author, text) for text in range(1 + author % 3)),
+                self._add(f"other {author}" if author % 2 else author, "questioned"),
+                tuple(self._add(author, text) for text in range(1 + author % 3)),
             )
-            for author in range(16)
+            for author in authors
         ]
-        self.truth = np.arange(16) % 2 == 0
+        return trials, np.array(authors) % 2 == 0
 
     def trial(self, questioned: str, *known: str) -> Trial:
         return Trial(self.library.add(questioned), tuple(map(self.library.add, known)))
 
     def fitted(self, verifier: Verifier, seed: int = 0) -> Scorer:
-        return verifier.fit(self.pool if verifier.uses_pool else Pool(), self.library, seed)
+        """A supervised verifier learns from sixty trials by other authors."""
+        pool = self.pool if verifier.uses_pool else Pool()
+        if isinstance(verifier, SupervisedVerifier):
+            training = training_of(*self._problems(range(16, 76)), pool, self.library)
+            return verifier.learn(training, pool, self.library, seed)
+        return verifier.fit(pool, self.library, seed)
 
     def scores(
         self, verifier: Verifier, trials: Sequence[Trial] = (), scorer: Scorer | None = None

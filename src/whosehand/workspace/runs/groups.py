@@ -12,6 +12,7 @@ from whosehand.corpus.trials import Pool, Trial
 from whosehand.errors import UsageError, WhosehandError, nearest
 from whosehand.features.arrays import Flags
 from whosehand.features.digests import fingerprint
+from whosehand.metrics.clusters import Folds
 from whosehand.results import StoredText
 from whosehand.store import corpora, problems
 from whosehand.store.database import Transaction
@@ -39,7 +40,8 @@ class Group:
     pool: Pool
     pool_characters: Mapping[str, int]
     own_pool: bool = True
-    training: "Group | None" = None
+    training: "Sequence[Group]" = ()
+    folds: Folds | None = None
     stray: bool = False
     refusal: WhosehandError | None = None
     _chance: dict[int, dict[str, Trial]] = field(default_factory=dict, init=False)
@@ -51,6 +53,17 @@ class Group:
     @cached_property
     def trials(self) -> dict[str, Trial]:
         return {each.trial: Trial.of(each.texts, each.known_author) for each in self.problems}
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """What to call each trial in a message."""
+        return {each.trial: f"{each.name} of '{self.corpus}'" for each in self.problems}
+
+    @cached_property
+    def held_out(self) -> list[Flags]:
+        """The rows that are answered together: each fold's, or else all."""
+        fold = self.folds.assignment if self.folds else np.zeros(len(self.problems))
+        return [fold == number for number in np.unique(fold)]
 
     @cached_property
     def characters(self) -> dict[str, int]:
@@ -88,6 +101,11 @@ class Group:
         truths = ((each.trial, each.truth) for each in self.problems if each.truth is not None)
         return fingerprint(sorted(truths), self.pool)
 
+    @property
+    def other_training(self) -> list[str]:
+        """The names of its training groups, if they were matched by language."""
+        return [each.name for each in self.training if each.name != self.name]
+
 
 def plan(
     transaction: Transaction, corpus: str, options: CheckedOptions, pooled: bool
@@ -97,11 +115,11 @@ def plan(
         raise UsageError(
             f"Training on '{corpus}' would report on what was fitted. Use `cross_validate=5`."
         )
-    by_group = _problems_by_group(transaction, corpus)
+    by_group = problems_by_group(transaction, corpus)
     for name in options.groups:
         if name not in by_group:
             raise UsageError(f"'{corpus}' has no group '{name}'. {nearest(name, by_group)}")
-    training = _problems_by_group(transaction, options.train) if options.train else {}
+    training = problems_by_group(transaction, options.train) if options.train else {}
     if options.impostors:
         corpora.find_corpus(transaction, options.impostors)
     sources = {options.impostors or each for each in (corpus, options.train) if each and pooled}
@@ -118,10 +136,9 @@ def plan(
     for name, members in chosen.items():
         stray = len(members) < _STRAY_SHARE * sum(map(len, chosen.values()))
         try:
-            train = options.train
-            fitted_on = (
-                group(train, _training_problems(train, training, members)) if train else None
-            )
+            fitted_on = []
+            if train := options.train:
+                fitted_on = [group(train, each) for each in _training(train, training, members)]
             groups.append(replace(group(corpus, members), training=fitted_on, stray=stray))
         except WhosehandError as refusal:
             if not stray:
@@ -130,7 +147,7 @@ def plan(
     return groups
 
 
-def _problems_by_group(transaction: Transaction, name: str) -> dict[str, list[StoredProblem]]:
+def problems_by_group(transaction: Transaction, name: str) -> dict[str, list[StoredProblem]]:
     by_group = defaultdict(list)
     for problem in problems.problems_in(transaction, corpora.find_corpus(transaction, name)):
         by_group[problem.group].append(problem)
@@ -154,26 +171,35 @@ def _candidates(source: str, texts: Sequence[StoredText], like: StoredProblem) -
     return found
 
 
-def _training_problems(
+def _training(
     corpus: str, by_group: Mapping[str, list[StoredProblem]], tested: Sequence[StoredProblem]
-) -> list[StoredProblem]:
-    """The training corpus's problems of the same group, that have truth."""
-    name = tested[0].group
-    if name not in by_group:
+) -> list[list[StoredProblem]]:
+    """The problems with truth in the group of the same name, else in each of the same language."""
+    name, language = tested[0].group, tested[0].language
+    alike = [group for group in sorted(by_group) if by_group[group][0].language == language]
+    if not alike:
         raise WhosehandError(
-            f"The training corpus '{corpus}' has no group {name}, only "
-            f"{', '.join(sorted(by_group))}. Pick groups with `groups`, or train on another corpus."
+            f"The training corpus '{corpus}' has nothing in {language}, only "
+            f"{', '.join(sorted(by_group))}. Leave {name} out by naming the others with `groups`, "
+            "or train on another corpus."
         )
-    labelled = [problem for problem in by_group[name] if problem.truth is not None]
-    if len({problem.truth for problem in labelled}) < 2:
+    used = [name] if name in by_group else alike
+    labelled = [[each for each in by_group[group] if each.truth is not None] for group in used]
+    if len({each.truth for group in labelled for each in group}) < 2:
         raise WhosehandError(
-            f"Training needs both same-author and different-author problems, and {name} in "
-            f"'{corpus}' lacks them. Add truth with `ingest_truth()`."
+            "Training needs both same-author and different-author problems, and "
+            f"{' with '.join(used)} in '{corpus}' lacks them. Add truth with `ingest_truth()`."
         )
-    if shared := {each.trial for each in labelled} & {each.trial for each in tested}:
+    measured = set(map(texts_in, tested))
+    if shared := sum(texts_in(each) in measured for group in labelled for each in group):
         _log.warning(
-            "%d problems of %s are in the training corpus too, so its figures will flatter.",
-            len(shared),
-            name,
+            "%d problems of %s are in the training corpus too, so its figures will flatter, "
+            "except those of a supervised method, which is not given them.",
+            *(shared, name),
         )
-    return labelled
+    return [group for group in labelled if group]
+
+
+def texts_in(problem: StoredProblem) -> frozenset[str]:
+    """Problems with the same texts have the same answer, whatever their names and order."""
+    return frozenset(problem.wordings)

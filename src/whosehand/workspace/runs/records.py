@@ -17,6 +17,7 @@ from whosehand.store import runs, scores
 from whosehand.store.database import Transaction
 from whosehand.store.runs import NewResult
 from whosehand.verifiers.base import Verifier
+from whosehand.workspace.conditions import TRAINING_GROUPS, generated_stem
 from whosehand.workspace.context import versions
 from whosehand.workspace.runs.answers import Answers
 from whosehand.workspace.runs.groups import Group
@@ -49,29 +50,43 @@ class Identity(NamedTuple):
         options: CheckedOptions,
         groups: Sequence[Group],
         code: str | None,
+        authors: Mapping[int, str],
     ) -> "Identity":
-        """`code` stands for a plug-in's code."""
+        """`code` stands for a plug-in's code. `authors` are those that shape the folds."""
         method = cell.members[0]
         settings = sorted(fingerprint(member.settings) for member in cell.members)
         request = fingerprint(corpus, method.name, settings, options)
         scorers = [(each.scorer_key(Pool(), 0), each.untrained()) for each in cell.members]
-        fitted_on = (group if options.cross_validate else group.training for group in groups)
-        data = [each.content for each in groups], [each and each.training_key for each in fitted_on]
+        fitted_on = ([group] if options.cross_validate else group.training for group in groups)
+        learnt = [" ".join(each.training_key for each in some) or None for some in fitted_on]
+        data = (
+            [each.content for each in groups],
+            learnt,
+            *([sorted(authors.items())] if authors else []),
+        )
         software = {method.name: str(method.version), **method.resources}
         software |= {"code": code} if code else {}
         return cls(
             corpus, method.name, request, fingerprint(request, scorers, code, data), software
         )
 
+    def columns(self, name: str) -> dict[str, str]:
+        own = {key: getattr(self, key) for key in ("corpus", "method", "request", "key")}
+        return own | {"name": name}
+
 
 def finished_as(
-    transaction: Transaction, run: Identity, name: str | None, replace: bool
+    transaction: Transaction,
+    run: Identity,
+    name: str | None,
+    replace: bool,
+    asked: str = "settings",
 ) -> str | None:
     """The name under which this very run is stored, if any. Refuses a name that is taken."""
     stored = runs.lookup_run(transaction, name) if name else runs.run_with_key(transaction, run.key)
     if stored and stored.request != run.request and not replace:
         raise WhosehandError(
-            f"There is already a run '{name}' with other settings. "
+            f"There is already a run '{name}' with other {asked}. "
             "Choose another `name`, or give `replace=True`."
         )
     return stored.name if stored and stored.key == run.key else None
@@ -96,15 +111,19 @@ def store(
         used = pool.fingerprint if pool else None
         calibrations.append(GroupCalibration(group.name, used, votes[0].fitted_on, parameters))
         results += _results(group, votes)
-    name = _claim(transaction, identity, cell.name)
+    matched = {each.name: each.other_training for each in groups if each.other_training}
+    calibration = max((each.fitted_on for each in calibrations), key=len)
+    if matched:
+        pairs = (f"{group} on {' and '.join(used)}" for group, used in matched.items())
+        calibration = f"fitted on '{options.train}', by language: {'; '.join(pairs)}"
+    name = claim(transaction, identity, cell.name)
     columns = {
-        **{key: getattr(identity, key) for key in ("corpus", "method", "request", "key")},
-        "name": name,
+        **identity.columns(name),
         "settings": _settings(cell),
         "seed": options.seed,
-        "options": msgspec.to_builtins(options),
+        "options": msgspec.to_builtins(options) | ({TRAINING_GROUPS: matched} if matched else {}),
         "versions": versions() | identity.software,
-        "calibration": max((each.fitted_on for each in calibrations), key=len),
+        "calibration": calibration,
         "seconds": seconds,
     }
     runs.add_run(transaction, columns, calibrations, results)
@@ -133,12 +152,14 @@ def _settings(cell: Cell) -> dict[str, object]:
     return {name: some[0] if len(some) == 1 else {"vote": some} for name, some in values.items()}
 
 
-def _claim(transaction: Transaction, run: Identity, name: str | None) -> str:
+def claim(
+    transaction: Transaction, run: Identity, name: str | None, asked: str = "settings"
+) -> str:
     """A free name for the run. A run that had it is kept under a generated one."""
     if name and (old := runs.lookup_run(transaction, name)):
         moved = _generated(transaction, old.corpus, old.method, old.key)
         runs.rename_run(transaction, old, moved)
-        cause = "corpus, pool, version or code" if old.request == run.request else "settings"
+        cause = "corpus, pool, version or code" if old.request == run.request else asked
         _log.warning(
             "The name '%s' moves to this run, which differs in its %s. The old run is now '%s'.",
             *(name, cause, moved),
@@ -147,6 +168,6 @@ def _claim(transaction: Transaction, run: Identity, name: str | None) -> str:
 
 
 def _generated(transaction: Transaction, corpus: str, method: str, key: str) -> str:
-    stem = f"{corpus}-{method}-{key[:6]}"
+    stem = generated_stem(corpus, method, key)
     names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     return next(name for name in names if runs.lookup_run(transaction, name) is None)

@@ -10,14 +10,15 @@ from whosehand.errors import UsageError
 from whosehand.store import runs
 from whosehand.store.engines import Access
 from whosehand.tabular import Record
-from whosehand.verifiers.base import Verifier
+from whosehand.verifiers.base import SupervisedVerifier, Verifier
 from whosehand.verifiers.registry import DEFAULT_METHOD, make_verifier
 from whosehand.workspace.context import Context, check_name, check_numbers
-from whosehand.workspace.runs.answers import Calibrator, is_centred, workloads
+from whosehand.workspace.runs.answers import Calibrator, is_centred, with_folds, workloads
 from whosehand.workspace.runs.groups import Group, plan
 from whosehand.workspace.runs.options import CheckedOptions, RunOptions
 from whosehand.workspace.runs.records import Cell, Identity, finished_as, store
 from whosehand.workspace.runs.scoring import Scoring
+from whosehand.workspace.ties import known_authors
 
 _LARGEST_GRID = 10_000
 
@@ -56,7 +57,8 @@ def run(
     - `groups`: score only these groups.
     - `impostors`: the pool; else each group's own texts. It is sampled down to `pool_size`,
       by default 1,000.
-    - `train`: fit the calibration on this corpus. `cross_validate`: or fit it on the other folds.
+    - `train`: fit the calibration, or a supervised method, on this corpus's groups of the same
+      name, else of the same language. `cross_validate`: or fit it on the other folds.
     - `seed`: seeds every random draw; by default 0.
     """
     cell = Cell(grid_of(method, settings or {}, vote or {}), name)
@@ -80,11 +82,19 @@ def run_cells(
     started = time.perf_counter()
     scoring = Scoring(context, options.seed)
     everyone = [member for cell in cells for member in cell.members]
+    if isinstance(everyone[0], SupervisedVerifier) and not (
+        options.train or options.cross_validate
+    ):
+        raise UsageError(
+            f"{everyone[0].name} learns from answered problems. Give `train` or `cross_validate`."
+        )
     code = scoring.code(type(everyone[0]))
     pooled = any(member.uses_pool or is_centred(member, options) for member in everyone)
     with context.database.reading() as transaction:
         groups = plan(transaction, corpus, options, pooled)
-        identities = [Identity.of(corpus, cell, options, groups, code) for cell in cells]
+        folded = [each for group in groups for each in group.problems if options.cross_validate]
+        authors = known_authors(transaction, folded)
+        identities = [Identity.of(corpus, cell, options, groups, code, authors) for cell in cells]
         names = [
             finished_as(transaction, identity, cell.name and check_name(cell.name), replace)
             for cell, identity in zip(cells, identities, strict=True)
@@ -92,6 +102,7 @@ def run_cells(
     unfinished = [index for index, name in enumerate(names) if name is None]
     members = list(dict.fromkeys(each for at in unfinished for each in cells[at].members))
     if members:
+        groups = [with_folds(context, group, options) for group in groups]
         needed = [load for group in groups for load in workloads(group, members, options)]
         scoring.run(needed, jobs, scheduler)
         calibrator = Calibrator(scoring, options)
@@ -130,10 +141,5 @@ def grid_of(
 
 
 def _freshly_scored(cell: Cell, groups: Sequence[Group], scoring: Scoring) -> int:
-    if not scoring.fresh:
-        return 0
-    fresh = 0
-    for group in groups:
-        scorers = [scoring.key(member, group.pool) for member in cell.members]
-        fresh += sum(any((s, key) in scoring.fresh for s in scorers) for key in group.keys)
-    return fresh
+    fresh = set[str]().union(*(scoring.fresh_for[member] for member in cell.members))
+    return sum(key in fresh for group in groups for key in group.keys)

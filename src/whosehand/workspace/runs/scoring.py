@@ -1,5 +1,6 @@
 """Raw scores for trials: from the store where it has them, else in batches, each kept at once."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -15,13 +16,14 @@ from whosehand.store import documents, scores
 from whosehand.store.engines import Access
 from whosehand.store.scores import RawScore
 from whosehand.store.statements import slices
-from whosehand.verifiers.base import Verifier
+from whosehand.verifiers.base import Scorer, SupervisedVerifier, Verifier
 from whosehand.verifiers.code import code_fingerprint
 from whosehand.verifiers.scoring import exclusions_of
 from whosehand.workspace.context import Context
 from whosehand.workspace.runs.batches import BatchTask, Done, Fit, score_task
 from whosehand.workspace.runs.executors import results
 from whosehand.workspace.runs.pool_cache import SECONDS_BETWEEN_SAVES, PoolCache
+from whosehand.workspace.runs.training import TrainingSet
 
 _BATCH_TEXTS = 1024
 _BATCH_TRIALS = 4096
@@ -34,6 +36,7 @@ class Workload:
     """Trials, by key, that some verifiers are to score against one pool.
 
     `names` has those trials that must be answered, with what to call them in a message.
+    Supervised verifiers have a `training` set.
     """
 
     verifiers: Sequence[Verifier]
@@ -41,6 +44,7 @@ class Workload:
     trials: Mapping[str, Trial]
     characters: Mapping[str, int]
     names: Mapping[str, str]
+    training: TrainingSet | None = None
 
 
 class Scoring:
@@ -50,14 +54,16 @@ class Scoring:
         self.context, self.seed = context, seed
         self.code = cache(code_fingerprint)  # a plug-in may be edited between commands
         self.fresh: set[tuple[str, str]] = set()  # scorer and trial keys
+        self.fresh_for: defaultdict[Verifier, set[str]] = defaultdict(set)  # trial keys
         self.counted: set[str] = set()
         self._found: dict[str, dict[str, RawScore]] = {}
         self._scorers: dict[str, tuple[str, Pool]] = {}  # method and pool, by key
         self._refusals: dict[str, WhosehandError] = {}
         self._speed = 0.0
 
-    def key(self, verifier: Verifier, pool: Pool) -> str:
-        return fingerprint(verifier.scorer_key(pool, self.seed), self.code(type(verifier)))
+    def key(self, verifier: Verifier, pool: Pool, training: TrainingSet | None = None) -> str:
+        learnt = [training.key] if training else []
+        return fingerprint(verifier.scorer_key(pool, self.seed), self.code(type(verifier)), *learnt)
 
     def run(self, workloads: Sequence[Workload], jobs: int, scheduler: str | None) -> None:
         missing = [self._missing(workload) for workload in workloads]
@@ -78,8 +84,14 @@ class Scoring:
                 finished += len(by_trial)
             self.context.progress("Scoring", finished, total)
 
-    def scores(self, verifier: Verifier, pool: Pool, trials: Sequence[str]) -> Scores:
-        if (key := self.key(verifier, pool)) in self._refusals:
+    def scores(
+        self,
+        verifier: Verifier,
+        pool: Pool,
+        trials: Sequence[str],
+        training: TrainingSet | None = None,
+    ) -> Scores:
+        if (key := self.key(verifier, pool, training)) in self._refusals:
             raise self._refusals[key]
         found = [self._found[key][trial] for trial in trials]
         width = max((len(each.details) for each in found), default=0) // 8
@@ -89,7 +101,8 @@ class Scoring:
 
     def _missing(self, workload: Workload) -> dict[str, list[str]]:
         """The trials that each scorer lacks, and that no earlier workload will score."""
-        keys = {self.key(verifier, workload.pool) for verifier in workload.verifiers}
+        key_of = {v: self.key(v, workload.pool, workload.training) for v in workload.verifiers}
+        keys = set(key_of.values())
         with self.context.database.reading() as transaction:
             stored = scores.cached_scores(transaction, keys, workload.trials)
         missing = {}
@@ -99,12 +112,14 @@ class Scoring:
             if lacking := [trial for trial in absent if (key, trial) not in self.fresh]:
                 missing[key] = lacking
                 self.fresh.update((key, trial) for trial in lacking)
+        for verifier, key in key_of.items():
+            self.fresh_for[verifier].update(missing.get(key, ()))
         return missing
 
     def _tasks(
         self, workload: Workload, missing: Mapping[str, list[str]]
     ) -> Iterator[tuple[Fit, BatchTask]]:
-        by_key = {self.key(each, workload.pool): each for each in workload.verifiers}
+        by_key = {self.key(v, workload.pool, workload.training): v for v in workload.verifiers}
         verifiers = {key: verifier for key, verifier in by_key.items() if key in missing}
         if not verifiers:
             return
@@ -113,7 +128,7 @@ class Scoring:
         shared = PoolCache(self.context, pool.texts, self.counted)
         for keys in slices(verifiers, _FITS_AT_ONCE if pooled else len(verifiers)):
             try:
-                scorers = {key: verifiers[key].fit(pool, shared, self.seed) for key in keys}
+                scorers = {key: self._fit(verifiers[key], workload, pool, shared) for key in keys}
             except WhosehandError as refusal:
                 if workload.names:
                     raise
@@ -135,6 +150,18 @@ class Scoring:
                     library.fetch(SHINGLES, texts)
                 names = {key: workload.names[key] for key in trials if key in workload.names}
                 yield fit, BatchTask(wanted, trials, names, library)
+
+    def _fit(self, verifier: Verifier, workload: Workload, pool: Pool, shared: PoolCache) -> Scorer:
+        if self.code(type(verifier)):
+            # The author of a questioned text is its problem's answer, which no plug-in may have.
+            asked = {workload.trials[key].questioned for key in workload.names}
+            pool = pool.without_authors_of(asked)
+        if workload.training and isinstance(verifier, SupervisedVerifier):
+            training = workload.training.read(self.context, verifier.uses_pool)
+            scorer = verifier.learn(training, pool, shared, self.seed)
+            self.counted |= self.context.keep(training.batch.library)
+            return scorer
+        return verifier.fit(pool, shared, self.seed)
 
     def _batches(self, workload: Workload, keys: set[str], fit: Fit) -> Iterator[dict[str, Trial]]:
         """As many trials at once as memory allows, and as take a few seconds."""
