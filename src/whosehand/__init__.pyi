@@ -47,6 +47,7 @@ from .casework.findings import (
     Outcome as Outcome,
     OwnTrials as OwnTrials,
     Pair as Pair,
+    Parallel as Parallel,
     RankValidation as RankValidation,
     Rolling as Rolling,
     Tally as Tally,

@@ -16,6 +16,7 @@ class Reason(StrEnum):
     """Why there is no verdict, where the material rather than the ratio is the cause."""
 
     UNFIT_TEXT = "unfit-text"
+    ONE_SOURCE = "one-source"
     NO_POPULATION = "no-population"
     UNFAMILIAR = "unfamiliar"
     OTHER_GENRE = "other-genre"

@@ -61,6 +61,7 @@ class Case(Tabular):
             finding = self.findings[0]
             rolling = {"rolling": finding.rolling} if finding.rolling else {}
             more = {"description": finding.description, **_own_trials(finding)}
+            more["parallels"] = finding.parallels
             return plain({**self.summary, **about, **more, **rolling})
         return [plain(self._attribution(finding)) | about for finding in self.findings]
 
@@ -79,6 +80,7 @@ class Case(Tabular):
             **_own_trials(finding),
             "rank_validation": finding.rank_validation,
             "first_pass": finding.first_pass,
+            "parallels": finding.parallels,
             "warnings": [*finding.reasons, *self.request.warnings, *finding.warnings],
         }
 

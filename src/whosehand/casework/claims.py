@@ -4,13 +4,15 @@ This is attribution, read for one candidate. Many authors are weighed in groups,
 grows only with the number of texts.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import ceil, inf
 
 from whosehand.calibration.verdicts import Reason
 from whosehand.casework.cleaning.material import Material, material_of
+from whosehand.casework.cleaning.overlap import PARALLEL
+from whosehand.casework.cleaning.parallels import one_source
 from whosehand.casework.cleaning.questions import Question, Works
 from whosehand.casework.cleaning.works import CaseWork, by_author
 from whosehand.casework.evidence import validation_of
@@ -167,17 +169,27 @@ def _nearer_in_crowd(
 def _lost(material: Material, submitted: Sequence[CaseWork]) -> Iterator[Claim]:
     """The texts of which nothing is left. A stray short message is only counted in the accounts."""
     present = {work.author for work in submitted}
-    for _, exhibit, text, (words, _, left_out) in material.notes.parts.values():
+    sources = defaultdict(list)
+    for each in material.parallels:
+        sources[each.exhibits[0]].append(each.other)
+        sources[each.exhibits[1]].append(each.text)
+    for place, exhibit, text, (words, _, left_out) in material.notes.parts.values():
         is_missed = words >= FEWEST_WORDS or exhibit.author not in present
-        if exhibit.role == "questioned" and not text and is_missed:
+        if exhibit.role != "questioned" or text or not is_missed:
+            continue
+        if PARALLEL in left_out:
+            fault = one_source("The text", sources[place])
+            yield _unweighed(exhibit.path, exhibit.author, 0, fault, Reason.ONE_SOURCE)
+        else:
             why = [f", once {why} are left out" for why, _ in Counter(left_out).most_common(1)]
             fault = f"Nothing is left of the text{''.join(why)}."
             yield _unweighed(exhibit.path, exhibit.author, 0, fault)
 
 
-def _unweighed(text: str, author: str | None, words: int, why: str) -> Claim:
-    codes = [Reason.UNFIT_TEXT.value]
-    return Claim(text, author or None, words=words, reasons=[why], reason_codes=codes)
+def _unweighed(
+    text: str, author: str | None, words: int, why: str, code: Reason = Reason.UNFIT_TEXT
+) -> Claim:
+    return Claim(text, author or None, words=words, reasons=[why], reason_codes=[code.value])
 
 
 def _worst_first(claim: Claim) -> tuple[float, str]:

@@ -1,11 +1,12 @@
 """What `screen` and `link` give: cases whose answer is one table, and which have no findings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import comb
 from typing import Any
 
 from whosehand.casework.case import Case
-from whosehand.casework.findings import Claim, Pair
+from whosehand.casework.findings import Claim, Pair, Parallel
 from whosehand.tabular import flat, plain
 
 
@@ -31,7 +32,8 @@ class Screen(Case):
 
     def as_json(self) -> Any:
         about = {"case": self.name, "expected_flags": self.expected_flags}
-        return [row | about for row in plain(self.claims)]
+        parallels = _both_ways(self.outcome.parallels, lambda each: each.text)
+        return [plain(vars(c) | {"parallels": parallels[c.text]}) | about for c in self.claims]
 
 
 class Links(Case):
@@ -39,7 +41,7 @@ class Links(Case):
 
     @property
     def pairs(self) -> Sequence[Pair]:
-        """Those that were weighed, strongest first."""
+        """Those that were weighed, strongest first; then those whose texts have one source."""
         return self.outcome.pairs
 
     @property
@@ -74,4 +76,16 @@ class Links(Case):
 
     def as_json(self) -> Any:
         about = {"case": self.name, "expected_false": self.expected_false}
-        return [row | about for row in plain(self.pairs)]
+        parallels = _both_ways(self.outcome.parallels, lambda p: (p.author, p.other_author))
+        rows = (vars(p) | {"parallels": parallels[p.first, p.second]} for p in self.pairs)
+        return [plain(row) | about for row in rows]
+
+
+def _both_ways(
+    parallels: Sequence[Parallel], key: Callable[[Parallel], object]
+) -> Mapping[object, list[Parallel]]:
+    """Each as it is seen from either text, by a key."""
+    found = defaultdict(list)
+    for each in (*parallels, *map(Parallel.reversed, parallels)):
+        found[key(each)].append(each)
+    return found

@@ -10,6 +10,7 @@ from operator import or_
 from whosehand.calibration.model import shipped
 from whosehand.calibration.verdicts import Reason
 from whosehand.casework.cautions import FEWEST_NAMED, cautions, misfits
+from whosehand.casework.cleaning.parallels import one_source
 from whosehand.casework.cleaning.questions import Question, dispute_of
 from whosehand.casework.description import describe
 from whosehand.casework.evidence import evidence_of, own_trials_of, unweighed, validation_of
@@ -153,11 +154,19 @@ class Weighed:
         """For one candidate against an outsider. Every command has its figure from here."""
         examination, works = self._examination, tuple(self.question.known[name])
         if not self.writers or name not in self.writers.known:
-            fault = examination.fault(self.question)
-            return unweighed(name, fault or _lacking(self._request, name, examination.size(works)))
+            return self._unweighed(name)
         repeats = examination.repeats(tuple(self.question.questioned)) or examination.repeats(works)
         doubts = [Reason.SEVERAL_HANDS] * self._is_mixed + [Reason.REPETITIVE] * repeats
         return evidence_of(name, self.ratio(name), doubts)
+
+    def _unweighed(self, name: str) -> Evidence:
+        examination, question = self._examination, self.question
+        if fault := examination.fault(question):
+            return unweighed(name, fault, question.code)
+        if own := [p.other for p in question.parallels if p.other_author == name and not p.is_copy]:
+            return unweighed(name, one_source(question.name, own), Reason.ONE_SOURCE)
+        words = examination.size(tuple(question.known[name]))
+        return unweighed(name, _lacking(self._request, name, words))
 
     @property
     def best(self) -> str | None:
@@ -202,6 +211,7 @@ class Weighed:
             naming.obstacle,
             round(naming.needed, 4) or None,
             own_trials,
+            question.parallels,
         )
 
     @cached_property

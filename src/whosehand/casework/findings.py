@@ -231,6 +231,32 @@ class FirstPass:
 
 
 @dataclass(frozen=True)
+class Parallel:
+    """A `text` and an `other` that seem to have one source. A questioned text comes first.
+
+    With `is_copy` they share a third of the shorter one's phrases; else they only run parallel.
+    The shares are how much of each is concerned. `passages` are a few that match, in folded form.
+    """
+
+    text: str
+    author: str | None
+    other: str
+    other_author: str | None
+    is_copy: bool
+    share: float
+    other_share: float
+    passages: Sequence[tuple[str, str]]
+    exhibits: tuple[int, int]
+    """Their places among the case's exhibits. Of a work in several parts, that of the first."""
+
+    def reversed(self) -> "Parallel":
+        names = self.other, self.other_author, self.text, self.author
+        passages = [(second, first) for first, second in self.passages]
+        shares = self.other_share, self.share
+        return Parallel(*names, self.is_copy, *shares, passages, self.exhibits[::-1])
+
+
+@dataclass(frozen=True)
 class Finding:
     """All about one questioned text. Candidates come best first; `best` is None for none."""
 
@@ -255,6 +281,8 @@ class Finding:
     """The ratio against an outsider that a name needs, among so many candidates."""
     own_trials: OwnTrials | None = None
     """Given where the first candidate is set beside eight other writers or more."""
+    parallels: Sequence[Parallel] = ()
+    """The known and reference texts that this one copies, or runs parallel to."""
 
     @property
     def weighed(self) -> list[Evidence]:
@@ -269,6 +297,8 @@ class Finding:
         first = self.candidates[0]
         if self.rolling and self.rolling.joints:
             return "The text may be by more than one hand"
+        if all(Reason.ONE_SOURCE in each.reason_codes for each in self.weighed):
+            return "The texts seem to have one source, which is no evidence of one hand"
         if kind == "verify" or first.score is None:
             return _CONCLUSIONS[first.verdict]
         if self.best is not None:
@@ -322,11 +352,12 @@ class Pair:
     """Two authors. `log10_lr` is for one hand against two; the last three are as in `Evidence`.
 
     `probability` and `linked` also allow for how many pairs there are, and how many seem true.
+    There is no ratio where an author has nothing but texts that run parallel to the other's.
     """
 
     first: str
     second: str
-    log10_lr: float
+    log10_lr: float | None
     linked: bool
     probability: float
     bounded: bool
@@ -349,3 +380,5 @@ class Outcome:
     pairs: Sequence[Pair] = ()
     expected_errors: float = 0.0
     """Of a screen, the flags on so many honest texts; and of links, the false ones."""
+    parallels: Sequence[Parallel] = ()
+    """Of a screen or of links, the texts that copy each other or run parallel, each pair once."""

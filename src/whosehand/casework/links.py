@@ -23,7 +23,7 @@ from whosehand.casework.cleaning.questions import Works
 from whosehand.casework.cleaning.works import by_author
 from whosehand.casework.evidence import evidence_of
 from whosehand.casework.examination import FEWEST_WORDS, Backgrounds, is_repetitive, population_of
-from whosehand.casework.findings import Outcome, Pair
+from whosehand.casework.findings import Outcome, Pair, Parallel
 from whosehand.casework.habits.records import Explanation
 from whosehand.casework.request import Exhibit, Request
 from whosehand.casework.search.crowd import SHORTLIST, Crowd
@@ -155,15 +155,17 @@ def link_authors(
         if sum(work.used for work in works) >= FEWEST_WORDS
     }
     population = population_of(material.language, backgrounds)
-    if len(writers) < (fewest := 2 if population else FEWEST_ALONE + 2):
+    unweighed = _of_one_source(material.parallels, writers)
+    is_enough = len(writers) >= (fewest := 2 if population else FEWEST_ALONE + 2)
+    if not is_enough and not unweighed:
         raise WhosehandError(
             f"Linking needs at least {fewest} authors with {FEWEST_WORDS} words of their own each, "
             f"and these texts have {len(writers)}. Give each author a subfolder, or give a table "
             "an author column."
         )
     linker, total = Linker(writers, population, progress), comb(len(writers), 2)
-    pairs, fewest = list[Pair](), max(request.top or 0, 2 * _BATCH)
-    for batch in linker.batches():
+    pairs, judged, fewest = list[Pair](), list[Pair](), max(request.top or 0, 2 * _BATCH)
+    for batch in linker.batches() if is_enough else ():
         pairs += linker.weigh(batch)
         judged = _judged(pairs, total)
         if len(pairs) >= fewest and not any((p.first, p.second) in batch for p in _links(judged)):
@@ -174,13 +176,22 @@ def link_authors(
     expected = round(sum(1 - pair.probability for pair in _links(judged)), 2)
     outcome = material.outcome(*[warning] * bool(short))
     absent = dict.fromkeys(short, "too little text")
-    outcome = replace(outcome, pairs=judged, expected_errors=expected, absent=absent)
+    outcome = replace(outcome, pairs=[*judged, *unweighed], expected_errors=expected, absent=absent)
     return outcome, _explained(_links(judged), writers, linker) if explain else []
+
+
+def _of_one_source(parallels: Sequence[Parallel], writers: Works) -> list[Pair]:
+    """The pairs of whom one has nothing left, once texts that run parallel are dropped."""
+    names = ({str(each.author), str(each.other_author)} for each in parallels if not each.is_copy)
+    pairs = {(min(two), max(two)) for two in names if not two <= writers.keys()}
+    return [
+        Pair(*two, None, False, 0, False, [Reason.ONE_SOURCE.value], []) for two in sorted(pairs)
+    ]
 
 
 def _judged(pairs: Sequence[Pair], total: int) -> list[Pair]:
     """Step 3, strongest first. Until then, `linked` has only said that the verdict is "same"."""
-    ordered = sorted(pairs, key=lambda pair: -pair.log10_lr)
+    ordered = sorted(pairs, key=lambda pair: -(pair.log10_lr or 0))
     found = chances(np.array([pair.log10_lr for pair in ordered]), total)
     return [
         replace(pair, linked=pair.linked and likely, probability=round(chance, 4))

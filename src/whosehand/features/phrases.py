@@ -13,25 +13,31 @@ from whosehand.features.tables import blocks
 from whosehand.features.text import DIGIT, FIRST_KANA, LETTER, UNSPACED, Text
 
 
-class Phrases(Stream, frozen=True):
-    """The phrase that starts at each word.
+def words_of(text: Text) -> tuple[Spans, Integers]:
+    """The tokens that are no marks, and how many quarters of a word each is.
 
     A Chinese or Japanese character counts as half a word, and a Thai one as a quarter.
     """
+    tokens = text.tokens.where(text.has(LETTER | DIGIT).take(text.tokens.starts))
+    quarters = np.full(len(tokens.starts), 4, np.int8)
+    unspaced = np.flatnonzero(text.kinds.take(tokens.starts) & UNSPACED)
+    quarters[unspaced] = np.where(text.codes.take(tokens.starts[unspaced]) >= FIRST_KANA, 2, 1)
+    return tokens, quarters
+
+
+class Phrases(Stream, frozen=True):
+    """The phrase that starts at each word."""
 
     words: int
 
     def read(self, text: Text) -> Symbols:
-        tokens = text.tokens.where(text.has(LETTER | DIGIT).take(text.tokens.starts))
-        unspaced = text.kinds.take(tokens.starts) & UNSPACED
-        if unspaced.any():
-            wide = text.codes.take(tokens.starts) >= FIRST_KANA
-            quarters = np.where(unspaced, np.where(wide, 2, 1), 4)
+        tokens, quarters = words_of(text)
+        if quarters.min(initial=4) < 4:
             totals = quarters.cumsum()
             lasts = totals.searchsorted(totals - quarters + 4 * self.words)
             lasts = lasts[lasts < len(totals)]
         else:
-            lasts = np.arange(self.words - 1, len(unspaced))
+            lasts = np.arange(self.words - 1, len(quarters))
         # Unless they are mixed, hashes of hashes agree for "ab c" and "ac b".
         mixed = extend(np.uint64(0), text.caseless(tokens))
         ids = SpanHasher(mixed ^ mixed >> np.uint64(32))(Spans(np.arange(len(lasts)), lasts + 1))

@@ -25,6 +25,6 @@ def classify(
 
     intake = Intake(context, text_column, author_column, keep_all)
     intake.candidates(candidates_in(texts))
-    _, works, notes = uncut_material(intake.exhibits, intake.texts, context.progress)
+    _, works, notes, _ = uncut_material(intake.exhibits, intake.texts, context.progress)
     authors = by_author(notes.drop_copies(works))
     return classification.classify(authors, notes.warnings, context.progress)

@@ -33,7 +33,7 @@ def authors_by_genre(
     found = []
     for done, ((genre, _), documents) in enumerate(authors.items()):
         progress("Cleaning the texts", done, len(authors))
-        language, cleaned, _ = _material(documents)
+        language, cleaned, *_ = _material(documents)
         if cleaned:
             found.append((genre, language, [work.text for work in cleaned]))
     languages = Counter(language for _, language, _ in found)

@@ -6,7 +6,7 @@
 4. Of a writer's copies, one is kept.
 5. Works in another language are dropped.
 
-Shared passages are cut afterwards: here all against all, and in questions.py the questioned text
+Shared wording is cut afterwards: here all against all, and in questions.py the questioned text
 against the rest.
 """
 
@@ -14,7 +14,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from whosehand.casework.cleaning.notes import Notes, paths
+from whosehand.casework.cleaning.notes import Notes
 from whosehand.casework.cleaning.overlap import cut_among
 from whosehand.casework.cleaning.works import (
     REPEATED,
@@ -24,7 +24,7 @@ from whosehand.casework.cleaning.works import (
     whole_parts,
     works_of,
 )
-from whosehand.casework.findings import Outcome
+from whosehand.casework.findings import Outcome, Parallel
 from whosehand.casework.request import Exhibit, Role
 from whosehand.corpus.copies import CopyIndex
 from whosehand.corpus.formulas import NO_FORMULAS, Formulas
@@ -42,18 +42,22 @@ class Cleaned(NamedTuple):
 
 
 class Material(NamedTuple):
-    """`works` are those that are left. `notes` has what became of every exhibit."""
+    """`works` are those that are left. `notes` has what became of every exhibit.
+
+    `parallels` pairs the works that copy each other or run parallel, whether or not they are left.
+    """
 
     language: str
     works: Sequence[CaseWork]
     notes: Notes
+    parallels: Sequence[Parallel] = ()
 
     def outcome(self, *warnings: str) -> Outcome:
         """With nothing found yet."""
         accounts = [part.account for part in self.notes.parts.values()]
         used = [place for place, account in enumerate(accounts) if account.used]
         said = list(dict.fromkeys([*self.notes.warnings, *warnings]))
-        return Outcome(self.language, (), said, used, accounts)
+        return Outcome(self.language, (), said, used, accounts, parallels=self.parallels)
 
 
 def clean(
@@ -113,25 +117,20 @@ def uncut_material(
 def material_of(
     exhibits: Sequence[Exhibit], texts: Mapping[str, str], progress: Progress
 ) -> Material:
-    language, works, notes = uncut_material(exhibits, texts, progress)
-    questioned = in_role(works, "questioned")
-    works = questioned + _without_drafts(in_role(works, "known"), questioned, notes)
-    cut = cut_among(works)
-    if cut.left:
-        notes.record_cut(cut.parts, f"two texts share were cut from {paths(cut.parts)}")
-    works = notes.drop(
-        cut.rests(works), cut.copies.__contains__, REPEATED, "largely a copy of another text"
-    )
+    language, works, notes, _ = uncut_material(exhibits, texts, progress)
+    drafts = _drafts(in_role(works, "known"), in_role(works, "questioned"))
+    cut = cut_among(works, drafts)
+    works = notes.drop(works, drafts.__contains__, REPEATED, "a copy of its author's new text")
+    notes.record_cut(cut)
+    works = notes.drop_reworded(works, cut)
+    works = notes.drop(works, cut.copies.__contains__, REPEATED, "largely a copy of another text")
     # A copy with a change every few words has no long passage to cut.
-    works = notes.drop_copies(works)
-    return Material(language, sorted(works, key=lambda work: (work.wording, work.author)), notes)
+    works = sorted(notes.drop_copies(works), key=lambda work: (work.wording, work.author))
+    return Material(language, works, notes, cut.parallels)
 
 
-def _without_drafts(
-    known: Sequence[CaseWork], questioned: Sequence[CaseWork], notes: Notes
-) -> list[CaseWork]:
+def _drafts(known: Sequence[CaseWork], questioned: Sequence[CaseWork]) -> set[CaseWork]:
     """A writer's earlier texts may hold the new one too, or a draft of it."""
     index = CopyIndex([work.shingles for work in known])
     pairs = ((known[at], work) for work in questioned for at in index.copies_of(work.shingles))
-    drafts = {copy for copy, work in pairs if copy.author == work.author}
-    return notes.drop(known, drafts.__contains__, REPEATED, "a copy of its author's new text")
+    return {copy for copy, work in pairs if copy.author == work.author}

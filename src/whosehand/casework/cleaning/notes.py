@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
+from whosehand.casework.cleaning.overlap import IN_OTHERS, ON_BOTH_SIDES, PARALLEL, PROMPTS, Cut
 from whosehand.casework.cleaning.works import REPEATED, CaseWork, Part
 from whosehand.casework.request import Role
 from whosehand.corpus.copies import redundant
@@ -18,6 +19,18 @@ ROLES: dict[Role, str] = {
     "questioned": "questioned texts",
     "known": "known texts",
     "reference": "reference",
+}
+
+_LONG = f"Runs of {LONG_PHRASES.words} or more words that"
+_QUOTED = "a quotation or a set formula is no evidence of style"
+_CUTS = {
+    ON_BOTH_SIDES: (f"{_LONG} are on both sides", _QUOTED),
+    IN_OTHERS: (f"{_LONG} two texts share", _QUOTED),
+    PROMPTS: (
+        "Phrases that two texts have in the same order",
+        "a questionnaire's prompts or a form's wording are no evidence of style",
+    ),
+    PARALLEL: ("Passages that run parallel in two texts", "they seem to have one source"),
 }
 
 
@@ -55,12 +68,23 @@ class Notes:
         repeats = (part for part in parts if REPEATED in part.account.left_out)
         self._say_dropped(repeats, "a copy of another of them")
 
-    def record_cut(self, parts: Iterable[Part], which: str) -> None:
-        self.record(parts)
-        self.warnings.append(
-            f"Runs of {LONG_PHRASES.words} or more words that {which}: a quotation or a set "
-            "formula is no evidence of style."
-        )
+    def record_cut(self, cut: Cut) -> None:
+        """A warning for each kind of wording that was cut."""
+        self.record(parts := cut.parts)
+        for reason, (what, why) in _CUTS.items():
+            lost = [part for part in parts if reason in part.account.left_out]
+            asked = [part for part in lost if part.exhibit.role == "questioned"]
+            others = [part for part in lost if part.exhibit.role != "questioned"]
+            words = sum(part.account.left_out[reason] for part in asked)
+            places = [paths(others)] * bool(others)
+            places += [f"{paths(asked)} ({words:,} words)"] * bool(asked)
+            if places:
+                self.warnings.append(f"{what} were cut from {' and from '.join(places)}: {why}.")
+
+    def drop_reworded(self, works: Sequence[CaseWork], cut: Cut) -> list[CaseWork]:
+        """What is left of the works, without those that run parallel to others throughout."""
+        why = "parallel to another text throughout"
+        return self.drop(cut.rests(works), cut.reworded.__contains__, PARALLEL, why)
 
     def drop(
         self,

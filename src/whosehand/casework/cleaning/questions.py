@@ -10,9 +10,11 @@ from functools import cache, partial
 from pathlib import PurePath
 from typing import NamedTuple
 
+from whosehand.calibration.verdicts import Reason
 from whosehand.casework.cleaning.material import CLEANING, clean, in_language, in_role, languages_of
 from whosehand.casework.cleaning.notes import Notes, absent_authors, paths
-from whosehand.casework.cleaning.overlap import ON_BOTH_SIDES, Cut, KnownPhrases
+from whosehand.casework.cleaning.overlap import KnownPhrases
+from whosehand.casework.cleaning.parallels import one_source
 from whosehand.casework.cleaning.works import (
     REPEATED,
     CaseWork,
@@ -21,6 +23,7 @@ from whosehand.casework.cleaning.works import (
     name_of,
     whole_parts,
 )
+from whosehand.casework.findings import Parallel
 from whosehand.casework.request import Account, Exhibit, Shortlist
 from whosehand.corpus.copies import CopyIndex
 from whosehand.corpus.works import SHORTEST_WORK
@@ -47,6 +50,9 @@ class Question(NamedTuple):
     fault: str | None
     warnings: Sequence[str]
     shortlist: Shortlist | None = None
+    code: Reason = Reason.UNFIT_TEXT
+    """Of the `fault`."""
+    parallels: Sequence[Parallel] = ()
 
     def shortlisted(self, shortlist: Shortlist) -> "Question":
         """With no other candidates than these."""
@@ -153,19 +159,28 @@ class _Others:
         reference = self._apart_from(works, notes)
         apart = set(self._reference).difference(reference)
         cut = self._phrases.cut_shared(works, apart)
-        source = _record(cut, notes)
+        notes.record_cut(cut)
+        in_reference = any(part.exhibit.role == "reference" for part in cut.parts)
+        source = "known or reference texts" if in_reference else "a known text"
+        questioned = notes.drop_reworded(works, cut)
         why = f"a copy of {source}"
-        questioned = notes.drop(cut.rests(works), cut.copies.__contains__, REPEATED, why)
-        known = self._by_candidate(tuple(cut.rests(self._known)))
-        others = self._by_author(tuple(cut.rests(reference)))
-        if works and not questioned:
+        questioned = notes.drop(questioned, cut.copies.__contains__, REPEATED, why)
+        known = self._by_candidate(tuple(notes.drop_reworded(self._known, cut)))
+        others = self._by_author(tuple(notes.drop_reworded(reference, cut)))
+        left = {"questioned": bool(questioned), "known": any(known.values()), "reference": True}
+        code = Reason.UNFIT_TEXT
+        if not all(left[work.role] for work in cut.reworded):
+            fault = one_source(name, (each.other for each in cut.parallels))
+            code = Reason.ONE_SOURCE
+        elif works and not questioned:
             fault = (
                 f"{name} is largely a copy of {source}, and copied words say nothing of who wrote "
                 "it. If it is among those texts by mistake, take it out of them."
             )
         elif not fault and not any(known.values()):
             fault = "No known text is left once copies and quotations are dropped. Bring others."
-        return Question(name, language, questioned, known, *others, fault, notes.warnings)
+        question = Question(name, language, questioned, known, *others, fault, notes.warnings)
+        return question._replace(code=code, parallels=cut.parallels)
 
     def _new_known(self, works: Sequence[CaseWork]) -> Works:
         left = by_author(work for work in works if work.text)
@@ -190,18 +205,6 @@ def _new_reference(works: Sequence[CaseWork]) -> tuple[Works, Sequence[CaseWork]
     """Works by author, and those with no author."""
     authors = by_author(work for work in works if work.text)
     return authors, authors.pop("", [])
-
-
-def _record(cut: Cut, notes: Notes) -> str:
-    """Tell what was cut. It gives the words for what a questioned copy would be a copy of."""
-    quoting = [part for part in cut.parts if part.exhibit.role == "questioned"]
-    quoted = [part for part in cut.parts if part.exhibit.role != "questioned"]
-    if quoting:
-        words = sum(part.account.left_out.get(ON_BOTH_SIDES, 0) for part in quoting)
-        places = f"{paths(quoted)} and from {paths(quoting)} ({words:,} words)"
-        notes.record_cut(cut.parts, f"are on both sides were cut from {places}")
-    in_reference = any(part.exhibit.role == "reference" for part in quoted)
-    return "known or reference texts" if in_reference else "a known text"
 
 
 def _without_namesakes(parts: Sequence[Part], notes: Notes) -> list[Part]:

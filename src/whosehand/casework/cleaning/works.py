@@ -11,7 +11,13 @@ from whosehand.casework.request import Account, Exhibit, Role
 from whosehand.corpus.copies import SHINGLES, count_shingles, redundant
 from whosehand.corpus.formulas import NO_FORMULAS, Formulas
 from whosehand.corpus.marks import unwritten_spans
-from whosehand.corpus.omissions import own_words_and_formulas, with_punctuation, without
+from whosehand.corpus.omissions import (
+    Span,
+    apart,
+    own_words_and_formulas,
+    with_punctuation,
+    without,
+)
 from whosehand.corpus.passages import Work
 from whosehand.corpus.works import SHORTEST_WORK, group_works
 from whosehand.features.counts import Counts
@@ -73,17 +79,17 @@ class CaseWork(Work):
             return language_name(declared)
         return detect_language(self.text) if self.used >= _FEWEST_WORDS_FOR_LANGUAGE else UNKNOWN
 
-    def cut(self, spans: Sequence[tuple[int, int]], reason: str) -> "CaseWork":
-        """Without these spans of its text, which are in order."""
+    def cut(self, spans: Sequence[Span]) -> "CaseWork":
+        """Without these spans of its text."""
         parts, offset = [], 0
         for part in self.parts:
             end = offset + len(part.text)
             within = (
-                (max(start, offset) - offset, min(stop, end) - offset)
-                for start, stop in spans
+                (*with_punctuation(part.text, max(start - offset, 0), min(stop, end) - offset), why)
+                for start, stop, why in spans
                 if start < end and stop > offset
             )
-            left = without(part.text, [(*with_punctuation(part.text, *s), reason) for s in within])
+            left = without(part.text, apart(within))
             parts.append(part.less(left.left_out, fold(left.text)) if left.omissions else part)
             offset = end + bool(part.text)
         text = _joined(parts)

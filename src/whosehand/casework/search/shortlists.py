@@ -36,9 +36,10 @@ class Search:
     def shortlist(
         self, questioned: Sequence[CaseWork], language: str, listed: int = LISTED
     ) -> Shortlist:
-        """A quotation would bring its source to the top. So it is cut, and the pass made again.
+        """A quotation or a prompt would bring its source to the top. So it is cut.
 
-        The source stays on the shortlist, where the case will find the quotation and tell of it.
+        The pass is then made again. The source stays on the shortlist, where the case will find
+        the shared wording and tell of it.
         """
         form = Sketcher(language, Side([joined(questioned)], word_list(language)).lacking)
         sources = list[str]()
@@ -48,7 +49,7 @@ class Search:
             names = [self._names[at] for at in order.tolist()]
             chosen = list(dict.fromkeys([*names[:SHORTLIST], *sources]))
             cut = KnownPhrases(self._works(chosen)).cut_shared(questioned)
-            if not cut.left or cut.copies:
+            if not cut.left or cut.copies or not cut.reworded.isdisjoint(cut.rests(questioned)):
                 break
             sources += [work.author for work in cut.left if work not in questioned]
             questioned = cut.rests(questioned)
