@@ -225,3 +225,11 @@ def test_it_keeps_its_accuracy_on_real_authors_that_it_never_met(corpora, genre,
 @pytest.mark.parametrize("genre", ["english-reviews", "english-usenet"])
 def test_it_finds_a_fifth_of_those_authors(corpora, genre):
     assert figures_in(corpora, genre)["found"] >= 0.2
+
+
+def test_keep_all_reaches_the_texts_that_a_background_is_learnt_from(cli, tmp_path):
+    quoted = ({"author": f"{n}", "text": "> " + prose(n, 0, 200)} for n in range(3))
+    (source := tmp_path / "notes.jsonl").write_text("\n".join(map(json.dumps, quoted)))
+    command = "background", "train", source, "--to", tmp_path / "b.npz"
+    assert "No words are left" in cli(*command).err
+    assert "A background needs" in cli(*command, "--keep-all").err

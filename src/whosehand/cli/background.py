@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from whosehand.cli.options import AuthorColumn, Db, Format, TextColumn
+from whosehand.cli.options import AuthorColumn, Db, Format, KeepAll, TextColumn
 from whosehand.cli.session import opened
 
 if TYPE_CHECKING:
@@ -24,13 +24,14 @@ def train(
     to: Annotated[Path, Option(metavar="FILE", help="Where to write the background.")],
     text_column: TextColumn = None,
     author_column: AuthorColumn = None,
+    keep_all: KeepAll = False,
     db: Db = None,
     format: Format = "table",
 ) -> None:
     """Make a background from texts in one language by two dozen authors or more."""
     with opened(db) as workspace:
         made = workspace.train_background(
-            texts, to, text_column=text_column, author_column=author_column
+            texts, to, text_column=text_column, author_column=author_column, keep_all=keep_all
         )
     _present(made, format)
 

@@ -9,14 +9,13 @@ from whosehand.casework.request import Exhibit
 from whosehand.errors import WhosehandError
 from whosehand.features.digests import text_digest
 from whosehand.progress import Progress
-from whosehand.readers.languages import UNKNOWN
 from whosehand.readers.records import Document
 
 _log = logging.getLogger(__name__)
 
 
 def authors_by_genre(
-    genres: Mapping[str, Sequence[Document]], progress: Progress
+    genres: Mapping[str, Sequence[Document]], progress: Progress, *, keep_all: bool = False
 ) -> tuple[str, dict[str, list[list[str]]]]:
     """The main language, and in each genre the works of those who write in it."""
     authors = defaultdict[tuple[str, str], list[Document]](list)
@@ -33,11 +32,16 @@ def authors_by_genre(
     found = []
     for done, ((genre, _), documents) in enumerate(authors.items()):
         progress("Cleaning the texts", done, len(authors))
-        language, cleaned, *_ = _material(documents)
+        language, cleaned, *_ = _material(documents, keep_all=keep_all)
         if cleaned:
             found.append((genre, language, [work.text for work in cleaned]))
+    if not found:
+        raise WhosehandError(
+            "No words are left once quotations and the like are cut. If they are the authors' own, "
+            "give `keep_all=True`."
+        )
     languages = Counter(language for _, language, _ in found)
-    language = languages.most_common(1)[0][0] if languages else UNKNOWN
+    language = languages.most_common(1)[0][0]
     if others := len(found) - languages[language]:
         _log.warning("%s authors do not write %s, and went unused.", others, language.title())
     kept = defaultdict(list)
@@ -52,10 +56,14 @@ def works_of(documents: Sequence[Document]) -> list[str]:
     return [work.text for work in _material(documents).works]
 
 
-def _material(documents: Sequence[Document]) -> Material:
+def _material(documents: Sequence[Document], *, keep_all: bool = False) -> Material:
     exhibits, texts = [], {}
     for each in documents:
         texts[digest := text_digest(each.text)] = each.text
         language = each.metadata.get("language")
-        exhibits.append(Exhibit("known", each.path, "the author", digest, "", language, each.work))
+        exhibits.append(
+            Exhibit(
+                "known", each.path, "the author", digest, "", language, each.work, keep_all=keep_all
+            )
+        )
     return uncut_material(exhibits, texts)

@@ -30,10 +30,12 @@ def train_background(
     *,
     text_column: str | None = None,
     author_column: str | None = None,
+    keep_all: bool = False,
 ) -> BackgroundSummary:
     """Learn from many authors which habits stay put, and write that to a file.
 
-    Each file or folder is a genre, unless its texts have a `genre` of their own.
+    Each file or folder is a genre, unless its texts have a `genre` of their own. `keep_all`
+    switches off the guesses at quotations, signatures and chats.
     """
     from whosehand.casework.background.authors import authors_by_genre
     from whosehand.casework.background.training import train
@@ -47,10 +49,12 @@ def train_background(
         sources[name.partition(".")[0]].append(source)
     for done, (name, own) in enumerate(sources.items()):
         context.progress("Reading", done, len(sources))
-        read = read_documents(context, own, text_column=text_column, author_column=author_column)
+        read = read_documents(
+            context, own, text_column=text_column, author_column=author_column, keep_all=keep_all
+        )
         for document in read:
             genres[document.metadata.get("genre") or name].append(document)
-    language, authors = authors_by_genre(genres, context.progress)
+    language, authors = authors_by_genre(genres, context.progress, keep_all=keep_all)
     del genres
     BACKGROUND.write(to, pack(train(language, authors, context.progress)))
     return show_background(context, to)
