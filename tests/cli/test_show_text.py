@@ -22,7 +22,7 @@ def hard(corpora):
     return folder
 
 
-@pytest.mark.parametrize("folder", ["", "exports"])
+@pytest.mark.parametrize("folder", ["", "exports", "reported"])
 def test_the_hard_files(cli, hard, folder):
     hard = hard / folder
     for name, expected in json.loads((hard / "expected.json").read_text("utf-8")).items():
@@ -33,6 +33,13 @@ def test_the_hard_files(cli, hard, folder):
         text = " ".join(shown.out.split())
         assert all(words in text for words in expected["has"]), name
         assert not any(words in text for words in expected.get("lacks", ())), name
+        assert all(text.count(words) == 1 for words in expected.get("once", ())), name
+        if "authors" in expected:
+            writers = {each.author for each in read_texts([hard / name])}
+            assert len(writers - {None}) == expected["authors"], name
+        if apart := expected.get("not_one_author"):
+            writers = [each.author for each in read_texts([hard / name]) if each.text in apart]
+            assert len(writers) == len(apart) and (None in writers or len(set(writers)) > 1), name
 
 
 def test_the_other_hard_cases(hard):

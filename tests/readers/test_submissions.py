@@ -83,3 +83,32 @@ def test_work_that_is_filed_among_a_writers_texts_takes_the_folders_name(tree):
 def test_a_file_that_only_has_a_time_in_its_name_is_no_receipt(tree):
     files = {f"{who}_diary_saved_2024-05-07-09-12-00.txt": "Rain." for who in ("ann", "bo")}
     assert said(tree(files)) == [("ann", "Rain."), ("bo", "Rain.")]
+
+
+def test_anonymous_marking_in_canvas(tree, zipped):
+    files = {
+        "anon_aB3dE_70_essay.txt": "One.",
+        "anon_aB3dE_71_notes.txt": "Two.",
+        "LATE_anon_12345_72_work.zip": zipped({"my_essay.txt": "Three."}),
+        "anon_k9TzP_text.html": "<html><body>\n<h1>Essay: Anonymous</h1><div>Four.</div>",
+    }
+    found = list(read_texts([tree(files)]))
+    assert sorted((each.author, each.text) for each in found) == [
+        ("anon (12345)", "Three."), ("anon (aB3dE)", "One."), ("anon (aB3dE)", "Two."),
+        ("anon (k9TzP)", "Four."),
+    ]  # fmt: skip
+    assert not any(each.is_by("anon") for each in found)
+
+
+def test_canvas_own_pages_and_a_students_zip(tree, zipped):
+    page = "<html><head><title>Aufsatz: Ida</title></head>\n<body>\n<h1>Aufsatz: Ida</h1>\n{}"
+    files = {
+        "marshida_1_text.html": page.format("<div><h1>Boats</h1><p>One.</p></div>"),
+        "reedtom_LATE_2_link.html": page.format("<p>Diese Abgabe war eine URL.</p>"),
+        "holtuna_3_93_work.zip": zipped({"drafts/my_essay.txt": "Two."}),
+        "leeann_4_question_7_94_a.txt": "Three.",
+        "lundbo_5_text.html": page.format("<div></div>"),
+    }
+    assert said(tree({"a.zip": zipped(files)})) == [
+        ("holtuna", "Two."), ("leeann", "Three."), ("marshida", "Boats\n\nOne.")
+    ]  # fmt: skip

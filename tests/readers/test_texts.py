@@ -42,6 +42,22 @@ def test_real_collections(corpora, folder, count, labels, first, last):
         (["letter_1.txt", "letter_2.txt"], [None, None]),
         (["2020_May.txt", "2021_June.txt"], [None, None]),
         (["wrap/a.txt", "wrap/b.txt"], [None, None]),
+        (["Letter_to_bank.txt", "Letter_to_mum.txt"], [None, None]),
+        (["Essay_final.txt", "my_diary.txt"], [None, None]),
+        (["Complaint_about_noise.txt", "Brief_an_Oma.txt"], [None, None]),
+        (["eliot_mill.txt", "woolf_to_the_lighthouse.txt"], ["eliot", "woolf"]),
+        (["ann_lee_-_one_more.txt", "ann_ray_-_two.txt"], ["ann_lee", "ann_ray"]),
+        (["Ann Lee - Essay_1.txt", "Bo van Dijk - Essay_1.txt"], ["Ann Lee", "Bo van Dijk"]),
+        (["Ann Lee - My_boat.txt", "Bo Lund - The_pier.txt"], [None, None]),
+        (["Essay_1 - Ann Lee.txt", "Essay_1 - Bo Lund.txt"], [None, None]),
+        (
+            [f"Task {n}/{who} - Work {n}.txt" for n in (1, 2) for who in ("Ann Lee", "Bo Lund")],
+            ["Ann Lee", "Bo Lund"] * 2,
+        ),
+        (
+            [f"{who}/{book} {who} - Part 1.txt" for who in ("al", "bo") for book in ("Old", "New")],
+            ["al", "al", "bo", "bo"],
+        ),
     ],
 )
 def test_authors_are_found(tree, paths, expected, caplog):

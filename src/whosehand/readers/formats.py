@@ -15,6 +15,7 @@ from whosehand.readers.chats.styles import chat_style
 from whosehand.readers.decoding import decode
 from whosehand.readers.documents.markup import (
     PARAGRAPH,
+    RUN_OCR,
     Reading,
     declared_charset,
     without_typesetting,
@@ -29,6 +30,8 @@ from whosehand.readers.tables import rows
 MESSAGES = ("mail", "outlook")
 _PASTED_INTO = ("docx", "odt", "rtf", "pdf", "html")  # as a chat often is
 _WITH_PICTURES = ("docx", "odt", "epub", "rtf", "pdf")
+# A zip lists its members' names uncompressed.
+_HAS_PICTURE = re.compile(rb"media/|Pictures/|\\pict\b|<draw:image|(?<!thumbnail)\.(?:jpe?g|png)")
 
 
 def read_file(
@@ -71,9 +74,13 @@ def read_file(
             yield from read_messages(sms.messages(file), file.path, "SMS Backup & Restore")
         case "reddit body" | "reddit message":
             yield from read_messages(reddit.messages(file, kind.split()[1]), file.path, "Reddit")
+        case "discord":
+            from whosehand.readers.chats.discord import table_messages
+
+            yield from read_messages(table_messages(file), file.path, "Discord")
         case "receipt":
             data = file.read(limits.TEXT_BYTES)
-            answer = typed_answer(decode(data, file.path)) or ""
+            answer = typed_answer(file.name, decode(data, file.path)) or ""
             if (reading := _reading(answer.encode(), "html", file.path, "utf-8")).text:
                 yield _document(reading, file.path, digest(data))
         case "tei" | "xml":
@@ -81,10 +88,12 @@ def read_file(
         case _:
             data = file.read(limits.DOCUMENT_BYTES if kind in _WITH_PICTURES else limits.TEXT_BYTES)
             reading = _reading(data, kind, file.path, file.charset) if data else Reading("")
+            if kind in _WITH_PICTURES and not reading.text and _HAS_PICTURE.search(data):
+                raise WhosehandError(f"{file.path} has only pictures: it may be a scan. {RUN_OCR}")
             if guess and kind in _PASTED_INTO and (style := chat_style(io.StringIO(reading.text))):
                 yield from whatsapp.read_chat(io.StringIO(reading.text), style, file.path)
                 return
-            if guess:
+            if guess and kind != "verbatim":
                 refuse_log(reading.text[:HEAD_BYTES], file.path)
             yield _document(reading, file.path, digest(data))
 

@@ -12,6 +12,7 @@ from whosehand.readers import limits
 from whosehand.readers.chats.logs import AS_TABLE
 from whosehand.readers.chats.styles import chat_style
 from whosehand.readers.decoding import head_text
+from whosehand.readers.documents.markup import RUN_OCR
 from whosehand.readers.mail.header_blocks import POSTMARK
 from whosehand.readers.sources.files import File
 from whosehand.readers.sources.submissions import is_receipt
@@ -52,6 +53,14 @@ _NOT_READ = frozenset(
 _SUBTITLES = frozenset({".srt", ".vtt", ".ass", ".ssa", ".sbv", ".sub", ".ttml"})
 _PACKAGES = {"word/": "docx", "xl/": "workbook", "META-INF/container": "epub", "content.xml": "odt"}
 
+# JPEG, PNG, GIF, TIFF, WebP, HEIC and AVIF, and BMP.
+_PICTURE = re.compile(
+    rb"(?s)\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP"
+    rb"|....ftyp(?:hei[cx]|mif1|avif)|BM....\0\0\0\0"
+)
+# The texts of PAN's attribution problems are fan fiction, which may look like anything.
+_PAN_TEXT = re.compile(r"(?:candidate\d{5}[/\\]|unknown[/\\]un)known\d{5}\.txt$")
+
 _PROLOGUE = r"(?:\s*+(?:<\?[^>]*>|<!--.*?-->|<!DOCTYPE(?! html)[^>\[]*(?:\[.*?\]\s*)?>))*+\s*+"
 _HTML_START = (
     "!doctype html|html|head|body|meta|link|title|style|script|div|p|h[1-6]|table|article|section"
@@ -88,10 +97,15 @@ _EXPORTED_PAGES = {
     "Facebook's or Instagram's export as HTML": re.compile(r'class="[^"]*\b(_a6-g|uiBoxWhite)\b'),
     "Discord's export as HTML": re.compile(r'class="?chatlog__message'),
 }
-# By the heading of their column of texts.
-_REDDIT = {
-    "body": re.compile(r"(?im)^(?=.*permalink)(?=.*(gildings|thread.id))(?=.*\bbody\b).{,200}$"),
-    "message": re.compile(r"(?im)^(?=.*channel.url)(?=.*subreddit)(?=.*\bmessage\b).{,200}$"),
+# By their headings. Reddit's two kinds are named for their column of texts.
+_EXPORTED_TABLES = {
+    "discord": re.compile(r'(?i)\A\s*"?ID\W{1,3}Timestamp\W{1,3}Contents\W{1,3}Attachments'),
+    "reddit body": re.compile(
+        r"(?im)^(?=.*permalink)(?=.*(gildings|thread.id))(?=.*\bbody\b).{,200}$"
+    ),
+    "reddit message": re.compile(
+        r"(?im)^(?=.*channel.url)(?=.*subreddit)(?=.*\bmessage\b).{,200}$"
+    ),
 }
 _HEADERS = re.compile(r"\s*(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2,}")
 _SENT = re.compile(
@@ -101,16 +115,22 @@ _WHOLE = {
     "html": re.compile(r"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b"),
     "rtf": _BY_START["rtf"],
 }
-_READ = {*_BY_SUFFIX.values(), "tei", "chat", "sms", "receipt", *map("reddit {}".format, _REDDIT)}
+_READ = {*_BY_SUFFIX.values(), "tei", "chat", "sms", "receipt", *_EXPORTED_TABLES}
 
 
 def kind_of(file: File, columns: Columns | None = None, *, by_content: bool = True) -> str:
-    """The name of a reader, or "plain". A file that none can read rightly is refused.
+    """The name of a reader, "plain" or "verbatim". A file that none can read rightly is refused.
 
     Without `by_content`, plain text is taken for nothing else but a whole web page or Rich Text.
     """
+    if _PAN_TEXT.search(file.path):
+        return "verbatim"
     with file.open() as stream:
         head = stream.read(HEAD_BYTES)
+    if _PICTURE.match(head):
+        raise WhosehandError(
+            f"{file.path} is a picture. {RUN_OCR} If it shows no text, move it away."
+        )
     named, text = _BY_SUFFIX.get(file.suffix), head_text(head)
     if by_content:
         kind = _binary_kind(file, head, named) or _text_kind(
@@ -175,9 +195,9 @@ def _text_kind(file: File, head: str, named: str | None, columns: Columns) -> st
         if kind := next((k for k, sign in _EXPORTED_PAGES.items() if sign.search(page)), None):
             return kind
     if named in ("separated", None) and not columns.text:
-        for body, header in _REDDIT.items():
+        for kind, header in _EXPORTED_TABLES.items():
             if header.search(head, 0, 1000):
-                return f"reddit {body}"
+                return kind
     for kind, start in (_BY_START | _WHOLE if named == "xml" else _BY_START).items():
         if start.match(head):  # Markdown may start with HTML, and HTML with anything
             return None if named in ("markdown", "html") and kind in ("html", "xml") else kind

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from whosehand.errors import WhosehandError, first_few
+from whosehand.readers.accounts import is_unnamed
 from whosehand.readers.chats.messages import OWNER
 from whosehand.readers.records import Document
 from whosehand.readers.sources.files import File
@@ -49,6 +50,8 @@ class Naming:
             own = None
         elif document.path != file.path and guess not in file.parts[:-1]:
             guess = None  # the name of a table or a mailbox is not Author_Title
+        if self.way == "auto" and is_unnamed(document.metadata):
+            guess = None
         author = self.listed.get(file.path) or own or guess
         if right := self.right_author(document.path, author):
             author, document = right, replace(document, author=right, aliases=(right,))

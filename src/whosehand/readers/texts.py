@@ -12,6 +12,7 @@ from whosehand.readers.companions import is_ours, without_companions
 from whosehand.readers.formats import MESSAGES, read_document, read_file
 from whosehand.readers.guesses import GUESSES, with_guesses_undone
 from whosehand.readers.kinds import kind_of
+from whosehand.readers.mail.senders import AddressBook
 from whosehand.readers.naming import Naming
 from whosehand.readers.records import ENCRYPTED, Document
 from whosehand.readers.sources.files import File, natural
@@ -75,13 +76,9 @@ def read_texts(
         layout = layout_authors(list(groups.values()), authors)
         if uploads and not paths:
             layout = upload.layout(files, authors)
-        # Whether folders name the authors of single messages depends on all their senders.
-        messages = {
-            file: next(read_file(file, kinds[file.path], columns(file)))
-            for file in files
-            if kinds[file.path] in MESSAGES and file.path in layout and authors == "auto"
-        }
-        filed = named_by_layout(layout, {file: each.author for file, each in messages.items()})
+        messages = _single_messages(files, kinds, layout) if authors == "auto" else {}
+        senders = {file: each.author for file, each in messages.items() if file.path in layout}
+        filed = named_by_layout(layout, senders)
         rows = read_metadata(tables, files, upload.author_column or author_column)
         naming = Naming(authors, files, layout, rows, filed, upload.right_author)
 
@@ -108,6 +105,21 @@ def read_texts(
         if not document.text.strip():
             raise WhosehandError(f"The Document '{document.path}' is empty. Give it a text.")
         yield document
+
+
+def _single_messages(
+    files: list[File], kinds: dict[str, str], layout: dict[str, str]
+) -> dict[File, Document]:
+    """Those that are read ahead, since each one's author depends on the others' senders."""
+    mail = [file for file in files if kinds[file.path] in MESSAGES]
+    has_outlook = "outlook" in kinds.values()
+    messages = {
+        file: next(read_file(file, kinds[file.path], Columns()))
+        for file in mail
+        if has_outlook or file.path in layout
+    }
+    book = AddressBook(messages.values())
+    return {file: book.completed(message) for file, message in messages.items()}
 
 
 def _with_words(

@@ -150,7 +150,7 @@ def test_an_export_that_is_cut_short_is_refused(documents, name, export):
 def test_a_record_that_is_no_message_is_named(documents):
     broken = json.loads(discord([("bo", "One")] * 2))
     del broken["messages"][1]["author"]
-    with pytest.raises(WhosehandError, match="#2 is not a message as DiscordChatExporter"):
+    with pytest.raises(WhosehandError, match="#2 is not a message as Discord"):
         documents("a.json", dumped(broken))
 
 
@@ -368,3 +368,243 @@ def test_some_logs_are_refused_by_name(documents, content, name):
 )
 def test_a_text_with_times_in_it_is_no_log(read, text):
     assert read("a.txt", text) == text
+
+
+OPENING = "Ida had been awake since the horn went, and it was still too cold to sit down."
+BETWEEN = "She looked at it for as long as the kettle took, and then went to find her coat."
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "(6:4{n}) {name}: {text}",
+        "[07/05/2024, 06:4{n}] {name}: {text}",
+        "{name} [6:4{n} AM]: {text}",
+        "{name}: {text} (6:4{n})",
+        "{name}, 6:4{n}\n{text}",
+    ],
+)
+@pytest.mark.parametrize("title", ["", "Low Tide\n"])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_story_that_shows_messages_is_one_text(read, layout, title, gap):
+    turns = [layout.format(n=n, name=a, text=b) for n, (a, b) in enumerate(TURNS * 2)]
+    story = gap.join([title + OPENING, *turns[:3], BETWEEN, *turns[3:], "They walked out."])
+    assert read("a.txt", story) == story
+
+
+def test_a_story_may_start_with_a_message_and_a_log_may_have_long_ones(read, documents):
+    turns = [f"(6:4{n}) {name}: {text}" for n, (name, text) in enumerate(TURNS * 2)]
+    parts = [*turns[:3], BETWEEN, *turns[3:], OPENING]
+    assert read("a.txt", story := "\n\n".join(parts)) == story
+    assert len(documents("a.txt", "\n".join(parts))) == 6
+
+
+def test_the_texts_of_a_pan_problem_are_never_chats(tree):
+    log = "".join(f"(6:4{n}) {name}: {text}\n" for n, (name, text) in enumerate(TURNS))
+    tabbed = "".join(f"6:4{n}\t{name}\t{text}\n" for n, (name, text) in enumerate(TURNS))
+    folder = tree({"candidate00001/known00001.txt": log, "unknown/unknown00001.txt": tabbed})
+    assert [each.text for each in read_texts([folder])] == [log, tabbed]
+
+
+def telegram(text, **more):
+    return dumped(
+        {"messages": [{"type": "message", "from": "Bo", "from_id": "user1", "text": text} | more]}
+    )
+
+
+CODE = "Traceback (most recent call last):\n>>> tide()\n> KeyError"
+
+
+@pytest.mark.parametrize(
+    ("export", "own"),
+    [
+        (discord([("bo", f"One\n```py\n{CODE}\n``` two `x`")]), "One\n two `x`"),
+        (discord([("bo", ">>> Theirs ```a``` too")]), ""),
+        (slack([("Bo", f"One ```{CODE}```two")]), "One two"),
+        (messenger([("Bo", f"One ```{CODE}```")]), "One"),
+        (f"07/05/2024, 09:00 - Bo: ```One``` ```{CODE}```\n07/05/2024, 09:00 - Al: Hi", "```One```"),
+        (telegram(["One ", {"type": "pre", "text": "ls"}, {"type": "code", "text": CODE}, {"type": "code", "text": "x"}]), "One x"),
+        (reddit([("", f"One\n\n```\n{CODE}\n```\n\n    a = 1\n\n    b = 2")]), "One"),
+        (reddit([("", "> Theirs\nand theirs\n\nMine")]), "Mine"),
+        (reddit([("", "See [a\\_b](https://example.org/a_(b)) \\* [sic] ![img](emote|t5_1|2)")]), "See a_b * [sic]"),
+        (reddit([("", "See [this][1].\n\n[1]: https://example.org")]), "See this."),
+        (slack([("Bo", "One")], bot_id=None, subtype=None), "One"),
+        (messenger([("Bo", "Hai inviato un allegato.")]), ""),
+        (messenger([("Bo", "Skickade en bilaga.")], share={"original_content_owner": "al"}), ""),
+        (messenger([("Bo", "添付ファイルを送信しました。")], share={"link": "https://example.org"}), ""),
+        (messenger([("Bo Lund", "Bo lähetti kuvan.")], photos=[{}]), ""),
+        (messenger([("bo.l", "bo.l님이 첨부 파일을 보냈습니다.")], share={"share_text": "x"}), ""),
+        (messenger([("Bo", "Hat mit 😆 auf deine Nachricht reagiert ")]), ""),
+        (messenger([("Bo", "Boats at dawn.")], photos=[{}]), "Boats at dawn."),
+        (messenger([("Bo", "That is my boat.")], share={"link": "https://example.org/stories/1"}), "That is my boat."),
+        (messenger([("Bo", "look at this one")], share={"original_content_owner": "al"}), "look at this one"),
+        (messenger([("Bo", "Do see example.org now.")], share={"link": "https://example.org"}), "Do see example.org now."),
+    ],
+)  # fmt: skip
+def test_code_links_and_notices_are_no_style(tree, export, own):
+    folder = tree({"a": export, "b.txt": "Other words."})
+    assert next(read_texts([folder], keep_empty=True)).text == own
+
+
+GONE = {"id": "456226577798135808", "name": "Deleted User", "nickname": "Deleted User"}
+
+
+@pytest.mark.parametrize(
+    ("name", "export"),
+    [
+        ("a.json", discord([("", "Hi")], author=GONE)),
+        *(("a.json", messenger([(who, "Hi")])) for who in ("Facebook user", "Utilisateur de Facebook", "Instagram-Nutzer", "Người dùng Facebook", "Facebook 用户", "")),
+        ("a.json", telegram("Hi", **{"from": "Deleted Account", "from_id": None})),
+        ("a.csv", table("id,permalink,thread_id,from,body", [["a", "", "", "u/[deleted]", "Hi"]])),
+        ("a.csv", table("author,text", [["[deleted]", "Hi"]])),
+        ("a.xml", backup('<sms address="-2" type="1" body="Hi" contact_name="(Unknown)"/>')),
+    ],
+)  # fmt: skip
+def test_an_account_without_a_name_is_nobody_even_in_somebodys_folder(tree, name, export):
+    found = list(read_texts([tree({f"ann/{name}": export, "bo/a.txt": "Mine"})]))
+    assert said(found) == [(None, "Hi"), ("bo", "Mine")] and not found[0].aliases
+
+
+def test_a_closed_account_is_one_writer_within_a_chat_of_two(tree):
+    def chat(*names):
+        people = {"participants": [{"name": name} for name in names]}
+        return json.dumps(json.loads(messenger([("Facebook user", "Hi")])) | people)
+
+    direct = {"channel": {"id": "7", "type": "DirectTextChat"}}
+    files = {
+        "messages/inbox/a/message_1.json": chat("Bo", "Facebook user"),
+        "messages/inbox/a/message_2.json": chat("Bo", "Facebook user"),
+        "messages/inbox/b/message_1.json": chat("Bo", "Facebook user"),
+        "messages/inbox/c/message_1.json": chat("Bo", "Facebook user", "Facebook user"),
+        "x.json": dumped(json.loads(discord([("", "Hi")], author=GONE)) | direct),
+        "y.json": discord([("", "Hi")], author=GONE | {"id": "55"}),
+    }
+    assert [each.author for each in read_texts([tree(files)])] == [
+        "Facebook user in a", "Facebook user in a", "Facebook user in b", None, "Deleted User in 7", "55"
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("mark", ["(edited)", "(bearbeitet)", "(muokattu)", "(編集済み)"])
+def test_only_the_last_version_of_an_edited_message_is_read(documents, mark):
+    sent = [
+        ("Bo", f"see you at the pier at ten {mark}"),
+        ("Al", "see you at the pier"),
+        ("Bo", "bring the oars (both)"),
+        ("Bo", f"see you at the peir at ten {mark}"),
+        ("Bo", "see you at the peir"),
+    ]
+    assert said(documents("a.json", messenger(sent))) == [
+        ("Bo", "see you at the pier at ten"),
+        *sent[1:3],
+    ]
+
+
+def test_only_the_last_version_of_an_edited_post_is_read(documents):
+    control = {"editTweetIds": ["1", "2", "3"]}
+    edit = {"edit": {"initialTweetId": "1", "editControlInitial": control}}
+    posts = [
+        tweet("One", edit_info={"initial": control}),
+        tweet("Three", id_str="3", edit_info=edit),
+        tweet("Two", id_str="2", edit_info=edit),
+        tweet("Four", id_str="4", edit_info={"initial": {"editTweetIds": ["4"]}}),
+    ]
+    assert [each.text for each in documents("tweets.js", script("tweets", posts))] == [
+        "Three",
+        "Four",
+    ]
+
+
+SAID = "i will bring the varnish on friday, if it stays dry"
+
+
+@pytest.mark.parametrize(
+    "reaction",
+    [
+        f"Tykkäsi viestistä ”{SAID}”",
+        f"A ajouté un « J’aime » à «\xa0{SAID}\xa0»",
+        f"„{SAID}“ hervorgehoben",
+        f"「{SAID}」に「いいね」と応答",
+        f"赞了“{SAID}”",
+        f"Ha reaccionado con ❤️ a “{SAID[:30]}…”",
+        f"Ha aggiunto “Mi piace” a “{SAID}”",
+        '\u200aРеакция \u200c👍\u200c удалена из "\u200aa message that is gone\u200a"\u200a',
+        "Понравилось «a message that is gone»",
+        "Reacted 👍 to an image",
+    ],
+)
+def test_a_reaction_in_any_language_is_left_out(documents, reaction):
+    typed = [
+        'I am reading "Emma"',
+        f'who said "{SAID}"?',
+        'Say "the varnish"',
+        f'"{SAID}" is what you wrote to me last week and the week before',
+    ]
+    sent = [("Bo", reaction), ("Ida", SAID), *(("Bo", text) for text in typed)]
+    assert said(documents("a.xml", sms(sent))) == sent[1:]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "writers"),
+    [
+        ("+4520123456", "20 12 34 56", 1),
+        ("6123456", "003546123456", 1),
+        ("+79161234567", "89161234567", 1),
+        ("+6421123456", "021123456", 1),
+        ("+4520123456", "+4720123456", 2),
+        ("07700900123", "07800900123", 2),
+        ("12345", "912345", 2),
+    ],
+)
+def test_a_number_is_one_contact_however_it_is_written(documents, one, other, writers):
+    rows = "".join(
+        f'<sms address="{each}" type="1" body="Hi" contact_name="Bo"/>' for each in (one, other)
+    )
+    assert len({each.author for each in documents("a.xml", backup(rows))}) == writers
+
+
+def test_a_contact_who_first_writes_in_a_group_has_a_name(documents):
+    rows = (
+        '<mms address="+15550100123~+15550100999" msg_box="1" contact_name="Al, Bo"><parts>'
+        '<part ct="text/plain" text="One"/></parts><addrs><addr address="+15550100123" type="137"/></addrs></mms>'
+        '<sms address="5550100123" type="2" body="Two" contact_name="Bo"/>'
+    )
+    assert said(documents("a.xml", backup(rows))) == [("Bo", "One"), ("owner", "Two")]
+
+
+@pytest.mark.parametrize(
+    ("messages", "account"), [("messages", "account"), ("メッセージ", "アカウント")]
+)
+def test_discords_own_data_package(tree, messages, account):
+    files = {
+        "README.txt": "About your data.",
+        f"{account}/user.json": dumped({"id": "1", "username": "zoe"}),
+        f"{account}/avatar.png": PICTURE,
+        "Activity/tns/events-2024-00000-of-00001.json": '{"event_type": "x"}',
+        f"{messages}/index.json": "{}",
+        f"{messages}/7/channel.json": "{}",
+        f"{messages}/7/messages.csv": table("ID,Timestamp,Contents,Attachments", [[1, "2019", "One", ""], [2, "2019", "", "a.png"]]),
+        f"{messages}/c8/channel.json": "{}",
+        f"{messages}/c8/messages.json": dumped([{"ID": 3, "Timestamp": "2024", "Contents": "<@12> Two <:boat:34>"}]),
+        f"{messages}/c9/channel.json": "{}",
+        f"{messages}/c9/messages.json": "[]",
+    }  # fmt: skip
+    assert said(read_texts([folder := tree(files)])) == [("zoe", "One"), ("zoe", "Two :boat:")]
+    assert said(read_texts([folder / messages])) == [("owner", "One"), ("owner", "Two :boat:")]
+
+
+def test_a_slack_export_of_several_workspaces(tree):
+    users = [{"id": "U1", "real_name": "Bo Lund"}, {"id": "U2", "name": "build", "is_bot": True}]
+    files = {
+        "org_users.json": dumped(users),
+        "teams/club/channels.json": "[]",
+        "teams/club/boats/2024-05-07.json": slack(
+            [("1", "One"), ("2", "Passed")], user_profile=None
+        ),
+    }
+    assert said(read_texts([tree(files)])) == [("Bo Lund", "One")]
+
+
+def test_messengers_encrypted_chats_share_a_folder_of_media(tree):
+    chat = dumped({"messages": [{"senderName": "Bo", "timestamp": 1, "text": "One"}]})
+    files = {"Bo_1.json": chat, "media/0a1b2c3d-4e5f.pdf": "%PDF-", "media/a.jpeg": PICTURE}
+    assert said(read_texts([tree(files)])) == [("Bo", "One")]

@@ -354,3 +354,40 @@ def test_damaged_files_give_storable_text_or_a_message(tree, samples, zipped):
             else:
                 assert all(b"\0" not in text.encode() for text in found)
         assert refused, name
+
+
+def picture(kind="PNG"):
+    Image.new("RGB", (60, 80), "grey").save(saved := io.BytesIO(), kind)
+    return saved
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "GIF", "TIFF", "WEBP", "BMP"])
+def test_a_photograph_needs_ocr(read, kind):
+    with pytest.raises(WhosehandError, match=r"is a picture. Run OCR"):
+        read("letter", picture(kind).getvalue())
+
+
+@pytest.mark.parametrize("pages", [1, 3])
+def test_a_scan_with_only_a_footer_needs_ocr(read, pages):
+    def saved(width):
+        (pdf := FPDF()).set_font("helvetica")
+        for _ in range(pages):
+            pdf.add_page()
+            pdf.image(picture(), 0, 0, width)
+            pdf.text(10, 290, "Scanned with a phone")
+        return bytes(pdf.output())
+
+    with pytest.raises(WhosehandError, match=r"may be a scan. Run OCR"):
+        read("a.pdf", saved(200))
+    if pages == 1:  # a note with a small logo
+        assert read("a.pdf", saved(20)) == "Scanned with a phone"
+
+
+def test_a_word_file_of_one_picture_needs_ocr(read):
+    (document := docx.Document()).save(empty := io.BytesIO())
+    with pytest.raises(WhosehandError, match="is empty"):
+        read("a.docx", empty.getvalue())
+    document.add_picture(picture())
+    document.save(scan := io.BytesIO())
+    with pytest.raises(WhosehandError, match=r"only pictures.*Run OCR"):
+        read("a.docx", scan.getvalue())

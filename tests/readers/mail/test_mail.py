@@ -345,7 +345,7 @@ def test_outlook(documents, key, body):
     streams = {f"__substg1.0_{tag}001F": text.encode("utf-16-le") for tag, text in strings.items()}
     streams["__properties_version1.0"] = bytes(32) + struct.pack("<I4xI4x", 0x3FFD0003, 1252)
     (document,) = documents("a.msg", compound_file(streams | {f"__substg1.0_{key}": body}))
-    assert (document.text, document.aliases) == ("Ça va.", ("ann@example.org", "Ann Lee"))
+    assert (document.text, document.aliases[:2]) == ("Ça va.", ("ann@example.org", "Ann Lee"))
     with pytest.raises(WhosehandError, match="no Outlook message"):
         documents("a.msg", compound_file({"WordDocument": b"words"}))
 
@@ -406,3 +406,76 @@ def test_encrypted_mail_is_called_so(tree, documents, caplog, name, content):
         documents(name, content)
     assert [each.text for each in read_texts([tree({"b.eml": mail("Mine.")})])] == ["Mine."]
     assert "Encrypted mail" in caplog.text and name in caplog.text
+
+
+def item(text="Words.", kind="IPM.Note", **strings):
+    """An Outlook file. Each keyword is a property's id, after an underscore."""
+    strings = {"001A": kind, "1000": text} | {key[1:]: each for key, each in strings.items()}
+    return compound_file(
+        {f"__substg1.0_{k}001F": v.encode("utf-16-le") for k, v in strings.items()}
+    )
+
+
+@pytest.mark.parametrize(
+    ("page", "codec", "text"),
+    [
+        (28592, "iso-8859-2", "Žák šel."),
+        (20866, "koi8-r", "Да."),
+        (50220, "iso2022_jp", "手紙です。"),
+        (51932, "euc-jp", "手紙"),
+        (1253, "cp1253", "Ναι."),
+    ],
+)
+def test_outlooks_html_has_a_code_page_of_its_own(read, page, codec, text):
+    numbers = struct.pack("<I4xI4xI4xI4x", 0x3FFD0003, 1252, 0x3FDE0003, page)
+    body = f"<meta charset=windows-1252><p>{text}".encode(codec)
+    streams = {"__properties_version1.0": bytes(32) + numbers, "__substg1.0_10130102": body}
+    assert read("a.msg", compound_file(streams)) == text
+
+
+@pytest.mark.parametrize(
+    "kind", ["REPORT.IPM.Note.IPNRN", "REPORT.IPM.Schedule.Meeting.Request.NDR"]
+)
+def test_outlooks_reports_are_nobodys_words(tree, kind):
+    folder = tree({"a.msg": item("Your message was read.", kind), "b.msg": item()})
+    assert [each.text for each in read_texts([folder])] == ["Words."]
+
+
+def test_a_sender_in_exchanges_directory_is_one_writer(tree):
+    def authors(name, *files):
+        named = {f"{n}.{'eml' if b'From' in f[:5] else 'msg'}": f for n, f in enumerate(files)}
+        return [each.author for each in read_texts([tree(named, name)])]
+
+    ann, path, other = "ann@example.org", "/O=FIRM/CN=AL", "/O=FIRM/CN=AL2"
+    sent = item(_0C1A="Lee, Ann", _0C1F=path)
+    assert authors("by name", sent, item(_0C1A="Ann Lee", _0C1F=ann)) == [ann] * 2
+    assert authors("as mime", sent, f"From: Ann Lee <{ann}>\n\nHi.".encode()) == [ann] * 2
+    assert authors("by path", sent, item(_0C1A="Ann Ray", _0C1F=path, _5D01=ann)) == [ann] * 2
+    assert authors("namesake", sent, item(_0C1A="Ann Lee", _0C1F=other, _5D01=ann)) == [
+        "Lee, Ann",
+        ann,
+    ]
+    assert len(set(authors("no address", sent, item(_0C1A="Lee, Ann", _0C1F=other)))) == 2
+    for_her = item(_0042="Bo Lund", _0065=other, _0C1A="Ann Lee", _0C1F=path, _5D01=ann)
+    assert authors("secretary", for_her, sent) == ["Bo Lund", "Lee, Ann"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "El 2 de mayo de 2024 a las 18:40:03, Bo Lund - Astillero (\nbo@example.org) escribió:",
+        "Le 2 mai 2024 à 18:40:03, Bo van der Berg (bo@example.org\n) a écrit:",
+        "Em 2 de maio de 2024 às 18:40:03, Bo Lund (\nbo@example.org\n) escreveu:",
+        "Am 2. Mai 2024 um 18:40:03 schrieb Bo Lund von der Werft (\nbo@example.org):",
+        "Il giorno 2 maggio 2024 alle ore 18:40, Bo Lund [\nmailto:bo@example.org] ha scritto:",
+        "On Thu, 2 May 2024 at 18:40, Bo Lund of the Boat Club <\nbo@example.org> wrote:",
+        "On Thu, 2 May 2024 at 18:40, Bo Lund of the Boat Club <bo@example.org\n> wrote:",
+        "On Thu, 2 May 2024 at 18:40, Bo Lund - Boat Club\n(bo@example.org)\nwrote:",
+    ],
+)
+@pytest.mark.parametrize("mark", ["", "> "])
+def test_an_attribution_that_wraps_at_its_brackets(read, line, mark):
+    assert (
+        read("a.eml", mail(f"Thursday suits me.\n\n{line}\n\n{mark}Theirs."))
+        == "Thursday suits me."
+    )

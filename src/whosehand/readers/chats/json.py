@@ -13,7 +13,7 @@ from whosehand.readers.tables.rows import Columns, object_texts
 _EXPORTS = {
     "Telegram": (telegram.is_message, telegram.messages),
     "Meta": (meta.is_message, meta.messages),
-    "DiscordChatExporter": (discord.is_message, discord.messages),
+    "Discord or DiscordChatExporter": (discord.is_message, discord.messages),
     "Slack": (slack.is_message, slack.messages),
     "X": (twitter.is_message, twitter.messages),
 }

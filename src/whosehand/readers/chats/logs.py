@@ -1,12 +1,15 @@
 """Logs of stamped messages that no reader knows. They are refused, and never taken for prose."""
 
+import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from whosehand.errors import Advice, WhosehandError
 from whosehand.readers.chats.stamps import DATE, MARK, are_days, take_turns
+
+log = logging.getLogger(__name__)
 
 AS_TABLE = "Save it as a table with the columns author and text"
 
@@ -22,12 +25,17 @@ _AFTER = re.compile(rf"[\s,;|:·•—–-]*[\[<*]*{_NAME}(?:[\]>*]+| ?[:：]|[\
 _ALONE = re.compile(rf"{_NAME}:?")
 _SPEAKER = re.compile(rf"{_NAME}: +\S")
 _TIME = re.compile(r"(\d\d?):(\d\d)(?::\d\d)?")
+_SENTENCE_END = re.compile(r"[^\W\d_][.!?…][\"'”’»]?(?:\s|$)|[。！？]")
 _HEADING_LINES = 12
+_NARRATED = 0.15  # the least share of a story that is no message
+_SHORTEST_PASSAGE = 40  # bytes, which are fairer to Chinese than characters
 
 
 def refuse_log(head: str, path: str) -> None:
     """`head` is the start of what a file shows."""
-    if len(_TIME.findall(head)) > 1 and _is_log(head):
+    if len(_TIME.findall(head)) < 2 or not (senders := _senders(head)):
+        return
+    if not is_story(head.split("\n"), senders):
         raise WhosehandError(
             Advice(
                 f"{path} is a log of stamped messages by several people, in a layout that is not "
@@ -36,27 +44,66 @@ def refuse_log(head: str, path: str) -> None:
                 "tick “Keep everything”.",
             )
         )
+    log.warning(
+        "%s shows stamped messages amid prose, and is read as one writer's story. If other people "
+        "wrote them, remove them.",
+        path,
+    )
 
 
-def _is_log(head: str) -> bool:
+def is_story(lines: Iterable[str], senders: Iterable[str]) -> bool:
+    """Whether somebody narrates between the messages.
+
+    A long message also goes on below its first line. But a log does not open with prose, and
+    seldom has a blank line both above and below it.
+    """
+    names = re.compile("|".join(map(re.escape, sorted(set(senders), key=len, reverse=True))))
+    passages, size, follows_heading, has_headings = [""], 0, False, False
+    for line in (MARK.sub("", line).strip() for line in lines):
+        size += len(line.encode())
+        stamp = _STAMP.search(line[:80])
+        is_message = stamp and (names.search(line[:80]) or len(stamp[0]) > len(line) / 2)
+        if is_message or names.fullmatch(line.rstrip(":")):
+            words = names.sub("", _STAMP.sub("", line[:300]))
+            follows_heading = line.endswith(":") or not any(map(str.isalpha, words))
+            has_headings |= follows_heading
+            passages.append("")
+        elif follows_heading:  # the message itself
+            follows_heading = not line
+        else:
+            passages[-1] += line + "\n"
+    passages[-1] += "\n"
+    prose, least = list(filter(_is_prose, passages)), _NARRATED
+    if not _is_prose(passages[0]):
+        set_off = (each for each in prose if each.startswith("\n") and each.endswith("\n\n"))
+        prose, least = [] if has_headings else list(set_off), 2 * _NARRATED
+    return len(prose) > 1 and len("".join(prose).encode()) > least * size
+
+
+def _is_prose(passage: str) -> bool:
+    return len(passage.encode()) >= _SHORTEST_PASSAGE and bool(_SENTENCE_END.search(passage))
+
+
+def _senders(head: str) -> list[str]:
+    """Nobody, unless the text has the form of a log."""
     lines = [line[:300] for line in map(str.strip, MARK.sub("", head).split("\n")) if line]
     stamps = {at: found for at, line in enumerate(lines) if (found := _STAMP.search(line))}
     if len(stamps) < 2 or min(stamps) > _HEADING_LINES:
-        return False
+        return []
     # A letter or a report may quote a few messages.
     if len("".join(lines)) > 2 * len("".join(lines[min(stamps) : max(stamps) + 3])) + 100:
-        return False
+        return []
     names = defaultdict(list)
     for at, stamp in stamps.items():
         for place, found in _names_beside(lines, at, stamp, at + 1 in stamps):
             if found:
                 names[place].append(found["name"])
     is_quick = _follow_quickly([stamp[0] for stamp in stamps.values()])
-    return any(
-        take_turns(each) or (is_quick and len(set(each)) > 1 and not are_days(each))
-        for each in names.values()
-        if len(each) >= 0.7 * len(stamps)
-    )
+    for each in names.values():
+        answer = is_quick and len(set(each)) > 1 and not are_days(each)
+        if len(each) >= 0.7 * len(stamps) and (answer or take_turns(each)):
+            return each
+    return []
 
 
 def _follow_quickly(stamps: list[str]) -> bool:

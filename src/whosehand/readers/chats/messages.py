@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from whosehand.errors import WhosehandError
 from whosehand.readers import limits
+from whosehand.readers.accounts import UNNAMED, is_placeholder
 from whosehand.readers.documents.markup import placed
 from whosehand.readers.records import Document, Omission
 from whosehand.readers.tables.metadata import one_line
@@ -17,11 +18,16 @@ Stretch = tuple[str, str | None]
 OWNER = "owner"
 """The name of whoever made an export that does not name them."""
 SYSTEM, FORWARDED, BOTS = "system lines", "forwarded messages", "messages made by bots"
+CODE, EDITED = "pasted code", "earlier versions of edited messages"
+FENCED = r"(?P<code>```(?s:.+?)```)"
+
+_FENCED = re.compile(FENCED)
 
 
 class Message(NamedTuple):
     sender: tuple[object, ...]
-    """What tells the sender from all others, then the name to show, then any other names."""
+    """What tells the sender from all others, then the name to show, then any other names. An
+    account that the service does not name has none."""
     date: str
     stretches: Iterable[Stretch]
 
@@ -51,19 +57,30 @@ def document_of(message: Message, path: str) -> Document:
             kept.append("")
     text = "".join(kept).strip()
     limits.check(path, "characters in one message", len(text), limits.TEXT_BYTES)
-    names = [one_line(str(each)) for each in message.sender if each]
+    shown = (one_line(str(each)) for each in message.sender if each)
+    names = [name for name in shown if not is_placeholder(name)]
     author = next(iter(names[1:] or names), None)
     aliases, details = tuple(dict.fromkeys(names)), {"date": one_line(message.date)}
+    details |= {} if names else UNNAMED
     return Document(text, path, "", author, details, aliases, placed(omissions, kept, text))
 
 
 def stretches(text: str, others: re.Pattern[str], reason: str) -> Iterator[Stretch]:
-    """The text, with this reason wherever the pattern matches."""
+    """The text, with this reason wherever the pattern matches. Its group `code` is pasted code."""
     at = 0
     for found in others.finditer(text):
-        yield from ((text[at : found.start()], None), (found[0], reason))
+        yield from (
+            (text[at : found.start()], None),
+            (found[0], CODE if found.lastgroup == "code" else reason),
+        )
         at = found.end()
     yield text[at:], None
+
+
+def without_code(text: str) -> Iterator[Stretch]:
+    """For a program in which backticks also set a word in another font: code has several lines."""
+    for words, reason in stretches(text, _FENCED, CODE):
+        yield words, reason if "\n" in words else None
 
 
 def owner_of(place: str) -> tuple[str, ...]:

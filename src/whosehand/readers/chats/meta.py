@@ -1,13 +1,26 @@
 """Facebook's and Instagram's JSON: messages, and the account's own posts and comments."""
 
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cache, lru_cache, partial
+from pathlib import PurePath
 from typing import Any
 
+from whosehand.readers.accounts import is_placeholder
 from whosehand.readers.chats.json_stream import JsonFile
-from whosehand.readers.chats.messages import SYSTEM, Message, date_of, owner_of
+from whosehand.readers.chats.messages import (
+    EDITED,
+    SYSTEM,
+    Message,
+    date_of,
+    owner_of,
+    without_code,
+)
+from whosehand.readers.chats.meta_notices import is_notice
 from whosehand.readers.decoding import well_formed
 from whosehand.readers.sources.files import File
 
@@ -18,25 +31,27 @@ LISTS = (
 
 _CONTENTS = {"data", "attachments", "media", "string_map_data"}
 _OF_POSTS = _CONTENTS | {"timestamp", "creation_timestamp", "title", "tags", "media_list_data"}
-_EVENTS = ("Call", "Subscribe", "Unsubscribe", "placeholder")
-_NOT_TYPED = ("users", "is_unsent", "isUnsent")
-# Notices are written as if the sender had typed them, in the account's language.
-_NAME = r"(?!I )[A-ZÀ-ÞĀ-Я][^\s,]*(?: [A-ZÀ-ÞĀ-Я][^\s,]*){0,3}"
-_DEEDS = (
-    r"sent (an attachment|a (photo|video|link|GIF|sticker|voice message|live location))",
-    r"sent \d+ (photos|videos)|shared a (story|post|reel)|(unsent|pinned) a message",
-    r"(missed (your|a)|started an?|joined the) (video |audio )?(call|chat)( from .{1,60})?",
-    r"left the group|(added|removed) .{1,80} (to|from) the group|named the group .{1,120}",
-    r"changed the (group photo|(chat )?theme.{0,40})|created a poll: .{1,200}",
-    r"set (the|your|his|her|their)( own)? (nickname|emoji|quick reaction) .{1,120}",
-    r"voted for \".{1,200} in the poll.{0,200}",
-    r"hat einen Anhang gesendet|a envoyé une pièce jointe|envió un archivo adjunto",
+# "Facebook user", "Utilisateur de Facebook", "Instagram-Nutzer": a closed account, in any language.
+_CLOSED = re.compile(
+    r"(?i)(?:[^\W\d]+ ){0,3}[^\W\d]*(?:facebook|instagram|فيسبوك|انستغرام|פייסבוק|אינסטגרם)"
+    r"(?:[^\W\d_]*(?:[ -][^\W\d_]\S*)?)"
 )
-_NOTICE = re.compile(
-    rf"{_NAME} ({'|'.join(_DEEDS)})\.|\S+ sent an attachment\.|{_NAME} unsent a message"
-    rf"|(({_NAME}|\S+) )?([Ll]iked a message|[Rr]eacted \S{{1,8}} to your message)"
-    r"|You are now connected on Messenger\.?|(The (video )?|Video |Audio )(call|chat) ended\.?"
+_MARK = re.compile(r" ?[(（](?P<word>[^\W\d]{2,16}(?: [^\W\d]{2,16})?)[)）]\Z")
+_EDITED = re.compile(
+    "edited|bearbeitet|modifié|editad[oa]|modificato|bewerkt|edytowano|изменено|отредактировано"
 )
+_EDITING_SECONDS = 15 * 60  # how long a message can be edited for
+_MOST_HELD = 50
+
+
+@dataclass
+class _Sent:
+    name: str
+    seconds: int
+    text: str
+    reason: str | None
+    is_edit: bool = False
+    """Whether an earlier version was found."""
 
 
 def is_message(record: dict[str, Any], place: str) -> bool:
@@ -50,29 +65,80 @@ def is_message(record: dict[str, Any], place: str) -> bool:
 
 
 def messages(source: JsonFile, place: str) -> Iterator[Message]:
+    if place == "messages.item" or "sender_name" in next(source.items(place)):
+        yield from _chat(source, place)
+        return
     profiles = map(
         source.file.beside.get, ("profile_information.json", "personal_information.json")
     )
     owner = _owner(next(filter(None, profiles), None)) or owner_of(source.file.folder)
     for record in source.items(place):
-        if "sender_name" in record or place == "messages.item":
-            yield _message(record)
-        else:
-            text, seconds = _post(record)
-            yield Message(owner, date_of(int(seconds or 0)), [(_mended(text), None)])
+        text, seconds = _post(record)
+        yield Message(owner, date_of(int(seconds or 0)), [(_mended(text), None)])
 
 
-def _message(record: dict[str, Any]) -> Message:
+def _chat(source: JsonFile, place: str) -> Iterator[Message]:
+    sender = cache(partial(_sender, source))
+    for sent in _with_edits_found(map(_sent, source.items(place))):
+        text = sent.text
+        if (mark := _MARK.search(text)) and (sent.is_edit or _EDITED.fullmatch(mark["word"])):
+            text = text[: mark.start()]
+        words = [(text, sent.reason)] if sent.reason else without_code(text)
+        yield Message(sender(sent.name), date_of(sent.seconds), words)
+
+
+def _sent(record: dict[str, Any]) -> _Sent:
     """Chats that are encrypted from end to end come with other keys, and are not garbled."""
     if "senderName" in record:
-        name, text, stamp = record["senderName"], record.get("text") or "", record["timestamp"]
+        name, text = record["senderName"] or "", record.get("text") or ""
+        stamp = record["timestamp"]
     else:
         name, text = (_mended(record.get(key) or "") for key in ("sender_name", "content"))
         stamp = record["timestamp_ms"]
-    is_event = "call_duration" in record or record.get("type") in _EVENTS
-    is_notice = is_event or any(map(record.get, _NOT_TYPED))
-    reason = SYSTEM if is_notice or _NOTICE.fullmatch(text.strip()) else None
-    return Message((name,), date_of(int(stamp) // 1000), [(text.removesuffix(" (edited)"), reason)])
+    reason = SYSTEM if is_notice(record, name, text.strip()) else None
+    return _Sent(name, int(stamp) // 1000, text, reason)
+
+
+def _with_edits_found(newest_first: Iterable[_Sent]) -> Iterator[_Sent]:
+    """Instagram lists each version of a message, and ends all but the first with "(edited)"."""
+    held = deque[_Sent]()
+    marked = list[tuple[_Sent, str]]()  # those that may be an edit, and their words
+    for sent in newest_first:
+        marked = [
+            (each, words)
+            for each, words in marked[-_MOST_HELD:]
+            if not each.is_edit and 0 <= each.seconds - sent.seconds <= _EDITING_SECONDS
+        ]
+        own = _MARK.sub("", sent.text)
+        for later, words in reversed(marked):
+            if later.name == sent.name and not sent.reason and _are_alike(words, own):
+                later.is_edit, sent.reason = True, EDITED
+                break
+        if own != sent.text:
+            marked.append((sent, own))
+        held.append(sent)
+        if len(held) > _MOST_HELD:
+            yield held.popleft()
+    yield from held
+
+
+def _are_alike(one: str, other: str) -> bool:
+    shorter, longer = sorted((one[:300], other[:300]), key=len)
+    is_start = len(shorter) > 3 and longer.startswith(shorter)
+    return is_start or SequenceMatcher(None, shorter, longer, autojunk=False).ratio() > 0.7
+
+
+def _sender(source: JsonFile, name: str) -> tuple[str, ...]:
+    """All closed accounts have one name. Only in a chat of two is that sure to be one person."""
+    if not (_CLOSED.fullmatch(name) or is_placeholder(name)):
+        return (name,)
+    listed = source.items("participants.item")
+    names = [_mended(each["name"]) if isinstance(each, dict) else each for each in listed]
+    is_group = any(source.items("joinable_mode")) or "RegularGroup" in source.items("thread_type")
+    if is_group or len(names) != 2 or names.count(name) != 1:
+        return ()
+    chat = re.sub(r"[/\\]message_\d+\.json$|\.json$", "", source.file.path)
+    return f"{name} in {chat}", f"{name} in {PurePath(chat).name}"
 
 
 def _post(record: dict[str, Any]) -> tuple[str, Any]:

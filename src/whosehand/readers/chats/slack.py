@@ -8,6 +8,7 @@ from typing import Any
 from whosehand.readers.chats.json_stream import JsonFile
 from whosehand.readers.chats.messages import (
     BOTS,
+    FENCED,
     SYSTEM,
     Message,
     Stretch,
@@ -21,7 +22,9 @@ Users = dict[str, tuple[str, ...]]
 
 _TYPED = (None, "thread_broadcast", "reply_broadcast", "me_message", "file_share")
 _UPLOAD = re.compile(r"<@[^>]*> (?:uploaded|shared) a file")
-_QUOTATION = re.compile(r"^&gt;&gt;&gt;(?s:.*)|^&gt;(?![_.;]*&lt;|[:=]).*", re.MULTILINE)
+_CODE_OR_QUOTATION = re.compile(
+    rf"{FENCED}|^&gt;&gt;&gt;(?s:.*)|^&gt;(?![_.;]*&lt;|[:=]).*", re.MULTILINE
+)
 _LINK = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
 
 
@@ -30,13 +33,13 @@ def is_message(record: dict[str, Any], place: str) -> bool:
 
 
 def messages(source: JsonFile, place: str) -> Iterator[Message]:
-    users = _users(source.file.beside.get("users.json"))
+    users, bots = _users(*map(source.file.beside.get, ("org_users.json", "users.json")))
     for message in source.items(place):
         user, text = message.get("user"), message.get("text") or ""
-        words: Iterable[Stretch] = stretches(text, _QUOTATION, "quotations")
-        if "bot_id" in message or message.get("subtype") == "bot_message" or user == "USLACKBOT":
+        words: Iterable[Stretch] = stretches(text, _CODE_OR_QUOTATION, "quotations")
+        if message.get("bot_id") or message.get("subtype") == "bot_message" or user in bots:
             words = [(text, BOTS)]
-        elif message.get("subtype") not in _TYPED or _UPLOAD.match(text):
+        elif (message.get("subtype") or None) not in _TYPED or _UPLOAD.match(text):
             words = [(text, SYSTEM)]
         names = users.get(user) or _names(message.get("user_profile") or {})
         shown = [(unescaped(_LINK.sub(partial(_typed, users), s)), why) for s, why in words]
@@ -44,9 +47,15 @@ def messages(source: JsonFile, place: str) -> Iterator[Message]:
 
 
 @lru_cache(maxsize=1)  # a large export has thousands of days
-def _users(file: File | None) -> Users:
-    listed = JsonFile(file).items("item") if file else ()
-    return {user["id"]: _names(user | user.get("profile", {})) for user in listed}
+def _users(*files: File | None) -> tuple[Users, set[str]]:
+    """Everybody's names, and the bots' ids. A large firm has one list for all its workspaces."""
+    users, bots = {}, {"USLACKBOT"}
+    for file in filter(None, files):
+        for user in JsonFile(file).items("item"):
+            users[user["id"]] = _names(user | (user.get("profile") or {}))
+            if user.get("is_bot"):
+                bots.add(user["id"])
+    return users, bots
 
 
 def _names(profile: dict[str, Any]) -> tuple[str, ...]:

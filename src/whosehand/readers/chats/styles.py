@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, pairwise, tee
 from typing import NamedTuple
 
+from whosehand.readers.chats.logs import is_story
 from whosehand.readers.chats.stamps import ANDROID, CLOCK, IOS, LOG, OLD_IOS, are_days, take_turns
 
 _SENDER = re.compile(r"(<[^\s<>]{1,30}(?=>)|[^:\n]{1,80}(?=:))[:>](?:\s|$)")
@@ -20,6 +21,7 @@ _NOTICE = re.compile(
 )
 _FROM_AND_TO = re.compile(r"^\s*From +(.+?) +[Tt]o +.+")  # as Zoom has it
 _TITLE_LINES = 3
+_STORY_LINES = 400
 _SAMPLE_LINES, _SAMPLE_SENT = 20_000, 200
 
 
@@ -48,6 +50,7 @@ class _Entry(NamedTuple):
 
 def chat_style(lines: Iterable[str]) -> Style | None:
     """The style of the chat that these lines begin, if they do. Few are read unless one does."""
+    lines, again = tee(lines)
     filled = map(plainly_spaced, filter(str.strip, lines))
     top = list(islice(filled, _TITLE_LINES + 1))
     stamps = (IOS, ANDROID, OLD_IOS)
@@ -66,7 +69,12 @@ def chat_style(lines: Iterable[str]) -> Style | None:
         is_chat = take_turns(names) and len(names) >= 0.7 * len(entries)
     else:
         is_chat = bool(names) and not are_days(names) and not _is_diary(entries, names)
-    return Style(stamp, _prefixes(entries)) if is_chat and not is_quoted else None
+    if not is_chat or is_quoted:
+        return None
+    is_export = stamp is not LOG and stamp.match(top[0])
+    if not is_export and is_story(islice(again, _STORY_LINES), names):
+        return None
+    return Style(stamp, _prefixes(entries))
 
 
 def plainly_spaced(line: str) -> str:

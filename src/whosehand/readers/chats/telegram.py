@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from whosehand.readers.chats.json_stream import JsonFile
-from whosehand.readers.chats.messages import BOTS, FORWARDED, SYSTEM, Message, Stretch
+from whosehand.readers.chats.messages import BOTS, CODE, FORWARDED, SYSTEM, Message, Stretch
 
 ACCOUNT = ("chats", "left_chats")
 
 _KEYS = {"from", "from_id", "actor", "action", "date_unixtime"}
-_NOT_TYPED = {"blockquote": "quotations", "bot_command": "placeholders"}
+_NOT_TYPED = {"blockquote": "quotations", "bot_command": "placeholders", "pre": CODE}
 _SERVICE = "user777000"  # Telegram itself
 
 
@@ -56,5 +56,7 @@ def _stretches(message: dict[str, Any], by_bot: bool) -> Iterator[Stretch]:
     for entity in [text] if isinstance(text, str) else text:
         if isinstance(entity, str):
             yield entity, reason
+        elif entity["type"] == "code" and "\n" in entity["text"].strip():
+            yield entity["text"], reason or CODE
         else:
             yield entity["text"], reason or _NOT_TYPED.get(entity["type"])

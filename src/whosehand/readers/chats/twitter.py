@@ -6,6 +6,7 @@ from typing import Any
 
 from whosehand.readers.chats.json_stream import JsonFile
 from whosehand.readers.chats.messages import (
+    EDITED,
     FORWARDED,
     Message,
     Stretch,
@@ -18,6 +19,7 @@ from whosehand.readers.sources.files import File
 _SHORT_LINK = re.compile(r"https?://t\.co/\w+")
 _REPOST = re.compile(r"(?:^|(?<=\s))RT @\w+:(?s:.*)")
 _CUT_SHORT = re.compile(r"…(?: https?://t\.co/\w+)*\s*\Z")
+_GONE = ("0",)  # no account has this id
 
 
 def is_message(record: dict[str, Any], place: str) -> bool:
@@ -31,9 +33,8 @@ def messages(source: JsonFile, place: str) -> Iterator[Message]:
     if "dmConversation" in next(source.items(place)):
         for message in source.items(f"{place}.dmConversation.messages.item.messageCreate"):
             sender = owner if message["senderId"] == owner[0] else (message["senderId"],)
-            yield Message(
-                sender, message["createdAt"], _words(message["text"], message.get("urls"))
-            )
+            words = _words(message["text"], message.get("urls"))
+            yield Message(() if sender == _GONE else sender, message["createdAt"], words)
         return
     notes = source.file.beside.get("note-tweet.js")
     long = set(map(_opening, JsonFile(notes).items("item.noteTweet.core.text") if notes else ()))
@@ -44,10 +45,19 @@ def messages(source: JsonFile, place: str) -> Iterator[Message]:
         post = record.get("tweet", record)
         text, user = post.get("full_text") or post["text"], post.get("user") or {}
         sender = (user["id_str"], user["screen_name"]) if "screen_name" in user else owner
+        if _was_replaced(post):
+            yield Message(sender, post.get("created_at", ""), [(text, EDITED)])
         # A long post is cut short here, and stands whole among the notes.
-        if not (_CUT_SHORT.search(text) and _opening(text) in long):
+        elif not (_CUT_SHORT.search(text) and _opening(text) in long):
             links = post.get("entities", {}).get("urls")
             yield Message(sender, post.get("created_at", ""), _words(text, links))
+
+
+def _was_replaced(post: dict[str, Any]) -> bool:
+    """Each version of an edited post is a post, which lists the ids of all in their order."""
+    edits = post.get("edit_info") or {}
+    control = edits.get("initial") or (edits.get("edit") or {}).get("editControlInitial") or {}
+    return post.get("id_str", post.get("id")) in (control.get("editTweetIds") or [])[:-1]
 
 
 def _account(file: File | None) -> tuple[str, ...]:

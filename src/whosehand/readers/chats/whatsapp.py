@@ -13,6 +13,7 @@ from whosehand.readers.chats.messages import (
     Stretch,
     document_of,
     stretches,
+    without_code,
 )
 from whosehand.readers.chats.stamps import IOS, MARK, OLD_IOS
 from whosehand.readers.chats.styles import Style, plainly_spaced
@@ -63,7 +64,7 @@ def read_chat(lines: Iterable[str], style: Style, path: str) -> Iterator[Documen
     sent = unsent = 0
     for number, (stamp, raw) in enumerate(_entries(lines, style, path), 1):
         yield (document := _message(stamp, raw, style, f"{path}#{number}"))
-        if document.author:
+        if document.author or document.text:
             sent += len(raw)
         else:
             unsent += len(raw)
@@ -124,5 +125,6 @@ def _stretches(body: str, is_marked: bool) -> Iterator[Stretch]:
         # Messages that were copied from a chat keep their stamps, in brackets.
         starts = (line.start() for line in re.finditer(r"(?m)^\[", text)) if "[" in text else ()
         pasted = next((at for at in starts if IOS.match(text, at)), len(text))
-        yield from stretches(text[:pasted], _PLACEHOLDER, "placeholders")
+        for typed, why in stretches(text[:pasted], _PLACEHOLDER, "placeholders"):
+            yield from [(typed, why)] if why else without_code(typed)
         yield text[pasted:], FORWARDED

@@ -13,6 +13,7 @@ Piece = str | Omission | Division
 Pieces = Iterable[Any]
 """Strings, omissions, divisions, and nodes that are still to be expanded."""
 
+RUN_OCR = "Run OCR on it, and check the result."
 PARAGRAPH = "\n\n"
 OMITTED = "\ufdd0"  # a noncharacter, which holds an omission's place while words are mended
 

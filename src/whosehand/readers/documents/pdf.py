@@ -13,6 +13,7 @@ import pypdfium2
 from whosehand.errors import WhosehandError, first_few
 from whosehand.readers import limits
 from whosehand.readers.documents.hyphens import BREAK, mend_hyphens
+from whosehand.readers.documents.markup import RUN_OCR
 from whosehand.readers.documents.right_to_left import RIGHT_TO_LEFT, ordered_lines
 
 log = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ _PAGE_NUMBER = re.compile(r"\W*(page )?0( ?(of|/) ?0)?\W*", re.IGNORECASE)
 # What a browser adds when it prints: the date, time and title; the address and the page.
 _BROWSER_MARGIN = re.compile(r"0[/.-]0[/.-]0, 0:0\b.*|\w+://\S+ 0/0")
 _MARGIN_LINES = 2
+_FOOTER_CHARACTERS = 100
 _COMBINING = "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c"
 _ACCENTS = dict(zip("`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛", _COMBINING + "\u0327\u0328", strict=True))
 _LETTER = r"[^\W\dˆˇ_]"
@@ -32,41 +34,51 @@ _LOOSE_ACCENT = re.compile(
 
 
 def pdf_text(data: bytes, path: str) -> str:
-    pages, pictures = _pages(data, path)
+    pages, covered = _pages(data, path)
+    pages = _without_margins(pages)
+    # A scanner may print a line of its own on each page.
+    pictures = [
+        str(number)
+        for number, (page, share) in enumerate(zip(pages, covered, strict=True), 1)
+        if (share and not page) or (share > 0.5 and len("".join(page)) < _FOOTER_CHARACTERS)
+    ]
     if not any(pages) or len(pictures) > len(pages) / 2:
-        raise WhosehandError(
-            f"{path} has little or no text: it may be a scan. Run OCR on it, and check the result."
-        )
+        raise WhosehandError(f"{path} has little or no text: it may be a scan. {RUN_OCR}")
     if pictures:
         log.warning(
             "%s has only pictures on page %s. Run OCR if they show text.", path, first_few(pictures)
         )
-    text = "\n".join(line for page in _without_margins(pages) for line in page)
+    text = "\n".join(line for page in pages for line in page)
     text, unmapped = _UNMAPPED.subn("", _mend_words(text))
     if unmapped > len(text) / 100:
         raise WhosehandError(f"{path} has fonts that do not name their letters. Run OCR on it.")
     return text
 
 
-def _pages(data: bytes, path: str) -> tuple[list[list[str]], list[str]]:
-    """Each page's lines, and the numbers of the pages that have content but no text."""
-    pages, pictures, size = [], [], 0
+def _pages(data: bytes, path: str) -> tuple[list[list[str]], list[float]]:
+    """Each page's lines and, if it has few, the share of it that pictures cover."""
+    pages, covered, size = [], [], 0
     try:
         with _TURN, closing(pypdfium2.PdfDocument(data)) as document:
             limits.check(path, "pages", len(document), limits.PDF_PAGES)
-            for number, page in enumerate(document, 1):
+            for page in document:
                 with closing(page):
                     text = _page_text(page.get_textpage(), path)
                     size += len(text)
                     limits.check(path, "characters", size, limits.TEXT_BYTES)
                     pages.append([line.strip() for line in text.splitlines() if line.strip()])
-                    if not pages[-1] and any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
-                        pictures.append(str(number))
+                    covered.append(_covered(page) if len(pages[-1]) <= 2 * _MARGIN_LINES else 0)
     except pypdfium2.PdfiumError:
         raise WhosehandError(
             f"{path} is damaged, protected by a password, or no PDF. Save it again."
         ) from None
-    return pages, pictures
+    return pages, covered
+
+
+def _covered(page: Any) -> float:
+    boxes = (each.get_bounds() for each in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return float(area / max(page.get_width() * page.get_height(), 1))
 
 
 def _page_text(page: Any, path: str) -> str:

@@ -9,6 +9,8 @@ COLONS = (":", "：")
 
 _NAMED = r"< ?[^<>@]+@[^<>]+>"
 _BRACKETED = re.compile(rf"{_NAMED}|[(\[](?:mailto:)?[^\s()\[\]@]+@[^\s()\[\]]+[)\]]")
+_BROKEN_BRACKET = re.compile(r"(?<=[(\[<]) | (?=[)\]>])")
+_PARTICLE = re.compile(r"\b(?:van|von|de[rnl]?|d[aiu]|dos|l[ae]|ter|bin|al)\b")  # of a name
 _SENDER_AND_COLON = re.compile(rf"(?:{_BRACKETED.pattern})[^.<>]{{0,30}}[:：]$")
 _TIME_AND_SENDER = re.compile(r"\d:\d\d(?:[ ,]+[A-Z]\w*){0,4}[ ,]+\S+@\S+(?: [^\s.]+){1,2} ?[:：]$")
 # Android's mail programs run a banner, the header and the quoted mail together.
@@ -85,12 +87,12 @@ def opening(lines: list[str], at: int) -> int | None:
 
 def _is_wrapped(line: str) -> bool:
     """Whether a line is as long as one that was broken, or is an address that went on its own."""
-    return len(line) < 120 and (len(line) > 30 or bool(re.search(r"@\S+>", line)))
+    return len(line) < 120 and (len(line) > 30 or bool(re.search(r"@\S+[>)\]]|^\S+@\S+$", line)))
 
 
 def _attributes(lines: list[str]) -> bool:
     """Whether these lines give a sender's address and a date, and are no sentence."""
-    whole = " ".join(lines)[: 2 * LONGEST_LINE]
+    whole = _BROKEN_BRACKET.sub("", " ".join(lines)[: 2 * LONGEST_LINE])
     if not (date := DATE.search(whole)):
         return False
     sender = _BRACKETED.search(whole)
@@ -104,8 +106,20 @@ def _attributes(lines: list[str]) -> bool:
         return bool(_TIME_AND_SENDER.search(whole))
     words = _lower_words(whole[: sender.start()])
     if sender[0][0] != "<":  # people, too, put an address in round brackets
-        return words <= 1 and bool(TIME.search(whole))
+        time = TIME.search(whole)
+        return bool(time and (words <= 1 or _is_bare(whole, date, time, sender)))
     return words <= 3 or bool(TIME.search(whole))
+
+
+def _is_bare(line: str, date: re.Match[str], time: re.Match[str], sender: re.Match[str]) -> bool:
+    """Whether it has only a date, a time, a name, and "wrote" either before the name or after."""
+    name = _PARTICLE.sub("", line[max(date.end(), time.end()) : sender.start()])
+    is_last = not any(map(str.isalpha, _BRACKETED.sub("", sender[0])))
+    return (
+        _lower_words(line[: min(date.start(), time.start())]) <= 1
+        and _lower_words(line[date.end() : time.start()]) <= 3
+        and _lower_words(name) <= is_last
+    )
 
 
 def _lower_words(text: str) -> int:

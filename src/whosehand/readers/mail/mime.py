@@ -16,6 +16,7 @@ from whosehand.readers.documents.markup import PARAGRAPH
 from whosehand.readers.documents.package import damaged
 from whosehand.readers.mail.header_blocks import Thread, bare_subject, has_prefix
 from whosehand.readers.mail.replies import html_body, own_words, plain_body
+from whosehand.readers.mail.senders import is_path
 from whosehand.readers.records import ENCRYPTED, Document, Omission
 from whosehand.readers.sources.files import digest
 
@@ -52,7 +53,7 @@ def mail_document(
         text,
         path,
         original,
-        aliases[0] if aliases else None,
+        next((each for each in aliases if not is_path(each)), next(iter(aliases), None)),
         {key: value for key, value in details.items() if value},
         aliases,
         (*left_out, *enclosed),

@@ -3,6 +3,7 @@
 import email
 import io
 import struct
+from dataclasses import replace
 
 import olefile
 
@@ -11,6 +12,7 @@ from whosehand.readers.documents.markup import declared_charset
 from whosehand.readers.documents.package import damaged
 from whosehand.readers.mail.mime import decode_part, mail_document, mime_parts
 from whosehand.readers.mail.replies import html_body, plain_body
+from whosehand.readers.mail.senders import is_path
 from whosehand.readers.records import ENCRYPTED, Document, Omission
 from whosehand.readers.sources.files import digest
 
@@ -20,21 +22,34 @@ _FIRST_ATTACHMENT = "__attach_version1.0_#00000000/__substg1.0_37010102"
 # The person in whose name it was sent comes before the one who pressed Send.
 _NAMES = (0x0042, 0x0C1A)
 _ADDRESSES = (0x5D02, 0x0065, 0x5D01, 0x0C1F)
-_CODE_PAGES = (0x3FFD0003, 0x3FDE0003)
-_CHARSETS = {932: "shift_jis", 936: "gbk", 949: "euc-kr", 950: "big5", 65001: "utf-8"}
+_MESSAGE_PAGE, _INTERNET_PAGE = 0x3FFD0003, 0x3FDE0003  # the code pages of strings, and of HTML
+_CHARSETS = {
+    **{866: "ibm866", 932: "shift_jis", 936: "gbk", 949: "euc-kr", 950: "big5"},
+    **{10000: "macintosh", 20866: "koi8-r", 21866: "koi8-u", 38598: "iso-8859-8"},
+    **{20932: "euc-jp", 51932: "euc-jp", 51949: "euc-kr", 54936: "gb18030", 65001: "utf-8"},
+    **dict.fromkeys((50220, 50221, 50222), "iso-2022-jp"),
+    **{28590 + part: f"iso-8859-{part}" for part in (*range(1, 10), 13, 15)},
+    **{page: f"windows-{page}" for page in (874, *range(1250, 1259))},
+}
+_REPORTS = ("report.", "ipm.recall.report", "ipm.outlook.recall")  # classes that nobody types
 
 
 def read_outlook(data: bytes, path: str) -> Document:
     with damaged(path, "Outlook message"), olefile.OleFileIO(io.BytesIO(data)) as storage:
         message = _Properties(storage, path)
-        name = next(filter(None, map(message.string, _NAMES)), "")
-        # Within Exchange, an address may be a directory's path, which is no alias for people.
-        address = next((each for each in map(message.string, _ADDRESSES) if "@" in each), "")
+        names = list(filter(None, map(message.string, _NAMES)))
+        name = next(iter(names), "")
+        own = _ADDRESSES[:2] if len(set(names)) > 1 else _ADDRESSES
+        addresses = [each.lower() for each in map(message.string, own)]
+        in_directory = next(filter(is_path, addresses), "")
+        address = next((each for each in addresses if "@" in each), in_directory)
         headers = {"from": f"{name} <{address}>", "subject": message.string(_SUBJECT)}
         headers["to"] = message.string(_TO)
         received = email.message_from_string(message.string(_HEADERS))
         headers |= {key.lower(): value for key, value in received.raw_items()}
-        return mail_document(headers, _body(message, path), path, digest(data))
+        document = mail_document(headers, _body(message, path), path, digest(data))
+    aliases = dict.fromkeys(filter(None, (*document.aliases, in_directory)))
+    return replace(document, aliases=tuple(aliases))
 
 
 class _Properties:
@@ -44,8 +59,8 @@ class _Properties:
             raise ValueError("another kind of compound file")
         table = self.stream("__properties_version1.0")[32:]
         numbers = dict(struct.iter_unpack("<I4xI4x", table[: len(table) // 16 * 16]))
-        page = next((numbers[tag] for tag in _CODE_PAGES if tag in numbers), None)
-        self.charset = _CHARSETS.get(page, f"windows-{page}") if page else None
+        self.html_charset = _CHARSETS.get(numbers.get(_INTERNET_PAGE, 0))
+        self.charset = _CHARSETS.get(numbers.get(_MESSAGE_PAGE, 0), self.html_charset)
 
     def stream(self, name: str) -> bytes:
         if not self.storage.exists(name):
@@ -63,6 +78,8 @@ class _Properties:
 
 def _body(message: _Properties, path: str) -> list[str | Omission]:
     kind = message.string(_CLASS).lower()
+    if kind.startswith(_REPORTS):
+        return [Omission("delivery reports", message.string(_BODY))]
     # [MS-OXOSMIME] keeps a signed or encrypted message in its one attachment.
     if kind.endswith(".multipartsigned") and (mime := message.stream(_FIRST_ATTACHMENT)):
         return mime_parts(mime, path)
@@ -72,7 +89,8 @@ def _body(message: _Properties, path: str) -> list[str | Omission]:
     if text.strip():
         return [plain_body(text)]
     if page := message.binary(_HTML) or message.string(_HTML).encode():
-        return [html_body(decode_part(page, declared_charset(page) or message.charset), path)]
+        charset = message.html_charset or declared_charset(page) or message.charset
+        return [html_body(decode_part(page, charset), path)]
     if packed := message.binary(_RTF):
         from compressed_rtf import decompress
 

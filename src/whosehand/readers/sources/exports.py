@@ -32,6 +32,7 @@ _META_TEXTS = (
     r"|comments|posts_\d+|post_comments\w*|reels_comments)\.(?:json|html)"
 )
 _REDDIT_TEXTS = r"(?:posts|comments|messages|messages_archive|chat_history)\.csv"
+_TEAM = r"(?:teams/[^/]+/)?"  # one of the workspaces in a large firm's Slack
 _LAYOUTS = [
     _Layout(
         r"data/(?:manifest|account|tweets?)\.js|(?<!data/)(?:account|tweets?)\.js",
@@ -40,11 +41,12 @@ _LAYOUTS = [
         r"(?:data/)?(?:[\w-]+\.js|\w+_media/.*)|data/.*|assets/.*|Your archive\.html",
     ),
     _Layout(
-        r"(?:channels|users|integration_logs)\.json",
-        r"[^/]+/\d{4}-\d\d-\d\d\.json",
-        r"users\.json",
-        r"(?:org_users|users|channels|groups|dms|mpims|integration_logs|canvases|lists|content_flags"
-        r"|file_conversations|huddle_transcripts|[^/]+/canvas_in_the_conversation)\.json|__uploads/.*",
+        r"(?:channels|(?:org_)?users|integration_logs)\.json",
+        rf"{_TEAM}[^/]+/\d{{4}}-\d\d-\d\d\.json",
+        rf"{_TEAM}(?:org_)?users\.json",
+        rf"{_TEAM}(?:(?:(?:org_)?users|channels|groups|dms|mpims|integration_logs|canvases|lists"
+        r"|content_flags|file_conversations|huddle_transcripts|[^/]+/canvas_in_the_conversation)"
+        r"\.json|__uploads/.*)",
     ),
     _Layout(
         r"(?:checkfile|subscribed_subreddits|(?:post|comment)_(?:headers|votes))\.csv",
@@ -61,6 +63,17 @@ _LAYOUTS = [
     ),
     _Layout(
         r"message_\d+\.json", r"message_\d+\.json", "", r"(?:photos|videos|audio|gifs|files)/.*"
+    ),
+    # Messenger's encrypted chats, which share one folder of media.
+    _Layout(
+        r"[^/]+_\d+\.json", r"[^/]+_\d+\.json", "", rf"media/(?:[\da-f-]{{8,}}[^/]*|[^/]+{MEDIA})"
+    ),
+    # Discord's data package, whose top folders are named in the account's language.
+    _Layout(
+        r"[^/]+/c?\d+/channel\.json",
+        r"[^/]+/c?\d+/messages\.(?:json|csv)",
+        r"[^/]+/user\.json",
+        rf"README\.txt|.+/(?!result\.|message_\d|\d{{4}}-)[^/]+(?:\.json|{MEDIA})",
     ),
     _Layout(r"sms-?[\d-]*\.xml", r"sms-?[\d-]*\.xml", "", r"calls-?[\d-]*\.xml|\w+\.xsl"),
 ]
@@ -99,6 +112,7 @@ def _sorted_out(files: list[File], layout: _Layout, tops: set[Folder]) -> Iterat
             continue
         top, path = places[file]
         if re.fullmatch(layout.texts, path):
-            yield replace(file, parts=(*top, file.name), beside=file.beside or needed[top])
+            folder = top or file.parts[:-1][:1]  # if only a part of the export was named
+            yield replace(file, parts=(*folder, file.name), beside=file.beside or needed[top])
         elif not re.fullmatch(layout.rest, path):
             yield file

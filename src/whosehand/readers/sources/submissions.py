@@ -18,7 +18,12 @@ _BLACKBOARD = re.compile(
 )
 _ATTEMPT = re.compile("(?i)attempt|versuch|intento|tentativ[aeo]|poging|försök|fors[øo][kg]|尝试")
 _FIELDS = re.compile(r"\s*(?:[^:\n]{1,40}:.*\n){3}")
-_CANVAS = re.compile(r"(?P<name>[^_]+)_(?:(?i:late)_)?(?P<id>\d+)_(?:\d+_.|(?:text|link)\.html$)")
+# Under anonymous marking there is no name, and "LATE" comes first.
+_CANVAS = re.compile(
+    r"(?:(?:LATE_)?anon_(?P<anonymous>[A-Za-z\d]{5})|(?P<name>[^_]+)_(?:(?i:late)_)?(?P<id>\d+))"
+    r"_(?:(?:question_)?\d+_.|(?P<page>text|link)\.html$)"
+)
+_HEADING = re.compile(r"(?s)<body>\s*<h1>.*?</h1>")  # of the assignment and the student
 _STUDENT = re.compile(r"\s*[^:\n]+: *(?P<name>.*) \((?P<user>[^()\n]+)\) *\n")
 _FIELD = re.compile(r"\n\n(?P<label>[^:\n]+): *\n(?P<text>(?s:.*?))\n\n[^:\n<]{1,30}: *\n")
 _TAG = re.compile(r"<(?:p|div|br|span)\b")
@@ -31,12 +36,17 @@ class _Submission(NamedTuple):
 
 
 def is_receipt(file: File, head: str) -> bool:
+    """Whether the program wrote the file itself, around whatever the student typed."""
+    if (found := _CANVAS.match(file.name)) and found["page"]:
+        return bool(_HEADING.search(head))
     found = _BLACKBOARD.match(file.name)
     return bool(found and found["receipt"] and _FIELDS.match(head))
 
 
-def typed_answer(receipt: str) -> str | None:
-    """What the student typed into Blackboard itself, as HTML. Else it has a stock sentence."""
+def typed_answer(name: str, receipt: str) -> str | None:
+    """What the student typed into the program itself, as HTML. Else it has a stock sentence."""
+    if (found := _CANVAS.match(name)) and found["page"]:
+        return _HEADING.sub("<body>", receipt, count=1) if found["page"] == "text" else None
     end = "\n\nComments:" if "\nSubmission Field:" in receipt else None
     if not (field := _FIELD.search(receipt)):
         return None
@@ -66,11 +76,15 @@ def students(files: list[File]) -> dict[str, tuple[str, ...]]:
                 found["front"] in receipts or _ATTEMPT.fullmatch(found["word"])
             ):
                 names[file.path] = receipts.get(found["front"], (found["name"],))
-    ids = defaultdict(set)
+    ids, classes = defaultdict(set), defaultdict(set)
     for each in submissions.values():
         ids[each.assignment, each.name].add(each.id)
+        classes[each.assignment].add(each.name)
     for path, (assignment, name, id) in submissions.items():
-        names[path] = (f"{name} ({id})", name) if len(ids[assignment, name]) > 1 else (name,)
+        if len(ids[assignment, name]) == 1:
+            names[path] = (name,)
+        else:  # What a whole class is called, such as "Participant", is nobody's name.
+            names[path] = (f"{name} ({id})", name)[: 1 + (len(classes[assignment]) > 1)]
     return names
 
 
@@ -78,11 +92,19 @@ def _canvas(files: list[File]) -> Iterator[tuple[str, _Submission]]:
     """Its names are so plain that they count only where they fill a zip or its usual folder."""
     folders = defaultdict(list)
     for file in files:
-        folders[file.parts[:-1]].append(file)
+        # A student's own zip counts as a folder.
+        matches = ((depth, _CANVAS.match(part)) for depth, part in enumerate(file.parts))
+        depth, found = next((each for each in matches if each[1]), (-1, None))
+        if found and found["anonymous"]:
+            yield file.path, _Submission((), f"anon ({found['anonymous']})", None)
+        else:
+            folders[file.parts[:depth]].append((file, found))
     for folder, inside in folders.items():
-        matches = [found for file in inside if (found := _CANVAS.match(file.name))]
-        is_packed = ".zip/" in inside[0].path.lower() or "submissions" in "".join(folder[-1:])
-        several = min(len({found[key] for found in matches}) for key in ("name", "id")) > 1
-        if is_packed and several and len(matches) == len(inside):
-            for file, found in zip(inside, matches, strict=True):
-                yield file.path, _Submission(folder, found["name"], found["id"])
+        named = [(file, found) for file, found in inside if found]
+        is_packed = "submissions" in "".join(folder[-1:]) or any(
+            ".zip/" in file.path.lower() for file, _ in named
+        )
+        several = min(len({found[key] for _, found in named}) for key in ("name", "id")) > 1
+        if is_packed and several and len(named) == len(inside):
+            for file, found in named:  # a student's id is the same in every assignment
+                yield file.path, _Submission((), found["name"], found["id"])

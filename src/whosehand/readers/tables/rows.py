@@ -10,6 +10,7 @@ from itertools import chain, dropwhile, islice
 
 from whosehand.errors import Advice, WhosehandError
 from whosehand.readers import limits
+from whosehand.readers.accounts import UNNAMED, is_placeholder
 from whosehand.readers.records import Document
 from whosehand.readers.sources.files import File
 from whosehand.readers.sources.lines import file_encoding, json_lines, json_object, lines
@@ -198,6 +199,8 @@ def _documents(rows: Iterable[tuple[int, Row]], path: str) -> Iterator[Document]
             log.warning("%s, row %d, may have been cut short by a spreadsheet.", path, line)
         row = tidy(row)
         author = row.pop("author", None) or None
+        if author and is_placeholder(author):
+            author, row = None, {**row, **UNNAMED}
         aliases = (author,) if author else ()
         yield Document(text.replace("\xa0", " "), f"{path}#{count}", "", author, row, aliases)
 
