@@ -3,17 +3,14 @@
 import csv
 import json
 from dataclasses import replace
-from math import log
 
 import lxml.html
 import pytest
 from support import prose
-from whosehand.casework.contest import ContestResult, Entrant, Round
 
 import whosehand
 from whosehand import Document, Evidence
-from whosehand.casework.naming import attributed
-from whosehand.corpus.forms import NOTHING
+from whosehand.casework.naming import Order, named
 from whosehand.reports.case.summary import print_case
 from whosehand.web import answers
 
@@ -25,19 +22,26 @@ def case():
         return workspace.attribute(Document(prose(0, 1, 200)), known)
 
 
-def with_ratios(case, ratios, closed=False, reasons=()):
+def with_ratios(case, ratios, closed=False, reasons=(), tested=False):
     def evidence(name, ratio):
         verdict = "same" if ratio >= 1 else "different" if ratio <= -1 else "inconclusive"
         verdict = "inconclusive" if reasons else verdict
         return Evidence(name, 0.5, ratio, (ratio - 0.1, ratio + 0.1), verdict, reasons)
 
-    named = {f"w{n}": ratio for n, ratio in enumerate(ratios)}
-    only = Round(
-        {name: Entrant(log(10) * ratio, None) for name, ratio in named.items()}, True, None
+    behind = {f"w{n}": ratios[0] - ratio for n, ratio in enumerate(ratios)}
+    candidates = [evidence(*each) for each in zip(behind, ratios, strict=True)]
+    facts = {"closed": closed, "crowd": None, "is_tested": tested, "is_mixed": False}
+    naming = named("Q", candidates, Order(behind, None), **facts)
+    finding = replace(
+        case.findings[0],
+        best=None if naming.obstacle else "w0",
+        candidates=naming.candidates,
+        closed=closed,
+        warnings=(),
+        log10_lr_over_next=behind["w1"],
+        obstacle=naming.obstacle,
+        log10_lr_needed=naming.needed or None,
     )
-    candidates = [evidence(*each) for each in named.items()]
-    finding = replace(case.findings[0], candidates=candidates, closed=closed, warnings=())
-    finding = attributed(finding, ContestResult(dict.fromkeys(named, NOTHING), {NOTHING: only}))
     return replace(case, outcome=replace(case.outcome, findings=[finding]))
 
 
@@ -51,6 +55,7 @@ def with_ratios(case, ratios, closed=False, reasons=()):
         ([2.15, 2], {"closed": True}, "not far enough ahead", "Among the candidates"),
         ([0.7, -2], {}, "an outsider is not ruled out", "weak support"),
         ([0.7, -2], {"closed": True}, "the lead could not be tested", "Among the candidates"),
+        ([0.7, -2], {"closed": True, "tested": True}, "points to w0", "not rule out an outsider"),
         ([0.5, -0.5], {"reasons": ["Unlike."]}, "these texts allow no verdict", "not to be relied"),
         ([-1.5, -2], {}, "points to none of the candidates", "evidence against"),
     ],
@@ -72,10 +77,16 @@ def test_one_finding_has_one_voice(case, capsys, ratios, options, conclusion, wh
         text = " ".join(text.split())
         assert said in text and why in text
         assert "too weak" not in text and "takes in both sides" not in text
-    named = ["w0"] * (said == "The style points to w0")
-    assert [data["best"]] == (named or [None])
+    chosen = ["w0"] * said.endswith("points to w0")
+    assert [data["best"]] == (chosen or [None])
     for table in (rows, browser.rows, list(case)):
         assert {row["conclusion"] for row in table} == {said}
+    supported = chosen * (ratios[0] >= 1)
     for table in (rows, browser.rows, list(case), data["candidates"]):
-        assert [row["author"] for row in table if row["verdict"] == "same"] == named
+        assert [row["author"] for row in table if row["verdict"] == "same"] == supported
         assert ("support" in table[0]["label"]) == ("reasons" not in options)
+
+
+def test_a_closed_case_does_not_doubt_a_name_that_stands_without_the_assumption(case):
+    page = whosehand.render(with_ratios(case, [2.15, -1], closed=True, tested=True))
+    assert "points to w0" in page and "not rule out an outsider" not in page

@@ -16,6 +16,9 @@ from whosehand.workspace.cases import filing
 VERIFY = "verify", "letter.txt", "known"
 STATEMENT = '''
 name = "The examiner"
+case_reference = "CV 27/114"
+instructions = "The landlord asked who wrote it."
+qualifications = "Ten years of casework."
 same_author = "The tenant wrote it."
 different_author = "A neighbour <script>wrote</script> it."
 assumed = ["The known texts are the tenant's.", "Nobody helped {{7*7}}\\u202e."]
@@ -53,6 +56,9 @@ def test_every_report_has_the_examiners_words_once_and_as_text(cli, command):
     text = said(cli, *command, "--examiner", "mine.toml")
     for words in (
         "Examiner: The examiner",
+        "Case reference: CV 27/114",
+        "The instructions received The landlord asked who wrote it.",
+        "The examiner's qualifications Ten years of casework.",
         "The tenant wrote it. A neighbour <script>wrote</script> it.",
         r"Nobody helped {{7*7}}\u202e.",
         "My duty is to the court. The opinions are my own. Signature",

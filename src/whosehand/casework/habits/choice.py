@@ -153,7 +153,8 @@ def habits_of(
         theirs = sum(each.times(form) for each in others) / (sum(o.words for o in others) or 1)
         if (rate := usual(form)) is None or any(_overlap(form, each, sides) for each in chosen):
             continue
-        if weight < 0 or all(_is_unusual(form, side, max(rate, theirs)) for side in sides):
+        # What both sides do more than is usual is no difference, even if one does it far more.
+        if all(_is_unusual(form, side, max(rate, theirs)) for side in sides) == (weight > 0):
             taken[group] += 1
             chosen[form] = Habit(
                 *(form.feature, form.kind, form.description, weight),

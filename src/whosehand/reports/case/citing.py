@@ -62,9 +62,8 @@ def _procedure(case: Case, done: Procedure) -> Iterator[str]:
         yield "The candidates were ranked by kernel ridge regression."
     if case.request.closed:
         yield "The author was assumed to be one of them."
-    if windows := {each.rolling.window for each in case.findings if each.rolling}:
-        sizes = listed(f"{size:,}" for size in sorted(windows))
-        yield f"Changes of hand were sought in windows of about {sizes} words."
+    if done.windows:
+        yield f"Changes of hand were sought in windows of about {done.windows} words."
     if done.is_rated:
         yield (
             f"The models were fitted beforehand on {done.trials}. Likelihood ratios are for the "

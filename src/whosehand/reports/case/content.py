@@ -140,6 +140,19 @@ class Report(NamedTuple):
     blocks: Sequence[Block]
 
 
+def words_of(text: Text) -> str:
+    """Without its styles."""
+    match text:
+        case str():
+            return text
+        case Span(_, inside) | Link(inside):
+            return words_of(inside)
+        case Bar() | Break():
+            return " "
+        case _:
+            return "".join(map(words_of, text))
+
+
 def section(name: str, *blocks: Block) -> Section:
     return Section(name, blocks)
 

@@ -120,7 +120,7 @@ def notes(case: Screen | Links) -> Iterator[str]:
     for (opening, note), names in by_note.items():
         yield f"{opening} ({first_few(list(dict.fromkeys(names)))}). {note}"
     if isinstance(case, Links) and any(pair.reason_codes for pair in shown_pairs(case)):
-        yield "* The texts are repetitive, or of an unfamiliar kind, so the ratio is held down."
+        yield "* The ratio is held down: the texts are repetitive, unfamiliar or of two genres."
 
 
 def _weighed(case: Screen) -> int:

@@ -28,8 +28,9 @@ from whosehand.reports.case.content import (
     Table,
     Terms,
     Text,
+    words_of,
 )
-from whosehand.reports.case.directions import stretches
+from whosehand.reports.case.directions import is_right_to_left, stretches
 from whosehand.reports.case.sections.outline import report_of
 from whosehand.reports.escaping import printable
 
@@ -57,7 +58,7 @@ style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
 </body>
 </html>
 """)
-_SPANS = {"own": "bdi", "label": "b", "strong": "b", "italic": "i", "quiet": "span"}
+_SPANS = {"label": "b", "strong": "b", "italic": "i", "quiet": "span"}
 _SPANS |= {"code": "code", "for": "mark", "against": "mark"}
 
 
@@ -101,6 +102,11 @@ def _tag(name: str, inside: Markup, classes: str = "", **attributes: str) -> Mar
     return Markup(f"<{name}{said}>{inside}</{name}>")
 
 
+def _way(text: Text) -> str:
+    """A browser would go by the first letter, which in a tweet is often of a Latin name."""
+    return "rtl" if is_right_to_left(words_of(text)) else "ltr"
+
+
 def _lines(elements: Iterable[Markup]) -> Markup:
     return Markup("\n").join(elements)
 
@@ -112,7 +118,7 @@ class _Writer:
     def report(self, report: Report) -> Markup:
         lines = [_tag("p", Markup("Authorship report"), "brand")]
         if report.title:
-            lines.append(_tag("p", self._text(report.title, True), "title", dir="auto"))
+            lines.append(_tag("p", self._text(report.title, True), "title", dir=_way(report.title)))
         lines += [_tag("p", self._text(line), "quiet") for line in report.byline]
         return _lines([_tag("header", _lines(lines)), self._blocks(report.blocks)])
 
@@ -127,9 +133,9 @@ class _Writer:
             case Heading(text, level):
                 return _tag(f"h{level}", self._text(text))
             case Paragraph(text, "quotation"):
-                return _tag("blockquote", self._text(text, True), dir="auto")
+                return _tag("blockquote", self._text(text, True), dir=_way(text))
             case Paragraph(text, "own"):
-                return _tag("p", self._text(text, True), "own", dir="auto")
+                return _tag("p", self._text(text, True), "own", dir=_way(text))
             case Paragraph(text, style):
                 return _tag("p", self._text(text), style)
             case Items(items, numbered, style):
@@ -176,9 +182,11 @@ class _Writer:
             case str():
                 pieces = ((escape(each), right) for each, right in stretches(printable(text)))
                 return Markup().join(_tag("bdi", each) if right else each for each, right in pieces)
+            case Span("own", inside):
+                return _tag("bdi", self._text(inside, True), dir=_way(inside))
             case Span(style, inside):
                 classes = style if style in ("label", "quiet", "for", "against") else ""
-                return _tag(_SPANS[style], self._text(inside, isolated or style == "own"), classes)
+                return _tag(_SPANS[style], self._text(inside, isolated), classes)
             case Link(inside, part):
                 said = self._text(inside, isolated)
                 return _tag("a", said, href=self._link(part)) if self._link else said

@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from matplotlib import rcParams
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
@@ -65,7 +66,7 @@ def save(drawings: Sequence[Drawing], path: Place) -> None:
 def png(drawing: Drawing) -> io.BytesIO:
     with sheet(*_size([drawing])) as figure:
         _paint(figure, [drawing])
-        figure.savefig(file := io.BytesIO(), format="png", dpi=_DOTS_AN_INCH)
+        figure.savefig(file := io.BytesIO(), format="png")
     return file
 
 
@@ -84,7 +85,7 @@ def _size(drawings: Sequence[Drawing]) -> tuple[float, float]:
 
 def _paint(figure: Figure, drawings: Sequence[Drawing]) -> None:
     figure.set_layout_engine("none")
-    figure.set_dpi(_DOTS_AN_INCH)
+    rcParams["savefig.dpi"] = _DOTS_AN_INCH  # until the sheet is closed
     whole = below = sum(each.height for each in drawings)
     for _, height, shapes in drawings:
         below -= height

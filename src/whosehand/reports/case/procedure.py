@@ -43,6 +43,9 @@ class Procedure:
             or finding.log10_lr_over_next is not None
             for finding in case.findings
         )
+        self.names_nearer = any(each.nearer for each in outcome.claims)
+        sizes = sorted(each.rolling.window for each in case.findings if each.rolling)
+        self.windows = listed(f"{size:,}" for size in sizes)
         self.aside = listed(each for row in self._rated for each in row.set_aside)
 
     @property

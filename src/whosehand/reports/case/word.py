@@ -37,6 +37,7 @@ from whosehand.reports.case.content import (
     Terms,
     Text,
     own,
+    words_of,
 )
 from whosehand.reports.case.directions import is_right_to_left, stretches
 from whosehand.reports.case.drawing import AGAINST, FOR, QUIET
@@ -49,7 +50,7 @@ _SHADES = {"for": "DCEBF9", "against": "FDE7D2", "flagged": "FDE7D2"}
 _COLOURS = {"quiet": QUIET, "bar for": FOR, "bar against": AGAINST}
 _LONGEST_BAR = 24  # characters
 _LONGEST_PROPERTY = 255
-_FOLDED = " (The HTML report lists this, which is too long to print.)"
+_FOLDED = " (Only the HTML report shows this in full.)"
 _NOT_XML = re.compile("[\ufffe\uffff]")
 _LEFT_MARK, _RIGHT_MARK = "\u200e", "\u200f"
 _PROPERTIES = (
@@ -184,10 +185,11 @@ class _Writer:
         for cells, style, more in rows:
             for cell, text, column in zip(add("cantSplit"), cells, columns, strict=True):
                 look = "Hash" if column.style == "hash" else "Table Text"
-                is_bold = style or column.style == "label"
+                is_bold = style or column.style == "label" or (more and column is columns[0])
                 layout = self._cell(cell, Span("strong", text) if is_bold else text, column, look)
                 if more:
                     layout.keep_with_next = True
+                    _without_rule(cell, "bottom")
                 if style in _SHADES:
                     cell._tc.get_or_add_tcPr().append(shading(_SHADES[style]))
             if more:
@@ -195,6 +197,7 @@ class _Writer:
                 for other in others:
                     other._tc.getparent().remove(other._tc)
                 first._tc.grid_span, first.width = len(columns), Inches(plot.INCHES)
+                _without_rule(first, "top")
                 self._fill(first.paragraphs[0], Span("quiet", more), "Table Text")
         # Word joins two tables that nothing parts, and leaves no room under one.
         self._paragraph("", "Place").paragraph_format.line_spacing = Pt(4)
@@ -231,6 +234,10 @@ class _Writer:
         _add_runs(paragraph, runs)
 
 
+def _without_rule(cell: _Cell, side: str) -> None:
+    cell._tc.get_or_add_tcPr().append(element("tcBorders", element(side, val="nil")))
+
+
 def _field(instruction: str, value: int) -> BaseOxmlElement:
     """A number that Word keeps up to date."""
     shown = element("t")
@@ -254,7 +261,7 @@ def _runs(text: Text, styles: tuple[str, ...] = (), right_to_left: bool = False)
                 yield _Run(piece, styles, is_right)
                 if is_right:
                     yield _Run(_LEFT_MARK, styles, False)
-        case Span("own", inside) if not right_to_left and _is_right_to_left(inside):
+        case Span("own", inside) if not right_to_left and is_right_to_left(words_of(inside)):
             mark = _Run(_RIGHT_MARK, (*styles, "own"), True)
             yield from (mark, *_runs(inside, mark.styles, True), mark)
             yield _Run(_LEFT_MARK, styles, False)
@@ -270,10 +277,6 @@ def _runs(text: Text, styles: tuple[str, ...] = (), right_to_left: bool = False)
         case _:
             for each in text:
                 yield from _runs(each, styles, right_to_left)
-
-
-def _is_right_to_left(text: Text) -> bool:
-    return is_right_to_left("".join(run.text for run in _runs(text)))
 
 
 def _within_right_to_left(piece: str, styles: tuple[str, ...], is_right: bool) -> Iterator[_Run]:

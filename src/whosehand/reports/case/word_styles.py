@@ -18,6 +18,7 @@ TABLE = "Report Table"
 _SANS, _SERIF, _MONO = "Calibri", "Cambria", "Courier New"
 _COMPLEX = "Arial"  # for Arabic and Hebrew, which Word sets in a font of their own
 _PAGE = Mm(210), Mm(297)
+_UNUSED_PARTS = "thumbnail", "stylesWithEffects"
 _WORD_2013 = "15"
 
 
@@ -92,9 +93,9 @@ def blank() -> Document:
     for setting in document.settings.element.iter(qn("w:compatSetting")):
         if setting.get(qn("w:name")) == "compatibilityMode":
             setting.set(qn("w:val"), _WORD_2013)
-    package = document.part.package
-    for key in [key for key, to in package.rels.items() if to.reltype.endswith("thumbnail")]:
-        del package.rels[key]
+    for links in (document.part.package.rels, document.part.rels):
+        for key in [key for key, to in links.items() if to.reltype.endswith(_UNUSED_PARTS)]:
+            del links[key]
     return document
 
 

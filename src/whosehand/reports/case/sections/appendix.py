@@ -19,7 +19,6 @@ from whosehand.reports.case.content import (
     Terms,
     Text,
     joined,
-    own,
     section,
 )
 from whosehand.reports.case.exhibits import ExhibitRow, Exhibits
@@ -139,7 +138,7 @@ def _exhibits(case: Case, entries: list[ExhibitRow]) -> Iterator[Block]:
     def row(entry: ExhibitRow) -> Row:
         words = "none" if not entry.used else "" if entry.words is None else f"{entry.words:,}"
         hashes = joined([entry.hash, entry.text_hash or ""], Break())
-        return Row([entry.labels, own(entry.name), words, hashes])
+        return Row([entry.labels, entry.name, words, hashes])
 
     columns = [Column("Exhibit", "label", 1.4), Column("Document", "path", 3.6)]
     yield Table([*columns, Column("Words used", "figure"), _HASH], list(map(row, entries)))
@@ -160,7 +159,7 @@ def _files(case: Case) -> Iterator[Block]:
     if files := case.request.files:
         title = f"The {counted(len(files), 'file')} that {'were' if files[1:] else 'was'} read"
         columns = Column("File", "path", 5), Column("Bytes", "figure"), _HASH
-        rows = [Row([own(each.path), f"{each.size:,}", each.sha256]) for each in files]
+        rows = [Row([each.path, f"{each.size:,}", each.sha256]) for each in files]
         table = Table(columns, rows, "files")
         yield Folded(Span("strong", title), [table], len(files) <= _MOST_PRINTED)
 

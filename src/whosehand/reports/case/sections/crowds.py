@@ -56,6 +56,18 @@ def answer(case: Screen | Links, exhibits: Exhibits) -> Iterator[Block]:
     yield from (Paragraph(note, "quiet") for note in crowds.notes(case))
 
 
+def question(case: Screen | Links) -> Paragraph:
+    if isinstance(case, Links):
+        return Paragraph(
+            "For each pair of authors, two hypotheses were compared: that one person wrote the "
+            "texts of both, and that two people did."
+        )
+    return Paragraph(
+        "For each text, two hypotheses were compared: that it is by the author who claims it, and "
+        f"that it is by {wording.rival(case)}."
+    )
+
+
 def claim_page(case: Screen, exhibits: Exhibits, claim: Claim, new_page: bool = True) -> Section:
     """One screened text. It names no other author, so that it can be shown to its own."""
     verdict = "answer different" if claim.flagged else "answer"
@@ -99,7 +111,7 @@ def concordances(case: Links, exhibits: Exhibits) -> Iterator[Block]:
 def _claims(case: Screen) -> Iterator[Block]:
     def row(claim: Claim) -> Row:
         author = Link(own(claim.author), claim) if claim.author else ""
-        texts = own(str(crowds.claim_row(claim)["text"])), f"{claim.words:,}"
+        texts = str(crowds.claim_row(claim)["text"]), f"{claim.words:,}"
         found = crowds.ratio(claim), "yes" * claim.flagged, own(claim.nearer or "")
         cells: list[Text] = [author, *texts, f"{claim.known_words:,}", *found]
         return Row(cells, "flagged" if claim.flagged else "")
@@ -118,7 +130,7 @@ def _claims(case: Screen) -> Iterator[Block]:
 
 def _claim(case: Screen, claim: Claim) -> Iterator[Block]:
     author = own(claim.author or "nobody")
-    yield Paragraph([own(crowds.file_name(claim)), f", {counted(claim.words, 'word')}"], "quiet")
+    yield Paragraph(f"{crowds.file_name(claim)}, {counted(claim.words, 'word')}", "quiet")
     if claim.log10_lr is None:
         yield Heading(["This text of ", author, "'s could not be weighed"], 1)
     else:

@@ -87,8 +87,7 @@ class FindingSections:
     def _answer(self) -> Iterator[Block]:
         case, finding, first = self._case, self._finding, self._first
         words = counted(finding.words, "word")
-        about: Text = [f"The finding on {self._label} (", own(finding.questioned), f"), {words}"]
-        yield Paragraph(about, "quiet")
+        yield Paragraph(f"The finding on {self._label} ({finding.questioned}), {words}", "quiet")
         yield Heading(finding.conclusion(self._kind), 1)
         leads = [
             wording.lead(finding) if wording.is_ranked(case, finding) else "",

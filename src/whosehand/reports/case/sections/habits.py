@@ -87,7 +87,7 @@ def table(
 ) -> Block:
     if not listed:
         return Paragraph("No habit of this kind stands out.")
-    columns = [Column("Habit", width=1.4), *(Column(side, "figure", 1.1) for side in sides)]
+    columns = [Column("Habit", width=1.4), *(Column(side, "figure", 1.35) for side in sides)]
     columns += [Column("How usual", "usual", 2), Column("In context", "example", 3.8)]
     return Table(columns, [Row(list(_cells(each, explanation, exhibits))) for each in listed])
 

@@ -76,6 +76,13 @@ def _steps(done: Procedure) -> Iterator[str]:
             "apart. It alone gives their order and the first one's lead. No ratio is altered to "
             "agree with that order."
         )
+    if done.windows:
+        yield (
+            f"It also scored the text in windows of about {done.windows} words, and looked for "
+            "places at which the scores change for good."
+        )
+    if done.names_nearer:
+        yield "A ridge regression, which learnt what tells the authors apart, gave the nearer one."
     if done.kind == "link":
         yield "A pair's ratio is the mean of its two directions, on a logarithmic scale."
     if done.is_rated:

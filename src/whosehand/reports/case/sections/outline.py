@@ -66,7 +66,7 @@ def _of_findings(case: Case, exhibits: Exhibits) -> Iterator[Block]:
     if several := len(findings) > 1:
         columns = Column("Exhibit", "label"), Column("Text", "path", 3), Column("Finding", "", 4)
         rows = [
-            Row([exhibits.questioned(each), own(each.questioned), each.conclusion("attribute")])
+            Row([exhibits.questioned(each), each.questioned, each.conclusion("attribute")])
             for each in case.findings
         ]
         yield section(
@@ -93,7 +93,7 @@ def _of_crowd(case: Screen | Links, exhibits: Exhibits) -> Iterator[Block]:
     yield from crowds.answer(case, exhibits)
     yield from material.notices(case.warnings, exhibits)
     yield from statement.instructions(case)
-    yield section("", *statement.question(case))
+    yield section("", Heading("The question"), crowds.question(case), *statement.question(case))
     yield material.examined(case, exhibits)
     yield from method.sections(case)
     yield from statement.declaration(case)
