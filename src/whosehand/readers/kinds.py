@@ -99,7 +99,9 @@ _EXPORTED_PAGES = {
 }
 # By their headings. Reddit's two kinds are named for their column of texts.
 _EXPORTED_TABLES = {
-    "discord": re.compile(r'(?i)\A\s*"?ID\W{1,3}Timestamp\W{1,3}Contents\W{1,3}Attachments'),
+    "discord": re.compile(
+        r"(?im)^(?=.*\bID\b)(?=.*Timestamp)(?=.*Contents)(?=.*Attachments).{,60}$"
+    ),
     "reddit body": re.compile(
         r"(?im)^(?=.*permalink)(?=.*(gildings|thread.id))(?=.*\bbody\b).{,200}$"
     ),

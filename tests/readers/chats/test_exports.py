@@ -453,7 +453,7 @@ GONE = {"id": "456226577798135808", "name": "Deleted User", "nickname": "Deleted
     ("name", "export"),
     [
         ("a.json", discord([("", "Hi")], author=GONE)),
-        *(("a.json", messenger([(who, "Hi")])) for who in ("Facebook user", "Utilisateur de Facebook", "Instagram-Nutzer", "Người dùng Facebook", "Facebook 用户", "")),
+        *(("a.json", messenger([(who, "Hi")])) for who in ("Facebook user", "Utilisateur de Facebook", "Instagram-Nutzer", "Người dùng Facebook", "Facebook 用户", "ผู้ใช้ Facebook", "")),
         ("a.json", telegram("Hi", **{"from": "Deleted Account", "from_id": None})),
         ("a.csv", table("id,permalink,thread_id,from,body", [["a", "", "", "u/[deleted]", "Hi"]])),
         ("a.csv", table("author,text", [["[deleted]", "Hi"]])),

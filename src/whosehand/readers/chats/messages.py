@@ -79,7 +79,7 @@ def stretches(text: str, others: re.Pattern[str], reason: str) -> Iterator[Stret
 
 def without_code(text: str) -> Iterator[Stretch]:
     """For a program in which backticks also set a word in another font: code has several lines."""
-    for words, reason in stretches(text, _FENCED, CODE):
+    for words, reason in stretches(text, _FENCED, CODE) if "```" in text else [(text, None)]:
         yield words, reason if "\n" in words else None
 
 

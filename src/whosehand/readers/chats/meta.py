@@ -33,8 +33,8 @@ _CONTENTS = {"data", "attachments", "media", "string_map_data"}
 _OF_POSTS = _CONTENTS | {"timestamp", "creation_timestamp", "title", "tags", "media_list_data"}
 # "Facebook user", "Utilisateur de Facebook", "Instagram-Nutzer": a closed account, in any language.
 _CLOSED = re.compile(
-    r"(?i)(?:[^\W\d]+ ){0,3}[^\W\d]*(?:facebook|instagram|فيسبوك|انستغرام|פייסבוק|אינסטגרם)"
-    r"(?:[^\W\d_]*(?:[ -][^\W\d_]\S*)?)"
+    r"(?i)(?:[^\s\d_.]+ ){0,3}[^\s\d_.]*(?:facebook|instagram|فيسبوك|انستغرام|פייסבוק|אינסטגרם)"
+    r"[^\s\d_.]*(?: [^\s\d_.]+)?"
 )
 _MARK = re.compile(r" ?[(（](?P<word>[^\W\d]{2,16}(?: [^\W\d]{2,16})?)[)）]\Z")
 _EDITED = re.compile(

@@ -43,7 +43,8 @@ def is_notice(record: dict[str, Any], name: str, text: str) -> bool:
         return True
     if len(text) > _LONGEST:
         return False
-    return bool(_REACTED.fullmatch(text)) or _announces_attachment(record, name, text)
+    is_reaction = not text.isascii() and _REACTED.fullmatch(text)
+    return bool(is_reaction) or _announces_attachment(record, name, text)
 
 
 def _announces_attachment(record: dict[str, Any], name: str, text: str) -> bool:
