@@ -4,6 +4,7 @@ import io
 import re
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import lxml.html
 import pytest
@@ -14,8 +15,12 @@ from support import EXAMPLES, prose, write_texts
 import whosehand
 from whosehand import Document
 from whosehand.calibration.model import shipped
+from whosehand.casework.habits.forms import Forms
+from whosehand.casework.habits.other_writers import OtherWriter
+from whosehand.features.folding import fold
 from whosehand.reports.case import charts, wording
 from whosehand.reports.case.page import body
+from whosehand.style.population import Population
 
 CASE = EXAMPLES / "case"
 LETTER = (CASE / "letter.txt").read_text()
@@ -115,6 +120,26 @@ def test_other_writers_habits_are_counted_in_all_their_texts(study):
     )
     (habit,) = (each for each in case.explanations[0].habits if each.feature == "definately")
     assert (habit.users, case.explanations[0].writers) == (3, 5)
+
+
+@pytest.mark.parametrize("language", ["english", "chinese", "arabic"])
+def test_the_quick_search_for_a_habit_agrees_with_a_whole_reading(language):
+    """The Chinese and the Arabic are model-written."""
+    texts = {
+        "english": [LETTER, (CASE / "known/train.txt").read_text() + " so !! i dont.Then :) tho"],
+        "chinese": ["我在家里看书，他也来了。你是不是有事？", "这是我的ok了！！他不在。"],
+        "arabic": [
+            "وصلت الرسالة في الصباح، ولم يكن عليها اسم .",
+            "من كتب هذا؟ لا أعرف ان كان في البيت",
+        ],
+    }[language]
+    population, texts = Population(language, None), list(map(fold, texts))
+    forms = Forms(population, population.kept([]), texts)
+    found = [set(forms(text)[0]) for text in texts]
+    assert len(found[0] ^ found[1]) > 3
+    for text, own in zip(texts, found, strict=True):
+        writer = OtherWriter([Mock(parts=[Mock(text=text)])], forms)
+        assert set(filter(writer.has, found[0] | found[1])) == own
 
 
 def test_other_writers_are_all_counted_however_many(study):

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate
 from math import log
 from statistics import fmean
@@ -15,6 +15,7 @@ from scipy.sparse import csr_array, hstack
 
 from whosehand.casework.cleaning.works import CaseWork
 from whosehand.casework.habits.forms import Form, Forms, Span
+from whosehand.casework.habits.other_writers import OtherWriter
 from whosehand.casework.habits.records import ODDITIES, Habit, Quotation
 from whosehand.corpus.forms import Aspect, reduced
 from whosehand.features.arrays import Keys
@@ -35,7 +36,6 @@ _ABOVE_USUAL, _APART = 1.5, 2.5  # times, between two rates
 _BY_CHANCE = 3.84  # G² that chance passes once in twenty times
 _SPARE = 0.8  # places
 _CONTEXT = 30  # characters
-_STRETCH = re.compile(r"(?s).{1,20000}\S*(?=((?:\s\S*){0,3}))")  # and the words after it
 
 
 class Specimen:
@@ -92,22 +92,6 @@ class Specimen:
         before = before.split(" ", 1)[-1] if len(before) == _CONTEXT else before
         after = (after.rsplit(" ", 1)[0] or after) if len(after) == _CONTEXT else after
         return Quotation(self._places[at], before, self.text[start:stop], after)
-
-
-class OtherWriter:
-    """All of one writer's texts, which are read only as far as a question needs."""
-
-    def __init__(self, works: Sequence[CaseWork], forms: Forms) -> None:
-        text = "\n".join(part.text for work in works for part in work.parts)
-        # They overlap by a few words, so that no habit is cut in two.
-        self._stretches = [each[0] + each[1] for each in _STRETCH.finditer(text)]
-        self._small = [each.lower() for each in self._stretches]
-        self._forms_in = cache(lambda stretch: set(forms(stretch)[0]))
-
-    def has(self, form: Form) -> bool:
-        letters = form.feature.strip().lower()
-        both = zip(self._stretches, self._small, strict=True)
-        return any(letters in small and form in self._forms_in(each) for each, small in both)
 
 
 def _shares(text: str, spans: Sequence[Sequence[Span]], kept: Vocabulary) -> tuple[Keys, csr_array]:

@@ -9,8 +9,9 @@ import numpy as np
 
 from whosehand.casework.cleaning.works import CaseWork
 from whosehand.casework.examination import Weighed
-from whosehand.casework.habits.choice import LONGEST, OtherWriter, Specimen, habits_of, with_places
+from whosehand.casework.habits.choice import LONGEST, Specimen, habits_of, with_places
 from whosehand.casework.habits.forms import Form, Forms, Rarity
+from whosehand.casework.habits.other_writers import OtherWriter
 from whosehand.casework.habits.records import Explanation, Source
 from whosehand.corpus.passages import joined
 from whosehand.features.arrays import Floats

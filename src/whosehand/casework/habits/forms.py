@@ -52,6 +52,12 @@ class Form(NamedTuple):
         """The same in any of a language's scripts."""
         return self.kind, self.probe
 
+    @property
+    def is_of_words(self) -> bool:
+        """Whether its feature is a word or two, in small letters."""
+        is_special = self in (_SMALL_I, _SMALL_OPENING)
+        return self.kind in ("word", "phrase", "spelling") and not is_special
+
 
 _SMALL_I = Form("spelling", " i ", "“i” as a small letter", " i ")
 _SMALL_OPENING = Form("spelling", ". ", "a small letter after a full stop", ". ", then=str.lower)
@@ -107,7 +113,7 @@ class Forms:
                     words.append((form.feature, start, stop))
         names = {form for form, times in inside.items() if times > _CAPITALISED * len(found[form])}
         names |= {form for form in found if form.kind == "spelling"} - small
-        for form, span in (*self._phrases(string, words), *self._marks(string)):
+        for form, span in (*self._phrases(string, words), *self.marks(string)):
             found[form].append(span)
         return found, names
 
@@ -147,7 +153,8 @@ class Forms:
     def _phrase(self, feature: str, said: str) -> Form:
         return Form("phrase", feature, said, self._spelt(feature), (PHRASES,))
 
-    def _marks(self, string: str) -> Iterator[tuple[Form, Span]]:
+    def marks(self, string: str) -> Iterator[tuple[Form, Span]]:
+        """The forms that are not of words."""
         for match in re.finditer(_LONE_I, string) if self._language == "english" else ():
             yield _SMALL_I, match.span()
         for match in re.finditer(_FACE, string):

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 _RIGHT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
 _LEFT_LETTER = re.compile(rf"[^\W\d_{_RIGHT}]")
 _RIGHT_LETTER = re.compile(f"[{_RIGHT}]")
-# From one such letter to the last before a letter of another direction, or a path's slash.
-_STRETCH = re.compile(rf"([{_RIGHT}](?:(?:[^\w/]|[\d_{_RIGHT}])*[{_RIGHT}])?)")
+# From one such letter to the last before a letter of another direction, a path's slash, or a
+# mark with which our own sentences part their items.
+_STRETCH = re.compile(rf"([{_RIGHT}](?:(?:[^\w/“”();]|[\d_{_RIGHT}])*[{_RIGHT}])?)")
 
 
 def is_right_to_left(text: str) -> bool:
