@@ -178,3 +178,28 @@ def test_a_zip_that_begins_with_a_report_is_still_read(cases, isolated):
         archive.writestr("letter.txt", prose(0, 0, 50))
     with whosehand.open(":memory:") as study:
         assert len(study.verify(CASE / "letter.txt", "texts.zip").exhibits) == 2
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_matching_passages_stand_side_by_side_in_both_forms(kind):
+    text = (CASE / "letter.txt").read_text()
+    reworded = " ".join("indeed" if at % 5 == 4 else w for at, w in enumerate(text.split()))
+    known = [Document(prose(n, 0, 300), f"{n}.txt", author=f"w{n}") for n in range(3)]
+    known.append(Document(text, "source.txt", author="w0"))
+    asked = Document(reworded, "reworded.txt", author="w1")
+    with whosehand.open(":memory:") as study:
+        case = {
+            "verify": lambda: study.verify(asked, known[-1]),
+            "attribute": lambda: study.attribute(replace(asked, author=None), known),
+            "screen": lambda: study.screen(asked, known),
+            "link": lambda: study.link([asked, *known]),
+        }[kind]()
+    (parallel,) = case.findings[0].parallels if case.findings else case.outcome.parallels
+    labels = [case.labels[place] for place in parallel.exhibits]
+    (rows,) = tables(opened(case), *labels)
+    (shown,) = lxml.html.fromstring(whosehand.render(case)).find_class("parallels")
+    assert rows == [[cell.text_content() for cell in row] for row in shown.xpath(".//table/tr")]
+    assert rows and rows == list(map(list, parallel.passages))
+    assert f"{parallel.share:.0%} of {labels[0]}" in shown.text_content()
+    marked = " ".join(shown.xpath(".//td//mark/text()"))
+    assert len(marked) > 100 and "indeed" not in marked

@@ -106,11 +106,11 @@ class Procedure:
         networks, job = calibration.networks, "Compared the two sides with "
         if self.population:
             if self._has_background:
-                yield _network("Neural network", job + "the background", networks.with_background)
+                yield _network(job + "the background", networks.with_background)
             if not all(map(self._used_background, self._rated)):
-                yield _network("Neural network", job + "the language at large", networks.at_large)
+                yield _network(job + "the language at large", networks.at_large)
             job = "Checked whether the texts are of one kind"
-            yield _network("Neural network", job, networks.same_kind)
+            yield _network(job, networks.same_kind)
         if self.others and self.is_rated:
             regression = calibration.listed if self.population else calibration.unlisted
             weights, job = regression.weights, "Gave the ratio beside the other writers' trials"
@@ -138,8 +138,7 @@ class Procedure:
         return "background" in self._case.versions and not (row.set_aside and self._has_list)
 
 
-def _network(name: str, job: str, network: Network) -> Model:
+def _network(job: str, network: Network) -> Model:
     weights = sum(each[0].size for each in (network.mixtures, network.inner, network.outer))
-    return Model(
-        f"{name}, with {network.outer.shape[1]} hidden units", job, len(network.inner), weights
-    )
+    members, _, units = network.inner.shape  # two of them are the evidence and its slope
+    return Model(f"Neural network, with {units - 2} hidden units", job, members, weights)

@@ -23,7 +23,7 @@ from whosehand.reports.case.content import (
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.figures import counted
 from whosehand.reports.case.habits import differing, shared
-from whosehand.reports.case.sections import error_rates, habits, material, statement
+from whosehand.reports.case.sections import error_rates, habits, material, parallels, statement
 
 _SHOWN = 8  # rows stand in the finding, and a longer table is repeated whole in the appendix
 
@@ -46,6 +46,7 @@ class FindingSections:
         case, finding, explanation = self._case, self._finding, self._explanation
         verdict = self._first.verdict if self._kind == "verify" else "same" * bool(finding.best)
         yield section(f"answer {verdict}", *self._answer())
+        yield from parallels.sections(finding.parallels, self._exhibits)
         if finding.rolling:
             yield section("whole", Heading("Along the text"), *self._along(finding.rolling))
         yield from material.notices(self.warnings, self._exhibits)

@@ -102,11 +102,11 @@ def _steps(done: Procedure) -> Iterator[str]:
 
 def _leaving_out(done: Procedure) -> str:
     said = (
-        "The program left out passages that the two sides share. At the examiner's request, it "
-        "kept quotations, signatures and recurring formulas."
+        "The program left out passages that the two sides share or that run parallel. At the "
+        "examiner's request, it kept quotations, signatures and recurring formulas."
         if done.kept_all
         else "The program left out what it recognised as not the writer's own, such as quoted "
-        "mail, time stamps and passages that the two sides share."
+        "mail, time stamps, and passages that the two sides share or that run parallel."
     )
     return said + bool(done.aside) * (
         f" Where a side could not show its writer's {done.aside}, it set that aside on both."

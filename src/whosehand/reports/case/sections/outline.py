@@ -24,7 +24,7 @@ from whosehand.reports.case.content import (
 )
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.figures import day
-from whosehand.reports.case.sections import appendix, crowds, material, method, statement
+from whosehand.reports.case.sections import appendix, crowds, material, method, parallels, statement
 from whosehand.reports.case.sections.finding import FindingSections
 
 _REPLAY = (
@@ -91,6 +91,7 @@ def _of_findings(case: Case, exhibits: Exhibits) -> Iterator[Block]:
 
 def _of_crowd(case: Screen | Links, exhibits: Exhibits) -> Iterator[Block]:
     yield from crowds.answer(case, exhibits)
+    yield from parallels.sections(case.outcome.parallels, exhibits)
     yield from material.notices(case.warnings, exhibits)
     yield from statement.instructions(case)
     yield section("", Heading("The question"), crowds.question(case), *statement.question(case))
