@@ -130,3 +130,13 @@ def test_the_counts_of_a_plug_ins_own_stream_are_neither_fetched_nor_stored():
     ours, digest = FeatureSet(Characters()), library.add("abc")
     library.prepare([FeatureSet(Own()), ours], [digest])
     assert asked == list(library.take_new().blobs) == [ours]
+
+
+def test_released_counts_still_reach_the_store_and_come_back_the_same():
+    features = FeatureSet(Tokens(), folded=True)
+    library = CountCache(stored=lambda recipe, digests: {})
+    digests = [library.add(text) for text in ("one two two", "three")]
+    packed = [each.pack() for each in library.counts(features, digests)]
+    library.release(features)
+    assert library.counts(features, digests[:1])[0].pack() == packed[0]
+    assert library.take_new().blobs == {features: dict(zip(digests, packed, strict=True))}

@@ -15,7 +15,6 @@ from whosehand.features.arrays import Floats
 from whosehand.features.counts import unigram_keys
 from whosehand.features.masks import Masked
 from whosehand.features.sets import FeatureSet
-from whosehand.features.text import Text
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.tabular import Table
 
@@ -60,14 +59,17 @@ class Sides:
         # Words that every side uses often are grammar; a heroine's name is not among them.
         spread = sum(np.log(tally.counts + 0.5) for tally in tallies.values())
         common = np.sort(vocabulary.keys[np.argsort(-spread, kind="stable")[:_GRAMMAR_WORDS]])
-        self._habits = self._kind(
-            "habit", FeatureSet(Masked(Vocabulary(common)), 1, 3, folded=True)
-        )
+        habits = FeatureSet(Masked(Vocabulary(common)), 1, 3, folded=True)
         self._segment = segment or keyness.usual_segment([each.size for each in tallies.values()])
+        library.fetch(habits, [part for parts in self._parts.values() for part in parts])
         self._segments = {}
-        for side, parts in self._parts.items():
-            words = (unigram_keys(features.read(Text(library.texts[part])).ids) for part in parts)
+        for done, (side, parts) in enumerate(self._parts.items()):
+            collection.progress("Cutting segments", done, len(self._parts))
+            # One reading of a text serves for its habits and for its segments.
+            texts = (library.read([habits], part) for part in parts)
+            words = (unigram_keys(features.read(text).ids) for text in texts)
             self._segments[side] = keyness.segments_holding(words, self._segment, vocabulary)
+        self._habits = self._kind("habit", habits)
 
     def contrast(self, first: str, second: str, rank: Ranking, top: int) -> Contrast:
         """What each of two sides favours."""

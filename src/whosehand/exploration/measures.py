@@ -29,7 +29,7 @@ def measured(
     seed: int = 0,
     vary: bool = False,
 ) -> tuple[Distances, Variants]:
-    """`vary` says that the variants will be asked for, which saves some work."""
+    """`vary` says that the variants will be asked for."""
     collection.check_size()
     texts = collection.entries
     if len(texts) < _FEW_TEXTS and measure != "minmax":
@@ -38,11 +38,11 @@ def measured(
             "Add more of the same kind."
         )
     if measure == "style":
-        style = StyleDistance(collection)
+        style = StyleDistance(collection, vary)
         rounds = 100 if len(texts) <= 500 else 20
         method = f"{rounds} trees of the style distance on resampled features"
         variants = Variants(style.resampled(rounds, seed), rounds, method)
-        return Distances(texts, style.distances(vary), style.method), variants
+        return Distances(texts, style.distances(), style.method), variants
     delta, name = DELTAS[measure]
     shares = frequencies(collection, wanted).shares
     words = shares.shape[1]

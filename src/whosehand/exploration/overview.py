@@ -30,6 +30,11 @@ def explored(collection: Collection) -> Exploration:
     sides = [each.author for each in collection.entries]
     if len(set(sides) - {None}) < 2:
         sides = [f"Group {group}" for group in clusters.groups]
+    # Counted together, these share one reading of each text.
+    counted = [FrequentWords(compounds=each).features for each in (False, True)]
+    collection.count(
+        [*counted, SHINGLES], [parts[0] for parts in collection.parts if not parts[1:]]
+    )
     copies = _copies(collection)
     return Exploration(
         clusters,

@@ -7,26 +7,40 @@
 4. Each text's partial correlations are standardised, so that a bland text is near to nobody.
 """
 
-from collections.abc import Iterator
-from functools import cached_property
-from itertools import pairwise
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, pairwise
 
 import numpy as np
 
 from whosehand.corpus.cuts import passage_spans
 from whosehand.corpus.omissions import own_words
 from whosehand.exploration.collection import Collection, whole_words
-from whosehand.features.arrays import Flags, Floats, Integers
+from whosehand.features.arrays import Floats, Integers
 from whosehand.features.folding import fold
+from whosehand.features.function_words import LOWER_CASE_WORDS, widespread_words
+from whosehand.features.tables import CountTable
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.style.collection import Kernel
-from whosehand.style.model import StyleModel
-from whosehand.style.views import SHARES, ViewSpec, collection_views, cosines
+from whosehand.style.views import (
+    CHARACTERS,
+    KEPT_WORDS,
+    MASKED,
+    PHRASES,
+    PUNCTUATION,
+    SHARES,
+    STEP,
+    View,
+    ViewSpec,
+    collection_views,
+    cosines,
+)
 
 _RIDGE = 0.1
 _PARTS = 6
 _MOST_PARTS = 1200  # in all; the damping takes time with the cube of this
 _BLOCKS = 20  # the bootstrap draws features in this many blocks
+_DIVIDED_AT_ONCE, _ROWS_AT_ONCE, _PAIRS_AT_ONCE = 50, 8, 8192
 
 # In characters: what is read of one text, of a whole corpus, and in one stretch.
 _SAMPLE = 90_000
@@ -36,36 +50,26 @@ _LONGEST_PART = 4_000
 
 
 class StyleDistance:
-    def __init__(self, collection: Collection) -> None:
-        library, sources = collection.library, collection.sources
-        size = min(_SAMPLE, _ALL_SAMPLES // len(sources))
+    """A view at a time is held whole, since all together would take most of the memory."""
+
+    def __init__(self, collection: Collection, resampled: bool = False) -> None:
+        """To be `resampled`, it keeps the texts' products block by block."""
+        size = min(_SAMPLE, _ALL_SAMPLES // len(collection.sources))
         samples, sampled = _samples(collection, size)
         self.method = "Style distance"
         self.method += f", on {size:,} characters spread through each longer text" * sampled
-        wholes = list(map(library.excerpt, samples, sources))
+        self._upper = np.triu(np.ones((len(samples),) * 2, bool))
+        if resampled:
+            self._blocks = self._by_block(
+                {n: view.split() for n, view in _views(collection, samples)}
+            )
+        else:
+            products = {name: view.products() for name, view in _views(collection, samples)}
+            self._products = np.sum([products[name] for name in SHARES], axis=0)
+        self._resampled = resampled
 
-        def counted(kept: Vocabulary) -> dict[str, ViewSpec]:
-            specs = collection_views(kept)
-            collection.count([spec.features for spec in specs.values()], wholes)
-            return specs
-
-        model, placed = StyleModel.fit(wholes, library, counted)
-        each = min(max(_MOST_PARTS // len(wholes), 2), _PARTS)
-        divided = sorted(range(len(wholes)), key=wholes.__getitem__)[: _MOST_PARTS // each]
-        parts = [library.excerpt(p, sources[at]) for at in divided for p in _cut(samples[at], each)]
-        collection.count(model.feature_sets, parts)
-        self._views = list[_Damping]()
-        for done, (name, view) in enumerate(model.views.items()):
-            collection.progress("Comparing styles", done + 1, len(SHARES))
-            own = view.place(library.counts(view.features, parts))
-            own = own.reshape(len(divided), each, own.shape[1])
-            self._views.append(_Damping(placed[done], own, SHARES[name]))
-
-    def distances(self, will_resample: bool = False) -> Floats:
-        """Resampling needs the products block by block, and their sum then costs nothing."""
-        if will_resample or not self._views:
-            return self._drawn(np.ones(_BLOCKS, int))
-        return _distances(np.sum([view.products() for view in self._views], axis=0))
+    def distances(self) -> Floats:
+        return self._drawn(np.ones(_BLOCKS, int)) if self._resampled else _distances(self._products)
 
     def resampled(self, rounds: int, seed: int) -> Iterator[Floats]:
         """The distances again, each time with the features drawn afresh with replacement."""
@@ -74,33 +78,75 @@ class StyleDistance:
 
     def _drawn(self, times: Integers) -> Floats:
         """The distances with each block of features taken so many times."""
-        upper, blocks = self._blocks
-        products = np.empty(upper.shape, np.float32)
-        products[upper] = products.T[upper] = times.astype(np.float32) @ blocks
+        weights, runs = times.astype(np.float32), range(0, len(self._blocks[0]), _PAIRS_AT_ONCE)
+        pairs = np.hstack(
+            [weights @ [b[at : at + _PAIRS_AT_ONCE] for b in self._blocks] for at in runs]
+        )
+        products = np.empty(self._upper.shape, np.float32)
+        products[self._upper] = products.T[self._upper] = pairs
+        del pairs
         return _distances(products)
 
-    @cached_property
-    def _blocks(self) -> tuple[Flags, Floats]:
-        """The pairs of texts, and blocks by pairs: their products."""
-        views = [view.move() for view in self._views]
-        self._views.clear()
-        upper = np.triu(np.ones((len(views[0]),) * 2, bool))
-        blocks = np.empty((_BLOCKS, upper.sum()), np.float32)
-        for first, block in enumerate(blocks):
-            columns = np.hstack([view[:, first::_BLOCKS] for view in views])
-            block[:] = (columns @ columns.T)[upper]
-        return upper, blocks
+    def _by_block(self, views: Mapping[str, Iterator[Floats]]) -> list[Floats]:
+        """For each block, the product of each pair of texts. It takes the memory of its columns."""
+        blocks = map(np.hstack, zip(*(views[name] for name in SHARES), strict=True))
+        return [(columns @ columns.T)[self._upper] for columns in blocks]
+
+
+def _views(collection: Collection, samples: Sequence[str]) -> Iterator[tuple[str, "_Damping"]]:
+    """Steps 1 and 2. Each view's counts are freed once it has placed them."""
+    library, sources = collection.library, collection.sources
+    wholes = list(map(library.excerpt, samples, sources))
+    each = min(max(_MOST_PARTS // len(wholes), 2), _PARTS)
+    divided = sorted(range(len(wholes)), key=wholes.__getitem__)[: _MOST_PARTS // each]
+    parts = [[library.excerpt(p, sources[at]) for p in _cut(samples[at], each)] for at in divided]
+
+    def damping(name: str, spec: ViewSpec) -> _Damping:
+        counts = library.counts(spec.features, wholes)
+        vocabulary = Vocabulary.most_widespread(counts, spec.size, spec.longest)
+        table = CountTable.of(vocabulary, counts)
+        del counts
+        library.release(spec.features)
+        view, placed = View.fit(spec, vocabulary, table)
+        drifts = np.empty((len(parts), each - 1, len(vocabulary)), np.float32)
+        for first in range(0, len(parts), _DIVIDED_AT_ONCE):
+            some = parts[first : first + _DIVIDED_AT_ONCE]
+            own = view.place(
+                library.counts(spec.features, [part for text in some for part in text])
+            )
+            drifts[first : first + len(some)] = _drifts(
+                own.reshape(len(some), each, len(vocabulary))
+            )
+            library.release(spec.features)
+        return _Damping(placed, drifts, SHARES[name])
+
+    # Two readings of the texts: the first also finds the words that masking will leave.
+    specs = collection_views(Vocabulary(np.empty(0, np.uint64)))
+    first = [LOWER_CASE_WORDS, specs[PHRASES].features, specs[CHARACTERS].features]
+    collection.count(first, wholes)
+    specs = collection_views(widespread_words(wholes, library, KEPT_WORDS))
+    library.release(LOWER_CASE_WORDS)
+    done = count(1)
+    for names in (CHARACTERS, PHRASES), (MASKED, PUNCTUATION):
+        collection.count([specs[name].features for name in names], wholes)
+        for name in names:
+            collection.progress("Comparing styles", next(done), len(SHARES))
+            yield name, damping(name, specs[name])
 
 
 class _Damping:
-    """Step 2, for one view. A damped text has the squared length `share`."""
+    """Step 2, for one view. A damped text has the squared length `share`.
 
-    def __init__(self, texts: Floats, parts: Floats, share: float) -> None:
-        """`parts` is some texts by their parts by features."""
-        self._texts, self._drifts = texts, _drifts(parts)
+    It serves for one call, of `products` or of `split`, which frees the texts.
+    """
+
+    def __init__(self, texts: Floats, drifts: Floats, share: float) -> None:
+        """`drifts` is some texts by one less than their parts by features."""
+        divided, rows, features = drifts.shape
+        self._texts, self._drifts = texts, drifts.reshape(divided * rows, features)
         variances, self._directions = np.linalg.eigh(cosines(self._drifts, self._drifts))
         # The ridge is a share of a part's usual squared distance from the mean of its text's.
-        self._ridge = _RIDGE * variances.sum() / (len(parts) * parts.shape[1]) or 1
+        self._ridge = _RIDGE * variances.sum() / (divided * (rows + 1)) or 1
         self._totals = variances.clip(min=0) + self._ridge
         self._loadings = texts @ self._drifts.T @ self._directions
         left = np.vecdot(texts, texts) - np.square(self._loadings) @ (1 / self._totals)
@@ -111,15 +157,34 @@ class _Damping:
         lost = (self._loadings / np.sqrt(self._totals)).astype(np.float32)
         products: Floats = self._texts @ self._texts.T - lost @ lost.T
         products *= self._scales * self._scales.T
+        del self._texts, self._drifts
         return products
 
-    def move(self) -> Floats:
-        """Texts by features, damped in place. Nothing else can be asked for after this."""
+    def split(self) -> Iterator[Floats]:
+        """Block by block, texts by features, damped.
+
+        Until then a block waits in whole numbers of steps, which take half the bytes.
+        """
         # (1 - sqrt(ridge / (variance + ridge))) / variance, in a form that holds at 0.
         cuts = self._loadings / (self._totals + np.sqrt(self._ridge * self._totals))
-        self._texts -= (cuts @ self._directions.T).astype(np.float32) @ self._drifts
-        self._texts *= self._scales
-        return self._texts
+        cuts, scales = (cuts @ self._directions.T).astype(np.float32), self._scales
+        drifts = _dealt(self._drifts, np.float32)
+        del self._drifts
+        self._texts /= STEP
+        waiting = deque(zip(_dealt(self._texts, np.int16), drifts, strict=True))
+        del self._texts
+        blocks = (waiting.popleft() for _ in range(_BLOCKS))
+        return ((steps * np.float32(STEP) - cuts @ own) * scales for steps, own in blocks)
+
+
+def _dealt(matrix: Floats, kind: type[np.number]) -> list[np.ndarray]:
+    """Its columns, dealt out to the blocks. A few rows at a time stay in the processor's cache."""
+    blocks = [np.empty(matrix[:, first::_BLOCKS].shape, kind) for first in range(_BLOCKS)]
+    for top in range(0, len(matrix), _ROWS_AT_ONCE):
+        rows = slice(top, top + _ROWS_AT_ONCE)
+        for first, block in enumerate(blocks):
+            block[rows] = matrix[rows, first::_BLOCKS]
+    return blocks
 
 
 def _samples(collection: Collection, size: int) -> tuple[list[str], bool]:
@@ -148,11 +213,11 @@ def _cut(text: str, number: int) -> list[str]:
 
 def _drifts(parts: Floats) -> Floats:
     """Helmert's contrasts: the same scatter as the parts have about their mean, in fewer rows."""
-    texts, each, features = parts.shape
+    each = parts.shape[1]
     steps = np.arange(1, each)[:, None]
     contrasts = (np.tri(each - 1, each) - steps * np.eye(each)[1:]) / np.sqrt(steps * (steps + 1))
     drifts: Floats = contrasts.astype(np.float32) @ parts
-    return drifts.reshape(texts * (each - 1), features)
+    return drifts
 
 
 def _distances(products: Floats) -> Floats:
@@ -162,6 +227,8 @@ def _distances(products: Floats) -> Floats:
     likeness -= likeness.sum(axis=1, keepdims=True) / (len(likeness) - 1)
     np.fill_diagonal(likeness, 0)
     likeness /= np.linalg.norm(likeness, axis=1, keepdims=True).clip(min=1e-9)
-    distances: Floats = 1 - (likeness + likeness.T) / 2
+    distances: Floats = likeness + likeness.T
+    distances /= -2
+    distances += 1
     np.fill_diagonal(distances, 0)
     return distances

@@ -10,7 +10,6 @@ from typing import ClassVar
 import numpy as np
 
 from whosehand.features.arrays import Integers, Keys
-from whosehand.features.folding import fold
 from whosehand.features.spans import Spans
 from whosehand.features.streams import Stream, Symbols
 from whosehand.features.text import LETTER, UNSPACED, Text
@@ -25,20 +24,21 @@ class PlainWords(Stream, frozen=True):
     compounds: bool = False
 
     def read(self, text: Text) -> Symbols:
-        string, start = self.folded(text.string), 0
+        text = self.folded(text)
+        string, start = text.string, 0
         blocks: list[tuple[Keys, Integers, Integers]] = []
         while start < len(string) or not blocks:
             space = _SPACE.search(string, start + _BLOCK)
             stop = space.end() if space else len(string)
-            block = Text(string[start:stop])
+            block = text if stop - start == len(string) else Text(string[start:stop])
             spans = self.spans(block)
             blocks.append((block.caseless(spans), spans.starts + start, spans.ends + start))
             start = stop
         ids, starts, ends = map(np.concatenate, zip(*blocks, strict=True))
         return Symbols(ids, Spans(starts, ends), lambda at: string[starts[at] : ends[at]].lower())
 
-    def folded(self, string: str) -> str:
-        return string if string.isascii() and not self.compounds else fold(string)
+    def folded(self, text: Text) -> Text:
+        return text if text.string.isascii() and not self.compounds else text.folded
 
     def spans(self, text: Text) -> Spans:
         """A script without spaces goes by character."""
@@ -62,7 +62,7 @@ class PlainLetters(Stream, frozen=True):
 
     def read(self, text: Text) -> Symbols:
         words = PlainWords(self.compounds)
-        text = Text(words.folded(text.string))
+        text = words.folded(text)
         starts, ends = words.spans(text)
         steps = np.zeros(len(text.codes) + 1, np.int8)
         steps[starts] = 1

@@ -44,9 +44,11 @@ def with_consensus(
 ) -> Clusters:
     """Adds the tree of the groups that most variants have, and everything's support."""
     times, edges = Counter[int](), Counter[tuple[int, int]]()
-    for done, matrix in enumerate(variants.matrices, 1):
+    for done in range(1, variants.number + 1):
+        matrix = next(variants.matrices)
         times.update(_clades(grow(matrix, linkage)))
         edges.update(_links(matrix))
+        del matrix  # before the next is made
         progress("Growing trees", done, variants.number)
     support = {clade: number / variants.number for clade, number in times.items()}
     tree, members = clusters.tree, Counter[int]()

@@ -134,12 +134,32 @@ class CountCache:
             if len(self.texts[digest]) < _SHORT and all(each.joinable for each in wanted):
                 short[tuple(wanted)].append(digest)
             else:
-                self._count_alone(wanted, digest)
+                self._count_alone(wanted, digest, Text(self.texts[digest]))
         for sets, alike in short.items():
             self._count_together(sets, alike)
 
-    def _count_alone(self, feature_sets: Sequence[FeatureSet], digest: str) -> None:
+    def read(self, feature_sets: Sequence[FeatureSet], digest: str) -> Text:
+        """Have one text's counts ready, and give the text with what was worked out on the way."""
         text = Text(self.texts[digest])
+        lacking = [
+            f
+            for f in feature_sets
+            if digest not in self._counts[f] and digest not in self._blobs[f]
+        ]
+        self._count_alone(lacking, digest, text)
+        return text
+
+    def release(self, features: FeatureSet) -> None:
+        """Free the memory of these counts. New ones that a store is waiting for stay, packed."""
+        counts = self._counts.pop(features, {})
+        self._fetched.pop(features, None)
+        if self._stored is None:
+            self._new.pop(features, None)
+        for digest in self._new.get(features, ()):
+            if digest in counts:
+                self._blobs[features][digest] = counts.pop(digest).pack()
+
+    def _count_alone(self, feature_sets: Sequence[FeatureSet], digest: str, text: Text) -> None:
         for features in feature_sets:
             if isinstance(stream := features.stream, PartsOfSpeech):
                 text.tags[stream.tagger] = self._tags(stream.tagger, digest)
@@ -193,7 +213,7 @@ class CountCache:
         return NewCounts(blobs, [span for span in self._spans if span.chunk in counted])
 
     def _packed(self, recipe: Recipe, digest: str) -> bytes:
-        if isinstance(recipe, Tagger):
+        if isinstance(recipe, Tagger) or digest not in self._counts[recipe]:
             return self._blobs[recipe][digest]
         return self._counts[recipe][digest].pack()
 

@@ -5,6 +5,7 @@ import unicodedata
 
 from whosehand.features.digests import text_digest
 
+_ASCII = bytes(range(128))
 _TYPED_AS = {
     **dict.fromkeys('‘’‚‛‹›ʼ´`′"“”„‟«»″「」『』', "'"),
     **dict.fromkeys("\u1fbd\u1fbf\u0384", "'"),  # Greek marks of elision
@@ -39,8 +40,9 @@ _HIRAGANA = re.compile("[\u3041-\u309f]")
 
 def fold(text: str) -> str:
     """The text with one kind of quote and of dash, single spaces and no trace of line breaks."""
-    if not text.isascii():
-        text = _unshaped(text)
+    # A search of the few characters beyond ASCII is far quicker than one of the whole text.
+    if _SHAPED.search(beyond_ascii := _beyond_ascii(text)):
+        beyond_ascii = text = _unshaped(text)
     # Looking for one character is many times as quick as a search for a pattern.
     if "¬" in text or "\u00ad" in text:
         text = _BROKEN_WORD.sub("", text)
@@ -49,17 +51,30 @@ def fold(text: str) -> str:
     for typeset in '"`' if text.isascii() else _TYPED_AS:
         text = text.replace(typeset, _TYPED_AS[typeset])
     # Lines also break at hyphens and dashes, where the writer put no space.
-    text = " ".join(text.split()).replace("- ", "-").replace(" --", "--")
-    if not text.isascii() and _UNSPACED_SCRIPT.search(text):
+    text = _single_spaced(text).replace("- ", "-").replace(" --", "--")
+    if _UNSPACED_SCRIPT.search(beyond_ascii) and _UNSPACED_SCRIPT.search(text):
         text = _WRAP_IN_UNSPACED_SCRIPT.sub("", _widened(text))
     return _DASH.sub("—", _QUOTES.sub("'", text))
 
 
+def _beyond_ascii(text: str) -> str:
+    if text.isascii():
+        return ""
+    encoded = text.encode(errors="surrogatepass")
+    return encoded.translate(None, _ASCII).decode(errors="surrogatepass")
+
+
+def _single_spaced(text: str) -> str:
+    """Splitting is slow, and much text needs none. Of white space, only a space is printable."""
+    line = text.replace("\n", " ")
+    return line.strip() if "  " not in line and line.isprintable() else " ".join(text.split())
+
+
 def _unshaped(text: str) -> str:
-    plain, changes = _SHAPED.subn(
+    plain = _SHAPED.sub(
         lambda shapes: _NOT_WRITTEN.sub("", unicodedata.normalize("NFKC", shapes[0])), text
     )
-    return unicodedata.normalize("NFC", plain) if changes else text
+    return unicodedata.normalize("NFC", plain)
 
 
 def _widened(text: str) -> str:

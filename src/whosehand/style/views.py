@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -28,6 +29,7 @@ WORDS = FeatureSet(Tokens(), folded=True)
 # fits a float32 exactly, so a cosine does not depend on how BLAS divides the work.
 STEP = 2.0**-12
 _STEPS_LONG = 4000
+_ROWS_AT_ONCE = 32  # their expected counts stay in the processor's cache
 _ROUNDER = np.float32(1.5 * 2**23 * STEP)
 _NOISE = 1e-6  # a spread this small is the rounding of a feature that never varies
 
@@ -125,7 +127,9 @@ class View:
     def excess(self, table: CountTable) -> Floats:
         """In the place of the counts. Plain root frequencies would make all short texts alike."""
         rates, rate_of = self._distinct_rates
-        expected = expected_root(np.outer(table.lengths, rates).astype(np.float32))
+        parts = np.split(table.lengths, range(_ROWS_AT_ONCE, len(table.lengths), _ROWS_AT_ONCE))
+        means = (np.outer(lengths, rates).astype(np.float32) for lengths in parts)
+        expected = chain.from_iterable(map(expected_root, means))
         for row, usual, length in zip(table.counts, expected, table.lengths, strict=True):
             np.sqrt(row, out=row)
             row -= usual.take(rate_of, mode="wrap")

@@ -63,7 +63,7 @@ class Group:
     def held_out(self) -> list[Flags]:
         """The rows that are answered together: each fold's, or else all."""
         fold = self.folds.assignment if self.folds else np.zeros(len(self.problems))
-        return [fold == number for number in np.unique(fold)]
+        return [fold == number for number in sorted(set(fold.tolist()))]
 
     @cached_property
     def characters(self) -> dict[str, int]:
