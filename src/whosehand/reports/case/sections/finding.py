@@ -46,9 +46,9 @@ class FindingSections:
         case, finding, explanation = self._case, self._finding, self._explanation
         verdict = self._first.verdict if self._kind == "verify" else "same" * bool(finding.best)
         yield section(f"answer {verdict}", *self._answer())
-        yield from parallels.sections(finding.parallels, self._exhibits)
         if finding.rolling:
             yield section("whole", Heading("Along the text"), *self._along(finding.rolling))
+        yield from parallels.sections(finding.parallels, self._exhibits)
         yield from material.notices(self.warnings, self._exhibits)
         if self._alone:
             yield from statement.instructions(case)

@@ -68,9 +68,9 @@ def _shortened(passage: str) -> str:
 def _marked(one: str, other: str) -> list[Text]:
     """Both passages, each with the runs of words that the other has in the same order."""
     sides = [_TOKEN.findall(each) for each in (one, other)]
-    small = [[token.lower() for token in tokens] for tokens in sides]
+    first, second = ([token.lower() for token in tokens] for tokens in sides)
     marked: tuple[list[Text], list[Text]] = [], []
-    for how, *ends in SequenceMatcher(str.isspace, *small, autojunk=False).get_opcodes():
+    for how, *ends in SequenceMatcher(str.isspace, first, second, autojunk=False).get_opcodes():
         for pieces, tokens, start, stop in zip(marked, sides, ends[::2], ends[1::2], strict=True):
             piece = "".join(tokens[start:stop])
             is_match = how == "equal" and any(map(str.isalnum, piece))
