@@ -14,7 +14,7 @@ import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import EXAMPLES, need
+from support import EXAMPLES, need, prose, write_texts
 
 import whosehand
 from whosehand.reports.case import charts
@@ -164,10 +164,9 @@ def test_an_attribution_shows_every_candidate_with_their_own_ratios(cli):
 
 
 def test_segments_come_before_the_text_as_a_whole(cli):
-    parts = [*sorted(Path("known").iterdir()), *sorted(Path("others/writer-02").iterdir())]
-    shutil.copytree("known", "others/neighbour")
-    Path("mixed.txt").write_text("\n".join(" ".join(p.read_text().split()[::-1]) for p in parts))
-    (data,), page = report(cli, "attribute", "mixed.txt", "--candidates", "others", "--rolling")
+    write_texts(Path("few"), range(4), each=3, words=400)
+    Path("mixed.txt").write_text(" ".join(prose(author, "asked", 900) for author in range(2)))
+    (data,), page = report(cli, "attribute", "mixed.txt", "--candidates", "few", "--rolling")
     assert page.findtext(".//h2") == "Along the text"
     rows = [[said(cell) for cell in row[:2]] for row in page.xpath("//table[@class='segments']/tr")]
     segments = data["rolling"]["segments"]
