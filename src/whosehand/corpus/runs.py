@@ -16,6 +16,7 @@ from whosehand.features.text import UPPER, CodePointTable, Text
 NO_END, BEFORE_CAPITAL, STOP, ASKING = range(4)  # how plainly a word ends a sentence
 
 _STEM = 5  # letters, so that most endings make no difference
+_LONG = 4  # letters
 _SEED = 3  # words, from which a run is looked for among many texts
 _MOST_TIMES = 3  # that a phrase counts in one text, lest repeats be paired all against all
 _NEIGHBOURS = 3  # of the places that have a phrase, each is paired with only this many of the next
@@ -104,12 +105,18 @@ class Wording:
         return Index(keys[~beyond], symbols[~beyond])
 
     def _phrases(self, words: int) -> Keys:
-        """The phrase at each symbol. It stops short where it asks, for a prompt like "Age:"."""
+        """The phrase at each symbol.
+
+        It stops short after two long words, which are as rare as three of any length; and where it
+        asks, for a prompt like "Age:".
+        """
         keys, goes_on = self.keys.copy(), np.ones(len(self.keys), bool)
+        is_long = are_long = (self.ends - self.starts >= _LONG) | (self._columns.quarters < 4)
         for step in range(1, min(4 * words, len(keys))):
             quarters = self._quarters[step:-1] - self._quarters[: -step - 1]
             asks = (self.closes[step - 1 : -1] == ASKING) & (quarters >= 4)
-            goes_on = goes_on[:-1] & (quarters < 4 * words) & ~asks
+            are_long = are_long[: len(quarters)] & is_long[step - 1 : -1]
+            goes_on = goes_on[:-1] & (quarters < 4 * words) & ~asks & ~(are_long & (quarters >= 8))
             if not goes_on.any():
                 break
             np.copyto(keys[:-step], extend(keys[:-step] >> _ONE, self.keys[step:]), where=goes_on)
@@ -140,7 +147,7 @@ class Runs(NamedTuple):
 
 
 def runs_between(one: Wording, other: Wording, rare: bool = False) -> Runs:
-    """Those of three words or more. With `rare`, also those that have a rare word or pair."""
+    """Those of three words, or two long ones. With `rare`, also those of a rare word or pair."""
     indexes = [(one.seeds, other.seeds), *(zip(one.rare, other.rare, strict=True) if rare else ())]
     matches = (own.matches(theirs) for own, theirs in indexes)
     return _grown(one, other, *map(np.concatenate, zip(*matches, strict=True)))

@@ -64,12 +64,21 @@ class Naming:
             self.nameless.append(document.path)
         row = self.rows.get(file.path)
         aliases = document.aliases
+        folder = self._folder(file, right) if aliases else None
         if author and file.path in self.listed:
             aliases = tuple(dict.fromkeys((author, *aliases)))
-        elif author == document.author and not row:
+        elif author == document.author and not row and not folder:
             return document
         metadata = {**document.metadata, **(row or {})}
-        return replace(document, author=author, aliases=aliases, metadata=metadata)
+        return replace(document, author=author, aliases=aliases, metadata=metadata, folder=folder)
+
+    def _folder(self, file: File, right: str | None) -> str | None:
+        """None where a correction or a course's list has settled who wrote the file."""
+        name = self.layout.get(file.path)
+        if self.way != "auto" or file.path in self.students or name not in file.parts[:-1]:
+            return None
+        name = self.spellings.setdefault(name.casefold(), name)
+        return name if (right or name).casefold() == name.casefold() else None
 
     def _sender(self, document: Document) -> str | None:
         """One name for each account, though it may change its name or share it with another."""

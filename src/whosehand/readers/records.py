@@ -54,6 +54,8 @@ class Document:
     left_out: tuple[Omission, ...] = ()
     divisions: tuple[Division, ...] = ()
     """Those that the file's markup shows."""
+    folder: str | None = None
+    """Where the file names a writer: the folder that would else have been taken for its author."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

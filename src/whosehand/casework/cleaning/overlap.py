@@ -26,7 +26,7 @@ ON_BOTH_SIDES, IN_OTHERS = "passages on both sides", "passages that other texts 
 PROMPTS, PARALLEL = "prompts that other texts have too", "passages that run parallel to others"
 
 _GAP = 60  # so few characters between two shared passages are an edit within one
-_LIKELIEST = 4  # known works that a short text is always set beside
+_LIKELIEST = 2  # known works that a short text is always set beside
 
 _Spans = dict[CaseWork, list[Span]]
 

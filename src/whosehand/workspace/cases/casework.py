@@ -14,6 +14,7 @@ from whosehand.readers.sources.uploads import UploadedFile
 from whosehand.workspace.cases.backgrounds import NONE
 from whosehand.workspace.cases.headings import ExaminerArgument, heading_of
 from whosehand.workspace.cases.pan import candidates_in, own_candidates, questioned_in
+from whosehand.workspace.cases.people import People, SamePerson
 from whosehand.workspace.cases.sources import Texts
 from whosehand.workspace.context import Context
 
@@ -69,6 +70,8 @@ def attribute(
     together: bool = False,
     top: int | None = None,
     questioned_by: str | Sequence[str] = (),
+    same_person: SamePerson = (),
+    by_sender: bool = False,
     text_column: str | None = None,
     author_column: str | None = None,
     keep_all: bool = False,
@@ -81,7 +84,9 @@ def attribute(
     """Rank the candidates for each questioned text, or for all of them `together`.
 
     `closed` states that the writer is one of the candidates, and `top` lists only the first few.
-    A PAN 2018 or 2019 problem folder holds its own candidates. The other arguments are those of
+    A PAN 2018 or 2019 problem folder holds its own candidates. A candidate's folder is one person,
+    unless `by_sender` makes each sender in it a candidate. `same_person` gives people's other
+    names, as "Ann Lee=annie" or as {"Ann Lee": ["annie"]}. The other arguments are those of
     `verify`.
     """
     from whosehand.workspace.cases.filing import open_case
@@ -97,7 +102,7 @@ def attribute(
     )
     candidates = own_candidates(questioned) if candidates is None else candidates_in(candidates)
     heading = heading_of(title, examiner)
-    intake = Intake(context, text_column, author_column, keep_all)
+    intake = Intake(context, text_column, author_column, keep_all, People(same_person, by_sender))
     intake.questioned(questioned_in(questioned), _names(questioned_by), together=together)
     intake.searched(candidates, request)
     intake.reference(reference)
@@ -118,6 +123,8 @@ def screen(
     known: Texts | None = None,
     *,
     background: str | os.PathLike[str] | UploadedFile | None = None,
+    same_person: SamePerson = (),
+    by_sender: bool = False,
     text_column: str | None = None,
     author_column: str | None = None,
     keep_all: bool = False,
@@ -128,14 +135,14 @@ def screen(
     """Set each text against the author who claims it, with the other authors as the reference.
 
     `known` has the authors' earlier texts, matched by name. Without it, each text is set against
-    its author's other works. The other arguments are those of `verify`.
+    its author's other works. The other arguments are those of `attribute`.
     """
     from whosehand.workspace.cases.filing import open_case
     from whosehand.workspace.cases.intake import Intake
 
     request = Request("screen", **_background(background))
     heading = heading_of(title, examiner)
-    intake = Intake(context, text_column, author_column, keep_all)
+    intake = Intake(context, text_column, author_column, keep_all, People(same_person, by_sender))
     if known is not None:
         intake.candidates(known)
     intake.claimed(texts)
@@ -153,6 +160,8 @@ def link(
     top: int | None = None,
     *,
     background: str | os.PathLike[str] | UploadedFile | None = None,
+    same_person: SamePerson = (),
+    by_sender: bool = False,
     text_column: str | None = None,
     author_column: str | None = None,
     keep_all: bool = False,
@@ -163,14 +172,14 @@ def link(
     """Rank the pairs of authors who may be one hand, and say which of them to believe.
 
     It lists the `top` pairs, or else all that it weighed, which are those that might be linked.
-    The other arguments are those of `verify`.
+    The other arguments are those of `attribute`.
     """
     from whosehand.workspace.cases.filing import open_case
     from whosehand.workspace.cases.intake import Intake
 
     request = Request("link", top=_top(top), **_background(background))
     heading = heading_of(title, examiner)
-    intake = Intake(context, text_column, author_column, keep_all)
+    intake = Intake(context, text_column, author_column, keep_all, People(same_person, by_sender))
     intake.candidates(texts)
     return cast(Links, open_case(context, request, intake, heading, explain))
 

@@ -49,6 +49,11 @@ WORDING = {
     "top": Wording("The most candidates, or pairs, to list.", "N"),
     "questioned_by": Wording("Whose messages are in question, by each name or address.", "NAME"),
     "known_by": Wording("Whose messages are known, by each name or address.", "NAME"),
+    "same_person": Wording("Names, addresses or folders that are one person.", "NAME=NAME"),
+    "by_sender": Wording(
+        "Take each sender for a writer, whatever folder they are in.",
+        label="Folders are not people",
+    ),
     "text_column": Wording("A table's column of texts, if it is not 'text'.", "NAME"),
     "author_column": Wording("A table's column of authors, if it is not 'author'.", "NAME"),
     "keep_all": Wording(

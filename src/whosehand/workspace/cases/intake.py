@@ -16,6 +16,7 @@ from whosehand.readers.sources.layout import Authors
 from whosehand.readers.sources.locations import describe
 from whosehand.readers.sources.uploads import Upload
 from whosehand.workspace.cases.claimants import ClaimedTexts
+from whosehand.workspace.cases.people import Folders, People
 from whosehand.workspace.cases.reference import ReferenceSide
 from whosehand.workspace.cases.roles import (
     Candidates,
@@ -43,7 +44,9 @@ class Intake:
         text_column: str | None = None,
         author_column: str | None = None,
         keep_all: bool = False,
+        people: People | None = None,
     ) -> None:
+        self._people = people or People(by_sender=True)
         self._keep_all, self._files = keep_all, dict[str, SourceFile]()
         self._context, self._columns = context, (text_column, author_column)
         self._planned: dict[object, tuple[list[Listed], Authors, list[Collector]]] = {}
@@ -65,20 +68,24 @@ class Intake:
         self._plan(OneWriter("known", by), texts)
 
     def candidates(self, texts: Texts) -> None:
-        self._plan(Candidates(), texts)
+        self._plan(Candidates(Folders(self._people, is_sure=False)), texts)
 
     def searched(self, texts: Texts, request: Request) -> None:
         """Candidates of whom, if they are many, only the shortlisted are kept."""
         from whosehand.workspace.cases.search import SearchedCandidates, StoredCrowd
 
-        stored = StoredCrowd.of(self._context, texts, self._keep_all)
-        collector = SearchedCandidates(self._context, request, self._keep_all, stored)
+        # A stored crowd's sketches are of its authors as they were stored.
+        stored = (
+            None if self._people.names else StoredCrowd.of(self._context, texts, self._keep_all)
+        )
+        folders = Folders(self._people, is_sure=True)
+        collector = SearchedCandidates(self._context, request, self._keep_all, stored, folders)
         self.shortlists = collector.shortlists
         self._plan(collector, None if stored else texts)
 
     def claimed(self, texts: Texts) -> None:
         """Name any known texts first, so that their authors can be matched with these."""
-        self._plan(ClaimedTexts(), texts)
+        self._plan(ClaimedTexts(Folders(self._people, is_sure=False)), texts)
 
     def reference(self, texts: Texts | None) -> None:
         if texts is not None:
@@ -144,7 +151,7 @@ class Intake:
                 keep_all=self._keep_all,
                 opened=self._record,
             )
-            for place, document in enumerate(documents if sources else ()):
+            for place, document in enumerate(map(self._people.named, documents) if sources else ()):
                 if place < 100 or place % 100 == 99:  # a few documents, or a flood of messages
                     self._context.progress(
                         f"Reading the {collectors[0].role} texts", place + 1, None
@@ -156,6 +163,8 @@ class Intake:
                 kept[collector.role] = collector.kept(kept)
                 if isinstance(collector, Candidates) and (rows := list(collector.passed_over)):
                     self._note(collector.role, f"Left out for having no writer: {first_few(rows)}.")
+        self._people.require_borne()
+        self._note("known", *self._people.notes)
         self._planned, self._collectors = {}, []
         return kept
 

@@ -1,5 +1,6 @@
 """What the questioned and known sides of a case keep of the documents that are read for them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -10,6 +11,7 @@ from whosehand.errors import Advice, WhosehandError, first_few
 from whosehand.features.digests import text_digest
 from whosehand.readers.records import Document
 from whosehand.readers.sources.uploads import file_of
+from whosehand.workspace.cases.people import Folders, Sender
 from whosehand.workspace.cases.samples import Item, Sampler, Stratum
 from whosehand.workspace.cases.sources import check_size
 from whosehand.workspace.cases.writers import Names, Origin, Senders, writer_of
@@ -91,8 +93,8 @@ class SeparateTexts:
 class Candidates:
     role: Role = "known"
 
-    def __init__(self) -> None:
-        self._sample = Sampler(WRITER_WORDS)
+    def __init__(self, folders: Folders) -> None:
+        self._sample, self._folders = Sampler(WRITER_WORDS), folders
         self._nameless: list[str] = []
         self._signed: set[str] = set()
 
@@ -106,7 +108,7 @@ class Candidates:
 
     def add(self, place: int, document: Document) -> None:
         if document.author:
-            self._sample.add(document.author, place, document)
+            self._sample.add(self._folders.key(document), place, document)
             self._signed.add(file_of(document.path))
         elif document.text:
             self._nameless.append(document.path)
@@ -121,9 +123,12 @@ class Candidates:
                     "Type in who wrote each, pick a table's column of authors, or remove them.",
                 )
             )
-        strata = [stratum for stratum in self._sample.strata.values() if stratum.words]
-        texts = [text for stratum in strata for text in stratum.sample(WRITER_WORDS)]
-        return _kept(((text, text.document.author) for text in texts), strata)
+        owners, strata = self._folders.authors(), defaultdict[str, Stratum](Stratum)
+        for key, stratum in self._sample.strata.items():
+            if stratum.words and (author := owners[key] if isinstance(key, Sender) else str(key)):
+                strata[author].take_in(stratum)
+        texts = ((text, name) for name, own in strata.items() for text in own.sample(WRITER_WORDS))
+        return _kept(texts, strata.values())
 
 
 def exhibits_of(role: Role, kept: Kept, keep_all: bool) -> tuple[list[Exhibit], dict[str, str]]:

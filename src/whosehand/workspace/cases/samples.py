@@ -76,6 +76,13 @@ class Stratum:
                 return
         self.bound = min(self.bound, 2**32)
 
+    def take_in(self, other: "Stratum") -> None:
+        """Another part of the same author's texts."""
+        self.texts += other.texts
+        self.overlaps += other.overlaps
+        self.bound = min(self.bound, other.bound)
+        self.held, self.words = self.held + other.held, self.words + other.words
+
     def sample(self, share: float) -> list[Item]:
         self.thin(share)
         texts = [*self.texts, *(text for _, text in self.overlaps)]

@@ -20,6 +20,7 @@ from whosehand.readers.languages import UNKNOWN
 from whosehand.store import corpora
 from whosehand.store.statements import slices
 from whosehand.style.weighing import MOST_WRITERS
+from whosehand.workspace.cases.people import Folders, People
 from whosehand.workspace.cases.roles import Candidates, Kept, exhibits_of
 from whosehand.workspace.cases.samples import Item
 from whosehand.workspace.cases.sources import Texts, is_corpus_name, listed, stored_documents
@@ -35,9 +36,14 @@ class SearchedCandidates(Candidates):
     """Once they are read, `shortlists` has one for each questioned text, or else none at all."""
 
     def __init__(
-        self, context: Context, request: Request, keep_all: bool, stored: "StoredCrowd | None"
+        self,
+        context: Context,
+        request: Request,
+        keep_all: bool,
+        stored: "StoredCrowd | None",
+        folders: Folders,
     ) -> None:
-        super().__init__()
+        super().__init__(folders)
         self._progress, self._request, self._keep_all = context.progress, request, keep_all
         self._stored, self.shortlists = stored, list[Shortlist]()
 
@@ -144,7 +150,7 @@ class StoredCrowd:
     def _read(self, names: Sequence[str] | None) -> _Texts:
         with self._context.database.reading() as transaction:
             listing = corpora.texts_in(transaction, self._corpus, names)
-        side = Candidates()
+        side = Candidates(Folders(People(), is_sure=False))
         for place, document in enumerate(stored_documents(self._context, listing)):
             side.add(place, document)
         return _by_author(side.kept({}))
