@@ -38,7 +38,7 @@ from whosehand.reports.tables import show
 
 TUNING = bool(os.environ.get("TUNING"))
 ANSWERS = {"english": "english-blogs", "spanish": "spanish-blogs", "chinese": "chinese-blogs"}
-FORMS, ANSWERED = 80, 320  # pairs of each kind in a language, and the words of their answers
+FORMS, ANSWERED = 60, 320  # pairs of each kind in a language, and the words of their answers
 DRAWS = {"none": 6, "right": 1}  # for each corpus and pair of lengths
 KINDS = {"same": -0.5, "random": 0.25, "near": 0.25}  # each one's weight in Cllr, and its sign
 
@@ -63,6 +63,10 @@ def weigh(questioned, known, language, reference=None):
 
 def same(found):
     return f"{sum(each.verdict == 'same' for each in found)} of {len(found)}"
+
+
+def mean(found):
+    return float(np.mean([each.log10_lr or 0 for each in found]))
 
 
 def withheld(found):
@@ -117,6 +121,8 @@ def questionnaires(corpora):
                 "texts": label,
                 "strangers same": same(strangers),
                 "authors same": same(authors),
+                "strangers' mean log10": mean(strangers),
+                "authors' mean log10": mean(authors),
                 "one source": withheld(authors + strangers),
             }
 
@@ -264,7 +270,7 @@ def speed(corpora):
         "`screen`, 40 authors": lambda w: w.screen(
             some(blogs, bloggers[:40], 0, 1), some(blogs, bloggers[:40], 1, 4)
         ),
-        "`link`, 250 authors": lambda w: w.link(some(blogs, bloggers[:250], 0, 4)),
+        "`link`, 100 authors": lambda w: w.link(some(blogs, bloggers[:100], 0, 4)),
         "cleaning alone, 1,000 texts": cleaning(250),
         "cleaning alone, 4,000 texts": cleaning(1000),
     }

@@ -200,7 +200,9 @@ def test_nobody_is_named_for_a_rewording_among_few_or_many(memory, retold, other
 def test_a_screen_and_links_give_the_reason_and_the_source(memory, retold):
     letter = Document(LETTER, "letter.txt", author="ann")
     (claim,) = memory.screen(retold, letter).as_json()
-    (pair,) = memory.link([retold, letter]).as_json()
+    (pair,) = (links := memory.link([retold, letter])).as_json()
+    assert "No pair could be weighed" in whosehand.render(links)
+    assert "letter.txt" not in " ".join(claim["reasons"])
     for row in (claim, pair):
         assert (row["log10_lr"], row["reason_codes"]) == (None, ["one-source"])
     assert [each["other"] for each in claim["parallels"]] == ["letter.txt"]

@@ -4,7 +4,7 @@ This is attribution, read for one candidate. Many authors are weighed in groups,
 grows only with the number of texts.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import ceil, inf
@@ -169,16 +169,12 @@ def _nearer_in_crowd(
 def _lost(material: Material, submitted: Sequence[CaseWork]) -> Iterator[Claim]:
     """The texts of which nothing is left. A stray short message is only counted in the accounts."""
     present = {work.author for work in submitted}
-    sources = defaultdict(list)
-    for each in material.parallels:
-        sources[each.exhibits[0]].append(each.other)
-        sources[each.exhibits[1]].append(each.text)
-    for place, exhibit, text, (words, _, left_out) in material.notes.parts.values():
+    for _, exhibit, text, (words, _, left_out) in material.notes.parts.values():
         is_missed = words >= FEWEST_WORDS or exhibit.author not in present
         if exhibit.role != "questioned" or text or not is_missed:
             continue
         if PARALLEL in left_out:
-            fault = one_source("The text", sources[place])
+            fault = one_source("The text")  # its author may be shown this, so it names no other
             yield _unweighed(exhibit.path, exhibit.author, 0, fault, Reason.ONE_SOURCE)
         else:
             why = [f", once {why} are left out" for why, _ in Counter(left_out).most_common(1)]

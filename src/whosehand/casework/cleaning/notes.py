@@ -69,8 +69,10 @@ class Notes:
         self._say_dropped(repeats, "a copy of another of them")
 
     def record_cut(self, cut: Cut) -> None:
-        """A warning for each kind of wording that was cut."""
-        self.record(parts := cut.parts)
+        """A warning for each kind of wording that was cut. Reworded works get one as they go."""
+        self.record(cut.parts)
+        going = {part.place for work in cut.reworded for part in work.parts}
+        parts = [part for part in cut.parts if part.place not in going]
         for reason, (what, why) in _CUTS.items():
             lost = [part for part in parts if reason in part.account.left_out]
             asked = [part for part in lost if part.exhibit.role == "questioned"]

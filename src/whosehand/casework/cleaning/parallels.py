@@ -70,10 +70,10 @@ def parallels_of(
     return sorted(found.values(), key=lambda each: (-each.share, each.exhibits))
 
 
-def one_source(text: str, others: Iterable[str]) -> str:
+def one_source(text: str, others: Iterable[str] = ()) -> str:
     """Why there is no ratio."""
     return (
-        f"{text} runs parallel to {first_few(list(dict.fromkeys(others))) or 'other texts'}: the "
+        f"{text} runs parallel to {first_few(list(dict.fromkeys(others))) or 'another'}: the "
         "same words come in the same order, as in two translations, or in a text and its "
         "paraphrase. They seem to have one source, so their likeness is no evidence of one hand. "
         "Compare texts that were written independently."

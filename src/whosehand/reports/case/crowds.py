@@ -24,6 +24,8 @@ _LONGEST_NAME, _MOST_CLAIMS, _NEXT_PAIRS = 20, 40, 10
 
 def headline(case: Screen | Links) -> str:
     if isinstance(case, Links):
+        if _is_unweighed(case):
+            return "No pair could be weighed"
         among = f"{counted(case.possible_pairs, 'pair')} of {counted(case.authors, 'author')}"
         return f"{counted(len(case.links), 'link') if case.links else 'No link'} among {among}"
     weighed, flagged = _weighed(case), len(case.flagged)
@@ -40,6 +42,8 @@ def expectation(case: Screen | Links) -> str:
             f"Of {counted(_weighed(case), 'honest text')}, expect {_about(case.expected_flags)} "
             "to be flagged by chance."
         ) * bool(_weighed(case))
+    if _is_unweighed(case):
+        return ""
     chance = "Some pairs look alike by chance, and this allows for that."
     if not case.links:
         return f"{chance} Two authors who are not linked may still be one hand."
@@ -51,7 +55,7 @@ def key(case: Screen | Links) -> str:
         return (
             "Each ratio is for one hand against two. Its chance starts from odds of 1 to "
             f"{case.possible_pairs:,} for any one pair: about one hidden pair in the group."
-        )
+        ) * (not _is_unweighed(case))
     return (
         "Each ratio is for the claimed author against another writer. "
         f"A flag needs {odds(-DECISIVE)}."
@@ -66,6 +70,8 @@ def ratio(row: Claim | Pair) -> str:
 
 def chance(pair: Pair) -> str:
     """No method is surer than its trials."""
+    if pair.log10_lr is None:
+        return ""
     if 0.01 <= pair.probability <= 0.99:
         return share(round(pair.probability, 2)).replace(".0", "")
     return "over 99%" if pair.probability > 0.5 else "under 1%"
@@ -119,8 +125,15 @@ def notes(case: Screen | Links) -> Iterator[str]:
             by_note["Compared in part", f"Set aside: {', '.join(row.set_aside)}."].append(who)
     for (opening, note), names in by_note.items():
         yield f"{opening} ({first_few(list(dict.fromkeys(names)))}). {note}"
-    if isinstance(case, Links) and any(pair.reason_codes for pair in shown_pairs(case)):
+    if pairs := [f"{each.text} with {each.other}" for each in case.outcome.parallels]:
+        yield f"These texts seem to have one source: {first_few(pairs)}."
+    shown = shown_pairs(case) if isinstance(case, Links) else ()
+    if any(pair.reason_codes and pair.log10_lr is not None for pair in shown):
         yield "* The ratio is held down: the texts are repetitive, unfamiliar or of two genres."
+
+
+def _is_unweighed(case: Links) -> bool:
+    return all(pair.log10_lr is None for pair in case.pairs)
 
 
 def _weighed(case: Screen) -> int:

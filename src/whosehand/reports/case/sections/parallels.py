@@ -70,7 +70,8 @@ def _marked(one: str, other: str) -> list[Text]:
     sides = [_TOKEN.findall(each) for each in (one, other)]
     first, second = ([token.lower() for token in tokens] for tokens in sides)
     marked: tuple[list[Text], list[Text]] = [], []
-    for how, *ends in SequenceMatcher(str.isspace, first, second, autojunk=False).get_opcodes():
+    matcher = SequenceMatcher(lambda token: token.isspace(), first, second, autojunk=False)
+    for how, *ends in matcher.get_opcodes():
         for pieces, tokens, start, stop in zip(marked, sides, ends[::2], ends[1::2], strict=True):
             piece = "".join(tokens[start:stop])
             is_match = how == "equal" and any(map(str.isalnum, piece))
