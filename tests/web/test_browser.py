@@ -9,12 +9,12 @@ from pathlib import Path
 
 import lxml.html
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from browsing import bring, check_layout, download, follow, press
+from playwright.sync_api import expect
 from served import Served
-from support import EXAMPLES, need
+from support import EXAMPLES
 
 MARKUP = "<img src=x onerror=alert(1)><b id=bad>\"'&amp;"
-PATIENCE = 90_000  # milliseconds, on a busy machine
 
 
 @pytest.fixture(scope="module")
@@ -23,58 +23,6 @@ def server(installed, tmp_path_factory):
     command = [python.with_name("whosehand")]
     with Served(tmp_path_factory.mktemp("wheel"), command=command, environment=environment) as one:
         yield one
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("google-chrome")
-    need(program, "no Chromium is installed")
-    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[offline, "--disable-gpu"])
-
-
-@pytest.fixture
-def page(browser, server):
-    """No page may break its policy, fail, open a dialog, or ask another host for anything."""
-    shutil.copytree(EXAMPLES / "case", ".", dirs_exist_ok=True)
-    page, trouble = browser.new_page(viewport={"width": 390, "height": 800}), []
-    page.set_default_timeout(PATIENCE)
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("dialog", lambda dialog: trouble.append(dialog.message))
-    page.on("request", lambda r: r.url.startswith(server.origin) or trouble.append(r.url))
-    page.goto(server.address)
-    yield page
-    page.close()
-    assert not trouble
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
-
-
-def bring(page, role, *paths):
-    chooser = "[webkitdirectory]" if Path(paths[0]).is_dir() else "[multiple]"
-    page.locator(f"#{role} input{chooser}").set_input_files(paths)
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        page.get_by_role("link", name=name, exact=True).click()
-    return started.value.path().read_text()
-
-
-def check_layout(page):
-    """It fits a phone, and each control has a label."""
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    unlabelled = "all => all.filter(e => !e.labels.length && !e.ariaLabel).map(e => e.outerHTML)"
-    assert not page.locator("input, select, textarea").evaluate_all(unlabelled)
 
 
 def a_class():
@@ -116,21 +64,6 @@ def test_a_question_from_upload_to_download_equals_the_command_line(
     report = lxml.html.fromstring(download(page, "Report"))
     assert report.find(".//h1").text_content() == headline
     assert not report.xpath("//script | //*[starts-with(@href, '?')]")
-
-
-def test_an_examiners_statement_is_pasted_and_survives_a_reload(page):
-    press(page, "Bring texts: Did this")
-    statement = f"assumed = '''{MARKUP}</textarea>'''\ndeclaration = 'My own opinion.'"
-    with page.expect_response(lambda response: response.request.method == "PATCH"):
-        page.get_by_label("Examiner's statement").fill(statement)
-        page.keyboard.press("Tab")
-    page.reload()
-    assert page.get_by_label("Examiner's statement").input_value() == statement
-    bring(page, "questioned", "letter.txt")
-    bring(page, "known", "known")
-    page.locator(".options .primary").click()
-    expect(page.locator(".declaration")).to_contain_text("My own opinion.")
-    expect(page.locator("ul.own")).to_contain_text(MARKUP)
 
 
 def test_a_run_from_ingest_to_its_table_equals_the_command_line(page, cli):
@@ -201,9 +134,9 @@ def test_what_was_read_is_shown_and_corrected_and_markup_stays_text(page, cli):
         [f"{MARKUP}.txt", Path(f"{MARKUP}.txt").read_text()],
     )
     bring(page, "known", "posts.csv", "scan.pdf")
-    expect(page.locator("#known .bad")).to_contain_text(["user, body", "scan.pdf is damaged"])
-    page.get_by_label("Column of texts").fill("body")
-    page.get_by_label("Column of authors").fill("user")
+    expect(page.locator("#known .bad")).to_contain_text(["Pick its column", "scan.pdf is damaged"])
+    page.get_by_label("Column of texts").select_option("body")
+    page.get_by_label("Column of authors").select_option("user")
     page.get_by_label("Title").fill(MARKUP)
     page.locator("#known").get_by_role("checkbox", name="onerror").check()
     press(page, "Weigh the texts")
@@ -240,16 +173,16 @@ def test_what_was_read_is_shown_and_corrected_and_markup_stays_text(page, cli):
 
     habit = page.locator(".habits tbody tr").first
     counts = [int(cell.split()[0]) for cell in habit.locator(".figure").all_inner_texts()[:2]]
-    habit.get_by_role("link").click()
+    habit.get_by_role("link").first.click()
     page.wait_for_selector(".sides")
     assert [side.locator("mark").count() for side in page.locator(".places").all()] == counts
 
     follow(page, "Library")
     page.wait_for_selector(".shelf")
     only_text()
-    follow(page, f"Erase: {expected['case']}")
+    follow(page, re.compile(f"Erase: .*{expected['case']}"))
     follow(page, "Keep it")
-    press(page, f"Replay: {expected['case']}")
+    press(page, re.compile(f"Replay: .*{expected['case']}"))
     expect(page.locator(".confirmed")).to_contain_text("is the same")
     follow(page, "Erase this case")
     press(page, "Erase")

@@ -16,7 +16,8 @@ import whosehand
 from whosehand import WhosehandError
 from whosehand.readers import limits
 from whosehand.web import jobs
-from whosehand.web.kinds import KINDS, QUESTIONS, Explore
+from whosehand.web.kinds import KINDS
+from whosehand.web.questions import QUESTIONS, Explore
 from whosehand.web.spool import Spool
 from whosehand.web.tasks import FAULT, Task
 
@@ -179,3 +180,36 @@ def test_each_question_has_an_example_that_is_ready_to_start(served):
             read = served.call("GET", f"/jobs/{job['id']}/texts/{role.name}?wait=100")["result"]
             assert read["files"] and all(each["words"] > 200 for each in read["files"])
         served.call("DELETE", f"/jobs/{job['id']}")
+
+
+def test_a_form_is_not_taken_for_a_file(served):
+    job = served.job("explore")
+    path = f"/jobs/{job['id']}/texts/texts?name=a.txt"
+    assert "--data-binary" in served.call("POST", path, 415, files={"file": b"Words."})["error"]
+
+
+def test_a_stalled_upload_blocks_no_other_and_cannot_be_weighed(served):
+    def stalling():
+        yield LETTER[0]["text"][:500].encode()
+        served.upload(job, "known", "a.txt", KNOWN[0]["text"])
+        wait_for(lambda: served.call("GET", f"{path}/texts/known")["missing"])
+        assert "not finished" in served.call("POST", f"{path}/start", 400)["error"]
+        served.upload(job, "known", "b.txt", KNOWN[1]["text"])
+        yield LETTER[0]["text"][500:].encode()
+
+    job = served.job("verify", questioned=KNOWN[2:])
+    path = f"/jobs/{job['id']}"
+    served.upload(job, "known", "slow.txt", stalling())
+    read = served.call("GET", f"{path}/texts/known?wait=100")["result"]["files"]
+    texts = ["".join(words for _, words in each["shown"][0]["passages"]) for each in read]
+    assert texts == [each["text"] for each in (*KNOWN[:2], *LETTER)]
+
+
+def test_a_wrong_method_is_told_the_right_ones(served):
+    response = served.client.put("/api/jobs/1")
+    assert (response.status_code, response.headers["allow"]) == (405, "DELETE, GET, HEAD, PATCH")
+
+
+def test_the_server_ignores_a_setting_for_other_servers(tmp_path):
+    with Served(tmp_path / "server", WEB_CONCURRENCY="") as server:
+        assert server.client.get("/").status_code == 200

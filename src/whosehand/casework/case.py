@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import count
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, Self, get_args
 
 from whosehand.casework.error_rates import own_errors
 from whosehand.casework.findings import Evidence, Finding, Outcome
@@ -117,6 +117,12 @@ class Case(Tabular):
     @property
     def findings(self) -> Sequence[Finding]:
         return self.outcome.findings
+
+    def headed(self, heading: Heading) -> Self:
+        """A `revised` case takes no declaration, since that was made of other figures."""
+        if self.revised and heading.statement:
+            heading = heading._replace(statement=replace(heading.statement, declaration=""))
+        return replace(self, heading=heading)
 
     @property
     def finding_in_brief(self) -> str:

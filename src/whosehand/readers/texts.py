@@ -188,5 +188,9 @@ def _list_files(
 def read_word_list(path: str | Path) -> tuple[str, ...]:
     """The file's words, lower-cased, in no order of its own. A # starts a comment."""
     with open_file(path) as file:
-        lines = read_document(file).text.lower().splitlines()
+        return word_list(read_document(file).text)
+
+
+def word_list(text: str) -> tuple[str, ...]:
+    lines = text.lower().splitlines()
     return tuple(sorted({word for line in lines for word in line.partition("#")[0].split()}))

@@ -55,8 +55,10 @@ def canvas(path: Path, width: float, height: float) -> Iterator[Figure]:
         log.warning("No installed font has all the letters in %s. An .svg file shows them.", path)
 
 
-def svg_of(figure: Figure) -> str:
-    """An element for a page. Call it while the figure's sheet is open."""
-    drawing, unsaid = io.StringIO(), dict.fromkeys(("Creator", "Date", "Format", "Type"))
-    figure.savefig(drawing, format="svg", metadata=unsaid)
-    return "<svg" + drawing.getvalue().partition("<svg")[2]
+def content_of(figure: Figure, format: str) -> bytes:
+    """The file of a figure, as "svg" or "png". Call it while the figure's sheet is open."""
+    about: dict[str, str | None] = {"Creator": PLOT.mark} | (
+        {"Date": None} if format == "svg" else {}
+    )
+    figure.savefig(file := io.BytesIO(), format=format, metadata=about, dpi=200)
+    return file.getvalue()

@@ -14,45 +14,46 @@ from matplotlib.figure import Figure
 from whosehand.metrics.curves import reliability, roc
 from whosehand.metrics.measures import Bools, Floats
 from whosehand.output import PLOT
-from whosehand.reports.canvas import canvas, sheet, svg_of
+from whosehand.reports.canvas import canvas, content_of, sheet
 from whosehand.reports.escaping import printable
 from whosehand.results import Result
 
 Panels = Mapping[str, Mapping[str, tuple[Bools, Floats]]]  # truth and scores, by group and run
 Surface = Callable[[float, float], AbstractContextManager[Figure]]  # by width and height
 
-_NAMES = "roc", "scores", "calibration"
+NAMES = "roc", "scores", "calibration"
 _PANELS_A_ROW = 3
 _SAME, _DIFFERENT = "#0072b2", "#e69f00"  # told apart with any colour vision
 
 
 def run_plots(folder: Path) -> list[Path]:
     """Where `plot_runs` will write. Refuses a place that is taken."""
-    return [PLOT.check(folder / f"{name}.png") for name in _NAMES]
+    return [PLOT.check(folder / f"{name}.png") for name in NAMES]
 
 
 def plot_runs(results: Mapping[str, Sequence[Result]], folder: Path) -> list[Path]:
     """Write roc.png, scores.png and calibration.png for the results of these runs, by name."""
     paths = run_plots(folder)
-    _plot(results, *(partial(canvas, path) for path in paths))
+    for name, path in zip(NAMES, paths, strict=True):
+        _plot(results, name, partial(canvas, path))
     return paths
 
 
-def runs_as_svg(results: Mapping[str, Sequence[Result]]) -> list[str]:
-    """The same three plots."""
+def run_plot(results: Mapping[str, Sequence[Result]], name: str, format: str) -> bytes:
+    """One of the same three plots, as "svg" or "png"."""
     drawn = []
 
     @contextmanager
     def kept(width: float, height: float) -> Iterator[Figure]:
         with sheet(width, height) as figure:
             yield figure
-            drawn.append(svg_of(figure))
+            drawn.append(content_of(figure, format))
 
-    _plot(results, kept, kept, kept)
-    return drawn
+    _plot(results, name, kept)
+    return drawn[0]
 
 
-def _plot(results: Mapping[str, Sequence[Result]], *surfaces: Surface) -> None:
+def _plot(results: Mapping[str, Sequence[Result]], name: str, on: Surface) -> None:
     panels: dict[str, dict[str, tuple[Bools, Floats]]] = {}
     for run, answers in results.items():
         labelled = [each for each in answers if each.truth is not None]
@@ -62,9 +63,10 @@ def _plot(results: Mapping[str, Sequence[Result]], *surfaces: Surface) -> None:
             )
             panels.setdefault(group, {})[run] = np.array(truth), np.array(scores)
     colours = {run: f"C{number}" for number, run in enumerate(results)}
-    _plot_roc(surfaces[0], panels, colours)
-    _plot_scores(surfaces[1], panels)
-    _plot_calibration(surfaces[2], panels, colours)
+    if name == "scores":
+        _plot_scores(on, panels)
+    else:
+        (_plot_roc if name == "roc" else _plot_calibration)(on, panels, colours)
 
 
 def _plot_roc(on: Surface, panels: Panels, colours: Mapping[str, str]) -> None:

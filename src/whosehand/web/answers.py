@@ -1,75 +1,69 @@
 """A result with all that its page and its downloads need. Reports are imported on first use."""
 
-import re
 from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from itertools import count
+from functools import partial
 from typing import Any
-
-from markupsafe import Markup
 
 import whosehand
 from whosehand.reports.cells import Row
+from whosehand.workspace.holdings import Thing
+
+MATRICES = (
+    ("", "No such table"),
+    *(("auc", "By AUC"), ("c_at_1", "By c@1"), ("f1", "By F1"), ("f05u", "By F0.5u")),
+    *(("brier", "By Brier"), ("overall", "By overall"), ("final", "By final"), ("cllr", "By Cllr")),
+)
+
+_LEADING = "final", "Cllr"  # the measures that a narrow screen shows first
 
 
 @dataclass(frozen=True)
 class Answer:
-    """`template` shows the `values`, above the report if there is one.
-
-    `about` and `erased` name stored things as `remove` does, such as "case case-0123456789".
-    """
+    """`template` shows the `values`, above the report of the `case` if there is one."""
 
     name: str
     json: Any
     rows: Sequence[Row]
     template: str | None = None
     values: Mapping[str, Any] = field(default_factory=dict)
-    page: str = ""
-    """The report as it is shown, with its links."""
-    report: Callable[[], str] | None = None
-    linked: "Linked | None" = None
-    about: Sequence[str] = ()
-    erased: Sequence[str] = ()
+    case: "whosehand.Case | None" = None
+    reports: Mapping[str, Callable[[], str | bytes]] = field(default_factory=dict)
+    """By format."""
+    plots: Mapping[str, Callable[[str], bytes]] = field(default_factory=dict)
+    """By name. Each is given a format."""
+    about: Sequence[Thing] = ()
+    """The stored things with which it is erased."""
 
-    @property
-    def style(self) -> str:
-        return self.page.partition("<style>")[2].partition("</style>")[0]
-
-
-class Linked:
-    """The habits and the screened texts of a case that have a page of their own, by number."""
-
-    def __init__(self, case: "whosehand.Case") -> None:
-        self.case, self.parts = case, dict[str, "whosehand.Habit | whosehand.Claim"]()
-        self._numbers = count()
-
-    def page(self, only: "whosehand.Claim | None" = None) -> str:
-        return whosehand.render(self.case, only=only, link=self._address)
-
-    def _address(self, part: Any) -> str:
-        self.parts[number := str(next(self._numbers))] = part
-        return f"?part={number}"
-
-
-def body_of(page: str) -> Markup:
-    """A report has escaped its users' text, so every tag in it is its own."""
-    inside = page.partition("<main>")[2].rpartition("</main>")[0]
-    return Markup(re.sub("<style[^<]*</style>", "", inside))  # a plot's, which the policy forbids
+    def headed(self, heading: "whosehand.Heading") -> "Answer":
+        """After an edit of the stored case."""
+        if not self.case or (new := self.case.headed(heading)).heading == self.case.heading:
+            return self
+        edited = case(new)
+        return replace(self, case=edited.case, reports=edited.reports)
 
 
 def case(found: "whosehand.Case") -> Answer:
     from whosehand.reports.case.summary import case_rows
 
-    linked = Linked(found)
+    def figure(format: str) -> bytes:
+        from whosehand.reports.case import plot
+
+        return plot.content(plot.figure_of(found), format)
+
+    reports: dict[str, Callable[[], str | bytes]] = {
+        "html": lambda: whosehand.render(found),
+        "docx": lambda: whosehand.render_word(found),
+    }
     return Answer(
         found.name,
         found.as_json(),
         case_rows(found),
-        page=linked.page(),
-        report=lambda: whosehand.render(found),
-        linked=linked,
-        about=[f"case {found.name}"],
+        case=found,
+        reports=reports,
+        plots={"figure": figure} if found.findings else {},
+        about=[("case", found.name)],
     )
 
 
@@ -78,44 +72,74 @@ def replay(replayed: "whosehand.Replay") -> Answer:
     return replace(case(replayed.case), json=json, rows=[json], template="replay", values=json)
 
 
-def exploration(found: "whosehand.Exploration", title: str) -> Answer:
-    page = whosehand.render_page(found, title)
-    return Answer("collection", found.as_json(), list(found), page=page, report=lambda: page)
+def exploration(found: "whosehand.Exploration", title: str, corpora: Sequence[str]) -> Answer:
+    from whosehand.reports.corpus.page import CorpusPage
+
+    page = CorpusPage(found, title)
+    return Answer(
+        "collection",
+        found.as_json(),
+        list(found),
+        "exploration",
+        {"body": page.body, "notes": found.notes},
+        reports={"html": page.whole},
+        plots={name: plot.content for name, plot in page.plots.items()},
+        about=[("corpus", name) for name in corpora],
+    )
 
 
-def record(found: "whosehand.Record") -> Answer:
-    return Answer("result", found.as_json(), [found], "stored", found)
+def record(found: "whosehand.Record", about: Thing) -> Answer:
+    return Answer("result", found.as_json(), [found], "stored", found, about=[about])
 
 
 def removal(done: "whosehand.Removal") -> Answer:
     json = asdict(done)
-    return Answer("removal", json, [json], "removal", json, erased=done.removed)
+    return Answer("removal", json, [json], "removal", json)
 
 
 def evaluation(
     workspace: "whosehand.Workspace",
     runs: Sequence[str],
     intervals: bool = False,
+    by: str | None = None,
     summary: "whosehand.RunSummary | None" = None,
 ) -> Answer:
     """The JSON of a run that has just been made is its `summary`, as on the command line."""
     from whosehand.reports import evaluation as tables
-    from whosehand.reports.plots import runs_as_svg
+    from whosehand.reports.plots import NAMES, run_plot
 
-    measured = workspace.evaluate(*runs, intervals=intervals)
+    measured = workspace.evaluate(*runs, intervals=intervals, by=by)
     values: dict[str, Any] = {"runs": runs, "summary": summary, "comparisons": {}, "remarks": []}
-    values |= {
-        "table": tables.evaluation_table(measured),
-        "notes": tables.evaluation_notes(measured),
-    }
+    values["table"] = list(map(_leading_first, tables.evaluation_table(measured)))
+    values["notes"] = tables.evaluation_notes(measured)
     if len(set(runs)) > 1:
         try:
-            differences = workspace.compare(*runs)
+            differences = workspace.compare(*runs, by=by)
             values["comparisons"] = tables.comparison_tables(differences)
             values["remarks"] = tables.comparison_notes(differences)
         except whosehand.WhosehandError as error:  # as when they have no problem in common
             values["remarks"] = [str(error)]
-    plots = runs_as_svg({run: workspace.results(run) for run in runs})
-    values["plots"] = [f"data:image/svg+xml;base64,{b64encode(p.encode()).decode()}" for p in plots]
-    json, about = (summary or measured).as_json(), [f"run {run}" for run in runs]
-    return Answer("evaluation", json, measured, "evaluation", values, about=about)
+    labels = {each.run: tables.run_label(each.run, each.conditions) for each in measured}
+    results = {label: workspace.results(run) for run, label in labels.items()}
+    plots = {name: partial(run_plot, results, name) for name in NAMES}
+    values["plots"] = {name: b64encode(plot("svg")).decode() for name, plot in plots.items()}
+    json, about = (summary or measured).as_json(), [("run", run) for run in runs]
+    return Answer("evaluation", json, measured, "evaluation", values, plots=plots, about=about)
+
+
+def matrix(
+    workspace: "whosehand.Workspace", runs: Sequence[str], measure: str, by: str | None
+) -> Answer:
+    from whosehand.reports.evaluation import matrix_notes, matrix_table
+
+    cells = workspace.matrix(*runs, measure=measure, by=by)
+    values: dict[str, Any] = {"runs": runs, "summary": None, "remarks": [], "plots": {}}
+    values |= {"table": matrix_table(cells), "notes": matrix_notes(cells)}
+    about = [("run", run) for run in runs]
+    return Answer("matrix", cells.as_json(), cells, "evaluation", values, about=about)
+
+
+def _leading_first(row: Row) -> Row:
+    """What the row is about, then the measures that sum it up, then the rest."""
+    names = list(row)
+    return {name: row[name] for name in (*names[: 1 + ("run" in row)], *_LEADING, *names)}

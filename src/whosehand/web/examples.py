@@ -1,13 +1,11 @@
 """An example for each question, made of the model-written texts that ship with whosehand."""
 
-import hashlib
-import io
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
-from whosehand import UploadedFile, UsageError
+from whosehand import UsageError
 from whosehand.web.jobs import Job
+from whosehand.workspace.drafts.texts import in_memory
 
 # In a wheel the texts lie beside this file; in a checkout, at its top.
 _PACKAGED = Path(__file__).with_name("example_texts")
@@ -24,9 +22,7 @@ def fill(job: Job) -> None:
     job.choose(options)
     for role, files in roles.items():
         for name, path in files.items():
-            data = path.read_bytes()
-            sha256 = hashlib.sha256(data).hexdigest()
-            job.material[role].add(UploadedFile(name, len(data), sha256, partial(io.BytesIO, data)))
+            job.draft.texts[role].add(in_memory(name, path.read_bytes()))
 
 
 def _examples() -> Iterator[tuple[str, tuple[dict[str, str], dict[str, _Files]]]]:

@@ -3,35 +3,44 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Iterable
 from typing import Any, Literal
 
-import msgspec
 from starlette.exceptions import HTTPException
 
-from whosehand import UsageError, Workspace
+import whosehand
+from whosehand import Workspace
 from whosehand.progress import Progress
 from whosehand.web.answers import Answer
-from whosehand.web.kinds import Kind
-from whosehand.web.material import RoleTexts
+from whosehand.web.material import Change, Reading
+from whosehand.web.options import Kind
 from whosehand.web.spool import Spool
 from whosehand.web.tasks import Task
+from whosehand.workspace.drafts.draft import Draft
+from whosehand.workspace.holdings import Held, Thing
 
 Status = Literal["draft", "running", "done", "failed", "cancelled"]
 
 IDLE_SECONDS = 3600
 _MOST_RUNNING = 8
 _MOST_KEPT = 50
+_PATIENCE = 3  # seconds, for a look at the store
 
 
 class Job:
     """One that failed or was cancelled keeps its texts, to be mended and started again."""
 
-    def __init__(self, kind: Kind, workspace: Workspace) -> None:
+    def __init__(self, kind: Kind, workspace: Workspace, draft: Draft | None = None) -> None:
         self.id, self.kind, self._workspace = secrets.token_hex(8), kind, workspace
-        self.material = {role.name: RoleTexts() for role in kind.roles}
         self.spool, self.touched = Spool(), time.monotonic()
         self.task: Task[Answer] | None = None
+        self.held: dict[Thing, Held] = {}
+        """The stored things that it uses, as they were last seen."""
+        self.version = 0
+        """It rises when the store has changed under the job, so that open pages can follow."""
+        self.draft = draft or Draft(kind.roles)
+        self.readings = {name: Reading() for name in self.draft.texts}
+        self._take_ticks()
 
     @property
     def status(self) -> Status:
@@ -46,14 +55,19 @@ class Job:
         return self.task.result if self.task and not self.task.running else None
 
     @property
-    def lacking(self) -> list[str]:
-        """The titles of the roles that need texts and have none."""
-        needed = (role for role in self.kind.roles if role.required)
-        return [role.title for role in needed if not self.material[role.name].sources]
+    def title(self) -> str:
+        case = self.answer and self.answer.case
+        return (
+            case.heading.title if case else getattr(self.kind, "title", "")
+        ) or self.kind.heading
 
     @property
-    def holds_texts(self) -> bool:
-        return any(each.files or each.corpus for each in self.material.values())
+    def uses(self) -> set[Thing]:
+        return {*self.answer.about} if self.answer else {*self.kind.uses, *self.draft.uses}
+
+    @property
+    def keep_all(self) -> bool:
+        return getattr(self.kind, "keep_all", False)
 
     def check_open(self) -> None:
         if self.status in ("running", "done"):
@@ -62,38 +76,86 @@ class Job:
     def choose(self, options: dict[str, Any]) -> None:
         """Options that are not given stay as they are."""
         self.check_open()
-        keep_all = self.keep_all
-        self.kind = msgspec.convert(msgspec.structs.asdict(self.kind) | options, type(self.kind))
-        for material in self.material.values() if self.keep_all != keep_all else ():
-            material.forget_reading()
+        keep_all, self.kind = self.keep_all, self.kind.changed(options)
+        self._take_ticks()
+        for reading in self.readings.values() if self.keep_all != keep_all else ():
+            reading.outdate()
 
-    @property
-    def keep_all(self) -> bool:
-        return getattr(self.kind, "keep_all", False)
-
-    def start(self, forget: Callable[[Collection[str]], None]) -> None:
+    def change(self, role: str, change: Change) -> None:
         self.check_open()
-        if self.lacking:
-            raise UsageError(f"Add some texts under “{self.lacking[0]}” first.")
-        texts = {name: sources for name, m in self.material.items() if (sources := m.sources)}
+        change.apply(self.draft.texts[role], self.readings[role].preview)
+        if not change.is_only_typing:
+            self.texts_changed(role)
+
+    def texts_changed(self, role: str) -> None:
+        self.readings[role].outdate()
+        ticked = self.draft.texts[role].ticked
+        if getattr(self.kind, f"{role}_by", ticked) != ticked:
+            self.kind = self.kind.changed({f"{role}_by": ticked})
+
+    def reading(self, role: str) -> "Task[whosehand.Preview] | None":
+        return self.readings[role].of(self.draft.texts[role], self._workspace, self.keep_all)
+
+    def start(self) -> None:
+        self.check_open()
+        self.kind.check()
+        brought: dict[str, Any] = self.draft.ready()
+        if self.draft.background and getattr(self.kind, "background", "") == "own":
+            brought["background"] = self.draft.background
+        for reading in self.readings.values():
+            reading.outdate()
 
         def work(progress: Progress) -> Answer:
-            answer = self.kind.work(self._workspace.with_progress(progress), **texts)
+            answer = self.kind.work(self._workspace.with_progress(progress), **brought)
             self._let_go()
-            forget(answer.erased)
             return answer
 
         self.task = Task(work)
+
+    def notice(self, thing: Thing, now: Held | None) -> bool:
+        """Follow what has become of a stored thing. False if nothing of the job is to stay."""
+        then, answer = self.held.pop(thing, None), self.answer
+        self.held |= {thing: now} if now else {}
+        is_erased = not now or bool(then and then.identity != now.identity)
+        if answer and self.task:
+            if is_erased or (then and then != now and answer.template == "exploration"):
+                return False
+            if now and (edited := answer.headed(now.state)) is not answer:
+                self.task.result, self.version = edited, self.version + 1
+        elif then and then != now:
+            self.version += 1
+            for role in self.readings:
+                self.readings[role].outdate()
+            if is_erased:
+                self._forget(thing)
+        return True
 
     def close(self) -> None:
         if self.task:
             self.task.cancel()
         self._let_go()
 
+    def _forget(self, thing: Thing) -> None:
+        if self.task and self.task.running:
+            self.task.cancel()
+        else:
+            self.task = None  # its error may quote the texts
+        self.draft.forget(*thing)
+        if thing[0] == "case" and self.kind.roles:
+            self.kind = type(self.kind)()  # the title and the statement were the case's too
+        self.readings = {role: Reading() for role in self.readings}
+        for role in self.readings:
+            self.texts_changed(role)
+
+    def _take_ticks(self) -> None:
+        for role, texts in self.draft.texts.items():
+            texts.ticked = getattr(self.kind, f"{role}_by", [])
+
     def _let_go(self) -> None:
-        for material in self.material.values():
-            material.forget_reading()
-        self.material = {name: RoleTexts() for name in self.material}
+        for reading in self.readings.values():
+            reading.outdate()
+        self.draft = Draft(self.kind.roles)
+        self.readings = {role: Reading() for role in self.readings}
         self.spool.close()
 
 
@@ -105,34 +167,53 @@ class Jobs:
         """The newest first."""
         return [*self._jobs.values()][::-1]
 
-    def new(self, kind: Kind) -> Job:
-        spare = [job for job in self.all() if job.status != "running" and not job.holds_texts]
+    def new(self, kind: Kind, draft: Draft | None = None) -> Job:
+        spare = [job for job in self.all() if job.status != "running" and not job.draft.holds_texts]
         for job in spare[_MOST_KEPT:]:
             self.discard(job)
-        job = Job(kind, self._workspace)
+        job = Job(kind, self._workspace, draft)
         return self._jobs.setdefault(job.id, job)
 
     def find(self, id: str) -> Job:
         if not (job := self._jobs.get(id)):
             raise HTTPException(
-                404, "This job is no longer here. If it was stored, the library has it."
+                404,
+                "This work is no longer here. It was erased or discarded, or whosehand has been "
+                "started again. The library has all that is stored.",
             )
         job.touched = time.monotonic()
         return job
 
+    async def follow_store(self, jobs: Iterable[Job]) -> None:
+        """An answer quotes its texts, so it goes when they do, whoever has erased them."""
+        asked = {job: job.uses for job in jobs}
+        if not (things := set[Thing]().union(*asked.values())):
+            return
+        # Being cancelled, it gives up on a database that another process holds.
+        task = Task(lambda _: self._workspace.holdings(things), cancelled=True)
+        await task.wait(_PATIENCE)
+        if task.running or task.result is None:
+            return
+        for job, used in asked.items():
+            if job.uses == used:  # else it has moved on meanwhile
+                job.held = {thing: job.held[thing] for thing in used & job.held.keys()}
+                if not all(job.notice(thing, task.result.get(thing)) for thing in used):
+                    self.discard(job)
+
     def start(self, job: Job) -> None:
         if sum(each.status == "running" for each in self.all()) >= _MOST_RUNNING:
             raise HTTPException(429, "Too many jobs are running. Wait for one, or cancel it.")
-        job.start(self._forget)
+        job.start()
 
     def discard(self, job: Job) -> None:
         self._jobs.pop(job.id, None)
         job.close()
 
     async def discard_abandoned(self) -> None:
-        """For as long as the server runs."""
+        """And what has been erased, for as long as the server runs."""
         while True:
-            await asyncio.sleep(IDLE_SECONDS / 60)
+            await asyncio.sleep(IDLE_SECONDS / 720)
+            await self.follow_store(self.all())
             for job in self.all():
                 if job.status == "running":
                     job.touched = time.monotonic()
@@ -145,9 +226,3 @@ class Jobs:
         for job in self.all():
             self.discard(job)
         await asyncio.gather(*(task.wait(2) for task in tasks))
-
-    def _forget(self, erased: Collection[str]) -> None:
-        """An answer quotes its texts, so it goes when they do."""
-        for job in self.all():
-            if job.answer and not {*job.answer.about}.isdisjoint(erased):
-                self.discard(job)

@@ -1,154 +1,97 @@
 """Every kind of job: its words, the texts that it takes, its options, and its call into the API.
 
-The pages, the JSON routes and their description are all made from these. The four questions of
-casework take their roles and options from the declarations that the terminal reads too.
+The pages, the JSON routes and their description are all made from these. The questions are in
+questions.py, and the library's jobs are here.
 """
 
-from dataclasses import replace
-from importlib.metadata import entry_points
-from typing import Annotated, Any, ClassVar, Literal, cast
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, defstruct
+from msgspec import Meta, field
 from msgspec.structs import asdict
 
-from whosehand import Statement, UsageError, Workspace
+from whosehand import Removal, UsageError, Workspace
+from whosehand.errors import Advice, NoDatabaseError
 from whosehand.web import answers
 from whosehand.web.answers import Answer
 from whosehand.web.library import home_of_cases
-from whosehand.web.material import Change, Line
-from whosehand.workspace.cases import declarations
-from whosehand.workspace.cases.declarations import WORDING, Declaration, Input, Role
+from whosehand.web.options import Kind, Line, control, taggers
+from whosehand.web.questions import QUESTIONS, KeepAll
+from whosehand.workspace.cases.declarations import Role
+from whosehand.workspace.holdings import Thing
+
+Name = Annotated[Line, control("Name", "The library lists it under this name.", required=True)]
 
 
-def _control(title: str, hint: str | None = None, **extra: bool) -> Meta:
-    """An option that the job's page has a control for."""
-    return Meta(title=title, description=hint, extra=extra)
+class _Ingest(Kind):
+    stores = "corpus"
+
+    name: Name = ""
+    ask_first: Annotated[
+        bool, Meta(description="Refuse a name that is in use, rather than add to that corpus")
+    ] = False
+
+    def _check_name(self, workspace: Workspace) -> None:
+        with suppress(NoDatabaseError):
+            if self.ask_first and any(each.name == self.name for each in workspace.corpora()):
+                raise UsageError(
+                    Advice(
+                        f"The library already has a corpus named '{self.name}'.",
+                        "Choose another name, or add to it without `ask_first`.",
+                        "Nothing has been stored yet.",
+                    )
+                )
 
 
-def _declared(name: str) -> Meta:
-    return Meta(title=WORDING[name].label, description=WORDING[name].help, extra={})
-
-
-Title = Annotated[Line, _declared("title")]
-KeepAll = Annotated[bool, _declared("keep_all")]
-Examiner = Annotated[Line, _control("Examiner", "Your name, for the report.")]
-StatementText = Annotated[
-    str,
-    Meta(max_length=40_000),
-    _control(
-        "Examiner's statement",
-        "Paste the contents of your TOML file, with any of same_author, different_author, assumed "
-        "and declaration.",
-        lines=True,
-    ),
-]
-Name = Annotated[Line, _control("Name", "The library lists it under this name.", required=True)]
-
-
-class Kind(Struct, forbid_unknown_fields=True, kw_only=True):
-    """Its fields are the job's options, and its docstring tells users what it does."""
-
-    call: ClassVar[str]
-    heading: ClassVar[str]
-    button: ClassVar[str] = "Start again"
-    roles: ClassVar[tuple[Role, ...]] = ()
-    stores: ClassVar[Literal["case", "corpus", None]] = None
-
-    def work(self, workspace: Workspace, **texts: Any) -> Answer:
-        raise NotImplementedError
-
-
-class _Casework(Kind):
-    button = "Weigh the texts"
-    stores = "case"
-
-    title: Title = ""
-    examiner: Examiner = ""
-    statement: StatementText = ""
-
-    def work(self, workspace: Workspace, **texts: Any) -> Answer:
-        options = asdict(self)
-        text = options.pop("statement")
-        statement = Statement.parse(text) if text.strip() else Statement()
-        # Given as a string, a name could stand for a file on the server.
-        options["examiner"] = replace(statement, name=options["examiner"] or statement.name)
-        return answers.case(getattr(workspace, self.call)(**texts, **options, explain=True))
-
-
-def _question(declared: Declaration, heading: str, lead: str) -> type[Kind]:
-    # A background is a file on the server, and each role names its own table's columns.
-    elsewhere = {"background", *Change.__struct_fields__, *_Casework.__struct_fields__}
-    fields = [_field(each) for each in declared.options if each.name not in elsewhere]
-    about = {"call": declared.name, "heading": heading, "roles": declared.roles, "__doc__": lead}
-    kind = defstruct(declared.name.title(), fields, bases=(_Casework,), namespace=about)
-    return cast(type[Kind], kind)
-
-
-def _field(option: Input) -> tuple[str, Any, Any]:
-    kind = {bool: bool, int: int | None, str: Line | None, list: list[str]}[option.type]
-    default = list(option.default) if option.type is list else option.default
-    return option.name, Annotated[kind, _declared(option.name)], default
-
-
-Verify = _question(
-    declarations.VERIFY,
-    "Did this person write it?",
-    "Weigh a text against writing that you know to be by one person.",
-)
-Attribute = _question(
-    declarations.ATTRIBUTE,
-    "Which of these people wrote it?",
-    "Rank several candidates for a text, or find that it fits none of them.",
-)
-Screen = _question(
-    declarations.SCREEN,
-    "Does each submission fit its student?",
-    "Set each new text against its writer's earlier work, and list the worst fits first.",
-)
-Link = _question(
-    declarations.LINK,
-    "Which accounts share a hand?",
-    "Find the pairs of accounts that one person may have written.",
-)
-
-
-class Explore(Kind):
-    """See which texts lie together, in a tree and on a map, and each writer's habits."""
-
-    call, heading, button = "explore", "What does this collection look like?", "Draw the collection"
-    roles = (Role("texts", "The collection", "At least three texts. They need no authors."),)
-
-    title: Title = ""
-    keep_all: KeepAll = False
-
-    def work(self, workspace: Workspace, **texts: Any) -> Answer:
-        found = workspace.explore(**texts, keep_all=self.keep_all)
-        return answers.exploration(found, self.title)
-
-
-class IngestTexts(Kind):
+class IngestTexts(_Ingest):
     """Keep texts in the library, to choose them for any later question."""
 
-    call, heading, button, stores = "ingest_texts", "Store texts", "Store the texts", "corpus"
+    call, heading, button = "ingest_texts", "Store texts", "Store the texts"
     roles = (Role("texts", "The texts", "Their writers' names are stored with them."),)
 
-    name: Name = ""
     keep_all: KeepAll = False
 
-    def work(self, workspace: Workspace, **texts: Any) -> Answer:
-        return answers.record(workspace.ingest_texts(_upload(texts["texts"]), **asdict(self)))
+    def work(self, workspace: Workspace, **brought: Any) -> Answer:
+        self._check_name(workspace)
+        texts = _upload(brought["texts"])
+        stored = workspace.ingest_texts(texts, self.name, keep_all=self.keep_all)
+        return answers.record(stored, ("corpus", self.name))
 
 
-class IngestPan(Kind):
+class IngestPan(_Ingest):
     """Keep a corpus of verification problems in the library, to run verifiers on it."""
 
-    call, heading, button, stores = "ingest_pan", "Store a PAN corpus", "Store the corpus", "corpus"
+    call, heading, button = "ingest_pan", "Store a PAN corpus", "Store the corpus"
     roles = (Role("source", "The corpus", "A folder or a zip, in any year's layout.", read=False),)
 
-    name: Name = ""
+    def work(self, workspace: Workspace, **brought: Any) -> Answer:
+        self._check_name(workspace)
+        stored = workspace.ingest_pan(_upload(brought["source"]), self.name)
+        return answers.record(stored, ("corpus", self.name))
 
-    def work(self, workspace: Workspace, **texts: Any) -> Answer:
-        return answers.record(workspace.ingest_pan(_upload(texts["source"]), self.name))
+
+class IngestAnswers(Kind):
+    """Keep another program's answers as a run, to measure and compare them like any other."""
+
+    call, heading, button = "ingest_answers", "Store answers", "Store the answers"
+    roles = (Role("answers", "The answers", "One file, in any year's PAN form.", read=False),)
+
+    corpus: Annotated[Line, control("Corpus", type="corpus", required=True)] = ""
+    name: Name = ""
+    method: Annotated[Line, control("Method", "Its runs share a row in a table of methods.")] = ""
+    trained_on: Annotated[Line, control("Trained on", "In your own words.")] = ""
+    pool: Annotated[Line, control("Pool", "The texts that it compared with.")] = ""
+
+    @property
+    def uses(self) -> Sequence[Thing]:
+        return [("corpus", self.corpus)]
+
+    def work(self, workspace: Workspace, **brought: Any) -> Answer:
+        stated: dict[str, Any] = {key: value or None for key, value in asdict(self).items()}
+        stated |= {"corpus": self.corpus, "name": self.name}
+        stored = workspace.ingest_answers(_upload(brought["answers"]), **stated)
+        return answers.record(stored, ("run", self.name))
 
 
 class Run(Kind):
@@ -158,28 +101,41 @@ class Run(Kind):
 
     corpus: Line
     method: Line = "fusion"
-    settings: dict[str, str | float | int | bool | list[str]] = {}
-    name: Annotated[Line, _control("Name of the run", "If it is empty, one is made up.")] = ""
+    settings: dict[str, str | float | int | bool | list[str]] = field(default_factory=dict)
+    name: Annotated[Line, control("Name of the run", "If it is empty, one is made up.")] = ""
     impostors: Annotated[
-        Line, _control("Impostors", "Without them, each group's own texts serve.", corpus=True)
+        Line, control("Impostors", "Without them, each group's own texts serve.", type="corpus")
     ] = ""
-    train: Annotated[Line, _control("Calibrate on", "A corpus with truth.", corpus=True)] = ""
+    train: Annotated[Line, control("Calibrate on", "A corpus with truth.", type="corpus")] = ""
     cross_validate: Annotated[
-        int | None, _control("Folds", "Give out-of-fold scores, from this many folds.")
+        int | None, control("Folds", "Give out-of-fold scores, from this many folds.")
     ] = None
-    pool_size: Annotated[int, _control("Pool size", "A larger pool is sampled down.")] = 1000
-    seed: Annotated[int, _control("Seed", "It seeds every random draw.")] = 0
+    pool_size: Annotated[
+        int, control("Pool size", "A larger pool is sampled down.", required=True)
+    ] = 1000
+    seed: Annotated[int, control("Seed", "It seeds every random draw.", required=True)] = 0
+    groups: Annotated[list[str], control("Groups", "Score only these, one a line.")] = field(
+        default_factory=list
+    )
 
     def __post_init__(self) -> None:
         for key, value in self.settings.items():
             if key.strip().lower() == "pos" and value and value not in taggers():
-                raise ValueError("The setting pos takes the name of an installed spaCy model")
+                raise UsageError("The setting pos takes the name of an installed spaCy model.")
 
-    def work(self, workspace: Workspace, **texts: Any) -> Answer:
+    @property
+    def uses(self) -> Sequence[Thing]:
+        return [("corpus", name) for name in (self.corpus, self.impostors, self.train) if name]
+
+    def work(self, workspace: Workspace, **brought: Any) -> Answer:
+        from whosehand.readers.texts import word_list
+
         given = {key: value for key, value in asdict(self).items() if value != ""}
+        if isinstance(typed := self.settings.get("function_words"), str):
+            given["settings"] = self.settings | {"function_words": word_list(typed)}
         summary = workspace.run(**given)
         if not summary.with_truth:
-            return answers.record(summary)
+            return answers.record(summary, ("run", summary.run))
         return answers.evaluation(workspace, [summary.run], summary=summary)
 
 
@@ -189,64 +145,78 @@ class Evaluate(Kind):
     call, heading = "evaluate", "How well the runs did"
 
     runs: list[Line]
-    intervals: Annotated[bool, _control("Add 95% intervals")] = False
+    intervals: Annotated[bool, control("Add 95% intervals")] = False
+    matrix: Annotated[
+        Line, control("Methods against corpora", type="choice", choices=answers.MATRICES)
+    ] = ""
+    by: Annotated[
+        Line, control("Split by", "A field of the problems, such as discourse_types.")
+    ] = ""
 
     def __post_init__(self) -> None:
         if not self.runs:
-            raise ValueError("No run is chosen. Choose at least one")
+            raise UsageError("No run is chosen. Choose at least one.")
 
-    def work(self, workspace: Workspace, **texts: Any) -> Answer:
-        return answers.evaluation(workspace, self.runs, intervals=self.intervals)
+    @property
+    def uses(self) -> Sequence[Thing]:
+        return [("run", name) for name in self.runs]
+
+    def work(self, workspace: Workspace, **brought: Any) -> Answer:
+        if self.matrix:
+            return answers.matrix(workspace, self.runs, self.matrix, self.by or None)
+        return answers.evaluation(workspace, self.runs, self.intervals, self.by or None)
 
 
-class Open(Kind):
+class _StoredCase(Kind):
+    name: Line
+
+    @property
+    def uses(self) -> Sequence[Thing]:
+        return [("case", self.name)]
+
+
+class Open(_StoredCase):
     """Give a stored case, as it was found."""
 
     call, heading = "case", "Open a case"
 
-    name: Line
-
-    def work(self, workspace: Workspace, **texts: Any) -> Answer:
+    def work(self, workspace: Workspace, **brought: Any) -> Answer:
         return answers.case(workspace.case(self.name, explain=True))
 
 
-class Replay(Kind):
+class Replay(_StoredCase):
     """Work a stored case out again, and compare."""
 
     call, heading = "replay", "Replay a case"
 
-    name: Line
-
-    def work(self, workspace: Workspace, **texts: Any) -> Answer:
+    def work(self, workspace: Workspace, **brought: Any) -> Answer:
         return answers.replay(workspace.replay(self.name, explain=True, check_files=False))
 
 
 class Remove(Kind):
     """Remove a case, a corpus or a run, and erase each of its texts that nothing else uses."""
 
-    call, heading = "remove", "Erase"
+    call, heading, button = "remove", "Erase", "Erase"
 
     kind: Literal["case", "corpus", "run"]
     name: Line
     with_runs: bool = False
+    expected: Annotated[
+        list[str] | None,
+        Meta(description="All that may go, as `removed` lists it. Then a repeat is no error"),
+    ] = None
 
-    def work(self, workspace: Workspace, **texts: Any) -> Answer:
-        if self.kind != "case":
-            return answers.removal(workspace.remove(self.kind, self.name, with_runs=self.with_runs))
-        with home_of_cases(workspace) as home:
-            return answers.removal(home.remove("case", self.name))
+    def work(self, workspace: Workspace, **brought: Any) -> Answer:
+        if self.expected and not workspace.holdings([(self.kind, self.name)]):
+            return answers.removal(Removal([], 0, 0, []))
+        with home_of_cases(workspace) if self.kind == "case" else nullcontext(workspace) as home:
+            return answers.removal(
+                home.remove(self.kind, self.name, with_runs=self.with_runs, expected=self.expected)
+            )
 
 
-QUESTIONS = Verify, Attribute, Screen, Link, Explore
-KINDS: dict[str, type[Kind]] = {
-    kind.call: kind
-    for kind in (*QUESTIONS, IngestTexts, IngestPan, Run, Evaluate, Open, Replay, Remove)
-}
-
-
-def taggers() -> list[str]:
-    """The installed spaCy models. A request may not name a model's folder."""
-    return sorted(entry_points(group="spacy_models").names)
+_LIBRARY = IngestTexts, IngestPan, IngestAnswers, Run, Evaluate, Open, Replay, Remove
+KINDS: dict[str, type[Kind]] = {kind.call: kind for kind in (*QUESTIONS, *_LIBRARY)}
 
 
 def _upload(sources: list[Any]) -> Any:

@@ -9,7 +9,7 @@ from whosehand import CaseSummary, CorpusSummary, Run, Workspace
 from whosehand.errors import NoDatabaseError
 from whosehand.web.tasks import Task
 
-_PATIENCE = 1  # seconds
+PATIENCE = 1  # seconds
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,9 @@ class Listing:
     busy: bool = False
     error: str | None = None
 
+    def case(self, name: str) -> CaseSummary | None:
+        return next((each for each in self.cases if each.name == name), None)
+
 
 class StoredCases:
     def __init__(self, workspace: Workspace) -> None:
@@ -31,7 +34,7 @@ class StoredCases:
     async def listing(self) -> Listing:
         if not (self._task and self._task.running):
             self._task = Task(lambda _: self._read())
-        await (task := self._task).wait(_PATIENCE)
+        await (task := self._task).wait(PATIENCE)
         if task.running:
             return replace(self._latest, busy=True)
         return task.result or Listing(error=task.error)

@@ -1,18 +1,46 @@
-"""The texts that are brought for one role of a job, with the user's corrections."""
+"""A role's texts as the routes change them, and their reading in the background."""
 
-from dataclasses import replace
-from itertools import count
-from pathlib import PurePosixPath
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 import whosehand
-from whosehand import CorpusName, Upload, UploadedFile, Workspace
-from whosehand.readers import limits
+from whosehand import Workspace
+from whosehand.readers.sources.uploads import Renaming
+from whosehand.web.options import Line
+from whosehand.web.spool import label
 from whosehand.web.tasks import Task
+from whosehand.workspace.drafts.texts import RoleTexts, Typed
 
-Line = Annotated[str, Meta(max_length=200, pattern=r"\A[^\x00-\x1f]*\Z")]
+
+class Drop(Struct, forbid_unknown_fields=True):
+    """Files that are about to be sent. Until all have arrived, the job cannot start."""
+
+    drop: Line
+    names: list[str]
+
+
+class Pasted(Struct, forbid_unknown_fields=True):
+    """A text that is being typed. It is weighed, whether or not it was added."""
+
+    text: str
+    author: Line = ""
+
+
+class Rename(Struct, forbid_unknown_fields=True):
+    """The right author of the texts in a file or folder, or of those that were `read` as by one."""
+
+    author: Line
+    place: str = ""
+    read: str | None = None
+
+
+class Columns(Struct, forbid_unknown_fields=True):
+    """One table's columns, by their headings."""
+
+    table: str
+    text: str = ""
+    author: str = ""
 
 
 class Change(Struct, forbid_unknown_fields=True):
@@ -24,80 +52,78 @@ class Change(Struct, forbid_unknown_fields=True):
         dict[str, Line],
         Meta(description="The right author, by a text's path or by the name that was read"),
     ] = {}
+    rename: Rename | None = None
+    undo: Annotated[int | None, Meta(description="The number of a correction")] = None
     text_column: Line | UnsetType = UNSET
     author_column: Line | UnsetType = UNSET
+    columns: Columns | None = None
+    expect: Drop | None = None
+    give_up: Annotated[str | None, Meta(description="An unfinished drop to take out")] = None
+    typed: Pasted | None = None
+    add_typed: bool = False
+
+    @property
+    def is_only_typing(self) -> bool:
+        return self == Change(typed=self.typed)
+
+    def apply(self, texts: RoleTexts, read: "whosehand.Preview | None") -> None:
+        senders = read.senders if read else ()
+        for key, right in self.authors.items():
+            texts.correct_author(key, right, senders)
+        if rename := self.rename:
+            texts.rename(Renaming(rename.place, rename.read, rename.author), senders)
+        if self.undo is not None:
+            texts.undo(self.undo)
+        if self.drop:
+            texts.remove(self.drop)
+        text, author = texts.columns.get("", (None, None))
+        texts.columns[""] = (
+            text if self.text_column is UNSET else self.text_column.strip() or None,
+            author if self.author_column is UNSET else self.author_column.strip() or None,
+        )
+        if columns := self.columns:
+            texts.columns[columns.table] = columns.text or None, columns.author or None
+        if self.expect:
+            texts.expect(self.expect.drop, map(label, self.expect.names))
+        if self.give_up is not None:
+            texts.remove_drop(self.give_up)
+        if self.typed:
+            texts.typed = Typed(self.typed.text, self.typed.author)
+        if self.add_typed:
+            texts.add_typed()
+        if self.corpus is not UNSET:
+            texts.corpus = self.corpus
 
 
-class RoleTexts:
+class Reading:
+    """It starts when it is first asked for after a change."""
+
     def __init__(self) -> None:
-        self.files: dict[str, UploadedFile] = {}
-        self.corpus, self._choices = "", Upload(())
-        self._reading: Task[whosehand.Preview] | None = None
+        self._task: Task[whosehand.Preview] | None = None
         self._preview: whosehand.Preview | None = None
-
-    @property
-    def upload(self) -> Upload:
-        return replace(self._choices, files=[*self.files.values()])
-
-    @property
-    def sources(self) -> list[Upload | CorpusName]:
-        stored = [CorpusName(self.corpus)] if self.corpus else []
-        return [self.upload, *stored] if self.files else [*stored]
 
     @property
     def preview(self) -> "whosehand.Preview | None":
         """The latest, which stays in view while the texts are read again."""
-        if self._reading and not self._reading.running:
-            self._preview = self._reading.result
-        return self._preview if self.files or self.corpus else None
+        if self._task and not self._task.running:
+            self._preview = self._task.result
+        return self._preview
 
-    def add(self, file: UploadedFile, author: str = "") -> None:
-        """Another file of the same name is kept too, under a number."""
-        limits.check("This upload", "files", len(self.files) + 1, limits.UPLOAD_FILES)
-        name, suffix, numbers = file.name, PurePosixPath(file.name).suffix, count(2)
-        while name in self.files and self.files[name].sha256 != file.sha256:
-            name = f"{file.name.removesuffix(suffix)} ({next(numbers)}){suffix}"
-        self.files[name] = file._replace(name=name)
-        without = [path for path in self._choices.without if not _is_within(path, name)]
-        self._choices = replace(self._choices, without=without)
-        self.change(Change(authors={name: author} if author else {}))
-
-    def change(self, change: Change) -> None:
-        authors, without = dict(self._choices.authors), [*self._choices.without]
-        for wrong, right in change.authors.items():
-            authors = {key: right if name == wrong else name for key, name in authors.items()}
-            authors[wrong] = right.strip()
-        for path in change.drop:
-            authors.pop(path, None)
-            if not self.files.pop(path, None):
-                self.files = {n: f for n, f in self.files.items() if not _is_within(n, path)}
-                without.append(path)
-        columns: dict[str, Any] = {
-            name: getattr(change, name).strip() or None
-            for name in ("text_column", "author_column")
-            if getattr(change, name) is not UNSET
-        }
-        self._choices = replace(self._choices, authors=authors, without=without, **columns)
-        self.corpus = self.corpus if change.corpus is UNSET else change.corpus
-        self.forget_reading()
-        self._preview = self.preview  # none, if nothing is left
-
-    def reading(self, workspace: Workspace, keep_all: bool) -> "Task[whosehand.Preview] | None":
-        """It starts when it is first asked for after a change."""
-        if not self._reading and (sources := self.sources):
-            self._reading = Task(
+    def of(
+        self, texts: RoleTexts, workspace: Workspace, keep_all: bool
+    ) -> "Task[whosehand.Preview] | None":
+        if not self._task and (sources := texts.sources):
+            self._task = Task(
                 lambda progress: workspace.with_progress(progress).preview(
                     sources, keep_all=keep_all
                 )
             )
-        return self._reading
+        elif not self._task:
+            self._preview = None
+        return self._task
 
-    def forget_reading(self) -> None:
-        if self._reading:
+    def outdate(self) -> None:
+        if self._task:
             self._preview = self.preview
-            self._reading.cancel()
-        self._reading = None
-
-
-def _is_within(path: str, folder: str) -> bool:
-    return path.startswith(f"{folder}/")
+            self._task.cancel()
+        self._task = None

@@ -25,9 +25,10 @@ class Operation(NamedTuple):
 
 
 class Failure(msgspec.Struct):
-    """The cause, and the remedy."""
+    """The cause, and the remedy. `on_page` has them in the pages' words, where those differ."""
 
     error: str
+    on_page: str | None = None
 
 
 def described(operations: Sequence[Operation]) -> dict[str, Any]:

@@ -1,86 +1,87 @@
-"""The pages. They only show things: every change goes through the JSON routes."""
+"""The pages that belong to no job. Pages only show things: every change goes through the API."""
 
-import asyncio
+from contextlib import nullcontext
 from importlib.resources import files
 from typing import Any
 
-from starlette.concurrency import run_in_threadpool
+from msgspec import Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
-import whosehand
-from whosehand.reports.cells import holds_figures, readable
-from whosehand.reports.pages import environment
-from whosehand.web import controls
-from whosehand.web.answers import Answer, body_of
-from whosehand.web.api import job_of, material_of
-from whosehand.web.guard import POLICY
-from whosehand.web.jobs import Job
-from whosehand.web.kinds import KINDS, QUESTIONS
+from whosehand import Removal, WhosehandError
+from whosehand.progress import Progress
+from whosehand.web.library import PATIENCE, home_of_cases
+from whosehand.web.questions import QUESTIONS
+from whosehand.web.rendering import page
+from whosehand.web.requests import in_thread, jobs_of, query_of
+from whosehand.web.tasks import Task
 
-_GLANCE = 0.4  # seconds that a page waits, so that short work shows no progress bar
 _RECENT = 5  # answers on the first page
+_CASES = 50  # on a page of the library
 _ASSETS = {
     "app.css": ("web/static", "text/css"),
-    "app.js": ("web/static", "text/javascript"),
     "icon.svg": ("web/static", "image/svg+xml"),
     "report.css": ("reports/case/templates", "text/css"),
+    "corpus.css": ("reports/corpus/templates", "text/css"),
+    **{f"{name}.js": ("web/static", "text/javascript") for name in ("app", "forms", "redrawing")},
 }
 
-_templates = environment(__package__ or "")
-_templates.globals.update(kinds=KINDS, labels=controls.LABELS, holds_figures=holds_figures)
-_templates.filters.update(
-    number="{:,}".format,
-    counted=lambda number, noun: f"{number:,} {noun}{'s' * (number != 1)}",
-    moment=lambda moment: f"{moment.astimezone():%Y-%m-%d %H:%M}",
-    readable=readable,
-    body=body_of,
-    said=controls.in_page_words,
-)
+
+class _Paging(Struct):
+    start: int = 0
 
 
 async def home(request: Request) -> Response:
-    jobs = request.app.state.jobs.all()
-    recent = [job for job in jobs if job.holds_texts or (job.task and job.kind.call != "remove")]
+    await (jobs := jobs_of(request)).follow_store(jobs.all())
+    recent = [job for job in jobs.all() if job.draft.holds_texts or job.task]
+    recent = [job for job in recent if job.kind.call != "remove" or job.status == "running"]
     recent = [job for at, job in enumerate(recent) if at < _RECENT or job.status != "done"]
-    return await _page(request, "home", questions=QUESTIONS, recent=recent)
+    return await page(request, "home", questions=QUESTIONS, recent=recent)
 
 
 async def library(request: Request) -> Response:
-    return await _page(request, "library", listing=await request.app.state.library.listing())
+    listing = await request.app.state.library.listing()
+    start = max(min(query_of(request, _Paging).start, len(listing.cases) - 1), 0)
+    return await page(request, "library", listing=listing, start=start, step=_CASES)
+
+
+async def run(request: Request) -> Response:
+    name, workspace = request.query_params.get("name", ""), request.app.state.workspace
+    record, conditions = await in_thread(
+        lambda: (workspace.run_record(name), workspace.conditions(name))
+    )
+    return await page(request, "run", run=record.run, groups=list(record), conditions=conditions)
 
 
 async def erase(request: Request) -> Response:
-    kind, name = request.query_params.get("kind"), request.query_params.get("name")
+    kind: Any = request.query_params.get("kind")
+    name = request.query_params.get("name")
     if kind not in ("case", "corpus", "run") or not name:
         raise HTTPException(404, "Choose what to erase in the library.")
-    return await _page(request, "erase", kind=kind, name=name)
+    workspace = request.app.state.workspace
 
+    def foresee(progress: Progress) -> list[Removal]:
+        """Without its runs, and with them."""
+        if not workspace.holdings([(kind, name)]):
+            raise WhosehandError(f"This {kind} is not in the library. It may be erased already.")
+        with home_of_cases(workspace) if kind == "case" else nullcontext(workspace) as home:
+            return [home.removal(kind, name, with_runs=each) for each in (False, True)]
 
-async def job(request: Request) -> Response:
-    if task := (job := job_of(request)).task:
-        await task.wait(_GLANCE)
-    if job.status == "running":
-        return await _page(request, "running", job=job)
-    return await (_answer(request, job, job.answer) if job.answer else _draft(request, job))
-
-
-async def texts(request: Request) -> Response:
-    """The texts of one file, as they were read."""
-    job, material = job_of(request), material_of(request)
-    if task := material.reading(request.app.state.workspace, job.keep_all):
-        await task.wait(_GLANCE)
-    for file in material.preview.files if material.preview else ():
-        if file.path == request.query_params.get("file"):
-            return await _page(request, "texts", job=job, file=file, **request.path_params)
-    raise HTTPException(404, "That file is no longer among this job's texts.")
-
-
-async def style(request: Request) -> Response:
-    answer = job_of(request).answer
-    return Response(answer.style if answer else "", media_type="text/css")
+    # Being cancelled, it gives up on a database that another process holds.
+    await (task := Task(foresee, cancelled=True)).wait(60 * PATIENCE)
+    if task.error:
+        raise HTTPException(404, task.error)
+    return await page(
+        request,
+        "erase",
+        kind=kind,
+        name=name,
+        removals=task.result,
+        listing=await request.app.state.library.listing(),
+        open_work=[job for job in jobs_of(request).all() if (kind, name) in job.uses],
+    )
 
 
 async def asset(request: Request) -> Response:
@@ -90,60 +91,10 @@ async def asset(request: Request) -> Response:
     return Response((files("whosehand") / folder / name).read_bytes(), media_type=media)
 
 
-def failure(request: Request, message: str, status: int) -> Response:
-    message = "There is no such page." if message == "Not Found" else message
-    return HTMLResponse(_render(request, "failure", {"message": message}), status)
-
-
 ROUTES = [
     Route("/", home),
     Route("/library", library),
+    Route("/run", run),
     Route("/erase", erase),
-    Route("/jobs/{id}", job),
-    Route("/jobs/{id}/texts/{role}", texts),
-    Route("/jobs/{id}/report.css", style),
     Route("/static/{name}", asset),
 ]
-
-
-async def _draft(request: Request, job: Job) -> Response:
-    state, roles = request.app.state, [role.name for role in job.kind.roles if role.read]
-    tasks = {name: job.material[name].reading(state.workspace, job.keep_all) for name in roles}
-    waits = (task.wait(_GLANCE) for task in tasks.values() if task)
-    listing, *_ = await asyncio.gather(state.library.listing(), *waits)
-    return await _page(
-        request,
-        "draft",
-        job=job,
-        readings=tasks,
-        busy={name for name, task in tasks.items() if task and task.running},
-        listing=listing,
-        controls=[*controls.controls(type(job.kind))],
-        verifiers=await run_in_threadpool(controls.verifiers) if job.kind.call == "run" else None,
-        every="all" in request.query_params,
-    )
-
-
-async def _answer(request: Request, job: Job, answer: Answer) -> Response:
-    if (number := request.query_params.get("part")) is not None:
-        if not (linked := answer.linked) or not (part := linked.parts.get(number)):
-            raise HTTPException(404, "This report has no such part.")
-        if isinstance(part, whosehand.Habit):
-            from whosehand.reports.case.habits import rarity
-
-            about = {"habit": part, "rarity": rarity(part), "case": linked.case}
-            return await _page(request, "habit", job=job, **about)
-        return await _page(request, "claim", job=job, report=linked.page(part))
-    response = await _page(request, "answer", job=job, answer=answer)
-    if ' style="' in answer.page:  # matplotlib styles each shape of a plot in place
-        response.headers["Content-Security-Policy"] = f"{POLICY}; style-src-attr 'unsafe-inline'"
-    return response
-
-
-async def _page(request: Request, template: str, /, **values: Any) -> Response:
-    return HTMLResponse(await run_in_threadpool(_render, request, template, values))
-
-
-def _render(request: Request, template: str, values: dict[str, Any]) -> str:
-    shared = {"base": request.scope["base"], "place": request.app.state.workspace.place()}
-    return _templates.get_template(f"{template}.html").render(shared | values, page=template)

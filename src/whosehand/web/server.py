@@ -29,6 +29,7 @@ def serve(workspace: Workspace, listener: socket.socket, *, browse: bool) -> Non
         loop="asyncio",
         http="h11",
         ws="none",
+        workers=1,  # whatever WEB_CONCURRENCY says
         lifespan="on",
         log_config=None,
         access_log=False,  # addresses hold the token, and names of files

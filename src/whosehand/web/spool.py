@@ -1,14 +1,15 @@
-"""Where a job's uploads lie: one after another, in a file that has no name.
+"""Where a job's uploads lie: piece by piece as they arrive, in a file that has no name.
 
 The system frees such a file when it is closed, or when the process ends in any way.
 """
 
-import asyncio
 import hashlib
 import io
 import re
 import tempfile
-from collections.abc import AsyncIterable
+from bisect import bisect_right
+from collections.abc import AsyncIterable, Sequence
+from itertools import accumulate
 from pathlib import PurePosixPath
 from threading import Lock
 from typing import IO, Any
@@ -38,31 +39,31 @@ class Spool:
     def __init__(self) -> None:
         self._file: IO[bytes] | None = None
         self._size, self._closed = 0, False
-        self._seeking, self._adding = Lock(), asyncio.Lock()
+        self._seeking = Lock()
 
     async def add(self, name: str, chunks: AsyncIterable[bytes], declared: int) -> UploadedFile:
-        """A file that is refused or broken off leaves nothing behind."""
-        async with self._adding:
-            start, size, sha256 = self._size, 0, hashlib.sha256()
-            self._check(name, declared)
-            try:
-                async for chunk in chunks:
-                    self._check(name, size + len(chunk))
-                    self._write(start + size, chunk)
-                    size += len(chunk)
-                    sha256.update(chunk)
-                self._size += size
-            except OSError as error:
-                raise WhosehandError(
-                    f"There is no room for {name} in the temporary folder ({error.strerror}). "
-                    "Free some space, and add it again."
-                ) from None
-            finally:
-                with self._seeking:
-                    if self._file:
-                        self._file.truncate(self._size)
+        """It waits for no other upload. One that is refused or broken off leaves nothing behind."""
+        pieces, size, sha256 = list[range](), 0, hashlib.sha256()
+        self._check(name, 0, declared)
+        try:
+            async for chunk in chunks:
+                self._check(name, size, len(chunk))
+                is_next = bool(pieces) and pieces[-1].stop == self._size
+                start, at = pieces.pop().start if is_next else self._size, self._size
+                self._size, size = at + len(chunk), size + len(chunk)
+                pieces.append(range(start, self._size))
+                self._write(at, chunk)
+                sha256.update(chunk)
+        except BaseException as error:
+            self._wipe(pieces)
+            if not isinstance(error, OSError):
+                raise
+            raise WhosehandError(
+                f"There is no room for {name} in the temporary folder ({error.strerror}). "
+                "Free some space, and add it again."
+            ) from None
         return UploadedFile(
-            name, size, sha256.hexdigest(), lambda: io.BufferedReader(_Stretch(self, start, size))
+            name, size, sha256.hexdigest(), lambda: io.BufferedReader(_Pieces(self, pieces))
         )
 
     def read(self, at: int, size: int) -> bytes:
@@ -88,20 +89,31 @@ class Spool:
             while chunk:
                 chunk = chunk[self._file.write(chunk) :]
 
-    def _check(self, name: str, size: int) -> None:
+    def _wipe(self, pieces: Sequence[range]) -> None:
+        """Those at the end are cut off, and those before another upload's are blanked."""
+        for piece in reversed(pieces if self._file else ()):
+            if piece.stop == self._size and self._file:
+                with self._seeking:
+                    self._size = self._file.truncate(piece.start)
+            else:
+                for at in piece[:: limits.MB]:
+                    self._write(at, bytes(min(limits.MB, piece.stop - at)))
+
+    def _check(self, name: str, size: int, more: int) -> None:
         try:
-            limits.check("This job's upload", "bytes", self._size + size, limits.UPLOAD_BYTES)
+            limits.check("This job's upload", "bytes", self._size + more, limits.UPLOAD_BYTES)
             if PurePosixPath(name).suffix.lower() in _DOCUMENTS:
-                limits.check(name, "bytes", size, limits.DOCUMENT_BYTES)
+                limits.check(name, "bytes", size + more, limits.DOCUMENT_BYTES)
         except WhosehandError as error:
             raise TooLarge(str(error)) from None
 
 
-class _Stretch(io.RawIOBase):
+class _Pieces(io.RawIOBase):
     """One upload, as a file with a position of its own."""
 
-    def __init__(self, spool: Spool, start: int, size: int) -> None:
-        self._spool, self._start, self._size, self._at = spool, start, size, 0
+    def __init__(self, spool: Spool, pieces: Sequence[range]) -> None:
+        self._spool, self._pieces, self._at = spool, pieces, 0
+        self._starts = [0, *accumulate(map(len, pieces))]
 
     def readable(self) -> bool:
         return True
@@ -110,14 +122,17 @@ class _Stretch(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        if (at := offset + (0, self._at, self._size)[whence]) < 0:
+        if (at := offset + (0, self._at, self._starts[-1])[whence]) < 0:
             raise OSError("A position before the start")  # as zipfile expects of a short file
         self._at = at
         return at
 
     def readinto(self, buffer: Any) -> int:
-        size = max(min(len(buffer), self._size - self._at), 0)
-        data = self._spool.read(self._start + self._at, size)
+        if self._at >= self._starts[-1]:
+            return 0
+        number = bisect_right(self._starts, self._at) - 1
+        rest = self._pieces[number][self._at - self._starts[number] :]
+        data = self._spool.read(rest.start, min(len(buffer), len(rest)))
         buffer[: len(data)] = data
         self._at += len(data)
         return len(data)

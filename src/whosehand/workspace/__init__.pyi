@@ -27,7 +27,8 @@ from .cases.casework import (
     show_case as show_case,
     verify as verify,
 )
-from .drafts.reopening import exhibit_texts as exhibit_texts, reopen as reopen
+from .cases.places import surroundings as surroundings
+from .drafts.reopening import reopen as reopen
 from .impostors.harvest import (
     harvest_impostors as harvest_impostors,
     harvest_queries as harvest_queries,

@@ -91,7 +91,7 @@ class Workspace:
     case = _Call(lambda: calls.show_case)
     edit_case = _Call(lambda: calls.edit_case)
     reopen = _Call(lambda: calls.reopen)
-    exhibit_texts = _Call(lambda: calls.exhibit_texts)
+    surroundings = _Call(lambda: calls.surroundings)
     train_background = _Call(lambda: calls.train_background)
     background = _Call(lambda: calls.show_background)
     classify = _Call(lambda: calls.classification.classify)

@@ -65,6 +65,12 @@ class ReadFile:
     shown: list[ReadText] = field(default_factory=list)
     columns: TableColumns | None = None
 
+    def selected(self, only: Selection) -> list[ReadText] | None:
+        """None if some of them are not among those that are `shown`."""
+        theirs = [each for each in self.shown if not only.writers or each.author in only.writers]
+        found = theirs[only.start : only.start + only.number]
+        return found if len(found) == only.number or len(self.shown) == self.texts else None
+
 
 class Sender(NamedTuple):
     """A writer whom the files themselves name. `known_by` and `questioned_by` take the `key`."""

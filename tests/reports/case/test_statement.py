@@ -10,7 +10,7 @@ from support import EXAMPLES, write_texts
 
 import whosehand
 from whosehand import Statement
-from whosehand.web.kinds import Verify
+from whosehand.web.questions import Verify
 from whosehand.workspace.cases import filing
 
 VERIFY = "verify", "letter.txt", "known"
@@ -98,8 +98,10 @@ def test_a_declaration_is_not_carried_over_to_other_figures(monkeypatch):
 def test_a_name_in_the_browser_is_never_a_file_on_the_server():
     with whosehand.open(":memory:") as workspace:
         texts = {"questioned": "letter.txt", "known": "known"}
-        assert "My duty" not in Verify(examiner="mine.toml").work(workspace, **texts).page
-        assert "My duty" in Verify(statement=STATEMENT).work(workspace, **texts).page
+        named = Verify(examiner="mine.toml").work(workspace, **texts).case
+        stated = Verify(statement=STATEMENT).work(workspace, **texts).case
+    assert named.heading == (None, "mine.toml", None)
+    assert stated.heading.statement == Statement.parse(STATEMENT)
 
 
 @pytest.mark.parametrize(

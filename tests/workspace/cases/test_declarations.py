@@ -31,10 +31,12 @@ def test_the_terminal_has_every_argument(question):
             assert (each.default or None) == (defaults[each.name] or None)
 
 
-def test_the_browser_has_every_argument_but_a_file_on_the_server(question):
+def test_the_browser_has_every_argument(question):
     kind, defaults = KINDS[question], defaults_of(question)
     options = msgspec.structs.asdict(kind())
     columns = {"text_column", "author_column"}.intersection(Change.__struct_fields__)
     offered = {*options, *columns, *(role.name for role in kind.roles)}
-    assert offered == {*defaults, "statement"} - {"background"}
+    assert offered == {*defaults, "statement", *vars(whosehand.Statement())} - {"name"}
+    shown = {each.name for each in kind.controls()} | {"background", "known_by", "questioned_by"}
+    assert options.keys() - shown == {"statement"}
     assert all((value or None) == (defaults.get(name) or None) for name, value in options.items())

@@ -14,7 +14,7 @@ from whosehand.casework.case import Case
 from whosehand.casework.findings import Finding
 from whosehand.errors import UsageError
 from whosehand.output import PLOT, Place
-from whosehand.reports.canvas import canvas, sheet
+from whosehand.reports.canvas import canvas, content_of, sheet
 from whosehand.reports.case import charts
 from whosehand.reports.case.drawing import (
     INK,
@@ -61,6 +61,13 @@ def save(drawings: Sequence[Drawing], path: Place) -> None:
     """One under another."""
     with canvas(PLOT.check(path), *_size(drawings)) as figure:
         _paint(figure, drawings)
+
+
+def content(drawings: Sequence[Drawing], format: str) -> bytes:
+    """What `save` would write."""
+    with sheet(*_size(drawings)) as figure:
+        _paint(figure, drawings)
+        return content_of(figure, format)
 
 
 def png(drawing: Drawing) -> io.BytesIO:

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from whosehand.exploration.records import Clusters, Contrast, Distances, Map, Tree
 from whosehand.exploration.trees import grow
 from whosehand.output import PLOT, Place
-from whosehand.reports.canvas import canvas, sheet, svg_of
+from whosehand.reports.canvas import canvas
 from whosehand.reports.corpus.palette import COLOURS, QUIET
 from whosehand.reports.corpus.scatter import map_plot
 from whosehand.reports.corpus.sheets import WIDTH, Plot, heading, inches, panel
@@ -32,13 +32,6 @@ def write_plot(result: Distances | Clusters | Map | Contrast, path: Place) -> No
             plot = bars(result)
     with canvas(file, plot.width, plot.height) as figure:
         plot.draw(figure)
-
-
-def as_svg(plot: Plot) -> str:
-    """An element for a page. Matplotlib escapes its text."""
-    with sheet(plot.width, plot.height) as figure:
-        plot.draw(figure)
-        return svg_of(figure)
 
 
 def heatmap(distances: Distances, tree: Tree) -> Plot:

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from rich.cells import cell_len
 
+from whosehand.reports.canvas import content_of, sheet
 from whosehand.reports.corpus.palette import QUIET
 from whosehand.reports.escaping import printable
 
@@ -20,6 +21,12 @@ class Plot(NamedTuple):
     draw: Callable[[Figure], None]
     width: float
     height: float
+
+    def content(self, format: str) -> bytes:
+        """Its file, as "svg" or "png"."""
+        with sheet(self.width, self.height) as figure:
+            self.draw(figure)
+            return content_of(figure, format)
 
 
 def heading(figure: Figure, method: str) -> None:

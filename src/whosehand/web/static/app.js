@@ -1,125 +1,35 @@
-// The server draws every page. This sends forms and files to the JSON routes, and redraws parts.
+// What the user does on a page: typing, choosing, dropping files, sorting.
 
-const { base, page } = document.body.dataset;
-const GONE = "whosehand does not answer. If it was stopped, start it again and open its new address.";
-const CONTROLS = "a, button, input, select";
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+import { all, base, call, change, forget, inTurn, isKept, keep, page, restore, submit, turns } from "./forms.js";
+import { redraw, watch } from "./redrawing.js";
 
 // The first address holds the token, and works as no other does.
 if (page === "home" && base) history.replaceState(null, "", `${base}/`);
 
-async function call(route, body) {
-  const [method, path] = route.split(" ");
-  const response = await fetch(`${base}/api${path}`, { method, body }).catch(() => {
-    throw new Error(body instanceof File ? `${body.name} could not be sent. Add it again.` : GONE);
-  });
-  const answer = response.status === 204 ? null : await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
-}
+let due = "same"; // the worst outcome since the page was last drawn
 
-// Requests go in the order of the user's actions, so a start comes after the uploads before it.
-let queue = Promise.resolve();
-let waiting = 0;
+turns.after = (outcome) => {
+  if (outcome !== "same" && due !== "failed") due = outcome;
+  if (turns.waiting) return;
+  if (due === "same") watch();
+  else redraw(due === "failed");
+  due = "same";
+};
 
-function inTurn(element, work) {
-  const near = element.closest(".role") ?? element;
-  const alert = near.querySelector(".fault[role=alert]") ?? document.getElementById("trouble");
-  waiting += 1;
-  queue = queue.then(async () => {
-    alert.textContent = "";
-    let leaving = false;
-    try {
-      leaving = await work();
-    } catch (error) {
-      alert.textContent = error.message;
-      alert.scrollIntoView({ block: "nearest" });
-    }
-    waiting -= 1;
-    if (!leaving) redraw();
-  });
-}
-
-// Names that users chose are percent-encoded in the page, which spells out their control codes.
-function valuesOf(form) {
-  const values = JSON.parse(form.dataset.values ?? "{}");
-  for (const control of all("[name]", form)) {
-    const { type, value, checked, dataset } = control;
-    const name = decodeURIComponent(control.name);
-    const into = dataset.within ? (values[dataset.within] ??= Object.create(null)) : values;
-    if (type === "checkbox" && control.hasAttribute("value")) {
-      (into[name] ??= []).push(...(checked ? [decodeURIComponent(value)] : []));
-    } else if (type === "checkbox") into[name] = checked;
-    else if (type === "number") into[name] = value === "" ? null : Number(value);
-    else if (type === "radio" ? checked : value || !("optional" in dataset)) into[name] = value;
-  }
-  return JSON.stringify(values);
-}
-
-function send(form, route) {
-  const body = valuesOf(form);
-  inTurn(form, async () => {
-    const job = await call(route, body);
-    const address = job ? `${base}/jobs/${job.id}` : `${base}/`;
-    const leaving = !location.pathname.startsWith(address) || !job || route.endsWith("/start");
-    if (leaving) location.assign(address);
-    return leaving;
-  });
-}
-
-let drawing = 0;
-let timer;
-
-async function redraw() {
-  clearTimeout(timer);
-  if (waiting || !document.querySelector("[data-part]")) return;
-  const turn = ++drawing;
-  const html = await fetch(location.href).then((response) => response.text(), () => null);
-  if (turn !== drawing || waiting) return;
-  if (html === null) document.getElementById("trouble").textContent = GONE;
-  else if (!html.includes(`data-page="${page}"`)) location.reload();
-  else {
-    const fresh = new DOMParser().parseFromString(html, "text/html");
-    for (const part of all("[data-part]")) replace(part, fresh.getElementById(part.id));
-    watch();
-  }
-}
-
-// Whoever is typing in a part keeps their place and their words.
-function replace(part, fresh) {
-  if (part.innerHTML === fresh.innerHTML) return;
-  const active = part.contains(document.activeElement) ? document.activeElement : null;
-  if (active?.type === "text" && active.value !== active.defaultValue) {
-    part.dataset.stale = "";
-    return;
-  }
-  delete part.dataset.stale;
-  const place = all(CONTROLS, part).indexOf(active);
-  part.replaceChildren(...fresh.childNodes);
-  if (!active) return;
-  const again = all(CONTROLS, part)[place] ?? Object.assign(part, { tabIndex: -1 });
-  again.focus({ preventScroll: true });
-  if (active.type === "text" && again.type === "text") {
-    again.setSelectionRange(active.selectionStart, active.selectionEnd);
-  }
-}
-
-// An open page also tells the server that its job is not abandoned.
-function watch() {
-  timer = setTimeout(redraw, document.querySelector("[data-busy], [data-stale]") ? 400 : 300_000);
-}
-
-function upload(role, files, author = "") {
-  const status = role.querySelector(".sending");
+// The server first hears which files are coming, so that it never takes a part for the whole.
+function upload(role, files) {
+  const [status, route] = [role.querySelector(".sending"), role.dataset.upload];
   inTurn(role, async () => {
-    const [found, faults] = [await files, []];
+    const [found, faults, drop] = [await files, [], crypto.randomUUID()];
+    if (!found.length) throw new Error("That folder holds no files.");
+    await call(`PATCH ${route}`, JSON.stringify({ expect: { drop, names: found.map(([name]) => name) } }));
     for (const [at, [name, file]] of found.entries()) {
       status.textContent = `Sending ${at + 1} of ${found.length}: ${name}`;
-      const query = new URLSearchParams({ name, author });
-      await call(`POST ${role.dataset.upload}?${query}`, file).catch((e) => faults.push(e.message));
+      const query = new URLSearchParams({ name, drop });
+      await call(`POST ${route}?${query}`, file).catch((error) => faults.push(error.message));
     }
     status.textContent = "";
-    if (faults.length) throw new Error([...new Set(faults)].slice(0, 10).join("\n"));
+    if (faults.length) throw new Error([...new Set(faults)].slice(0, 3).join("\n"));
   });
 }
 
@@ -136,37 +46,65 @@ async function filesBelow(entry) {
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
-  const form = event.target;
-  if (form.matches(".paste")) {
-    const { text, author } = form.elements;
-    upload(form.closest(".role"), [["Pasted text.txt", new Blob([text.value])]], author.value);
-    form.reset();
-  } else if (form.dataset.submit) send(form, form.dataset.submit);
+  if (event.target.dataset.submit) submit(event.target, event.submitter);
+});
+
+const typing = new Map(); // by form, the timer that will save it
+
+document.addEventListener("input", ({ target }) => {
+  if (!isKept(target)) return;
+  keep(target);
+  const { form } = target;
+  clearTimeout(typing.get(form));
+  const save = () => form.ariaBusy === "true" || change(form, true);
+  if (form.dataset.change) typing.set(form, setTimeout(save, 500));
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (target.type === "file") {
+  const { form, type, dataset } = target;
+  if (type === "file") {
     const files = [...target.files].map((file) => [file.webkitRelativePath || file.name, file]);
-    upload(target.closest(".role"), files);
+    const query = new URLSearchParams({ name: files[0]?.[0] });
+    if (dataset.post) inTurn(target.closest(".field"), () => call(`POST ${dataset.post}?${query}`, files[0][1]).then(() => false));
+    else upload(target.closest(".role"), files);
     target.value = "";
-  } else if (target.form?.dataset.change) {
-    if (target.type === "text") target.defaultValue = target.value;
-    send(target.form, target.form.dataset.change);
+  } else if ("goes" in dataset) location.assign(target.value);
+  else if (form?.dataset.change && form.ariaBusy !== "true") {
+    clearTimeout(typing.get(form));
+    if (type === "text") target.defaultValue = target.value;
+    change(form);
   }
 });
 
 document.addEventListener("click", (event) => {
-  const { shows, back } = event.target.dataset;
-  if (shows) {
+  const { shows, back, forgets } = event.target.dataset;
+  if (forgets !== undefined) forget();
+  const link = event.target.closest("a[href]:not([download])");
+  const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey);
+  if (event.detail > 1 && event.target.closest("button")?.form) {
+    event.preventDefault(); // by the second click, another button may lie under the pointer
+  } else if (shows) {
     const shown = document.getElementById(shows);
-    event.target.ariaExpanded = shown.hidden;
-    shown.hidden = !shown.hidden;
-    shown.elements[0].focus();
+    shown.hidden = !shown.hidden && !shown.elements.text.value; // what is weighed stays in sight
+    event.target.ariaExpanded = !shown.hidden;
+    shown.elements.text.focus();
+  } else if (link && isPlain && turns.waiting) {
+    event.preventDefault(); // to leave now would break off an upload
+    const failures = turns.failures;
+    document.body.classList.add("leaving");
+    inTurn(document.createElement("p"), () => {
+      document.body.classList.remove("leaving");
+      if (turns.failures === failures) location.assign(link.href);
+      return true;
+    });
   } else if (back !== undefined && document.referrer && history.length > 1) {
     event.preventDefault(); // going back returns to the same place on that page
     history.back();
   }
 });
+
+// A page that the browser kept may show what has been erased since.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 // A file that is dropped beside its place must not replace the page.
 for (const name of ["dragover", "dragleave", "drop"]) {
@@ -202,4 +140,9 @@ for (const heading of all("table.sortable thead th")) {
   });
 }
 
+for (const form of restore()) {
+  if (form.matches(".paste")) form.hidden = false;
+  for (const folded of all("details", form)) folded.open ||= all("textarea", folded).some((box) => box.value);
+  if (form.dataset.change) change(form, true);
+}
 watch();

@@ -46,7 +46,7 @@ WORDING = {
     "together": Wording(
         "Weigh the questioned texts as one hand's.", label="The texts in question are by one hand"
     ),
-    "top": Wording("The most candidates, or pairs, to list.", "N"),
+    "top": Wording("The most candidates, or pairs, to list.", "N", "How many to list"),
     "questioned_by": Wording("Whose messages are in question, by each name or address.", "NAME"),
     "known_by": Wording("Whose messages are known, by each name or address.", "NAME"),
     "same_person": Wording("Names, addresses or folders that are one person.", "NAME=NAME"),
@@ -62,7 +62,7 @@ WORDING = {
     "rolling": Wording(
         "Find where the hand changes along the text.", label="Look for a change of hand"
     ),
-    "window": Wording("The rolling window; else up to 250 words.", "WORDS"),
+    "window": Wording("The rolling window; else up to 250 words.", "WORDS", "Words in a window"),
     "title": Wording("It heads the report, and changes no result.", "T", "Title"),
     "examiner": Wording("Who examined it, or their statement, for the report.", "NAME|FILE.toml"),
 }

@@ -125,10 +125,7 @@ def _replay(home: Context, then: Case, stored: StoredCase, explain: bool) -> Rep
     now = _examine(home, then.request, then.exhibits, texts, explain, then.name)
     changes = [*altered_texts(then.exhibits, texts), *differences(stored.outcome, now.outcome)]
     notes = list(changed_versions(then.versions, now.versions))
-    heading = then.heading
-    if changes and heading.statement:  # it was made of other figures
-        heading = heading._replace(statement=replace(heading.statement, declaration=""))
-    return Replay(replace(now, heading=heading, revised=bool(changes)), changes, notes, then)
+    return Replay(replace(now, revised=bool(changes)).headed(then.heading), changes, notes, then)
 
 
 def encoded(case: Case) -> StoredCase:

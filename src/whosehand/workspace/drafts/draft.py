@@ -7,6 +7,7 @@ from whosehand.readers.sources.uploads import Upload, UploadedFile
 from whosehand.workspace.cases.declarations import Role
 from whosehand.workspace.cases.sources import CorpusName
 from whosehand.workspace.drafts.texts import RoleTexts
+from whosehand.workspace.holdings import Thing
 
 
 class Draft:
@@ -29,6 +30,12 @@ class Draft:
     def holds_texts(self) -> bool:
         return any(each.has_texts or each.missing for each in self.texts.values())
 
+    @property
+    def uses(self) -> list[Thing]:
+        """The stored things whose texts it holds."""
+        corpora = [("corpus", each.corpus) for each in self.texts.values() if each.corpus]
+        return corpora + [("case", self.earlier_case)] * bool(self.earlier_case)
+
     def ready(self) -> dict[str, list[Upload | CorpusName]]:
         """Each role's sources, with any text that was typed. Refuses a draft that is not whole."""
         for role in self.roles:
@@ -44,8 +51,10 @@ class Draft:
         for each in self.texts.values():
             if kind == "case":
                 each.forget_earlier()
-            elif each.corpus == name:
+            elif (kind, name) == ("corpus", each.corpus):
                 each.corpus, each.ticked = "", []
         if kind == "case":
             self.earlier_case, self.background, self.notes = "", None, []
-        self.notes.append(f"A {kind} whose texts were here has been erased, so they are gone.")
+        self.notes.append(
+            f"A {kind} that this work used has been erased, and is gone from here too."
+        )

@@ -1,6 +1,6 @@
 """A stored case as a new draft. The case itself stays as it is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from whosehand.casework.case import Case, Heading
@@ -43,7 +43,8 @@ class Reopened(NamedTuple):
 def reopen(context: Context, name: str) -> Reopened:
     """The texts and options of a stored case, to be changed and weighed as a new one."""
     case = stored_case(context, name, explain=False)
-    request, texts = case.request, exhibit_texts(context, case.exhibits)
+    with home_of(context) as home:
+        request, texts = case.request, home.texts({each.digest for each in case.exhibits})
     declared = next(each for each in DECLARATIONS if each.name == request.kind)
     draft = Draft(declared.roles)
     draft.earlier_case, draft.notes = name, [_AS_KEPT]
@@ -68,12 +69,6 @@ def reopen(context: Context, name: str) -> Reopened:
     offered = {each.name for each in declared.options}
     options = {key: value for key, value in options.items() if key in offered}
     return Reopened(request.kind, draft, options, case.heading)
-
-
-def exhibit_texts(context: Context, exhibits: Sequence[Exhibit]) -> dict[str, str]:
-    """The texts of a stored case's exhibits, by digest."""
-    with home_of(context) as home:
-        return home.texts({each.digest for each in exhibits})
 
 
 def _texts_of(case: Case, role: Role, texts: Mapping[str, str]) -> RoleTexts:

@@ -2,12 +2,13 @@
 
 import hashlib
 import io
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from whosehand.errors import UsageError
 from whosehand.readers import limits
@@ -73,6 +74,19 @@ class RoleTexts:
         ]
 
     @property
+    def folders(self) -> list[str]:
+        """Those that were brought, if they have folders inside, which may not be writers."""
+        return list(dict.fromkeys(n.partition("/")[0] for n in self.names if n.count("/") > 1))
+
+    @property
+    def unfinished(self) -> dict[str, tuple[int, dict[str, str | None]]]:
+        """By drop, how many of its files have arrived, and each that has not, with any fault."""
+        arrived, drops = Counter(each.drop for each in self._files.values()), dict[str, Any]()
+        for name, (drop, fault) in self.missing.items():
+            drops.setdefault(drop, (arrived[drop], {}))[1][name] = fault
+        return drops
+
+    @property
     def has_texts(self) -> bool:
         return bool(self.corpus or self.typed.text.strip() or self.names)
 
@@ -85,6 +99,10 @@ class RoleTexts:
     def sources(self) -> list[Upload | CorpusName]:
         stored = [CorpusName(self.corpus)] if self.corpus else []
         return [self._upload(), *stored] if self.names else [*stored]
+
+    def holds(self, path: str) -> bool:
+        """Whether a text is of these files, and so can be corrected, unlike a stored corpus's."""
+        return bool(holder(path, self._files) or holder(path, self._earlier_files))
 
     def expect(self, drop: str, names: Iterable[str]) -> None:
         """Until each of these files has arrived or is removed, the role cannot be weighed."""
