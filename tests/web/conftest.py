@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 from served import Served
 from support import EXAMPLES, need
 
-PATIENCE = int(__import__("os").environ.get("PATIENCE", 90_000))  # milliseconds, on a busy machine
+PATIENCE = 90_000  # milliseconds, on a busy machine
 _REFUSED = re.compile(r"Failed to load resource: (net::ERR_FAILED|.* status of 40[049])")
 
 

@@ -174,6 +174,19 @@ def test_each_table_has_its_columns_picked_from_a_list(page, server):
     expect(page.locator(".report h1")).to_contain_text("of 4 authors")
 
 
+def test_several_names_are_ticked_as_one_person(page, server):
+    texts = [{"name": f"{who}/1.txt", "text": prose(who, 0)} for who in "abcd"]
+    draft(page, server, "link", texts=texts)
+    page.get_by_text("One person with several names").click()
+    for name in "bd":
+        page.get_by_role("checkbox", name=name, exact=True).check()
+    press(page, "These are one person")
+    expect(page.locator("#people li")).to_contain_text("One person: b, d")
+    check_layout(page)
+    weigh(page)
+    expect(page.locator(".report h1")).to_contain_text("of 3 authors")
+
+
 def test_a_long_chat_is_paged_and_narrowed(page, server):
     draft(page, server)
     bring(page, "known", chat(1200, 12))

@@ -73,8 +73,9 @@ def test_each_drop_keeps_its_own_layout(workspace, drops, expected):
 
 def test_a_folder_can_be_given_to_one_writer(workspace):
     texts = dropped("a/1.txt b/1.txt", "e/mail/1.txt e/notes/1.txt")
+    texts.add(in_memory("e/mail/chat.txt", CHAT, "1"))
     texts.correct_author("e", "Eve")
-    assert writers(workspace, texts) == ["Eve", "a", "b"]
+    assert writers(workspace, texts) == ["Ann", "Bo", "Cy", "Eve", "a", "b"]
 
 
 def test_an_unfinished_upload_is_refused_and_typed_text_is_weighed():

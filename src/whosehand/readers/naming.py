@@ -27,7 +27,7 @@ class Naming:
         layout: dict[str, str],
         rows: dict[str, Row],
         filed: set[str],
-        right_author: Callable[[str, str | None], str | None],
+        right_author: Callable[[str, str | None, bool], str | None],
     ) -> None:
         self.right_author = right_author
         self.way, self.rows, self.filed, self.students = way, rows, filed, _students(files, layout)
@@ -53,7 +53,7 @@ class Naming:
         if self.way == "auto" and is_unnamed(document.metadata):
             guess = None
         author = self.listed.get(file.path) or own or guess
-        if right := self.right_author(document.path, author):
+        if right := self.right_author(document.path, author, bool(document.aliases)):
             author, document = right, replace(document, author=right, aliases=(right,))
         if author:  # names that differ only in case are one author, who is not their own impostor
             author = self.spellings.setdefault(author.casefold(), author)

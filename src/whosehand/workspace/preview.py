@@ -64,6 +64,8 @@ class ReadFile:
     """The words, by reason."""
     shown: list[ReadText] = field(default_factory=list)
     columns: TableColumns | None = None
+    folder: str | None = None
+    """Where it names its own writers: the folder that may be one person's."""
 
     def selected(self, only: Selection) -> list[ReadText] | None:
         """None if some of them are not among those that are `shown`."""
@@ -87,6 +89,13 @@ class Preview:
     files: Sequence[ReadFile]
     senders: Sequence[Sender] = ()
     fault: str | None = None
+
+    @property
+    def names(self) -> list[str]:
+        """All that a person may go by here: the folders, and then the writers."""
+        folders = sorted({each.folder for each in self.files if each.folder})
+        writers = sorted({name for each in self.files for name in each.authors}, key=str.casefold)
+        return list(dict.fromkeys([*folders, *writers]))
 
     def as_json(self) -> Any:
         return plain(vars(self) | {"senders": [each._asdict() for each in self.senders]})
@@ -143,7 +152,7 @@ def _read(
     for each in read:
         path = file_of(each.path)
         file = files.get(path) or files.setdefault(path, ReadFile(path, columns=tables.get(path)))
-        file.texts += 1
+        file.texts, file.folder = file.texts + 1, file.folder or each.folder
         file.words += (words := count_words(each.text))
         if each.author:
             file.authors[each.author] += 1

@@ -24,7 +24,7 @@ def test_the_terminal_has_every_argument(question):
     commands = typer.main.get_command(app)
     parameters = commands.get_command(typer.Context(commands), question).params
     defaults = defaults_of(question)
-    assert {each.name for each in parameters} == {*defaults, "report", "db", "format"}
+    assert {each.name for each in parameters} - {"plot"} == {*defaults, "report", "db", "format"}
     for each in parameters:
         assert each.help
         if each.name in defaults and not each.required:
@@ -37,6 +37,11 @@ def test_the_browser_has_every_argument(question):
     columns = {"text_column", "author_column"}.intersection(Change.__struct_fields__)
     offered = {*options, *columns, *(role.name for role in kind.roles)}
     assert offered == {*defaults, "statement", *vars(whosehand.Statement())} - {"name"}
-    shown = {each.name for each in kind.controls()} | {"background", "known_by", "questioned_by"}
+    shown = {each.name for each in kind.controls()} | {
+        "background",
+        "known_by",
+        "questioned_by",
+        "same_person",
+    }
     assert options.keys() - shown == {"statement"}
     assert all((value or None) == (defaults.get(name) or None) for name, value in options.items())

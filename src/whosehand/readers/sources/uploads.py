@@ -28,13 +28,16 @@ class Renaming(NamedTuple):
     """Gives `author` the texts in a `place`: a folder, a file, one text, or "" for all.
 
     With `read`, only the texts that bore this name. If that is empty, those that bore none.
+    A folder's name is not given to a text that `is_signed`, which may be a correspondent's.
     """
 
     place: str
     read: str | None
     author: str
 
-    def fits(self, path: str, author: str | None) -> bool:
+    def fits(self, path: str, author: str | None, is_signed: bool) -> bool:
+        if self.read is None and is_signed:
+            return self.place in (path, file_of(path))
         is_theirs = self.read is None or self.read.casefold() == (author or "").casefold()
         return is_theirs and is_within(path, self.place)
 
@@ -77,11 +80,11 @@ class Upload:
         text, author = self.columns.get(path, (None, None))
         return text or self.text_column, author or self.author_column
 
-    def right_author(self, path: str, read: str | None) -> str | None:
+    def right_author(self, path: str, read: str | None, is_signed: bool) -> str | None:
         """None, unless the sender has named a text's author."""
         right = self.authors.get(path) or self.authors.get(read or "")
         for renaming in self.renamings:
-            if renaming.fits(path, right or read):
+            if renaming.fits(path, right or read, is_signed):
                 right = renaming.author
         return right
 
@@ -89,7 +92,7 @@ class Upload:
         for warning in self.earlier.warnings:
             log.warning("%s", warning)
         for each in self.earlier.documents:
-            right = self.right_author(each.path, each.author)
+            right = self.right_author(each.path, each.author, bool(each.aliases))
             yield replace(each, author=right, aliases=(right,)) if right else each
 
     def layout(self, files: list[File], authors: Authors) -> dict[str, str]:

@@ -42,7 +42,7 @@ export function inTurn(element, work, clears = true) {
 function valuesOf(form, button) {
   const values = { ...JSON.parse(form.dataset.values ?? "{}"), ...JSON.parse(button?.dataset.values ?? "{}") };
   for (const { name, type, value, checked, dataset } of form.elements) {
-    if (!name) continue;
+    if (!name || "joined" in dataset) continue;
     const into = dataset.within ? (values[dataset.within] ??= {}) : values;
     const given = "json" in dataset && value ? JSON.parse(value) : value;
     if (type === "checkbox" && "json" in dataset) (into[name] ??= []).push(...(checked ? [given] : []));
@@ -52,6 +52,12 @@ function valuesOf(form, button) {
     else if (type === "radio" ? checked : value || !("optional" in dataset)) {
       into[name] = type === "text" ? value.replace(/[\0-\x1f]/g, " ") : given;
     }
+  }
+  if (form.querySelector("[data-joined]")) {
+    const ticked = all("[data-joined]:checked", form); // together they make one more item of a list
+    if (ticked.length < 2) throw new Error("Tick two or more.");
+    values[ticked[0].name].push(ticked.map((box) => JSON.parse(box.value)).join("="));
+    for (const box of ticked) box.checked = false;
   }
   return JSON.stringify(values);
 }

@@ -4,7 +4,7 @@ import { GONE, all, base, forget, job, page, restore, turns } from "./forms.js";
 
 const CONTROLS = "a, button, input, select";
 const drawn = new Map(all("[data-part]").map((part) => [part, part.innerHTML]));
-let { version } = document.body.dataset;
+const { version } = document.body.dataset;
 let drawing = 0;
 let timer;
 
@@ -19,8 +19,9 @@ export async function redraw(everything = false) {
   if (turn !== drawing || turns.waiting) return;
   if (html === null) document.getElementById("trouble").textContent = GONE;
   else if (html) {
+    if (!html.includes(`data-page="${page}"`)) return location.reload();
     const fresh = new DOMParser().parseFromString(html, "text/html");
-    if (fresh.body.dataset.page !== page || fresh.body.dataset.version !== version) return location.reload();
+    if (fresh.body.dataset.version !== version) return location.reload();
     for (const part of drawn.keys()) replace(part, fresh.getElementById(part.id), everything);
   }
   watch();

@@ -48,8 +48,11 @@ class People:
         for person, names in self.names.items():
             if missing := [name for name in names[1:] if name not in self._borne]:
                 raise WhosehandError(
-                    f"No text is by '{missing[0]}', whom `same_person` gives as a name of "
-                    f"{person}. Check how the texts spell it."
+                    Advice(
+                        f"No text is by '{missing[0]}', who was given as one person with {person}.",
+                        "Check how the texts spell the names in `same_person`.",
+                        "Undo that under “One person with several names”.",
+                    )
                 )
 
     @property
@@ -133,8 +136,8 @@ class Folders:
                 f"does not say which is meant in {where}: {shown}{more}.",
                 f"Give `same_person` as '{folder}=NAME', with one more =NAME for each name or "
                 "address that this person has. If the folders are not people, give `by_sender`.",
-                f"Type “{folder}” in for each name that this person has, or remove the file. If "
-                "the folders are not people, tick “Folders are not people”.",
+                f"Under “One person with several names”, tick “{folder}” and each name that this "
+                "person has. If the folders are not people, tick “Folders are not people”.",
             )
         )
 
