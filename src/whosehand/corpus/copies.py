@@ -58,6 +58,12 @@ class CopyIndex:
         self._edges = run_starts(keys)
         self._vocabulary = Vocabulary(keys[self._edges[:-1]])
 
+    def alone(self) -> Flags:
+        """Which indexed texts share too little with all the others to have a copy among them."""
+        holders = np.diff(self._edges)
+        shared = self._holders[(holders > 1).repeat(holders)]
+        return np.bincount(shared, minlength=len(self._sizes)) < FEWEST_SHARED
+
     def copies_of(self, text: Counts) -> Integers:
         """Their places among the indexed texts."""
         columns, found = self._vocabulary.find(text.keys)
@@ -110,5 +116,10 @@ def _by_shingle(shingles: Sequence[Counts]) -> tuple[Integers, Keys, Integers]:
     """Each text's size; then all the shingles in order, and the text that holds each."""
     sizes = np.array([len(text.keys) for text in shingles], np.int64)
     keys = np.concatenate([np.empty(0, np.uint64), *(text.keys for text in shingles)])
-    order = keys.argsort(kind="stable")
-    return sizes, keys[order], np.repeat(np.arange(len(sizes)), sizes)[order]
+    texts, spare = np.repeat(np.arange(len(sizes)), sizes), 64 - KEY_BITS
+    if len(sizes) > 1 << spare:
+        order = keys.argsort(kind="stable")
+        return sizes, keys[order], texts[order]
+    # With the text's number in a key's spare bits, one plain sort orders both.
+    packed = np.sort(keys << spare | texts.view(np.uint64))
+    return sizes, packed >> spare, packed.astype(np.uint16).astype(np.int64)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import compress, groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -81,6 +81,7 @@ class Exclusions:
     def __init__(self, pool: Pool, library: CountCache) -> None:
         self._pool = pool
         self._copies = CopyIndex(library.counts(SHINGLES, pool.texts))
+        self._alone = set(compress(pool.texts, self._copies.alone()))
         self._columns_of: dict[str, list[int]] = {}
         for column, authors in enumerate(pool.authors):
             for author in authors:
@@ -90,8 +91,9 @@ class Exclusions:
         """Trials by pool texts."""
         texts = distinct_texts(trials)
         barred = np.zeros((len(texts), len(self._pool)), bool)
-        for row, shingles in zip(barred, library.counts(SHINGLES, list(texts)), strict=True):
-            row[self._copies.copies_of(shingles)] = True
+        doubtful = [digest for digest in texts if digest not in self._alone]
+        for digest, shingles in zip(doubtful, library.counts(SHINGLES, doubtful), strict=True):
+            barred[texts[digest], self._copies.copies_of(shingles)] = True
         for column, digest in enumerate(self._pool.texts):
             if digest in texts:
                 barred[texts[digest], column] = True

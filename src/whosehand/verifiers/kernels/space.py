@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,14 @@ from whosehand.corpus.trials import Batch, Pool
 from whosehand.errors import WhosehandError
 from whosehand.features.arrays import Floats, Integers
 from whosehand.features.count_cache import CountCache
-from whosehand.features.counts import Counts
+from whosehand.features.counts import Counts, orders_of
 from whosehand.features.sets import FeatureSet
+from whosehand.features.threads import in_threads
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.verifiers.base import Scorer
 
 _BATCH_VALUES = 2**27  # texts times features
+_TEXTS_IN_A_RUN = 16
 
 
 class Row(NamedTuple):
@@ -33,6 +36,13 @@ class Row(NamedTuple):
         kept = found.nonzero()[0]
         known = Counts(counts.keys.take(kept), counts.values.take(kept), counts.length)
         return cls(columns.take(kept), known.shares().astype(np.float32))
+
+
+class _Run(NamedTuple):
+    """Some texts' relative frequencies end to end, and the edges between the texts."""
+
+    features: Row
+    edges: list[int]
 
 
 class Space:
@@ -65,13 +75,13 @@ class ScaledSpace(Space):
             raise WhosehandError(
                 "The pool's texts are too short to have features. Use longer ones."
             )
-        shares = [Row.of(text, self.vocabulary) for text in counts]
-        means, deviations = _moments(shares, self.width)
+        runs = _runs(counts, self.vocabulary)
+        means, deviations = _moments([run.features for run in runs], len(counts), self.width)
         # A feature that never varies tells no two texts apart.
         self._weights = np.zeros(self.width, np.float32)
         np.divide(1, deviations, self._weights, where=deviations > 1e-6 * means)
         self.mean: Floats = means * self._weights
-        self.pool = dict(zip(pool.texts, map(self._scaled, shares), strict=True))
+        self.pool = dict(zip(pool.texts, self._scaled(runs), strict=True))
 
     @classmethod
     def fit(cls, features: FeatureSet, size: int, pool: Pool, library: CountCache) -> "ScaledSpace":
@@ -79,22 +89,40 @@ class ScaledSpace(Space):
         return library.memo((cls, features, size, pool), lambda: cls(features, size, pool, library))
 
     def rows(self, texts: Sequence[str], library: CountCache) -> Iterator[Row]:
-        for counts in library.counts(self.feature_sets[0], texts):
-            yield self._scaled(Row.of(counts, self.vocabulary))
+        return self._scaled(_runs(library.counts(self.feature_sets[0], texts), self.vocabulary))
 
-    def _scaled(self, shares: Row) -> Row:
-        return Row(shares.columns, shares.values * self._weights.take(shares.columns))
+    def _scaled(self, runs: Sequence[_Run]) -> Iterator[Row]:
+        for (columns, values), edges in runs:
+            values *= self._weights.take(columns)
+            yield from (Row(columns[a:b], values[a:b]) for a, b in pairwise(edges))
 
 
-def _moments(rows: Sequence[Row], width: int) -> tuple[Floats, Floats]:
-    """Each column's mean and population standard deviation."""
+def _runs(texts: Sequence[Counts], vocabulary: Vocabulary) -> list[_Run]:
+    """A few texts at a time make steps that are long enough to share among threads."""
+
+    def run(first: int) -> _Run:
+        some = texts[first : first + _TEXTS_IN_A_RUN]
+        keys, values, lengths = zip(*some, strict=True)
+        every = Counts(np.concatenate(keys), np.concatenate(values), 0)
+        columns, found = vocabulary.find(every.keys)
+        kept = found.nonzero()[0]
+        edges = kept.searchsorted(np.cumsum([0, *map(len, keys)]))
+        ngrams = np.repeat(lengths, np.diff(edges)) + 1 - orders_of(every.keys.take(kept))
+        shares = (every.values.take(kept) / ngrams).astype(np.float32)
+        return _Run(Row(columns.take(kept), shares), edges.tolist())
+
+    return in_threads(run, range(0, len(texts), _TEXTS_IN_A_RUN))
+
+
+def _moments(rows: Sequence[Row], texts: int, width: int) -> tuple[Floats, Floats]:
+    """Each column's mean and population standard deviation over so many texts."""
     sums, squares = np.zeros((2, width))
     for row in rows:
         columns, values = row.columns.astype(np.intp), row.values.astype(float)
         np.add.at(sums, columns, values)
         np.add.at(squares, columns, values * values)
-    means = sums / len(rows)
-    return means, np.sqrt(np.maximum(squares / len(rows) - means**2, 0))
+    means = sums / texts
+    return means, np.sqrt(np.maximum(squares / texts - means**2, 0))
 
 
 @dataclass
