@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from timing import Row, call, command, command_with_memory, peer, row, seconds
+from timing import IMPORTS, Row, call, command, command_with_memory, peer, python, row, seconds
 
 import whosehand
 from whosehand.corpus.cuts import passages
@@ -42,7 +42,8 @@ def compare(corpora: Path, peer_python: Path) -> list[Row]:
         return [
             row("A tree of 26 novels by the style distance", tree(), against, bitig),
             row("A tree of 26 novels by cosine Delta on every word", cosine, against, bitig),
-            row(f"Explore {TEXTS:,} texts ({taken:.0f} s), MB", peak, "the limit", 2000),
+            row(f"Explore {TEXTS:,} texts", taken, "importing the libraries", python(IMPORTS)),
+            row(f"Explore {TEXTS:,} texts, MB", peak, "the limit", 2000),
         ]
 
 

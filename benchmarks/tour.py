@@ -34,6 +34,13 @@ STEPS: dict[str, Callable[[Workspace], object]] = {
     "evaluate gi fusion --intervals": lambda w: w.evaluate("gi", "fusion", intervals=True),
     "compare gi fusion": lambda w: w.compare("gi", "fusion"),
     "export gi": lambda w: w.results("gi"),
+    "ingest answers answers.txt --corpus pan --name theirs": lambda w: w.ingest_answers(
+        "answers.txt", "pan", "theirs"
+    ),
+    "evaluate gi fusion theirs --matrix final": lambda w: w.matrix(
+        "gi", "fusion", "theirs", measure="final"
+    ),
+    "evaluate gi fusion --by known_texts": lambda w: w.evaluate("gi", "fusion", by="known_texts"),
     "audit pan": lambda w: w.audit("pan"),
     f"problems make texts --name made {SIZES}": lambda w: w.make_problems(
         "texts", "made", questioned_words=200, known_words=400, known_texts=2
@@ -89,6 +96,9 @@ def table(corpora: Path) -> list[Row]:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             lay_out(corpora)
             min(Path("others").iterdir()).rename("others/first")
+            truths = sorted(Path("pan").rglob("truth.txt"))
+            answers = (each.read_text(encoding="utf-8-sig") for each in truths)
+            Path("answers.txt").write_text("\n".join(answers))
             for name in ("pan", "known", "others"):
                 shutil.make_archive(name, "zip", base_dir=name)
             with whosehand.open("api.db") as workspace, served() as client:
@@ -108,6 +118,8 @@ def _label(line: str) -> str:
     first, second, *rest = line.split()
     if first == "verify":
         return "verify, with a reference" if "--reference" in rest else "verify"
+    if first == "evaluate" and "--intervals" not in rest:
+        return f"evaluate {rest[-2]}"
     if first == "run":
         return f"run {rest[1]}"
     return f"{first} {second}" if first in ("ingest", "db", "problems", "impostors") else first

@@ -31,6 +31,7 @@ _UNLIKE = (
     "texts in their pool, which can decide a comparison."
 )
 _UNDEFINED = Figure("undefined")
+_NARROW = 0.03
 
 
 def heading(measure: str) -> str:
@@ -239,7 +240,9 @@ def _headed(measures: Measures, intervals: Mapping[str, Interval | None] | None 
 def _estimate(value: float | None, interval: Interval | None, best: bool = False) -> Figure:
     if value is None:
         return _UNDEFINED
-    return Estimate.of(f"{value:.3f}", _bracketed(interval, ".2f") if interval else "", best)
+    # On a corpus of thousands, two decimals would give both ends alike.
+    digits = ".3f" if interval and 0 < interval.high - interval.low < _NARROW else ".2f"
+    return Estimate.of(f"{value:.3f}", _bracketed(interval, digits) if interval else "", best)
 
 
 def _bracketed(interval: Interval, digits: str) -> str:
