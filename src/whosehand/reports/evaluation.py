@@ -31,7 +31,7 @@ _UNLIKE = (
     "texts in their pool, which can decide a comparison."
 )
 _UNDEFINED = Figure("undefined")
-_NARROW = 0.03
+_MANY_PROBLEMS = 2000
 
 
 def heading(measure: str) -> str:
@@ -113,7 +113,7 @@ def matrix_table(cells: Sequence[MatrixCell]) -> list[Row]:
             f"method ({heading(own[0].measure)})": run_label(method, own[0].conditions),
             **_condition_cells([each.conditions for each in sorted(own, key=place)]),
             **dict.fromkeys(headings.values()),
-            **{headings[place(c)]: _estimate(c.value, c.interval, c.best) for c in own},
+            **{headings[place(c)]: _estimate(c.value, c.interval, c.problems, c.best) for c in own},
         }
         for method, own in by_method.items()
     ]
@@ -232,16 +232,18 @@ def _headed(measures: Measures, intervals: Mapping[str, Interval | None] | None 
     cells = {}
     for name, value in measures.items():
         if intervals and name in intervals:
-            value = _estimate(value, intervals[name])
+            value = _estimate(value, intervals[name], measures.problems)
         cells[heading(name)] = _UNDEFINED if value is None else value
     return cells
 
 
-def _estimate(value: float | None, interval: Interval | None, best: bool = False) -> Figure:
+def _estimate(
+    value: float | None, interval: Interval | None, problems: int, best: bool = False
+) -> Figure:
     if value is None:
         return _UNDEFINED
-    # On a corpus of thousands, two decimals would give both ends alike.
-    digits = ".3f" if interval and 0 < interval.high - interval.low < _NARROW else ".2f"
+    # Among thousands of problems, two decimals would give both ends alike.
+    digits = ".3f" if problems >= _MANY_PROBLEMS else ".2f"
     return Estimate.of(f"{value:.3f}", _bracketed(interval, digits) if interval else "", best)
 
 
