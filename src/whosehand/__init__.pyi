@@ -62,12 +62,21 @@ from .casework.habits.records import (
     Quotation as Quotation,
 )
 from .casework.case import Case as Case, Heading as Heading, Replay as Replay
+from .casework.classes import (
+    Assignment as Assignment,
+    ClassSummary as ClassSummary,
+    ClassText as ClassText,
+    Register as Register,
+    Submission as Submission,
+    Term as Term,
+)
 from .casework.request import (
     Account as Account,
     Exhibit as Exhibit,
     Request as Request,
     RoleAccount as RoleAccount,
     SourceFile as SourceFile,
+    Unread as Unread,
 )
 from .casework.statement import Statement as Statement
 from .casework.crowd_cases import Links as Links, Screen as Screen
@@ -92,6 +101,7 @@ from .research.papers.tables import PaperTable as PaperTable
 from .tabular import Record as Record, Table as Table
 from .verifiers.base import Scorer as Scorer, Verifier as Verifier
 from .workspace.additions import Ingested as Ingested
+from .workspace.cases.claimants import Matching as Matching
 from .workspace.cases.sources import CorpusName as CorpusName
 from .workspace.conditions import Conditions as Conditions
 from .workspace.context import Place as Place

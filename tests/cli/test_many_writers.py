@@ -64,6 +64,7 @@ def test_a_screen_flags_texts_by_others_and_lists_those_that_it_cannot_weigh(scr
     assert "No known text" in rows["w20"]["reasons"][0]
     assert "fewer than 30 words" in rows["w21"]["reasons"][0]
     assert any("w2" in warning for warning in screened.warnings)
+    assert [(each.author, each.known_words > 800) for each in screened.rows[9:]] == [("w2", True)]
     assert 0 <= screened.expected_flags < 1
     assert all(isinstance(cell, str | int | float | None) for r in screened for cell in r.values())
 
@@ -100,7 +101,11 @@ def test_copies_are_listed_and_an_essay_is_not_set_against_itself(memory):
     screen = memory.screen(new, [*earlier, new[0]])
     claims = {claim.author: claim for claim in screen.claims}
     assert claims["w0"].flagged and claims["w0"].known_words < 1000
-    assert all("other texts have too" in claims[name].reasons[0] for name in ("w1", "w2"))
+    assert [(each.author, each.copied_with) for each in screen.claims[:2]] == [
+        ("w1", ["w2"]),
+        ("w2", ["w1"]),
+    ]
+    assert not claims["w0"].copied and "same as another" in claims["w1"].reasons[0]
 
 
 def test_a_course_export_is_matched_with_folders_and_prints_one_short_table(cli):
@@ -112,7 +117,7 @@ def test_a_course_export_is_matched_with_folders_and_prints_one_short_table(cli)
     for n, name in enumerate(["lee_ann", "Nunez, Jose", "Bo Chen", "somebody"]):
         Path(f"old/writer-{n}").rename(f"old/{name}")
     outcome = cli("screen", "new.zip", "--known", "old")
-    assert "of 3 texts" in outcome.out and "Not weighed (Di Roy)" in outcome.out
+    assert "Of 4 texts" in outcome.out and "Not weighed (Di Roy)" in outcome.out
     assert len(outcome.out.splitlines()) < 20 and "Ann Lee as lee_ann" in outcome.err
 
 

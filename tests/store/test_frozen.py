@@ -19,6 +19,7 @@ import whosehand
 from whosehand.store.database import REVISIONS
 
 FROZEN = Path(__file__).parent / "frozen"
+LATER_TABLES = {"classes", "class_documents"}
 
 
 def contents(workspace):
@@ -55,7 +56,7 @@ def thawed(request):
 
 def test_it_opens_whole_on_both_engines(thawed, postgres):
     workspace, expected = thawed
-    assert all(table.rows for table in workspace.info().tables)
+    assert {table.table for table in workspace.info().tables if not table.rows} <= LATER_TABLES
     workspace.copy(url := postgres.new_database())
     with whosehand.open(url) as copy:
         for opened in (workspace, copy):

@@ -16,7 +16,7 @@ from alembic.config import Config
 from postgres import PASSWORD, query
 from processes import finish, start
 from sqlalchemy import MetaData, func, select
-from support import ROOT
+from support import ROOT, prose
 
 import whosehand
 from whosehand import WhosehandError
@@ -48,15 +48,15 @@ def sql(location, statement):
         return result.all() if result.returns_rows else None
 
 
-def thaw(location):
+def thaw(location, revision="0001"):
     """The frozen file, or its rows on a server, and two texts that are now measured otherwise."""
     on_server, schema = "://" in str(location), MetaData()
     path = Path("frozen.db" if on_server else location)
-    path.write_bytes(lzma.decompress((FROZEN / "0001.db.xz").read_bytes()))
+    path.write_bytes(lzma.decompress((FROZEN / f"{revision}.db.xz").read_bytes()))
     with raw(path) as source:
         schema.reflect(source)
         schema.remove(schema.tables["alembic_version"])
-        for text, wording in OLD_TEXTS.items():
+        for text, wording in OLD_TEXTS.items() if revision == "0001" else ():
             row = text_digest(text), wording, len(text), len(text.split()), text
             source.execute(schema.tables["documents"].insert().values(row))
         rows = {
@@ -66,7 +66,7 @@ def thaw(location):
         with raw(location) as target:
             config = Config(attributes={"connection": target})
             config.set_main_option("script_location", str(migrations_folder()))
-            command.upgrade(config, "0001")
+            command.upgrade(config, revision)
             for table, contents in rows.items():
                 target.execute(table.insert(), [dict(row) for row in contents])
                 if "id" in table.columns:
@@ -98,13 +98,25 @@ def test_first_use_upgrades_it_and_changes_nothing_that_was_stored(old, caplog):
     with whosehand.open(old) as workspace:
         assert {corpus.name for corpus in workspace.corpora()} == set(CORPORA)
         assert workspace.check() == [] and "Upgraded" in caplog.text
-        assert all(table.rows for table in workspace.info().tables)
+        empty = {table.table for table in workspace.info().tables if not table.rows}
+        assert empty == {"classes", "class_documents"}
     assert revision(old) == REVISIONS[-1]
     assert all(before) and [sql(old, statement) for statement in kept] == before
     stored = {row[0]: row[1:] for row in sql(old, "SELECT text, wording, words FROM documents")}
     for text, wording in OLD_TEXTS.items():
         assert stored[text] == (measures(text)["wording"], count_words(text))
         assert stored[text] != (wording, len(text.split()))
+
+
+@pytest.mark.parametrize("released", ["0001", "0002"])
+def test_every_released_schema_takes_a_class_and_keeps_the_rest(database, released):
+    kept = "SELECT * FROM run_results ORDER BY run, problem", "SELECT name FROM cases"
+    before = [sql(thaw(database, released), kept[0]), sql(database, kept[1])]
+    with whosehand.open(database) as workspace:
+        workspace.screen([Document(prose(n, 0), author=f"w{n}") for n in range(3)], class_name="7B")
+        assert workspace.check() == [] and workspace.classes()[0].students == 3
+        assert workspace.remove("class", "7B").erased >= 3
+    assert all(before) and [sql(database, statement) for statement in kept] == before
 
 
 def test_it_then_scores_as_a_new_database_does(old):
@@ -210,3 +222,5 @@ def test_a_guest_reads_before_and_after_but_sees_no_statistics_after(postgres, c
         assert workspace.upgrade() == ("0001", REVISIONS[-1]) and seen() == []
     query(owner, "ANALYZE documents, sources, problems, case_documents")
     assert seen() == [] and len(query(guest, "SELECT * FROM run_results")) == 24
+    with whosehand.open(guest) as workspace:  # the new tables have the old ones' grants
+        assert workspace.check() == [] and not workspace.classes()

@@ -128,7 +128,9 @@ class Case(Tabular):
     def finding_in_brief(self) -> str:
         """For a list of cases."""
         if claims := self.outcome.claims:
-            return f"Flagged: {sum(each.flagged for each in claims):,} of {len(claims):,} texts"
+            flagged, copied = sum(c.flagged for c in claims), sum(c.copied for c in claims)
+            said = f"Flagged: {flagged:,} of {len(claims):,} texts"
+            return said + f". Copied: {copied:,}" * bool(copied)
         if not self.findings:
             return f"Links found: {sum(each.linked for each in self.outcome.pairs):,}"
         conclusions = Counter(each.conclusion(self.request.kind) for each in self.findings)

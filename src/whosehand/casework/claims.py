@@ -4,35 +4,29 @@ This is attribution, read for one candidate. Many authors are weighed in groups,
 grows only with the number of texts.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import ceil, inf
 
-from whosehand.calibration.verdicts import Reason
 from whosehand.casework.cleaning.material import Material, material_of
-from whosehand.casework.cleaning.overlap import PARALLEL
-from whosehand.casework.cleaning.parallels import one_source
 from whosehand.casework.cleaning.questions import Question, Works
 from whosehand.casework.cleaning.works import CaseWork, by_author
-from whosehand.casework.evidence import validation_of
-from whosehand.casework.examination import FEWEST_WORDS, Backgrounds, Examination, Weighed
-from whosehand.casework.findings import Claim, Outcome
+from whosehand.casework.common_hands import common_hands
+from whosehand.casework.crowd_cases import sources_of
+from whosehand.casework.evidence import evidence_of, validation_of
+from whosehand.casework.examination import Backgrounds, Examination, Weighed
+from whosehand.casework.findings import Claim, Outcome, Pair, Parallel
 from whosehand.casework.habits.records import Explanation
 from whosehand.casework.request import Exhibit, Request
 from whosehand.casework.search.shortlists import Search
-from whosehand.errors import first_few
+from whosehand.casework.unweighed import Unweighed
 from whosehand.features.digests import text_digest
 from whosehand.progress import Progress
 from whosehand.style.weighing import MOST_WRITERS
 
 _GROUP = 25  # authors, where they are too many for one panel
 _FOLDS = 5  # in which an author's works are left out, where there are no known texts
-
-_NO_AUTHOR = "The text has no author."
-_UNMATCHED = "No known text bears the author's name."
-_TOO_SHORT = f"The text has fewer than {FEWEST_WORDS} words of its own."
-_TOO_LITTLE = f"The author has fewer than {FEWEST_WORDS} words of other writing."
+_OUTSIDER_TRIALS = 400
 
 
 def screen_claims(
@@ -46,14 +40,15 @@ def screen_claims(
     """If they are asked for, there is an explanation for each flagged text."""
     material = material_of(exhibits, texts, progress)
     language, examination = material.language, Examination(request, texts, backgrounds)
-    submitted = [work for work in material.works if work.parts[0].exhibit.role == "questioned"]
-    earlier = {each.author for each in exhibits if each.role == "known"}
+    submitted = [work for work in material.works if work.role == "questioned"]
+    has_known = any(each.role == "known" for each in exhibits)
+    unweighed, passed = Unweighed(request, material), list[bool]()
     claims, explanations, expected = dict[CaseWork, Claim](), dict[CaseWork, Explanation](), 0.0
-    for questioned, known in _rounds(submitted, material.works, bool(earlier)):
+    for questioned, known in _rounds(submitted, material.works, has_known):
         questions = []
         for work in questioned:
-            if fault := _fault(work, known, earlier):
-                claims[work] = _unweighed(work.name, work.author, work.used, fault)
+            if claim := unweighed.claim(work, known.get(work.author, ())):
+                claims[work] = claim
             else:
                 questions.append(_question(work, language, known))
         flagged = {}
@@ -62,20 +57,30 @@ def screen_claims(
             claims[work] = _claim(work, weighed)
             ratio = weighed.ratio(work.author)
             expected += found.false_different if ratio and (found := validation_of(ratio)) else 0
+            passed += _passes(work, weighed, ceil(_OUTSIDER_TRIALS / len(submitted)))
             if claims[work].flagged and explain:
                 flagged[work] = weighed
             progress("Weighing the texts", len(claims), len(submitted))
         explanations |= _explained(flagged)
     doubted = [work for work, claim in claims.items() if (claim.log10_lr or 0) < 0]
-    for work, nearer in _nearer_in_crowd(doubted, material, bool(earlier), examination, progress):
+    for work, nearer in _nearer_in_crowd(doubted, material, has_known, examination, progress):
         claims[work] = replace(claims[work], nearer=nearer)
-    order = sorted(claims, key=lambda work: _worst_first(claims[work]))
-    rows = sorted([*map(claims.__getitem__, order), *_lost(material, submitted)], key=_worst_first)
-    idle = sorted(map(str, earlier - {each.author for each in exhibits if each.role != "known"}))
-    warnings = [f"No text to screen bears these known authors' names: {first_few(idle)}."]
-    outcome = material.outcome(*warnings * bool(idle))
-    outcome = replace(outcome, claims=rows, expected_errors=round(expected, 2))
-    return outcome, [explanations[work] for work in order if work in explanations]
+    claims = dict(sorted(claims.items(), key=lambda each: _worst_first(each[1])))
+    population = examination.population(language)
+    asked, pairs = common_hands(claims, by_author(material.works), population, progress)
+    claims |= {work: _with_partners(claims[work], pairs) for work in asked}
+    sources = sources_of(material.parallels, exhibits)
+    rows = [_with_sources(each, sources) for each in (*claims.values(), *unweighed.lost(submitted))]
+    outcome = replace(
+        material.outcome(),
+        claims=sorted(rows, key=lambda claim: (not claim.copied, *_worst_first(claim))),
+        expected_errors=round(expected, 2),
+        missing=list(unweighed.missing()),
+        outsiders=(sum(passed), len(passed)),
+        common_hands=pairs,
+    )
+    by_places = {tuple(claims[work].exhibits): each for work, each in explanations.items()}
+    return outcome, [by_places[tuple(c.exhibits)] for c in outcome.claims if c.flagged and explain]
 
 
 def _rounds(
@@ -96,16 +101,6 @@ def _rounds(
             yield list(out), {name: own for name, own in known.items() if own}
 
 
-def _fault(work: CaseWork, known: Works, earlier: set[str | None]) -> str | None:
-    if not work.author:
-        return _NO_AUTHOR
-    if earlier and work.author not in earlier:
-        return _UNMATCHED
-    if work.used < FEWEST_WORDS:
-        return _TOO_SHORT
-    return _TOO_LITTLE if _words(known.get(work.author, ())) < FEWEST_WORDS else None
-
-
 def _question(work: CaseWork, language: str, known: Works) -> Question:
     return Question(work.name, language, [work], known, {}, (), None, ())
 
@@ -120,12 +115,34 @@ def _claim(work: CaseWork, weighed: Weighed) -> Claim:
         evidence.verdict == "different",
         best if best != work.author else None,
         work.used,
-        _words(weighed.question.known[work.author]),
+        sum(each.used for each in weighed.question.known[work.author]),
         evidence.bounded,
         evidence.reasons,
         evidence.reason_codes,
         evidence.set_aside,
+        exhibits=sorted(part.place for part in work.parts),
     )
+
+
+def _passes(work: CaseWork, weighed: Weighed, most: int) -> list[bool]:
+    """Whether the text would pass unflagged as each of some other authors', as an outsider's."""
+    if not weighed.writers or work.author not in (names := list(weighed.writers.known)):
+        return []
+    at = names.index(work.author)
+    ratios = weighed.writers.weigh(weighed.questioned, [*names[at + 1 :], *names[:at]][:most])
+    return [evidence_of(name, r).verdict != "different" for name, r in ratios.items() if r]
+
+
+def _with_sources(claim: Claim, sources: Mapping[int, Sequence[Parallel]]) -> Claim:
+    own = [each for place in claim.exhibits for each in sources.get(place, ())]
+    others = {each.other_author for each in own} - {claim.author}
+    return replace(claim, copied=bool(own), copied_with=sorted(filter(None, others)))
+
+
+def _with_partners(claim: Claim, pairs: Sequence[Pair]) -> Claim:
+    own = (p for p in pairs if p.linked and claim.author in (p.first, p.second))
+    names = {name for pair in own for name in (pair.first, pair.second) if name != claim.author}
+    return replace(claim, one_hand_with=sorted(names))
 
 
 def _explained(flagged: Mapping[CaseWork, Weighed]) -> dict[CaseWork, Explanation]:
@@ -166,31 +183,5 @@ def _nearer_in_crowd(
         yield work, weighed.best if weighed.best != work.author else None
 
 
-def _lost(material: Material, submitted: Sequence[CaseWork]) -> Iterator[Claim]:
-    """The texts of which nothing is left. A stray short message is only counted in the accounts."""
-    present = {work.author for work in submitted}
-    for _, exhibit, text, (words, _, left_out) in material.notes.parts.values():
-        is_missed = words >= FEWEST_WORDS or exhibit.author not in present
-        if exhibit.role != "questioned" or text or not is_missed:
-            continue
-        if PARALLEL in left_out:
-            fault = one_source("The text")  # its author may be shown this, so it names no other
-            yield _unweighed(exhibit.path, exhibit.author, 0, fault, Reason.ONE_SOURCE)
-        else:
-            why = [f", once {why} are left out" for why, _ in Counter(left_out).most_common(1)]
-            fault = f"Nothing is left of the text{''.join(why)}."
-            yield _unweighed(exhibit.path, exhibit.author, 0, fault)
-
-
-def _unweighed(
-    text: str, author: str | None, words: int, why: str, code: Reason = Reason.UNFIT_TEXT
-) -> Claim:
-    return Claim(text, author or None, words=words, reasons=[why], reason_codes=[code.value])
-
-
 def _worst_first(claim: Claim) -> tuple[float, str]:
     return inf if claim.log10_lr is None else claim.log10_lr, claim.text
-
-
-def _words(works: Sequence[CaseWork]) -> int:
-    return sum(work.used for work in works)

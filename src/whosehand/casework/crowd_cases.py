@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from math import comb
 from typing import Any
 
 from whosehand.casework.case import Case
-from whosehand.casework.findings import Claim, Pair, Parallel
+from whosehand.casework.findings import THROUGHOUT, Claim, Pair, Parallel
+from whosehand.casework.request import Exhibit
 from whosehand.tabular import flat, plain
+
+_FEWEST_TRIALS = 20
 
 
 class Screen(Case):
@@ -15,25 +19,61 @@ class Screen(Case):
 
     @property
     def claims(self) -> Sequence[Claim]:
-        """One for each text, worst fit first. Those that could not be weighed come last."""
-        return self.outcome.claims
+        """One for each text: the copies, then the worst fit first, then those with no ratio.
+
+        In a class, each student who has no new text comes last.
+        """
+        return self.rows if self.request.class_name else self.outcome.claims
+
+    @property
+    def rows(self) -> list[Claim]:
+        """The `claims`, and one for each author of earlier texts who has no new one."""
+        return [*self.outcome.claims, *self.outcome.missing]
 
     @property
     def flagged(self) -> list[Claim]:
         return [claim for claim in self.claims if claim.flagged]
 
     @property
+    def copied(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.copied]
+
+    @property
+    def common_hands(self) -> list[Pair]:
+        """The pairs of authors whose ill-fitting texts seem to be by one hand."""
+        return [pair for pair in self.outcome.common_hands if pair.linked]
+
+    @property
     def expected_flags(self) -> float:
         """How many of so many texts would be flagged, if all were by their claimed authors."""
         return self.outcome.expected_errors
 
+    @property
+    def outsiders_passing(self) -> float | None:
+        """The share of outsiders' texts that would not be flagged. None if the trials are few."""
+        passed, trials = self.outcome.outsiders
+        return round(passed / trials, 4) if trials >= _FEWEST_TRIALS else None
+
+    def sources(self, claim: Claim) -> list[Parallel]:
+        """What a text copies or rewords, each as it is seen from that text."""
+        return [each for place in claim.exhibits for each in self._sources.get(place, ())]
+
     def __iter__(self) -> Iterator[Mapping[str, object]]:
-        return (flat(vars(claim)) for claim in self.claims)
+        return (flat(_figures(claim)) for claim in self.claims)
 
     def as_json(self) -> Any:
-        about = {"case": self.name, "expected_flags": self.expected_flags}
-        parallels = _both_ways(self.outcome.parallels, lambda each: each.text)
-        return [plain(vars(c) | {"parallels": parallels[c.text]}) | about for c in self.claims]
+        about: dict[str, object] = {"case": self.name, "expected_flags": self.expected_flags}
+        about["outsiders_passing"] = self.outsiders_passing
+        parallels = _both_ways(self.outcome.parallels, lambda each: each.exhibits[0])
+        return [
+            plain(_figures(c) | {"parallels": [p for at in c.exhibits for p in parallels[at]]})
+            | about
+            for c in self.claims
+        ]
+
+    @cached_property
+    def _sources(self) -> Mapping[int, Sequence[Parallel]]:
+        return sources_of(self.outcome.parallels, self.exhibits)
 
 
 class Links(Case):
@@ -79,6 +119,28 @@ class Links(Case):
         parallels = _both_ways(self.outcome.parallels, lambda p: (p.author, p.other_author))
         rows = (vars(p) | {"parallels": parallels[p.first, p.second]} for p in self.pairs)
         return [plain(row) | about for row in rows]
+
+
+def sources_of(
+    parallels: Sequence[Parallel], exhibits: Sequence[Exhibit]
+) -> dict[int, list[Parallel]]:
+    """By a new text's place, the texts that it copies or rewords.
+
+    One who hands in a draft beside the final text has not copied. Nor is a file its own source.
+    """
+    found = defaultdict(list)
+    for each in (*parallels, *map(Parallel.reversed, parallels)):
+        new, other = (exhibits[place] for place in each.exhibits)
+        is_itself = (new.path, new.digest) == (other.path, other.digest) or new.role == other.role
+        if new.role != "questioned" or (is_itself and new.author == other.author):
+            continue
+        if each.is_copy or max(each.share, each.other_share) >= THROUGHOUT:
+            found[each.exhibits[0]].append(each)
+    return dict(found)
+
+
+def _figures(claim: Claim) -> dict[str, object]:
+    return {key: value for key, value in vars(claim).items() if key != "exhibits"}
 
 
 def _both_ways(

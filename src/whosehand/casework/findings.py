@@ -9,6 +9,7 @@ from whosehand.casework.request import Account, Kind
 
 Obstacle = Literal["texts", "rivals", "outsider", "crowd", "untested", "disagreement"]
 WEAK = 0.3
+THROUGHOUT = 1 / 3  # of a text that runs parallel to another, as for a copy
 CALIBRATION = "the calibration's trials"
 _STRENGTHS = ((3.0, "strong"), (2.0, "moderately strong"), (DECISIVE, "moderate"), (WEAK, "weak"))
 _CONCLUSIONS: dict[Verdict, str] = {
@@ -331,7 +332,8 @@ class Finding:
 class Claim:
     """How a screened text fits the `author` who claims it, against another writer.
 
-    `nearer` is another author whom the evidence supports. The last four are as in `Evidence`.
+    `nearer` is another author whom the evidence supports. From `bounded` to `set_aside`, the
+    fields are as in `Evidence`. Without a ratio, the words are those that there were to compare.
     """
 
     text: str
@@ -345,6 +347,14 @@ class Claim:
     reasons: Sequence[str] = ()
     reason_codes: Sequence[str] = ()
     set_aside: Sequence[str] = ()
+    copied: bool = False
+    """Whether it copies or rewords another text, which may be the author's own earlier one."""
+    copied_with: Sequence[str] = ()
+    """The other authors who have most of the same text."""
+    one_hand_with: Sequence[str] = ()
+    """The other authors whose new texts seem to be by this text's writer."""
+    exhibits: Sequence[int] = ()
+    """Its places among the case's exhibits."""
 
 
 @dataclass(frozen=True)
@@ -382,3 +392,9 @@ class Outcome:
     """Of a screen, the flags on so many honest texts; and of links, the false ones."""
     parallels: Sequence[Parallel] = ()
     """Of a screen or of links, the texts that copy each other or run parallel, each pair once."""
+    missing: Sequence[Claim] = ()
+    """Of a screen, a row for each author of earlier texts who has no new one."""
+    outsiders: tuple[int, int] = (0, 0)
+    """Of a screen, how often a text passed when it was tried as another author's; and the tries."""
+    common_hands: Sequence[Pair] = ()
+    """Of a screen, the pairs among the texts that fit worst, strongest first."""

@@ -31,6 +31,8 @@ class Exhibit:
     """Whether the guesses at what is not the writer's own are switched off."""
     divisions: Sequence[Division] = ()
     """The acts, scenes or chapters that a questioned file's markup shows."""
+    held_back: bool = False
+    """Whether a class's earlier text is in doubt, and so serves only as the source of a copy."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,14 @@ class SourceFile:
     path: str
     size: int
     sha256: str
+
+
+class Unread(NamedTuple):
+    """A file that was handed in for a screen, and why it could not be read."""
+
+    path: str
+    author: str | None
+    fault: str
 
 
 class Account(NamedTuple):
@@ -100,3 +110,8 @@ class Request:
     """In sentences, how each role's texts differ from what their files say."""
     background_content: bytes | None = field(default=None, repr=False)
     """A background that was uploaded lies under no path, so the case keeps it."""
+    unread: Sequence[Unread] = ()
+    class_name: str | None = None
+    assignment: str | None = None
+    students: Sequence[str] = ()
+    """Those of whom the class had any earlier text."""

@@ -7,6 +7,8 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option, Typer
 
 from whosehand.casework.case import Case
+from whosehand.casework.classes import Term
+from whosehand.cli.flags import flag_of
 from whosehand.cli.options import Format
 from whosehand.cli.session import opened
 from whosehand.cli.shared import with_options
@@ -58,7 +60,7 @@ def _add_command(question: Declaration) -> None:
         with opened(db) as workspace:
             case = getattr(workspace, question.name)(**given, explain=bool(report))
         print_case(case, format)
-        _write(case, report, plot)
+        write_files(case, report, plot)
 
 
 def _parameter(declared: Input) -> tuple[object, object]:
@@ -68,7 +70,7 @@ def _parameter(declared: Input) -> tuple[object, object]:
     kind: Any = list[str] if several else plain
     if default is Parameter.empty:
         return Annotated[kind, Argument(metavar=name.upper() + "..." * several, help=help)], default
-    flag, help = f"--{name.replace('_', '-')}", help + " Repeatable." * several
+    flag, help = flag_of(name), help + " Repeatable." * several
     return Annotated[kind | None, Option(flag, metavar=metavar, help=help)], default
 
 
@@ -90,7 +92,7 @@ def replay(
     with opened(db) as workspace:
         replayed = workspace.replay(case, examiner=examiner, explain=bool(report))
     print_replay(replayed, format)
-    _write(replayed.case, report)
+    write_files(replayed.case, report)
     if not replayed.same:
         raise Exit(1)
 
@@ -141,16 +143,16 @@ def show_case(
         show([vars(file) for file in stored.request.files], format)
     else:
         (print_exhibits if exhibits else print_case)(stored, format)
-    _write(stored, report, plot)
+    write_files(stored, report, plot)
 
 
-def _write(case: Case, report: Path | None, plot: Path | None = None) -> None:
+def write_files(case: Case | Term, report: Path | None, plot: Path | None = None) -> None:
     from whosehand.reports.case.writing import write_figure, write_report
     from whosehand.reports.tables import tell
 
     if report:
         write_report(case, report)
         tell([f"The report is in {report}."])
-    if plot:
+    if plot and isinstance(case, Case):
         write_figure(case, plot)
         tell([f"The figure is in {plot}."])

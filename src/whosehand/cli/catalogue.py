@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option, Typer
 
 from whosehand.cli.cases import show_case
+from whosehand.cli.classes import show_class
 from whosehand.cli.options import AuthorColumn, Corpus, Db, Format, KeepAll, TextColumn
 from whosehand.cli.session import opened
 from whosehand.errors import NoDatabaseError, WhosehandError, nearest
@@ -19,11 +20,14 @@ if TYPE_CHECKING:
     from whosehand.workspace.facade import Workspace
 
 app = Typer()
-showing = Typer(no_args_is_help=True, help="Show a corpus, a run, a problem, a case or a text.")
+showing = Typer(
+    no_args_is_help=True, help="Show a corpus, a run, a problem, a case, a class or a text."
+)
 showing.command("case")(show_case)
+showing.command("class")(show_class)
 app.add_typer(showing, name="show")
 
-Listed = Literal["corpora", "impostors", "runs", "cases"]
+Listed = Literal["corpora", "impostors", "runs", "cases", "classes"]
 TextName = Annotated[
     str, Argument(metavar="TEXT_OR_DOCUMENT", help="A file, or the start of a stored digest.")
 ]
@@ -32,7 +36,7 @@ _GROUP_COLUMNS = ["group", "problems", "with_truth", "texts", "authors", "words"
 
 @app.command("list")
 def list_(
-    what: Annotated[Listed, Argument(metavar="corpora|impostors|runs|cases")],
+    what: Annotated[Listed, Argument(metavar="corpora|impostors|runs|cases|classes")],
     db: Db = None,
     format: Format = "table",
 ) -> None:
@@ -55,6 +59,8 @@ def _listing(workspace: "Workspace", what: Listed) -> Sequence[Row]:
             return [vars(run) for run in workspace.runs()]
         case "cases":
             return workspace.cases()
+        case "classes":
+            return workspace.classes()
     wanted = what == "impostors"
     return [each for each in workspace.corpora() if (each.kind == "impostors") == wanted]
 

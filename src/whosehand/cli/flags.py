@@ -4,7 +4,7 @@ import re
 
 _NAMED = re.compile(r"(?<![^\s(])`([a-z_]+)(\(\)|=[^`]+)?`(?!\.?\w)")
 _FLAGS = {"groups": "group", "location": "db", "measures": "measure", "number": "problems"}
-_FLAGS |= {"collection": "from", "settings": "set", "splits": "split"}
+_FLAGS |= {"collection": "from", "settings": "set", "splits": "split", "class_name": "class"}
 _COMMANDS = {name: f"db {name}" for name in ("check", "copy", "info", "prune", "upgrade")}
 _COMMANDS |= {"make_problems": "problems make", "train_background": "background train"}
 
@@ -15,9 +15,12 @@ def with_flags(message: str) -> str:
     return _NAMED.sub(lambda match: _typed(match[1], match[2] or ""), message)
 
 
+def flag_of(name: str) -> str:
+    return f"-{name}" if len(name) == 1 else f"--{_FLAGS.get(name, name).replace('_', '-')}"
+
+
 def _typed(name: str, rest: str) -> str:
     if rest == "()":
         return f"'whosehand {_COMMANDS.get(name, name.replace('_', ' '))}'"
-    flag = f"-{name}" if len(name) == 1 else f"--{_FLAGS.get(name, name).replace('_', '-')}"
-    value = rest.removeprefix("=").strip('"')
+    flag, value = flag_of(name), rest.removeprefix("=").strip('"')
     return flag if value in ("", "True") else f"{flag} {value}"

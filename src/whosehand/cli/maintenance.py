@@ -19,7 +19,8 @@ app.add_typer(database, name="db")
 @app.command()
 def remove(
     kind: Annotated[
-        Literal["corpus", "impostors", "run", "case"], Argument(metavar="corpus|impostors|run|case")
+        Literal["corpus", "impostors", "run", "case", "class"],
+        Argument(metavar="corpus|impostors|run|case|class"),
     ],
     names: Annotated[list[str], Argument(metavar="NAME...")],
     with_runs: Annotated[

@@ -11,6 +11,7 @@ from whosehand.errors import UsageError
 from whosehand.readers.decoding import canonical
 
 ENCRYPTED = "encrypted mail"
+UNREAD = "\0unread"  # a key of the metadata, which no table has: why a file could not be read
 _LONGEST_LABEL = 300
 
 

@@ -2,19 +2,19 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import get_args
 
-from whosehand.errors import Advice, UsageError, WhosehandError, first_few, nearest
+from whosehand.errors import Advice, UsageError, WhosehandError, cause_of, first_few, nearest
 from whosehand.readers.companions import is_ours, without_companions
 from whosehand.readers.formats import MESSAGES, read_document, read_file
 from whosehand.readers.guesses import GUESSES, with_guesses_undone
 from whosehand.readers.kinds import kind_of
 from whosehand.readers.mail.senders import AddressBook
 from whosehand.readers.naming import Naming
-from whosehand.readers.records import ENCRYPTED, Document
+from whosehand.readers.records import ENCRYPTED, UNREAD, Document
 from whosehand.readers.sources.files import File, natural
 from whosehand.readers.sources.layout import Authors, layout_authors, named_by_layout
 from whosehand.readers.sources.listing import open_file, open_source
@@ -39,6 +39,7 @@ def read_texts(
     author_column: str | None = None,
     keep_empty: bool = False,
     keep_all: bool = False,
+    keep_unread: bool = False,
     opened: Callable[[File], object] = id,
 ) -> Iterator[Document]:
     """Every text below `sources`, one at a time: files in natural order, then any Documents.
@@ -47,7 +48,8 @@ def read_texts(
     themselves, then the layout; an `authors` other than "auto" overrules the files. Without
     `metadata`, a metadata.csv or metadata.tsv among the texts is the table. With `keep_empty`,
     a message of which everything was left out comes too, with an empty text. `keep_all` switches
-    the guesses off. `opened` is told of each file that is read.
+    the guesses off. `opened` is told of each file that is read. With `keep_unread`, a file that
+    cannot be read comes with an empty text and its fault, so long as any other can be.
     """
     if authors not in get_args(Authors):
         raise UsageError(
@@ -72,7 +74,20 @@ def read_texts(
         files = [file for group in groups.values() for file in group]
         for each in (*files, *tables, *{side for file in files for side in file.beside.values()}):
             opened(each)
-        kinds = {file.path: kind_of(file, columns(file)) for file in files}
+        kinds, faults = dict[str, str](), dict[str, WhosehandError]()
+
+        @contextmanager
+        def noting(file: File) -> Iterator[None]:
+            try:
+                yield
+            except WhosehandError as fault:
+                faults[file.path] = fault
+                if not keep_unread or len(faults) == len(files):
+                    raise next(iter(faults.values())) from None
+
+        for file in files:
+            with noting(file):
+                kinds[file.path] = kind_of(file, columns(file))
         layout = layout_authors(list(groups.values()), authors)
         if uploads and not paths:
             layout = upload.layout(files, authors)
@@ -82,13 +97,17 @@ def read_texts(
         rows = read_metadata(tables, files, upload.author_column or author_column)
         naming = Naming(authors, files, layout, rows, filed, upload.right_author)
 
-        def read(file: File) -> Iterable[Document]:
-            found: Iterable[Document] = (
-                [messages.pop(file)]
-                if file in messages
-                else read_file(file, kinds[file.path], columns(file), guess=not keep_all)
-            )
-            return map(with_guesses_undone, found) if keep_all else found
+        def read(file: File) -> Iterator[Document]:
+            if file.path in kinds:
+                with noting(file):
+                    found: Iterable[Document] = (
+                        [messages.pop(file)]
+                        if file in messages
+                        else read_file(file, kinds[file.path], columns(file), guess=not keep_all)
+                    )
+                    yield from map(with_guesses_undone, found) if keep_all else found
+            if fault := faults.get(file.path):
+                yield Document("", file.path, metadata={UNREAD: cause_of(str(fault))})
 
         yield from _with_words(
             (
@@ -111,7 +130,7 @@ def _single_messages(
     files: list[File], kinds: dict[str, str], layout: dict[str, str]
 ) -> dict[File, Document]:
     """Those that are read ahead, since each one's author depends on the others' senders."""
-    mail = [file for file in files if kinds[file.path] in MESSAGES]
+    mail = [file for file in files if kinds.get(file.path) in MESSAGES]
     has_outlook = "outlook" in kinds.values()
     messages = {
         file: next(read_file(file, kinds[file.path], Columns()))
@@ -131,7 +150,7 @@ def _with_words(
         reasons = {omission.reason for omission in document.left_out}
         if ENCRYPTED in reasons:
             sealed.append(document.path)
-        if document.text:
+        if document.text or UNREAD in document.metadata:
             wordless.pop(path, None)
         elif path in wordless:
             wordless[path] = reasons

@@ -9,7 +9,7 @@ from whosehand.errors import WhosehandError, nearest
 from whosehand.features.digests import fingerprint
 from whosehand.results import GroupSummary, StoredText
 from whosehand.store.database import Transaction
-from whosehand.store.models import Corpus, Document, Problem, Source
+from whosehand.store.models import Class, Corpus, Document, Problem, Source
 from whosehand.store.statements import add_new, now, where_in
 
 Kind = Literal["problems", "texts", "impostors"]
@@ -54,6 +54,8 @@ def ensure_corpus(transaction: Transaction, name: str, kind: Kind) -> StoredCorp
     corpus = find_corpus(transaction, name)
     if corpus.kind != kind:
         raise WhosehandError(f"'{name}' holds {corpus.kind}, not {kind}. Choose another name.")
+    if transaction.scalar(select(Class.corpus_id).where(Class.corpus_id == corpus.id)):
+        raise WhosehandError(f"'{name}' is a class, which grows by screens. Choose another name.")
     return corpus
 
 

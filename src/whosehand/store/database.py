@@ -15,7 +15,7 @@ from whosehand.store.locations import backend_for
 Transaction = Connection
 
 # Oldest first. Listed here so that opening a current database does not import Alembic.
-REVISIONS = ("0001", "0002", "0003")
+REVISIONS = ("0001", "0002", "0003", "0004")
 
 _log = logging.getLogger(__name__)
 

@@ -13,6 +13,8 @@ from whosehand.store.models import (
     Case,
     CaseDocument,
     Chunk,
+    Class,
+    ClassDocument,
     Corpus,
     Document,
     FeatureCounts,
@@ -27,17 +29,20 @@ from whosehand.store.models import (
     Scorer,
     Source,
 )
-from whosehand.store.statements import slices, where_in
+from whosehand.store.statements import has_table, slices, where_in
 
 _OWNERS: dict[str, type[Corpus | Run | Case]] = {"corpus": Corpus, "run": Run, "case": Case}
+_OWNERS["class"] = Corpus
 
 
 def names_of(transaction: Transaction, kind: str) -> list[str]:
-    return list(transaction.scalars(select(_OWNERS[kind].name)))
+    if kind == "class" and not has_table(transaction, Class):
+        return []
+    return list(transaction.scalars(_of_kind(select(_OWNERS[kind].name), kind)))
 
 
 def texts_used_by(transaction: Transaction, kind: str, name: str) -> set[str]:
-    uses = _uses().subquery()
+    uses = _uses(transaction).subquery()
     query = select(uses.c.document).where(uses.c.kind == kind, uses.c.name == name)
     return set(transaction.scalars(query))
 
@@ -47,7 +52,7 @@ def used_elsewhere(
 ) -> tuple[set[str], list[tuple[str, str]]]:
     """Which of the texts anything but these owners uses, and the kind and name of each user."""
     texts, users = set[str](), set[tuple[str, str]]()
-    for kind, name, document in transaction.execute(select(_uses().subquery())):
+    for kind, name, document in transaction.execute(select(_uses(transaction).subquery())):
         if document in digests and (kind, name) not in owners:
             texts.add(document)
             users.add((kind, name))
@@ -73,7 +78,8 @@ def runs_against(transaction: Transaction, impostors: str) -> list[str]:
 def identities(transaction: Transaction, kind: str, names: Collection[str]) -> dict[str, int]:
     """By name, a number that nothing else of its kind will have, even under the same name."""
     owner = _OWNERS[kind]
-    return dict(where_in(transaction, select(owner.name, owner.id), owner.name, names))
+    query = _of_kind(select(owner.name, owner.id), kind)
+    return dict(where_in(transaction, query, owner.name, names))
 
 
 def remove(transaction: Transaction, kind: str, name: str) -> None:
@@ -85,7 +91,7 @@ def erase_unused(transaction: Transaction) -> set[str]:
     run = transaction.execute
     answered = select(Result).where(Result.problem_id == Problem.id).exists()
     retired = run(delete(Problem).where(Problem.corpus_id.is_(None), ~answered)).rowcount
-    used = set(transaction.scalars(select(_uses().subquery().c.document)))
+    used = set(transaction.scalars(select(_uses(transaction).subquery().c.document)))
     unused = set(transaction.scalars(select(Document.digest))) - used
     for part in slices(unused):
         pools = select(ImpostorMember.impostor_set).where(ImpostorMember.document.in_(part))
@@ -112,6 +118,11 @@ def drop_caches(transaction: Transaction) -> None:
     transaction.execute(delete(ImpostorSet).where(~_kept_by_a_run(ImpostorSet.fingerprint)))
 
 
+def _of_kind(query: Select[*tuple[Any, ...]], kind: str) -> Select[*tuple[Any, ...]]:
+    """A class is a corpus, but not every corpus is a class."""
+    return query.join_from(Corpus, Class) if kind == "class" else query
+
+
 def _stored_at(corpus: str) -> ScalarSelect[Any]:
     return select(Corpus.created_at).where(Corpus.name == corpus).scalar_subquery()
 
@@ -131,15 +142,20 @@ def _pools_with_removed_authors(transaction: Transaction) -> set[str]:
     return {key for key, text, authors in members if any((text, a) not in known for a in authors)}
 
 
-def _uses() -> CompoundSelect[Any]:
+def _uses(transaction: Transaction) -> CompoundSelect[Any]:
     """Every (kind, name, document) by which something stored depends on a text."""
 
     def use(kind: str, document: Any) -> Select[Any, Any, Any]:
         name = _OWNERS[kind].name
         return select(literal(kind).label("kind"), name.label("name"), document.label("document"))
 
+    of_corpora = [use("corpus", Source.document).join_from(Corpus, Source)]
+    if has_table(transaction, Class):
+        of_classes = use("class", ClassDocument.document).join_from(Corpus, Class)
+        is_plain = Corpus.id.not_in(select(Class.corpus_id))
+        of_corpora = [of_corpora[0].where(is_plain), of_classes.join(ClassDocument)]
     return union(
-        use("corpus", Source.document).join_from(Corpus, Source),
+        *of_corpora,
         use("case", CaseDocument.document).join_from(Case, CaseDocument),
         use("run", ProblemDocument.document)
         .join_from(Run, Result)

@@ -27,7 +27,7 @@ from whosehand.store.models import (
     ImpostorMember,
     ImpostorSet,
 )
-from whosehand.store.statements import columns_in, stream
+from whosehand.store.statements import columns_in, stream, tables_in
 
 
 def table_sizes(transaction: Transaction) -> list[TableSize]:
@@ -41,7 +41,7 @@ def table_sizes(transaction: Transaction) -> list[TableSize]:
         return func.sum(func.octet_length(whole))
 
     sizes = []
-    for table in Base.metadata.sorted_tables:
+    for table in tables_in(transaction):
         stored = columns_in(transaction, table).values()
         rows, *columns = transaction.execute(select(func.count(), *map(size, stored))).one()
         sizes.append(TableSize(table.name, rows, sum(int(each or 0) for each in columns)))
@@ -56,7 +56,7 @@ def faults(transaction: Transaction, upgraded: bool = True) -> Iterator[str]:
     if transaction.dialect.name == "sqlite":
         verdicts = transaction.exec_driver_sql("PRAGMA integrity_check").scalars()
         yield from (verdict for verdict in verdicts if verdict != "ok")
-    for table in Base.metadata.sorted_tables:
+    for table in tables_in(transaction):
         for key in table.foreign_keys:
             target = select(key.column).where(key.column == key.parent).exists()
             dangling = select(func.count()).where(key.parent.is_not(None), ~target)

@@ -89,6 +89,24 @@ class Source(Base):
     details: Mapped[Json | None]
 
 
+class Class(Base):
+    """A corpus that is a class's earlier work. `register` has its assignments and its students."""
+
+    __tablename__ = "classes"
+    corpus_id: Mapped[int] = _part_of("corpora.id")
+    register: Mapped[Json]
+
+
+class ClassDocument(Base):
+    """Every text of a class. One that is held back is no source of the corpus."""
+
+    __tablename__ = "class_documents"
+    corpus_id: Mapped[int] = _part_of("classes.corpus_id")
+    document: Mapped[Digest] = mapped_column(
+        ForeignKey("documents.digest"), primary_key=True, index=True
+    )
+
+
 class Problem(Base):
     """Once replaced or removed, a problem has no corpus, and stays for the runs that used it."""
 

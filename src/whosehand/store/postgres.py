@@ -1,6 +1,6 @@
 """PostgreSQL, where writers queue by advisory locks."""
 
-from sqlalchemy import URL, Connection, create_engine, func, select
+from sqlalchemy import URL, Connection, create_engine, func, inspect, select
 from sqlalchemy.exc import OperationalError
 
 from whosehand.errors import WhosehandError
@@ -32,7 +32,9 @@ class Postgres(Backend):
         return True
 
     def size(self, connection: Connection) -> int:
-        sizes = (func.pg_total_relation_size(table) for table in Base.metadata.tables)
+        # An older database that is read as it is lacks some tables.
+        present = Base.metadata.tables.keys() & inspect(connection).get_table_names()
+        sizes = (func.pg_total_relation_size(table) for table in present)
         return sum(connection.execute(select(*sizes)).one())
 
     def create(self) -> None:

@@ -34,6 +34,16 @@ def where_in(
         yield from transaction.execute(query.where(column.in_(part)))
 
 
+def tables_in(transaction: Transaction) -> list[Table]:
+    """Each after those that it refers to. An older database that is read as it is lacks some."""
+    present = inspect(transaction).get_table_names()
+    return [table for table in Base.metadata.sorted_tables if table.name in present]
+
+
+def has_table(transaction: Transaction, model: type[Base]) -> bool:
+    return inspect(transaction).has_table(model.__tablename__)
+
+
 def columns_in(transaction: Transaction, table: Table) -> dict[str, Column[Any]]:
     """The table's columns by name. An older database that is read as it is lacks some."""
     present = {column["name"] for column in inspect(transaction).get_columns(table.name)}

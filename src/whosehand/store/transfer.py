@@ -12,11 +12,8 @@ from whosehand.output import draft_of, explained
 from whosehand.progress import Progress
 from whosehand.store.database import REVISIONS, Database, Transaction
 from whosehand.store.documents import measures
-from whosehand.store.models import Base
 from whosehand.store.sqlite import SqliteFile, SqliteMemory
-from whosehand.store.statements import stream
-
-_TABLES = Base.metadata.sorted_tables
+from whosehand.store.statements import stream, tables_in
 
 
 def copy(source: Database, target: Database, progress: Progress) -> None:
@@ -27,8 +24,8 @@ def copy(source: Database, target: Database, progress: Progress) -> None:
         raise UsageError("The source and the target are the same database.")
     with source.reading(upgrade=False) as origin, _filling(target) as transaction:
         outdated = source.revision_in(origin) != REVISIONS[-1]
-        for done, table in enumerate(_TABLES):
-            progress("Copying tables", done, len(_TABLES))
+        for done, table in enumerate(tables := tables_in(origin)):
+            progress("Copying tables", done, len(tables))
             for part in stream(origin, table).partitions():
                 rows = [dict(row) for row in part]
                 if outdated and table.name == "documents":
@@ -71,5 +68,6 @@ def _require_unused(target: Database) -> None:
 
 
 def _require_empty(transaction: Transaction) -> None:
-    if any(transaction.execute(select(*table.primary_key).limit(1)).first() for table in _TABLES):
+    firsts = (select(*table.primary_key).limit(1) for table in tables_in(transaction))
+    if any(transaction.execute(query).first() for query in firsts):
         raise WhosehandError("The target database is not empty. Copy into a new one.")

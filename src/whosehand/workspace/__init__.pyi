@@ -22,12 +22,23 @@ from .cases.casework import (
     attribute as attribute,
     edit_case as edit_case,
     link as link,
+    match_names as match_names,
     replay as replay,
     screen as screen,
     show_case as show_case,
     verify as verify,
 )
 from .cases.places import surroundings as surroundings
+from .cases.classes.keeping import (
+    accept as accept,
+    hold_back as hold_back,
+    list_classes as list_classes,
+    merge_students as merge_students,
+    separate_student as separate_student,
+    take_out as take_out,
+    term as term,
+)
+from .cases.classes.screening import weigh_again as weigh_again
 from .drafts.reopening import reopen as reopen
 from .impostors.harvest import (
     harvest_impostors as harvest_impostors,

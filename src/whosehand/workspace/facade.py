@@ -96,6 +96,16 @@ class Workspace:
     background = _Call(lambda: calls.show_background)
     classify = _Call(lambda: calls.classification.classify)
 
+    match_names = _Call(lambda: calls.match_names)
+    classes = _Call(lambda: calls.list_classes)
+    term = _Call(lambda: calls.term)
+    accept = _Call(lambda: calls.accept)
+    hold_back = _Call(lambda: calls.hold_back)
+    merge_students = _Call(lambda: calls.merge_students)
+    separate_student = _Call(lambda: calls.separate_student)
+    take_out = _Call(lambda: calls.take_out)
+    weigh_again = _Call(lambda: calls.weigh_again)
+
     distances = _Call(lambda: calls.exploration.distances)
     cluster = _Call(lambda: calls.exploration.cluster)
     map = _Call(lambda: calls.exploration.map_texts)

@@ -10,13 +10,13 @@ from whosehand.corpus.trials import Trial
 from whosehand.errors import UsageError, WhosehandError, first_few, nearest
 from whosehand.features.blobs import is_intact
 from whosehand.results import TableSize
-from whosehand.store import corpora, erasure, inspection, problems, transfer
+from whosehand.store import cases, classes, corpora, erasure, inspection, problems, transfer
 from whosehand.store.database import REVISIONS, Database, Transaction
 from whosehand.store.engines import Access
 from whosehand.tabular import Table
 from whosehand.workspace.context import Context
 
-Removable = Literal["corpus", "impostors", "run", "case"]
+Removable = Literal["corpus", "impostors", "run", "case", "class"]
 
 
 @dataclass(frozen=True)
@@ -47,12 +47,13 @@ def remove(
 ) -> Removal:
     """Remove things, and erase each of their texts that nothing else uses.
 
-    A run keeps the texts that it used. `with_runs` also removes the runs on a corpus, or those
-    against an impostor set. With `expected`, nothing is removed unless it lists all that would be.
+    A run keeps the texts that it used, and a class goes with its screens. `with_runs` also removes
+    the runs on a corpus, or those against an impostor set. With `expected`, nothing is removed
+    unless it lists all that would be.
     """
     with context.database.writing(Access.ALONE) as transaction:
         targets = _targets(transaction, kind, names, with_runs)
-        if expected is not None and (more := [t for t in _labels(targets) if t not in expected]):
+        if expected is not None and (more := [t for t in labels(targets) if t not in expected]):
             raise WhosehandError(
                 f"Nothing was erased, since {first_few(more)} would now go too. Ask for it again."
             )
@@ -118,8 +119,11 @@ def _targets(
     if not names:
         raise UsageError(f"Name the {kind} to remove.")
     _require(transaction, kind, names)
-    owner = "corpus" if kind == "impostors" else kind
-    targets: list[tuple[str, str]] = [(owner, name) for name in names]
+    owner = "corpus" if kind in ("impostors", "class") else kind
+    registers = classes.registers(transaction, names) if owner == "corpus" else {}
+    targets: list[tuple[str, str]] = [("class" if n in registers else owner, n) for n in names]
+    screens = [case for each in registers.values() for _, case in each["screens"]]
+    targets += [("case", name) for name in cases.headings(transaction, screens)]
     if with_runs and owner == "corpus":
         runs_of = erasure.runs_against if kind == "impostors" else erasure.runs_on
         targets += [("run", run) for name in names for run in runs_of(transaction, name)]
@@ -129,7 +133,7 @@ def _targets(
 def _foreseen(transaction: Transaction, targets: Sequence[tuple[str, str]]) -> Removal:
     texts = set[str]().union(*(erasure.texts_used_by(transaction, *each) for each in targets))
     kept, users = erasure.used_elsewhere(transaction, texts, set(targets))
-    return Removal(_labels(targets), len(texts - kept), len(kept), _labels(users))
+    return Removal(labels(targets), len(texts - kept), len(kept), labels(users))
 
 
 def _require(transaction: Transaction, kind: Removable, names: Sequence[str]) -> None:
@@ -161,5 +165,5 @@ def _content_faults(transaction: Transaction) -> Iterator[str]:
             yield f"cached counts of {digest} are damaged; `prune()` drops them"
 
 
-def _labels(things: Sequence[tuple[str, str]]) -> list[str]:
+def labels(things: Sequence[tuple[str, str]]) -> list[str]:
     return [f"{kind} {name}" for kind, name in things]

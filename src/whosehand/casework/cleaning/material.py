@@ -14,6 +14,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from whosehand.casework.cleaning.copied import copied_among
 from whosehand.casework.cleaning.notes import Notes
 from whosehand.casework.cleaning.overlap import cut_among
 from whosehand.casework.cleaning.works import (
@@ -32,6 +33,9 @@ from whosehand.progress import Progress, unheard
 from whosehand.readers.languages import UNKNOWN
 
 CLEANING = "Leaving out other people's words and copies"
+HELD_BACK = "texts that are held back"
+
+_A_COPY = "largely a copy of another text"
 
 
 class Cleaned(NamedTuple):
@@ -106,27 +110,31 @@ def in_role(works: Iterable[CaseWork], role: Role) -> list[CaseWork]:
 def uncut_material(
     exhibits: Sequence[Exhibit], texts: Mapping[str, str], progress: Progress = unheard
 ) -> Material:
-    """All five steps, in the language of most of the words."""
+    """All five steps, in the language of most of the words. New texts that are copies go first."""
     progress(CLEANING, 0, None)
     notes = Notes.of(parts := whole_parts(exhibits, texts))
-    works = clean(parts, notes, progress=progress).works
-    language = next(iter(languages_of(works)), UNKNOWN)
-    return Material(language, in_language(works, language, notes), notes)
+    copies, parallels = copied_among(parts)
+    notes.drop(copies, lambda _: True, REPEATED, _A_COPY)
+    gone = {work.parts[0].place for work in copies}
+    works = clean([p for p in parts if p.place not in gone], notes, progress=progress).works
+    language = next(iter(languages_of([*works, *copies])), UNKNOWN)
+    return Material(language, in_language(works, language, notes), notes, parallels)
 
 
 def material_of(
     exhibits: Sequence[Exhibit], texts: Mapping[str, str], progress: Progress
 ) -> Material:
-    language, works, notes, _ = uncut_material(exhibits, texts, progress)
+    language, works, notes, copies = uncut_material(exhibits, texts, progress)
     drafts = _drafts(in_role(works, "known"), in_role(works, "questioned"))
     cut = cut_among(works, drafts)
     works = notes.drop(works, drafts.__contains__, REPEATED, "a copy of its author's new text")
     notes.record_cut(cut)
     works = notes.drop_reworded(works, cut)
-    works = notes.drop(works, cut.copies.__contains__, REPEATED, "largely a copy of another text")
+    works = notes.drop(works, cut.copies.__contains__, REPEATED, _A_COPY)
+    works = notes.drop(works, lambda work: work.parts[0].exhibit.held_back, HELD_BACK)
     # A copy with a change every few words has no long passage to cut.
     works = sorted(notes.drop_copies(works), key=lambda work: (work.wording, work.author))
-    return Material(language, works, notes, cut.parallels)
+    return Material(language, works, notes, [*copies, *cut.parallels])
 
 
 def _drafts(known: Sequence[CaseWork], questioned: Sequence[CaseWork]) -> set[CaseWork]:

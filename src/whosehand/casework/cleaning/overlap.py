@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whosehand.casework.cleaning.parallels import THROUGHOUT, Aligned, parallels_of
+from whosehand.casework.cleaning.parallels import Aligned, parallels_of
 from whosehand.casework.cleaning.works import CaseWork, Part
-from whosehand.casework.findings import Parallel
+from whosehand.casework.findings import THROUGHOUT, Parallel
 from whosehand.corpus.alignment import aligned_among, aligned_with
 from whosehand.corpus.copies import CopyIndex, near_copies
 from whosehand.corpus.formulas import LONG_PHRASES

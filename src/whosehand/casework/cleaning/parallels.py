@@ -11,8 +11,6 @@ from whosehand.corpus.alignment import Alignment
 from whosehand.corpus.omissions import Span, apart
 from whosehand.errors import first_few
 
-THROUGHOUT = 1 / 3  # of a text, as for a copy
-
 _MOST_PASSAGES = 3
 
 

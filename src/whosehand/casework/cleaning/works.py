@@ -142,7 +142,7 @@ def works_of(parts: Iterable[Part], one_hand: bool) -> list[CaseWork]:
     exhibits = [part.exhibit for part in ordered]
     groups = group_works(
         [part.account.used for part in ordered],
-        [(each.role, each.author) if each.author else one_hand for each in exhibits],
+        [(e.role, e.author, e.held_back) if e.author else one_hand for e in exhibits],
         [exhibit.work for exhibit in exhibits],
     )
     members = [[ordered[at] for at in group] for group in groups]

@@ -47,7 +47,7 @@ def layout_authors(groups: list[list[File]], authors: Authors) -> dict[str, str]
     if authors == "prefix":
         return labels | prefixes
     if _are_prefixed(flat):
-        return labels | {path: name for path, name in prefixes.items() if _may_be_name(name)}
+        return labels | {path: name for path, name in prefixes.items() if may_be_name(name)}
     # Several folders named side by side, as by `authors/*`, are a folder an author too.
     in_folders = {file.path: folders[file.path] for file in flat if file.parts[1:]}
     return labels | in_folders if len(set(in_folders.values())) > 1 else labels
@@ -80,7 +80,7 @@ def _prefix(file: File) -> str | None:
     return author.strip() if title and _LETTER.search(author) else None
 
 
-def _may_be_name(prefix: str | None) -> bool:
+def may_be_name(prefix: str | None) -> bool:
     return prefix is not None and " - " not in prefix and not _KIND_OF_TEXT.fullmatch(prefix)
 
 
@@ -115,7 +115,7 @@ def _are_prefixed(files: list[File], depth: int | None = None) -> bool:
     With `depth`, only files that lie that many folders down count as such.
     """
     level = files if depth is None else [file for file in files if len(file.parts) == depth + 1]
-    named = [file for file in level if _may_be_name(_prefix(file))]
+    named = [file for file in level if may_be_name(_prefix(file))]
     if all(_PHRASE.match(file.stem) for file in named):  # Complaint_about_noise
         return False
     titled = any(_LETTER.search(file.stem.partition("_")[2]) for file in named)

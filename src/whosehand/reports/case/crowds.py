@@ -7,12 +7,15 @@ from pathlib import PurePath
 from whosehand.calibration.verdicts import DECISIVE
 from whosehand.casework.crowd_cases import Links, Screen
 from whosehand.casework.findings import Claim, Pair
-from whosehand.errors import first_few
 from whosehand.reports.case.figures import counted, odds, share
 
 NO_PROOF = (
     "A flag is a reason to talk to the writer, and no proof. Heavy editing, by a person or a "
     "language model, also changes a style. This does not detect machine-written text."
+)
+A_PAIR = (
+    "A pair is a lead, and no proof. Two students who work together, or who use one tutor or one "
+    "language model, may also write alike."
 )
 A_LEAD = (
     "A link is a lead, and no proof: look for other evidence before you act on it. Unmasking a "
@@ -28,20 +31,32 @@ def headline(case: Screen | Links) -> str:
             return "No pair could be weighed"
         among = f"{counted(case.possible_pairs, 'pair')} of {counted(case.authors, 'author')}"
         return f"{counted(len(case.links), 'link') if case.links else 'No link'} among {among}"
-    weighed, flagged = _weighed(case), len(case.flagged)
-    if not weighed:
-        return "No text could be weighed"
-    verb = "are" if flagged > 1 else "is"
-    return f"{flagged or 'None'} of {counted(weighed, 'text')} {verb} flagged"
+    texts, copied = case.outcome.claims, len(case.copied)
+    if is_first(case) and not copied:
+        return f"The class begins with {counted(len(texts), 'text')}"
+    unweighed = sum(each.log10_lr is None and not each.copied for each in texts)
+    figures = (
+        f"{number:,}" if number else "none" for number in (len(case.flagged), copied, unweighed)
+    )
+    said = "{} flagged, {} copied, {} not weighed".format(*figures).removesuffix(
+        ", none not weighed"
+    )
+    return f"Of {counted(len(texts), 'text')}: {said}" + ", all weighed" * (
+        not unweighed and not copied
+    )
+
+
+def is_first(case: Screen) -> bool:
+    """Whether a class had nothing before these texts."""
+    return bool(case.request.class_name) and not case.request.students and not _weighed(case)
 
 
 def expectation(case: Screen | Links) -> str:
-    """How many of the flags or links are to be expected by chance."""
+    """How many of the flags or links are to be expected by chance, and what a screen misses."""
     if isinstance(case, Screen):
-        return (
-            f"Of {counted(_weighed(case), 'honest text')}, expect {_about(case.expected_flags)} "
-            "to be flagged by chance."
-        ) * bool(_weighed(case))
+        if not _weighed(case):
+            return "The next assignment will be weighed against them." * is_first(case)
+        return f"{false_flags(case)} {_passing(case)}"
     if _is_unweighed(case):
         return ""
     chance = "Some pairs look alike by chance, and this allows for that."
@@ -64,7 +79,7 @@ def key(case: Screen | Links) -> str:
 
 def ratio(row: Claim | Pair) -> str:
     if row.log10_lr is None:
-        return "not weighed"
+        return "no text" if isinstance(row, Claim) and not row.text else "not weighed"
     return odds(row.log10_lr, row.bounded) + "*" * bool(row.reason_codes)
 
 
@@ -82,11 +97,15 @@ def file_name(claim: Claim) -> str:
 
 
 def shown_claims(case: Screen) -> list[Claim]:
-    """Of many texts that were weighed, only the worst of those that are not flagged."""
+    """A whole class. Of many other texts, only the worst of those that need no look."""
     return [
         claim
-        for at, claim in enumerate(case.claims)
-        if claim.flagged or claim.log10_lr is None or at < _MOST_CLAIMS
+        for at, claim in enumerate(case.rows)
+        if case.request.class_name
+        or at < _MOST_CLAIMS
+        or claim.flagged
+        or claim.copied
+        or (claim.text and claim.log10_lr is None)
     ]
 
 
@@ -95,15 +114,52 @@ def shown_pairs(case: Links) -> Sequence[Pair]:
     return case.pairs[: case.request.top or len(case.links) + _NEXT_PAIRS]
 
 
-def claim_row(claim: Claim) -> dict[str, object]:
+def short_name(claim: Claim) -> str:
     name, half = file_name(claim), _LONGEST_NAME // 2
-    return {
-        "author": claim.author,
-        "text": f"{name[: half - 1]}…{name[-half:]}" if name[_LONGEST_NAME:] else name,
-        "ratio": ratio(claim),
-        "flagged": "yes" * claim.flagged,
-        "nearer": claim.nearer or "",
-    }
+    return f"{name[: half - 1]}…{name[-half:]}" if name[_LONGEST_NAME:] else name
+
+
+def claim_row(case: Screen, claim: Claim) -> dict[str, object]:
+    row: dict[str, object] = {"author": claim.author or "", "text": short_name(claim)}
+    row |= {"ratio": ratio(claim), "flagged": "yes" * claim.flagged, "nearer": claim.nearer or ""}
+    return row | ({"copied with": "; ".join(sources(case, claim))} if case.copied else {})
+
+
+def sources(case: Screen, claim: Claim) -> list[str]:
+    """Whose text it copies or rewords. Of two new texts, either may be the source."""
+    said = []
+    for each in case.sources(claim):
+        whose = f"{each.other_author}'s" if each.other_author else "an unnamed"
+        whose = "their own" if each.other_author == claim.author else whose
+        is_new = case.exhibits[each.exhibits[1]].role == "questioned"
+        text = "new text" if is_new else f"earlier {PurePath(each.other).name}"
+        said.append(f"{whose} {text}" + ", reworded" * (not each.is_copy))
+    return list(dict.fromkeys(said))
+
+
+def common_hands(case: Screen) -> Iterator[str]:
+    """Which of the texts that fit worst seem to be by one hand."""
+    for pair in case.common_hands:
+        yield (
+            f"The texts of {pair.first} and {pair.second} fit their authors badly, and seem to be "
+            f"by one hand ({ratio(pair)}; chance {chance(pair)})."
+        )
+    if (pairs := case.outcome.common_hands) and not case.common_hands:
+        authors = {name for pair in pairs for name in (pair.first, pair.second)}
+        yield (
+            f"No two of the {len(authors)} texts that fit worst could be shown to be by one hand. "
+            "One writer for several students is often missed."
+        )
+
+
+def in_class(case: Screen) -> Iterator[str]:
+    """What has become of the texts."""
+    if case.request.class_name:
+        yield (
+            f"The class '{case.request.class_name}' has these texts as '{case.request.assignment}'."
+            + " Those that are flagged or copied serve as earlier work only once you accept them."
+            * bool(case.flagged or case.copied)
+        )
 
 
 def pair_row(pair: Pair) -> dict[str, object]:
@@ -114,7 +170,7 @@ def pair_row(pair: Pair) -> dict[str, object]:
 def notes(case: Screen | Links) -> Iterator[str]:
     """What was set aside, and why any text has no ratio or one that is not to be relied on."""
     by_note = defaultdict(list)
-    for row in case.claims if isinstance(case, Screen) else case.links:
+    for row in case.outcome.claims if isinstance(case, Screen) else case.links:
         who = (
             (row.author or row.text) if isinstance(row, Claim) else f"{row.first} with {row.second}"
         )
@@ -124,12 +180,37 @@ def notes(case: Screen | Links) -> Iterator[str]:
         if row.set_aside:
             by_note["Compared in part", f"Set aside: {', '.join(row.set_aside)}."].append(who)
     for (opening, note), names in by_note.items():
-        yield f"{opening} ({first_few(list(dict.fromkeys(names)))}). {note}"
-    if pairs := [f"{each.text} with {each.other}" for each in case.outcome.parallels]:
-        yield f"These texts seem to have one source: {first_few(pairs)}."
+        yield f"{opening} ({', '.join(dict.fromkeys(names))}). {note}"
+    told = (
+        {s.exhibits for c in case.copied for s in case.sources(c)}
+        if isinstance(case, Screen)
+        else ()
+    )
+    if pairs := [
+        f"{p.text} with {p.other}" for p in case.outcome.parallels if p.exhibits not in told
+    ]:
+        yield f"These texts seem to have one source, in whole or in part: {'; '.join(pairs)}."
     shown = shown_pairs(case) if isinstance(case, Links) else ()
     if any(pair.reason_codes and pair.log10_lr is not None for pair in shown):
         yield "* The ratio is held down: the texts are repetitive, unfamiliar or of two genres."
+
+
+def false_flags(case: Screen) -> str:
+    return (
+        f"Of {counted(_weighed(case), 'honest text')}, expect {_about(case.expected_flags)} to be "
+        "flagged by chance."
+    )
+
+
+def _passing(case: Screen) -> str:
+    if case.outsiders_passing is None:
+        return "A text that is not flagged is not cleared: many by an outsider pass."
+    percent = 5 * round(20 * case.outsiders_passing)
+    about = {0: "under 5%", 100: "nearly all"}.get(percent, f"about {percent}%")
+    return (
+        f"A text that is not flagged is not cleared: here {about} of outsiders' texts would pass, "
+        f"by {case.outcome.outsiders[1]:,} trials of these texts under other authors' names."
+    )
 
 
 def _is_unweighed(case: Links) -> bool:

@@ -87,8 +87,14 @@ class Exhibits:
         return [
             {"label": self.labels[place], "path": each.path, "author": each.author or each.writer}
             | {"words": self._words([place]), "sha256": each.original, "text_sha256": each.digest}
+            | {"left_out": self.left_out(place)}
             for place, each in enumerate(self._case.exhibits)
         ]
+
+    def left_out(self, place: int) -> str:
+        accounts = self._case.outcome.accounts
+        lost = accounts[place].left_out.items() if accounts else ()
+        return "; ".join(f"{counted(words, 'word')} of {why}" for why, words in lost)
 
     def _entry(self, places: Sequence[int]) -> ExhibitRow:
         own = [self._case.exhibits[place] for place in places]

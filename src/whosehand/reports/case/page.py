@@ -7,6 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from whosehand.casework.case import Case
+from whosehand.casework.classes import Term
 from whosehand.casework.findings import Claim
 from whosehand.output import REPORT
 from whosehand.reports.case import drawing
@@ -69,7 +70,7 @@ class Body(NamedTuple):
     parts: Sequence[Part]
 
 
-def render(case: Case, *, only: Claim | None = None, link: Address | None = None) -> str:
+def render(case: Case | Term, *, only: Claim | None = None, link: Address | None = None) -> str:
     """The page that `write_report` writes, or `only` the part about one text of a screen.
 
     `link` gives the address to which a habit, or a screened text, is to lead.
@@ -84,7 +85,7 @@ def render(case: Case, *, only: Claim | None = None, link: Address | None = None
     return str(page)
 
 
-def body(case: Case, *, only: Claim | None = None, address: str | None = None) -> Body:
+def body(case: Case | Term, *, only: Claim | None = None, address: str | None = None) -> Body:
     """For a page that is not the report's own. `address`, as in "?part={}", makes a link of each
     habit and screened text, and is given that one's place among the `parts`."""
     parts = list[Part]()

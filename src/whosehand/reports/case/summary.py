@@ -1,15 +1,17 @@
 """The short version of a case, for the terminal and for scripts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from shutil import get_terminal_size
 from textwrap import fill
 
 from whosehand.casework.case import Case, Replay
+from whosehand.casework.classes import Term
 from whosehand.casework.crowd_cases import Links, Screen
 from whosehand.casework.findings import Finding, Rolling, Window
 from whosehand.casework.request import Kind
-from whosehand.reports.case import charts, crowds, errors, reading, wording
+from whosehand.reports.case import charts, crowds, errors, reading, terms, wording
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.figures import counted, odds
 from whosehand.reports.cells import Row
@@ -52,8 +54,28 @@ def case_rows(case: Case) -> list[Row]:
     return [case.summary | ({"rolling": rolling} if rolling else {})]
 
 
+def print_term(term: Term, format: str) -> None:
+    if format != "table":
+        show(list(term), format)
+        return
+    _say(f"{term.name}: {terms.headline(term)}.", "")
+    show(list(terms.assignment_rows(term)), format)
+    rows, weighed = list[Row](), terms.weighed(term)
+    for student, texts in terms.in_order(term).items():
+        row = {"student": student, "pattern": terms.PATTERNS[texts[0].pattern]}
+        for each in weighed:
+            ratios = "; ".join(terms.ratio(t) for t in texts if t.assignment == each.name)
+            row[each.name + " " * (each.name in row)] = ratios or "no text"
+        rows.append(row)
+    _say("")
+    show(rows, format)
+    _say(*[terms.KEY] * bool(weighed), *terms.merged(term))
+    if held := [f"{t.author} ({t.assignment}, {terms.why_held(t)})" for t in term.held_back]:
+        _say(f"Held back: {', '.join(held)}. {terms.HELD_BACK} See 'whosehand class accept'.")
+
+
 def print_exhibits(case: Case, format: str) -> None:
-    show(Exhibits(case).rows(), format, columns=["label", "path", "words", "sha256"])
+    show(Exhibits(case).rows(), format, columns=["label", "path", "words", "left_out", "sha256"])
 
 
 def print_citation(case: Case, format: str) -> None:
@@ -85,21 +107,34 @@ def print_replay(replay: Replay, format: str) -> None:
 
 
 def _print_crowd(case: Screen | Links, format: str) -> None:
-    opening = [f"{crowds.headline(case)}. {crowds.expectation(case)}"]
+    opening = [f"{crowds.headline(case)}. {crowds.expectation(case)}".strip()]
     opening += [wording.EARLIER] * wording.is_earlier(case)
-    closing = [*crowds.notes(case), crowds.NO_PROOF if isinstance(case, Screen) else crowds.A_LEAD]
+    closing = [*crowds.notes(case), crowds.A_LEAD]
+    if isinstance(case, Screen):
+        closing = [
+            *crowds.common_hands(case),
+            *closing[:-1],
+            crowds.NO_PROOF,
+            *crowds.in_class(case),
+        ]
     if format != "table":
         show(case.as_json() if format == "json" else list(case), format, notes=opening + closing)
     else:
         if isinstance(case, Screen):
-            rows, every = [*map(crowds.claim_row, crowds.shown_claims(case))], len(case.claims)
+            rows = [crowds.claim_row(case, each) for each in crowds.shown_claims(case)]
+            every = len(case.rows)
         else:
             rows, every = [*map(crowds.pair_row, crowds.shown_pairs(case))], len(case.pairs)
         _say(*opening)
         show(rows, format)
-        more = f" --format csv lists {every - len(rows):,} more." * (every > len(rows))
+        where = "The report" if case.outcome.missing else "--format csv"
+        more = f" {where} lists {every - len(rows):,} more." * (every > len(rows))
         _say(crowds.key(case) + more, *closing, _where(case))
     _warn(case)
+    if any(re.search(r"and [\d,]+ more", each) for each in case.outcome.warnings):
+        tell(
+            [f"'whosehand show case {case.name} --exhibits' lists what was left out of each text."]
+        )
 
 
 def _in_brief(case: Case, finding: Finding) -> str:

@@ -1,10 +1,11 @@
 """Writes a case's report, or its figure, to a file."""
 
 from whosehand.casework.case import Case
+from whosehand.casework.classes import Term
 from whosehand.output import REPORT, Place
 
 
-def render_word(case: Case) -> bytes:
+def render_word(case: Case | Term) -> bytes:
     """The Word file that `write_report` writes."""
     from whosehand.reports.case import word
     from whosehand.reports.case.sections.outline import report_of
@@ -12,8 +13,8 @@ def render_word(case: Case) -> bytes:
     return word.document(report_of(case))
 
 
-def write_report(case: Case, path: Place) -> None:
-    """Write a case's report, as a Word file if its name ends in .docx and else as HTML.
+def write_report(case: Case | Term, path: Place) -> None:
+    """Write a case's or a class's report: as a Word file if the name ends in .docx, else HTML.
 
     It is readable by its owner only, and replaces nothing but a report that nobody has edited.
     A case that was made without `explain=True` has all its figures there, but no habits or texts.

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from whosehand.casework.case import Case, Heading, Replay
 from whosehand.casework.crowd_cases import Links, Screen
@@ -17,6 +17,9 @@ from whosehand.workspace.cases.pan import candidates_in, own_candidates, questio
 from whosehand.workspace.cases.people import People, SamePerson
 from whosehand.workspace.cases.sources import Texts
 from whosehand.workspace.context import Context
+
+if TYPE_CHECKING:
+    from whosehand.workspace.cases.claimants import Matching
 
 
 def verify(
@@ -122,6 +125,8 @@ def screen(
     texts: Texts,
     known: Texts | None = None,
     *,
+    class_name: str | None = None,
+    assignment: str | None = None,
     background: str | os.PathLike[str] | UploadedFile | None = None,
     same_person: SamePerson = (),
     by_sender: bool = False,
@@ -135,23 +140,57 @@ def screen(
     """Set each text against the author who claims it, with the other authors as the reference.
 
     `known` has the authors' earlier texts, matched by name. Without it, each text is set against
-    its author's other works. The other arguments are those of `attribute`.
+    its author's other works. With `class_name`, the texts are weighed against that class's earlier
+    ones and then added to it, as is any `known` text; the first call makes the class. `assignment`
+    names them there. The other arguments are those of `attribute`.
     """
-    from whosehand.workspace.cases.filing import open_case
+    from whosehand.workspace.cases.classes import registers, screening
+    from whosehand.workspace.cases.filing import home_of, open_case
     from whosehand.workspace.cases.intake import Intake
 
+    if assignment is not None and class_name is None:
+        cause = "An assignment is part of a class."
+        raise UsageError(Advice(cause, "Give `class_name` too.", "Name the class too."))
     request = Request("screen", **_background(background))
+    request = replace(request, class_name=class_name, assignment=assignment)
+    with home_of(context) as home:
+        register = None if class_name is None else registers.begun(home, class_name)
     heading = heading_of(title, examiner)
     intake = Intake(context, text_column, author_column, keep_all, People(same_person, by_sender))
-    if known is not None:
-        intake.candidates(known)
-    intake.claimed(texts)
+    intake.claimed(texts, known, register.roll if register else None)
     if not any(each.author for each in intake.exhibits if each.role == "questioned"):
         raise WhosehandError(
             "None of the texts to screen has an author. Give each author a subfolder, name the "
             "files Author_Title, or give a table an author column."
         )
+    if register:
+        return screening.screen_in_class(context, request, intake, register, heading, explain)
     return cast(Screen, open_case(context, request, intake, heading, explain))
+
+
+def match_names(
+    context: Context,
+    texts: Texts,
+    known: Texts | None = None,
+    *,
+    class_name: str | None = None,
+    same_person: SamePerson = (),
+    by_sender: bool = False,
+    text_column: str | None = None,
+    author_column: str | None = None,
+) -> "Matching":
+    """How `screen` would match the names on these texts. Nothing is weighed or stored."""
+    from whosehand.workspace.cases.classes import registers
+    from whosehand.workspace.cases.filing import home_of
+    from whosehand.workspace.cases.intake import Intake
+
+    with home_of(context) as home:
+        roll = None if class_name is None else registers.begun(home, class_name).roll
+    intake = Intake(context, text_column, author_column, people=People(same_person, by_sender))
+    intake.claimed(texts, known, roll)
+    _ = intake.exhibits
+    assert intake.claimants
+    return intake.claimants.matching
 
 
 def link(
@@ -180,7 +219,7 @@ def link(
     request = Request("link", top=_top(top), **_background(background))
     heading = heading_of(title, examiner)
     intake = Intake(context, text_column, author_column, keep_all, People(same_person, by_sender))
-    intake.candidates(texts)
+    intake.accounts(texts)
     return cast(Links, open_case(context, request, intake, heading, explain))
 
 

@@ -49,6 +49,12 @@ WORDING = {
     "top": Wording("The most candidates, or pairs, to list.", "N", "How many to list"),
     "questioned_by": Wording("Whose messages are in question, by each name or address.", "NAME"),
     "known_by": Wording("Whose messages are known, by each name or address.", "NAME"),
+    "class_name": Wording(
+        "Weigh the texts against this class's earlier ones, and add them to it.", "NAME", "Class"
+    ),
+    "assignment": Wording(
+        "The texts' name in the class; else that of their folder.", "NAME", "Assignment"
+    ),
     "same_person": Wording("Names, addresses or folders that are one person.", "NAME=NAME"),
     "by_sender": Wording(
         "Take each sender for a writer, whatever folder they are in.",
@@ -195,6 +201,14 @@ SCREEN = Declaration(
 LINK = Declaration(
     casework.link,
     "Rank the pairs of authors who may be one hand, and say which of them to believe.",
-    (Role("texts", "The accounts' texts", _BY_WRITER, "Texts by many authors or accounts."),),
+    (
+        Role(
+            "texts",
+            "The accounts' texts",
+            _BY_WRITER,
+            "Texts by many authors or accounts.",
+            several=True,
+        ),
+    ),
 )
 DECLARATIONS = VERIFY, ATTRIBUTE, SCREEN, LINK

@@ -36,16 +36,27 @@ from whosehand.workspace.context import DEFAULT_DATABASE, READERS, Context, vers
 
 _log = logging.getLogger(__name__)
 
-_DETAILS = "work", "writer", "left_out", "keep_all", "divisions"
+_DETAILS = "work", "writer", "left_out", "keep_all", "divisions", "held_back"
 _RESULTS: dict[str, type[Case]] = {"screen": Screen, "link": Links}
 
 
 def open_case(
     context: Context, request: Request, intake: Intake, heading: Heading, explain: bool
 ) -> Case:
-    exhibits, texts = intake.exhibits, intake.texts
-    request = replace(request, files=intake.files, shortlists=intake.shortlists)
-    request = replace(request, warnings=tuple(intake.warnings), corrections=intake.corrections)
+    request = intake.recorded_in(request)
+    return file_case(context, request, intake.exhibits, intake.texts, heading, explain)
+
+
+def file_case(
+    context: Context,
+    request: Request,
+    exhibits: Sequence[Exhibit],
+    texts: Mapping[str, str],
+    heading: Heading,
+    explain: bool,
+    store_too: Callable[[Transaction, Case], None] | None = None,
+) -> Case:
+    """Work it out and store it. `store_too` is called in the same transaction."""
     with home_of(context) as home:
         home.database.revision()  # and so is a database that cannot be used
         case = replace(_examine(home, request, exhibits, texts, explain), heading=heading)
@@ -56,6 +67,8 @@ def open_case(
             if not is_stored:
                 documents.add_documents(transaction, texts)
                 cases.add_case(transaction, name, encoded(case))
+            if store_too:
+                store_too(transaction, replace(case, name=name))
     return replace(case, name=name)
 
 

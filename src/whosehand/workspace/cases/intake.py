@@ -15,7 +15,7 @@ from whosehand.readers.sources.files import File, explained
 from whosehand.readers.sources.layout import Authors
 from whosehand.readers.sources.locations import describe
 from whosehand.readers.sources.uploads import Upload
-from whosehand.workspace.cases.claimants import ClaimedTexts
+from whosehand.workspace.cases.claimants import Claimants, ClaimedTexts, Roll
 from whosehand.workspace.cases.people import Folders, People
 from whosehand.workspace.cases.reference import ReferenceSide
 from whosehand.workspace.cases.roles import (
@@ -46,7 +46,7 @@ class Intake:
         keep_all: bool = False,
         people: People | None = None,
     ) -> None:
-        self._people = people or People(by_sender=True)
+        self.people = people or People(by_sender=True)
         self._keep_all, self._files = keep_all, dict[str, SourceFile]()
         self._context, self._columns = context, (text_column, author_column)
         self._planned: dict[object, tuple[list[Listed], Authors, list[Collector]]] = {}
@@ -56,6 +56,7 @@ class Intake:
         self.shortlists: Sequence[Shortlist] = ()
         self.warnings: Sequence[str] = ()
         self.corrections: dict[Role, list[str]] = {}
+        self.claimants: Claimants | None = None
 
     def questioned(self, texts: Texts, by: Names = (), *, together: bool) -> None:
         if together:
@@ -68,24 +69,30 @@ class Intake:
         self._plan(OneWriter("known", by), texts)
 
     def candidates(self, texts: Texts) -> None:
-        self._plan(Candidates(Folders(self._people, is_sure=False)), texts)
+        self._plan(Candidates(Folders(self.people, is_sure=False)), texts)
 
     def searched(self, texts: Texts, request: Request) -> None:
         """Candidates of whom, if they are many, only the shortlisted are kept."""
         from whosehand.workspace.cases.search import SearchedCandidates, StoredCrowd
 
         # A stored crowd's sketches are of its authors as they were stored.
-        stored = (
-            None if self._people.names else StoredCrowd.of(self._context, texts, self._keep_all)
-        )
-        folders = Folders(self._people, is_sure=True)
+        stored = None if self.people.names else StoredCrowd.of(self._context, texts, self._keep_all)
+        folders = Folders(self.people, is_sure=True)
         collector = SearchedCandidates(self._context, request, self._keep_all, stored, folders)
         self.shortlists = collector.shortlists
         self._plan(collector, None if stored else texts)
 
-    def claimed(self, texts: Texts) -> None:
-        """Name any known texts first, so that their authors can be matched with these."""
-        self._plan(ClaimedTexts(Folders(self._people, is_sure=False)), texts)
+    def accounts(self, texts: Texts) -> None:
+        """Candidates whose files may be named for them, in a folder an assignment."""
+        self.claimants = Claimants(self.people)
+        self.candidates(texts)
+
+    def claimed(self, texts: Texts, known: Texts | None, roll: Roll | None = None) -> None:
+        """Their authors are matched with those of the `known` texts, and with a class's `roll`."""
+        self.claimants = Claimants(self.people, roll)
+        if known is not None:
+            self._plan(Candidates(Folders(self.people, is_sure=False), keeps_nameless=True), known)
+        self._plan(ClaimedTexts(Folders(self.people, is_sure=False)), texts)
 
     def reference(self, texts: Texts | None) -> None:
         if texts is not None:
@@ -105,6 +112,14 @@ class Intake:
         """Those that were read, whether or not any of their texts was kept."""
         return tuple(self._files[path] for path in sorted(self._files)) if self._taken else ()
 
+    def recorded_in(self, request: Request) -> Request:
+        """With all that a case records of the reading."""
+        request = replace(request, files=self.files, shortlists=self.shortlists)
+        unread = tuple(self.claimants.unread) if self.claimants else ()
+        return replace(
+            request, warnings=tuple(self.warnings), corrections=self.corrections, unread=unread
+        )
+
     def _record(self, file: File) -> None:
         """An archive is recorded as it was handed in, not member by member."""
         if file.on_disk and (path := describe(file.on_disk)) not in self._files:
@@ -115,7 +130,8 @@ class Intake:
     def _plan(self, collector: Collector, texts: Texts | None, authors: Authors = "auto") -> None:
         """With no `texts`, the collector finds its own."""
         sources = [] if texts is None else listed(texts)
-        key = authors, *(os.path.normpath(s) if isinstance(s, str) else id(s) for s in sources)
+        places = (os.path.normpath(s) if isinstance(s, str) else id(s) for s in sources)
+        key = authors, isinstance(collector, ClaimedTexts), *places
         self._planned.setdefault(key, (sources, authors, []))[2].append(collector)
         self._collectors.append(collector)
         for upload in (source for source in sources if isinstance(source, Upload)):
@@ -149,9 +165,10 @@ class Intake:
                 authors,
                 *self._columns,
                 keep_all=self._keep_all,
+                keep_unread=isinstance(collectors[0], ClaimedTexts),
                 opened=self._record,
             )
-            for place, document in enumerate(map(self._people.named, documents) if sources else ()):
+            for place, document in enumerate(map(self.people.named, documents) if sources else ()):
                 if place < 100 or place % 100 == 99:  # a few documents, or a flood of messages
                     self._context.progress(
                         f"Reading the {collectors[0].role} texts", place + 1, None
@@ -163,8 +180,9 @@ class Intake:
                 kept[collector.role] = collector.kept(kept)
                 if isinstance(collector, Candidates) and (rows := list(collector.passed_over)):
                     self._note(collector.role, f"Left out for having no writer: {first_few(rows)}.")
-        self._people.require_borne()
-        self._note("known", *self._people.notes)
+        kept = self.claimants.settled(kept) if self.claimants else kept
+        self.people.require_borne()
+        self._note("known", *self.people.notes)
         self._planned, self._collectors = {}, []
         return kept
 

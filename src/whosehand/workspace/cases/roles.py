@@ -93,15 +93,17 @@ class SeparateTexts:
 class Candidates:
     role: Role = "known"
 
-    def __init__(self, folders: Folders) -> None:
+    def __init__(self, folders: Folders, keeps_nameless: bool = False) -> None:
+        """With `keeps_nameless`, a file that has no author is kept, since its name may be one."""
         self._sample, self._folders = Sampler(WRITER_WORDS), folders
-        self._nameless: list[str] = []
+        self._nameless, self._keeps_nameless = list[Item](), keeps_nameless
         self._signed: set[str] = set()
 
     @cached_property
     def passed_over(self) -> dict[str, None]:
         """Once all is read, the rows with no author in a table whose other rows have one."""
-        return dict.fromkeys(path for path in self._nameless if file_of(path) in self._signed)
+        paths = (each.document.path for each in self._nameless)
+        return dict.fromkeys(path for path in paths if file_of(path) in self._signed)
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:
         """No questioned text may change what another is compared with."""
@@ -111,24 +113,33 @@ class Candidates:
             self._sample.add(self._folders.key(document), place, document)
             self._signed.add(file_of(document.path))
         elif document.text:
-            self._nameless.append(document.path)
+            # Only a whole file can be named by its name, so no message's text is held.
+            is_file = self._keeps_nameless and file_of(document.path) == document.path
+            kept = document if is_file else Document("", document.path)
+            self._nameless.append(Item.of(0, place, 0, kept))
 
     def kept(self, earlier: Mapping[Role, Kept]) -> Kept:
-        if files := [path for path in self._nameless if path not in self.passed_over]:
-            raise WhosehandError(
-                Advice(
-                    f"No author for {first_few(files)}.",
-                    "Give each author a subfolder, name the files Author_Title, or give a table an "
-                    "author column. For a single author, use verify.",
-                    "Type in who wrote each, pick a table's column of authors, or remove them.",
-                )
-            )
+        files = [each for each in self._nameless if each.document.path not in self.passed_over]
+        if files and not self._keeps_nameless:
+            raise no_author([each.document.path for each in files])
         owners, strata = self._folders.authors(), defaultdict[str, Stratum](Stratum)
         for key, stratum in self._sample.strata.items():
             if stratum.words and (author := owners[key] if isinstance(key, Sender) else str(key)):
                 strata[author].take_in(stratum)
         texts = ((text, name) for name, own in strata.items() for text in own.sample(WRITER_WORDS))
-        return _kept(texts, strata.values())
+        kept = _kept(texts, strata.values())
+        return kept._replace(texts=[*kept.texts, *((each, None) for each in files)])
+
+
+def no_author(paths: Sequence[str]) -> WhosehandError:
+    return WhosehandError(
+        Advice(
+            f"No author for {first_few(paths)}.",
+            "Give each author a subfolder, name the files Author_Title, or give a table an "
+            "author column. For a single author, use verify.",
+            "Type in who wrote each, pick a table's column of authors, or remove them.",
+        )
+    )
 
 
 def exhibits_of(role: Role, kept: Kept, keep_all: bool) -> tuple[list[Exhibit], dict[str, str]]:

@@ -57,6 +57,7 @@ def documents_of(
     author_column: str | None = None,
     *,
     keep_all: bool = False,
+    keep_unread: bool = False,
     opened: Callable[[File], object] = id,
 ) -> Iterator[Document]:
     """The documents of files, folders, mailboxes, tables and stored corpora, and those given.
@@ -77,6 +78,7 @@ def documents_of(
         author_column=author_column,
         keep_empty=True,
         keep_all=keep_all,
+        keep_unread=keep_unread,
         opened=opened,
     )
     for listing in stored:

@@ -72,7 +72,7 @@ def reopen(context: Context, name: str) -> Reopened:
 
 
 def _texts_of(case: Case, role: Role, texts: Mapping[str, str]) -> RoleTexts:
-    own = [each for each in case.exhibits if each.role == role]
+    own = [each for each in case.exhibits if each.role == role and not each.held_back]
     is_one_writer = role != "reference" and case.request.kind == "verify"
     is_one_writer |= role == "questioned" and case.request.together
     earlier = EarlierTexts(

@@ -8,12 +8,14 @@ from whosehand.reports.case import crowds, wording
 from whosehand.reports.case.content import (
     Block,
     Column,
+    Folded,
     Heading,
     Items,
     Link,
     Paragraph,
     Row,
     Section,
+    Span,
     Table,
     Text,
     joined,
@@ -43,6 +45,7 @@ _PAIRS = (
 )
 _MOST_PRINTED = 3  # links; of more, the habits' places are folded away
 _SHARED_ON_PAGE = 3
+_MOST_LISTED = 100  # texts
 
 
 def answer(case: Screen | Links, exhibits: Exhibits) -> Iterator[Block]:
@@ -50,6 +53,7 @@ def answer(case: Screen | Links, exhibits: Exhibits) -> Iterator[Block]:
         "answer",
         Heading(crowds.headline(case), 1),
         Paragraph(crowds.expectation(case), "lead"),
+        *map(Paragraph, crowds.in_class(case) if isinstance(case, Screen) else ()),
         Paragraph(crowds.NO_PROOF if isinstance(case, Screen) else crowds.A_LEAD, "reason"),
     )
     yield from _claims(case) if isinstance(case, Screen) else _links(case, exhibits)
@@ -108,24 +112,41 @@ def concordances(case: Links, exhibits: Exhibits) -> Iterator[Block]:
             yield section("record", Heading(["The concordance of ", _names(pair)]), places)
 
 
+def left_out(case: Screen | Links, exhibits: Exhibits) -> Iterator[Block]:
+    """A warning names only the first few."""
+    lost = {at: why for at in range(len(case.exhibits)) if (why := exhibits.left_out(at))}
+    if lost:
+        columns = Column("Exhibit", "label"), Column("Text", "path", 3), Column("Left out", "", 4)
+        rows = [Row([exhibits.labels[at], case.exhibits[at].path, why]) for at, why in lost.items()]
+        title = Span("strong", f"What was left out of {counted(len(rows), 'text')}")
+        yield section("record", Folded(title, [Table(columns, rows)], len(rows) <= _MOST_LISTED))
+
+
 def _claims(case: Screen) -> Iterator[Block]:
     def row(claim: Claim) -> Row:
-        author = Link(own(claim.author), claim) if claim.author else ""
-        texts = str(crowds.claim_row(claim)["text"]), f"{claim.words:,}"
+        author: Text = own(claim.author or "")
+        author = Link(author, claim) if claim.author and claim.text else author
+        texts = crowds.short_name(claim), f"{claim.words:,}" * bool(claim.exhibits or claim.words)
         found = crowds.ratio(claim), "yes" * claim.flagged, own(claim.nearer or "")
         cells: list[Text] = [author, *texts, f"{claim.known_words:,}", *found]
-        return Row(cells, "flagged" if claim.flagged else "")
+        sources = "; ".join(crowds.sources(case, claim))
+        more: Text = [Span("strong", "Copied"), f" with {sources}"] if sources else ""
+        return Row(cells, "flagged" if claim.flagged or claim.copied else "", more)
 
     key = (
-        f"{crowds.key(case)} The worst fit comes first. “Nearer” is another of these authors whom "
-        "the evidence supports."
+        f"{crowds.key(case)} Copies come first, and then the worst fit. “Nearer” is another of "
+        "these authors whom the evidence supports."
     )
     key += bool(case.flagged) * (
         " Each flagged text has a page at the end that names nobody else. Print that page alone to "
         "show it to its author."
     )
-    table = Table(_CLAIMS, list(map(row, case.claims)), "crowd claims sortable")
+    table = Table(_CLAIMS, list(map(row, case.rows)), "crowd claims sortable")
+    key += bool(case.copied) * " Of two new texts that match, either may be the source."
     yield section("", table, Paragraph(key, "quiet"))
+    if said := list(map(Paragraph, crowds.common_hands(case))):
+        lead = [Paragraph(crowds.A_PAIR, "quiet")] * bool(case.common_hands)
+        yield section("", Heading("One writer for several authors?"), *said, *lead)
 
 
 def _claim(case: Screen, claim: Claim) -> Iterator[Block]:
@@ -148,7 +169,7 @@ def _claim(case: Screen, claim: Claim) -> Iterator[Block]:
     reasons = [crowds.NO_PROOF] if claim.flagged else claim.reasons
     yield from (Paragraph(each, "reason") for each in reasons)
     causes = (
-        f"{crowds.expectation(case)} A new kind of task, help with the language, or time between "
+        f"{crowds.false_flags(case)} A new kind of task, help with the language, or time between "
         "the texts can each cause a flag."
     )
     notes = [

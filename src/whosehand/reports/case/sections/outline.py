@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from whosehand.casework.case import Case
+from whosehand.casework.classes import Term
 from whosehand.casework.crowd_cases import Links, Screen
 from whosehand.casework.findings import Claim
 from whosehand.casework.habits.records import Explanation
@@ -24,7 +25,15 @@ from whosehand.reports.case.content import (
 )
 from whosehand.reports.case.exhibits import Exhibits
 from whosehand.reports.case.figures import day
-from whosehand.reports.case.sections import appendix, crowds, material, method, parallels, statement
+from whosehand.reports.case.sections import (
+    appendix,
+    crowds,
+    material,
+    method,
+    parallels,
+    statement,
+    terms,
+)
 from whosehand.reports.case.sections.finding import FindingSections
 
 _REPLAY = (
@@ -33,8 +42,11 @@ _REPLAY = (
 )
 
 
-def report_of(case: Case, only: Claim | None = None) -> Report:
+def report_of(case: Case | Term, only: Claim | None = None) -> Report:
     """The whole report, or `only` the page about one text of a screen."""
+    if isinstance(case, Term):
+        byline = [f"As the class stood on {day(datetime.now(UTC))}"]
+        return Report(case.name, case.name, None, byline, list(terms.sections(case)))
     exhibits, blocks = Exhibits(case), list[Block]()
     if case.revised or wording.is_earlier(case):
         blocks.append(Paragraph(_REPLAY if case.revised else wording.EARLIER, "reason"))
@@ -99,7 +111,8 @@ def _of_crowd(case: Screen | Links, exhibits: Exhibits) -> Iterator[Block]:
     yield from method.sections(case)
     yield from statement.declaration(case)
     more = crowds.concordances(case, exhibits) if isinstance(case, Links) else ()
-    closing = [appendix.record(case, exhibits), *more, *appendix.for_publication(case)]
+    closing = [appendix.record(case, exhibits), *crowds.left_out(case, exhibits), *more]
+    closing += appendix.for_publication(case)
     yield Section("appendix", closing, new_page=True)
     if isinstance(case, Screen):
         yield from (crowds.claim_page(case, exhibits, claim) for claim in case.flagged)

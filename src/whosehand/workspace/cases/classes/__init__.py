@@ -1,0 +1,1 @@
+"""A class that is kept over a term."""
