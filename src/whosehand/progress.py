@@ -1,7 +1,10 @@
 """How long work reports on itself, and how it is stopped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
 
 # Called with what is being done, how much is done, and of how much, if that is known.
 Progress = Callable[[str, int, int | None], None]
@@ -11,6 +14,14 @@ def unheard(task: str, done: int, total: int | None) -> None:
     """The progress of work that nobody follows."""
 
 
+def followed(items: Collection[T], task: str, progress: Progress) -> Iterator[T]:
+    """Each item, with a report before it and another after the last."""
+    for done, item in enumerate(items):
+        progress(task, done, len(items))
+        yield item
+    progress(task, len(items), len(items))
+
+
 class Cancelled(BaseException):
     """Raise it from a progress function to stop the work. What was not finished is not stored.
 
@@ -18,11 +29,24 @@ class Cancelled(BaseException):
     """
 
 
-# Whoever runs work in a thread may set this, to stop it where it has no progress to report.
-is_cancelled: ContextVar[Callable[[], bool]] = ContextVar("is_cancelled", default=lambda: False)
+class Watcher:
+    """Follows the work of one thread where no progress function reaches, and can stop it there."""
+
+    def __init__(self) -> None:
+        self.cancelled, self.steps = False, 0
+
+
+watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
 def stop_if_cancelled() -> None:
-    """Call it while waiting for something, or in a long step that cannot be counted."""
-    if is_cancelled.get()():
+    """Call it while waiting for something."""
+    if (watching := watcher.get()) and watching.cancelled:
         raise Cancelled
+
+
+def take_step() -> None:
+    """Call it before each piece of a long calculation, whose pieces cannot be counted ahead."""
+    stop_if_cancelled()
+    if watching := watcher.get():
+        watching.steps += 1

@@ -9,7 +9,7 @@ from support import EXAMPLES, write_pan
 
 import whosehand
 from whosehand import Heading, Statement, WhosehandError
-from whosehand.progress import is_cancelled
+from whosehand.progress import Watcher, watcher
 from whosehand.store.engines import Access
 
 ASKED = EXAMPLES / "case/letter.txt", EXAMPLES / "case/known"
@@ -57,8 +57,9 @@ def test_a_corpus_goes_with_its_own_runs_only(workspace):
 
 def test_an_erasure_that_waits_for_the_database_can_be_cancelled(workspace):
     workspace.ingest_pan(write_pan(Path("pan"), range(2)), "pan")
-    cancelled = copy_context()
-    cancelled.run(is_cancelled.set, lambda: True)
+    cancelled, watching = copy_context(), Watcher()
+    watching.cancelled = True
+    cancelled.run(watcher.set, watching)
     with ThreadPoolExecutor() as threads, workspace.context.database.writing(Access.INGEST):
         waiting = threads.submit(cancelled.run, workspace.remove, "corpus", "pan")
         assert isinstance(waiting.exception(30), whosehand.Cancelled)

@@ -22,7 +22,7 @@ from whosehand.casework.writers import CaseWriters
 from whosehand.corpus.copies import variety
 from whosehand.corpus.passages import Work, joined
 from whosehand.features.words import count_words
-from whosehand.progress import Progress
+from whosehand.progress import Progress, unheard
 from whosehand.style.background import Background
 from whosehand.style.population import Population
 from whosehand.style.sides import MOST_WORDS, Side
@@ -50,7 +50,7 @@ def examine(
         questions = list(map(Question.shortlisted, questions, request.shortlists))
     by_place: dict[int, tuple[Weighed, Finding]] = {}
     progress("Weighing the texts", 0, len(questions))
-    for place, each in Examination(request, texts, backgrounds).weighed(questions):
+    for place, each in Examination(request, texts, backgrounds, progress).weighed(questions):
         by_place[place] = each, each.finding
         progress("Weighing the texts", len(by_place), len(questions))
     weighed, findings = zip(*(by_place[place] for place in range(len(questions))), strict=True)
@@ -69,9 +69,13 @@ class Examination:
     """Works that cleaning left unchanged are the same in all comparisons, and are read once."""
 
     def __init__(
-        self, request: Request, texts: Mapping[str, str], backgrounds: Backgrounds
+        self,
+        request: Request,
+        texts: Mapping[str, str],
+        backgrounds: Backgrounds,
+        progress: Progress = unheard,
     ) -> None:
-        self.request, self.texts = request, texts
+        self.request, self.texts, self.progress = request, texts, progress
         self.size = cache(lambda works: variety(joined(works)))
         self.repeats = cache(lambda works: is_repetitive(joined(works)))
         self.population = population = cache(lambda tongue: population_of(tongue, backgrounds))
@@ -238,7 +242,7 @@ class Weighed:
             return None, []
         asides = (side.lacking for side in (self.questioned, *self.writers.known.values()))
         windows = Windows(self.question, self._examination.texts, self._request.window)
-        return windows.followed(self.writers, reduce(or_, asides))
+        return windows.followed(self.writers, reduce(or_, asides), self._examination.progress)
 
     @property
     def _is_mixed(self) -> bool:

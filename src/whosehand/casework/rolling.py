@@ -17,6 +17,7 @@ from whosehand.corpus.cuts import cut, passage_spans
 from whosehand.corpus.forms import Aspect, reduced
 from whosehand.corpus.passages import Work
 from whosehand.features.arrays import Floats
+from whosehand.progress import Progress, followed
 from whosehand.style.sides import Side
 from whosehand.style.weighing import Ratio
 
@@ -47,7 +48,9 @@ class Windows:
         self._originals = [originals[each.digest] for each in self._exhibits]
         self._edges = [0, *starting_words(self.texts, "\n".join(self._originals))[1:]]
 
-    def followed(self, writers: CaseWriters, aside: Aspect) -> tuple[Rolling | None, list[str]]:
+    def followed(
+        self, writers: CaseWriters, aside: Aspect, progress: Progress
+    ) -> tuple[Rolling | None, list[str]]:
         """The windows and segments, in the form that all the texts can show; and any warning."""
         if len(self.texts) < _FEWEST_WINDOWS:
             return None, [f"{self._name} is too short to follow in windows of {self.size} words."]
@@ -58,7 +61,7 @@ class Windows:
         def weigh(text: str) -> Ratio | None:
             return weigher.weigh(Side([text], weigher.population.word_list), known, aside)
 
-        return self._against_others(name, weigh), []
+        return self._against_others(name, weigh, progress), []
 
     def _among(self, writers: CaseWriters, aside: Aspect) -> tuple[Rolling, list[str]]:
         """Each candidate against the others."""
@@ -84,9 +87,12 @@ class Windows:
         untested = bool(stretches[1:]) and not rankings[0].validation
         return self._rolling(rows, stretches, segments), [_SINGLE_WORKS] * untested
 
-    def _against_others(self, name: str, weigh: Callable[[str], Ratio | None]) -> Rolling | None:
+    def _against_others(
+        self, name: str, weigh: Callable[[str], Ratio | None], progress: Progress
+    ) -> Rolling | None:
         """One candidate against writers at large."""
-        if len(ratios := list(filter(None, map(weigh, self.texts)))) < len(self.texts):
+        texts = followed(self.texts, "Looking for a change of hand", progress)
+        if len(ratios := list(filter(None, map(weigh, texts)))) < len(self.texts):
             return None
         weighed = [evidence_of(name, ratio) for ratio in ratios]
         windows = [

@@ -14,7 +14,7 @@ from sqlalchemy.exc import OperationalError
 
 from whosehand.errors import WhosehandError
 from whosehand.output import expanded
-from whosehand.progress import is_cancelled, stop_if_cancelled
+from whosehand.progress import stop_if_cancelled, watcher
 from whosehand.store.engines import Access, Backend
 
 MEMORY = ":memory:"
@@ -63,11 +63,11 @@ class Sqlite(Backend):
     def compact(self, connection: Connection) -> None:
         """Rewrite the file, so that no trace of deleted rows stays in it."""
         # The erasure is done by now, so this must not be cancelled.
-        token = is_cancelled.set(lambda: False)
+        token = watcher.set(None)
         try:
             self._patiently(connection, "VACUUM")
         finally:
-            is_cancelled.reset(token)
+            watcher.reset(token)
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(

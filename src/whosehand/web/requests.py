@@ -52,7 +52,7 @@ async def state_of(job: Job, wait: float = 0, status: int = 200) -> Response:
         job.kind.call,
         now,
         msgspec.structs.asdict(job.kind),
-        task.step._asdict() if task and now == "running" else None,
+        task.step._asdict() | {"steps": task.steps} if task and now == "running" else None,
         task.warnings if task else [],
         task.error if task else None,
         job.answer and job.answer.json,

@@ -7,7 +7,7 @@ from threading import Thread
 from typing import Generic, NamedTuple, TypeVar
 
 from whosehand import Cancelled, WhosehandError
-from whosehand.progress import Progress, is_cancelled
+from whosehand.progress import Progress, Watcher, watcher
 from whosehand.web.logs import log_fault, warnings_of_task
 
 T = TypeVar("T")
@@ -24,10 +24,11 @@ class Step(NamedTuple):
     total: int | None = None
 
 
-class Task(Generic[T]):
+class Task(Watcher, Generic[T]):
     """When it has ended it has a `result` or an `error`, or neither if it was cancelled."""
 
     def __init__(self, work: Callable[[Progress], T], cancelled: bool = False) -> None:
+        super().__init__()
         self.step, self.warnings, self.cancelled = Step("Starting"), list[str](), cancelled
         self.result: T | None = None
         self.error: str | None = None
@@ -39,7 +40,7 @@ class Task(Generic[T]):
         return not self._end.done()
 
     def cancel(self) -> None:
-        """The work stops at its next report of progress, or while it waits."""
+        """The work stops at its next step or report of progress, or while it waits."""
         self.cancelled = True
 
     async def wait(self, seconds: float) -> None:
@@ -53,7 +54,7 @@ class Task(Generic[T]):
 
     def _run(self, work: Callable[[Progress], T]) -> None:
         warnings_of_task.set(self.warnings)
-        is_cancelled.set(lambda: self.cancelled)
+        watcher.set(self)
         try:
             self.result = work(self._report)
         except Cancelled:

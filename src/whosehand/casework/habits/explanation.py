@@ -15,6 +15,7 @@ from whosehand.casework.habits.other_writers import OtherWriter
 from whosehand.casework.habits.records import Explanation, Source
 from whosehand.corpus.passages import joined
 from whosehand.features.arrays import Floats
+from whosehand.progress import Progress, followed
 from whosehand.style import counting
 from whosehand.style.contributions import contributions
 from whosehand.style.population import Usual
@@ -31,10 +32,10 @@ _LETTERS = 40
 _RAREST_PHRASE = 5e-5  # a rarer one may be missing from the rates by chance
 
 
-def explain(weighed: Sequence[Weighed]) -> list[Explanation]:
+def explain(weighed: Sequence[Weighed], progress: Progress) -> list[Explanation]:
     """One for each finding."""
     explainer, most, found = Explainer(), _CANDIDATES_OF_MANY if weighed[1:] else _CANDIDATES, []
-    for at, each in enumerate(weighed):
+    for at, each in enumerate(followed(weighed, "Finding the habits", progress)):
         finding = each.finding
         names = [one.author for one in finding.candidates if one.log10_lr is not None][:most]
         # A text by several hands has no habits of its own.

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from whosehand import __version__
 from whosehand.exploration.records import Exploration
 from whosehand.output import CORPUS_REPORT, Place
-from whosehand.progress import stop_if_cancelled
+from whosehand.progress import take_step
 from whosehand.reports.corpus import wording
 from whosehand.reports.corpus.plots import heatmap
 from whosehand.reports.corpus.scatter import LINK, map_plot
@@ -71,7 +71,7 @@ class CorpusPage:
 
 def _element(plot: Plot, tooltips: Mapping[str, str]) -> Markup:
     """For a page, which has a style sheet of its own. `tooltips` are by a link's address."""
-    stop_if_cancelled()
+    take_step()
     svg = etree.fromstring(plot.content("svg"), etree.XMLParser(huge_tree=True))
     etree.strip_elements(svg, f"{_SVG}style", f"{_SVG}metadata")
     for link in svg.iter(f"{_SVG}a"):

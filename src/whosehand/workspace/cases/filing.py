@@ -209,7 +209,7 @@ def _weigh(
         return outcome, []
     from whosehand.casework.habits import explanation
 
-    return outcome, explanation.explain(weighed)
+    return outcome, explanation.explain(weighed, progress)
 
 
 def _say_where(context: Context, home: Context) -> None:
