@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextvars import ContextVar
+from threading import Lock
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -34,6 +35,19 @@ class Watcher:
 
     def __init__(self) -> None:
         self.cancelled, self.steps = False, 0
+        self._is_bound, self._deciding = False, Lock()
+
+    def cancel(self) -> bool:
+        """False if it is too late. If not, nothing of the work is stored, whenever it stops."""
+        with self._deciding:
+            self.cancelled |= not self._is_bound
+        return self.cancelled
+
+    def bind(self) -> None:
+        with self._deciding:
+            if self.cancelled:
+                raise Cancelled
+            self._is_bound = True
 
 
 watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
@@ -43,6 +57,12 @@ def stop_if_cancelled() -> None:
     """Call it while waiting for something."""
     if (watching := watcher.get()) and watching.cancelled:
         raise Cancelled
+
+
+def bind_to_finish() -> None:
+    """Call it just before a result is stored. From then on the work cannot be cancelled."""
+    if watching := watcher.get():
+        watching.bind()
 
 
 def take_step() -> None:

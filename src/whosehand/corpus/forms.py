@@ -11,6 +11,7 @@ from whosehand.corpus.spelling import is_old, respelt
 from whosehand.features.folding import fold
 from whosehand.features.lexicon import Lexicon
 from whosehand.features.words import count_words
+from whosehand.progress import take_step
 
 CAPITALISED = 0.8  # of the longer words; German, with its nouns, has about half
 LONGEST_CLAUSE = 60  # words to a mark, on average, in a text that somebody punctuated
@@ -53,6 +54,7 @@ def lacking(text: str, lexicon: Lexicon | None) -> Aspect:
 
 def reduced(text: str, aside: Aspect, lexicon: Lexicon | None) -> str:
     """The folded text without those aspects."""
+    take_step()
     if not lexicon or Aspect.SPELLING not in aside:
         return _plain(text, aside, lexicon)
     for _ in range(PASSES):

@@ -26,6 +26,7 @@ _AT_ONCE = 50  # texts that are counted between two reports of progress
 _MESSAGES = 10  # fewer short texts than this are an author's poems or notes, and stay apart
 _SURELY_LONG = 50 * SHORTEST_WORK  # characters
 _MATTER = 50_000  # characters; a book with no header or licence this near its ends has none
+_LONGEST_LABEL = 48
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -196,11 +197,15 @@ def _labels(bundles: Sequence[Sequence[Document]], by: Unit) -> list[str]:
             name += f" +{len(bundle) - 1}" * (len(bundle) > 1)
         if first.author and first.author.casefold() not in name.casefold():
             name = f"{first.author}: {name}"
+        if first.author and len(name) > _LONGEST_LABEL:  # the writer's name is what must stay
+            who = shortened(first.author, _LONGEST_LABEL - 16)
+            room, last = _LONGEST_LABEL - len(who) - 2, name.rpartition("/")[2]
+            name = f"{who}: {last if len(last) <= room else '…' + last[1 - room :]}"
         labels.append(shortened(name))
     return _distinct(labels)
 
 
-def shortened(label: str, longest: int = 48) -> str:
+def shortened(label: str, longest: int = _LONGEST_LABEL) -> str:
     half = longest // 2
     return label if len(label) <= longest else f"{label[: half - 1]}…{label[-half:]}"
 

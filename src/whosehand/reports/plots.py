@@ -122,7 +122,8 @@ def _grid(
         figure.supylabel(y)
         pairs = (zip(*axes.get_legend_handles_labels(), strict=True) for axes in grid)
         if legend := {name: handle for pair in pairs for handle, name in pair}:
-            figure.legend(legend.values(), legend, loc="outside upper center", ncols=columns + 1)
+            across = columns + (max(map(len, legend)) < 24)  # long names would pass the edges
+            figure.legend(legend.values(), legend, loc="outside upper center", ncols=across)
 
 
 def _bins(scores: Floats) -> list[float]:

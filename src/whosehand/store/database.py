@@ -9,6 +9,7 @@ from sqlalchemy import Connection, inspect
 from sqlalchemy.exc import DBAPIError
 
 from whosehand.errors import NoDatabaseError, WhosehandError
+from whosehand.progress import bind_to_finish
 from whosehand.store.engines import Access
 from whosehand.store.locations import backend_for
 
@@ -158,6 +159,8 @@ class Database:
                 connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             self.backend.begin(connection, access)
             yield connection
+            if access not in (Access.READ, Access.CACHE) and not migrating:
+                bind_to_finish()
             if rebuilds_tables and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise WhosehandError(f"{self.shown} has broken references; it is unchanged.")
 

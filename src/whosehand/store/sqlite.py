@@ -14,7 +14,7 @@ from sqlalchemy.exc import OperationalError
 
 from whosehand.errors import WhosehandError
 from whosehand.output import expanded
-from whosehand.progress import stop_if_cancelled, watcher
+from whosehand.progress import stop_if_cancelled
 from whosehand.store.engines import Access, Backend
 
 MEMORY = ":memory:"
@@ -62,12 +62,7 @@ class Sqlite(Backend):
 
     def compact(self, connection: Connection) -> None:
         """Rewrite the file, so that no trace of deleted rows stays in it."""
-        # The erasure is done by now, so this must not be cancelled.
-        token = watcher.set(None)
-        try:
-            self._patiently(connection, "VACUUM")
-        finally:
-            watcher.reset(token)
+        self._patiently(connection, "VACUUM")
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(

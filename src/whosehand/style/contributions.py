@@ -12,6 +12,7 @@ import numpy as np
 
 from whosehand.calibration.network import PairScores, comparisons
 from whosehand.features.arrays import Floats, Keys
+from whosehand.progress import take_step
 from whosehand.style.counting import KINDS, Columns, FeatureTable
 from whosehand.style.pair import BAND_OF_LEVEL, BANDS, in_metric, own_products, roots_of
 from whosehand.style.population import Population
@@ -45,6 +46,7 @@ class _Effects(NamedTuple):
 
 
 def contributions(comparison: Comparison, known: Side) -> Contributions:
+    take_step()
     pieces = map(comparison.counted.pieces, (comparison.questioned, known))
     halves = [own.table.merged(own.halves) for own in pieces]
     keys, firsts = np.unique(np.concatenate([each.keys for each in halves]), return_index=True)

@@ -15,6 +15,7 @@ from whosehand.features.streams import Symbols
 from whosehand.features.tables import Bundle
 from whosehand.features.text import DIGIT, LETTER, UPPER, Text
 from whosehand.features.vocabulary import Vocabulary
+from whosehand.progress import take_step
 from whosehand.style.views import CHARACTERS, MASKED, PHRASES, PUNCTUATION, TYPED, feature_sets
 
 # What an n-gram holds: a mark, a capital, a space, a word outside the kept ones, a space as its
@@ -118,6 +119,7 @@ class Columns:
 
 def count(texts: Sequence[str], kept: Vocabulary) -> FeatureTable:
     """Of up to 65,536 folded texts. `kept` are the words that masking leaves."""
+    take_step()
     bundle, found = Bundle([_DIGIT.sub("0", text) for text in texts]), []
     for view, (name, features) in enumerate(feature_sets(kept).items()):
         symbols = features.stream.read(bundle.text)

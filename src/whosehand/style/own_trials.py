@@ -17,6 +17,7 @@ from whosehand.features.arrays import Floats, Integers
 from whosehand.features.tables import blocks
 from whosehand.features.threads import in_threads
 from whosehand.features.words import count_words
+from whosehand.progress import take_step
 from whosehand.style.counting import count
 from whosehand.style.panel import Panel, Remainders, Texts
 
@@ -100,6 +101,7 @@ class OwnTrials:
         `products` is nine by comparisons, and `words` two by them. `shares` is comparisons by
         writers: how much each writer's trials count.
         """
+        take_step()
         own, strangers, pairs = self._means
         means = (shares @ own / shares.sum(axis=1, keepdims=True)).T
         both = shares[:, pairs[0]] * shares[:, pairs[1]]

@@ -16,6 +16,7 @@ import numpy as np
 from whosehand.calibration.network import PairScores, comparisons
 from whosehand.corpus.forms import Aspect
 from whosehand.features.arrays import Flags, Floats, Integers, Keys
+from whosehand.progress import take_step
 from whosehand.style.counting import KINDS, FeatureTable, shown_without
 from whosehand.style.population import Population, Usual
 from whosehand.style.postings import Postings
@@ -79,6 +80,7 @@ class Known:
 
     def scores(self, questioned: Profile) -> PairScores:
         """With a row for each writer. What a background adds comes last among the facts."""
+        take_step()
         number, usual = len(self._sides), self._population.usual
         shared = self._postings.products(
             questioned.keys, questioned.roots, questioned.groups, KINDS * BANDS
@@ -119,6 +121,7 @@ def roots_of(counts: Floats, lengths: Integers) -> tuple[Floats, Integers]:
 
 
 def profile(side: Side, pieces: Pieces, population: Population, aside: Aspect) -> Profile:
+    take_step()
     table = pieces.table.merged(pieces.halves)
     roots, lengths = roots_of(table.dense(), table.lengths)
     summed = np.array([roots[0], roots[1:].mean(axis=0), np.square(roots[1:]).mean(axis=0)], float)

@@ -1,6 +1,7 @@
 """Jobs from the first upload to the answer. They are kept in memory only."""
 
 import asyncio
+import gc
 import secrets
 import time
 from collections.abc import Iterable
@@ -10,7 +11,7 @@ from starlette.exceptions import HTTPException
 
 import whosehand
 from whosehand import Workspace
-from whosehand.progress import Progress
+from whosehand.progress import Progress, bind_to_finish
 from whosehand.web.answers import Answer
 from whosehand.web.material import Change, Reading
 from whosehand.web.options import Kind
@@ -107,7 +108,9 @@ class Job:
 
         def work(progress: Progress) -> Answer:
             answer = self.kind.work(self._workspace.with_progress(progress), **brought)
+            bind_to_finish()
             self._let_go()
+            gc.collect()  # a case's large arrays hang in cycles, and Python counts only objects
             return answer
 
         self.task = Task(work)
@@ -136,10 +139,8 @@ class Job:
         self._let_go()
 
     def _forget(self, thing: Thing) -> None:
-        if self.task and self.task.running:
-            self.task.cancel()
-        else:
-            self.task = None  # its error may quote the texts
+        if self.task and (self.task.cancel() or not self.task.running):
+            self.task = None  # its error and its warnings may quote the texts
         self.draft.forget(*thing)
         if thing[0] == "case" and self.kind.roles:
             self.kind = type(self.kind)()  # the title and the statement were the case's too
@@ -189,8 +190,7 @@ class Jobs:
         asked = {job: job.uses for job in jobs}
         if not (things := set[Thing]().union(*asked.values())):
             return
-        # Being cancelled, it gives up on a database that another process holds.
-        task = Task(lambda _: self._workspace.holdings(things), cancelled=True)
+        task = Task(lambda _: self._workspace.holdings(things), patient=False)
         await task.wait(_PATIENCE)
         if task.running or task.result is None:
             return
@@ -225,4 +225,4 @@ class Jobs:
         tasks = [job.task for job in self.all() if job.task]
         for job in self.all():
             self.discard(job)
-        await asyncio.gather(*(task.wait(2) for task in tasks))
+        await asyncio.gather(*(asyncio.to_thread(task.thread.join, 2) for task in tasks))

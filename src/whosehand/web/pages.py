@@ -69,8 +69,7 @@ async def erase(request: Request) -> Response:
         with home_of_cases(workspace) if kind == "case" else nullcontext(workspace) as home:
             return [home.removal(kind, name, with_runs=each) for each in (False, True)]
 
-    # Being cancelled, it gives up on a database that another process holds.
-    await (task := Task(foresee, cancelled=True)).wait(60 * PATIENCE)
+    await (task := Task(foresee, patient=False)).wait(60 * PATIENCE)
     if task.error:
         raise HTTPException(404, task.error)
     return await page(

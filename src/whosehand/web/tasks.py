@@ -27,21 +27,25 @@ class Step(NamedTuple):
 class Task(Watcher, Generic[T]):
     """When it has ended it has a `result` or an `error`, or neither if it was cancelled."""
 
-    def __init__(self, work: Callable[[Progress], T], cancelled: bool = False) -> None:
+    def __init__(self, work: Callable[[Progress], T], patient: bool = True) -> None:
+        """Unless it is `patient`, it gives up on a database that another process holds."""
         super().__init__()
-        self.step, self.warnings, self.cancelled = Step("Starting"), list[str](), cancelled
+        self.step, self.warnings, self.cancelled = Step("Starting"), list[str](), not patient
         self.result: T | None = None
         self.error: str | None = None
         self._end = Future[None]()
-        Thread(target=self._run, args=[work], daemon=True).start()
+        self.thread = Thread(target=self._run, args=[work], daemon=True)
+        self.thread.start()
 
     @property
     def running(self) -> bool:
         return not self._end.done()
 
-    def cancel(self) -> None:
-        """The work stops at its next step or report of progress, or while it waits."""
-        self.cancelled = True
+    def cancel(self) -> bool:
+        """It has ended at once, although its thread stops only at its next step."""
+        if is_in_time := self.running and super().cancel():
+            self._finish(None, None)
+        return is_in_time
 
     async def wait(self, seconds: float) -> None:
         if self.running and seconds > 0:
@@ -55,18 +59,24 @@ class Task(Watcher, Generic[T]):
     def _run(self, work: Callable[[Progress], T]) -> None:
         warnings_of_task.set(self.warnings)
         watcher.set(self)
+        result = error = None
         try:
-            self.result = work(self._report)
+            result = work(self._report)
         except Cancelled:
             pass
-        except WhosehandError as error:
-            self.error = str(error)
+        except WhosehandError as failure:
+            error = str(failure)
         except MemoryError:
-            self.error = (
-                "This machine ran out of memory. Close other programs, or bring fewer texts."
-            )
-        except Exception as error:
-            log_fault(error)
-            self.error = FAULT
+            error = "This machine ran out of memory. Close other programs, or bring fewer texts."
+        except Exception as fault:
+            if self.running:  # else its uploads may be gone
+                log_fault(fault)
+            error = FAULT
         finally:
-            self._end.set_result(None)
+            self._finish(result, error)
+
+    def _finish(self, result: T | None, error: str | None) -> None:
+        with self._deciding:
+            if self.running:
+                self.result, self.error = result, error
+                self._end.set_result(None)

@@ -62,7 +62,7 @@ def remove(
             context.progress("Erasing", done, len(targets))
             erasure.remove(transaction, *each)
         erased = erasure.erase_unused(transaction)
-        context.progress("Erasing", len(targets), len(targets))  # the last chance to cancel
+        context.progress("Erasing", len(targets), len(targets))
     context.database.compact()
     return replace(foreseen, erased=len(erased))
 

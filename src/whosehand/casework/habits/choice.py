@@ -22,6 +22,7 @@ from whosehand.features.arrays import Keys
 from whosehand.features.text import Text
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.features.words import count_words
+from whosehand.progress import take_step
 from whosehand.style.contributions import Contributions
 from whosehand.style.counting import view_keys
 from whosehand.style.views import feature_sets
@@ -42,6 +43,7 @@ class Specimen:
     """One writer's text, or the start of each exhibit if it is long, with the forms in it."""
 
     def __init__(self, works: Sequence[CaseWork], forms: Forms, longest: int = LONGEST) -> None:
+        take_step()
         parts = sorted((p for work in works for p in work.parts if p.text), key=lambda p: p.place)
         whole = sum(len(part.text) for part in parts)
         self.whole = whole <= longest
@@ -69,6 +71,7 @@ class Specimen:
 
         A form is left out if setting an aspect aside adds to its places or takes from them.
         """
+        take_step()
         aside, kept = counted.aside, counted.kept
         if (aside, kept) not in self._shares:
             listed = counted.population.word_list
@@ -102,6 +105,7 @@ def _shares(text: str, spans: Sequence[Sequence[Span]], kept: Vocabulary) -> tup
     cover = csr_array((np.ones(len(rows), np.float32), (rows, characters)), (len(spans), size))
     keys, shares = [], []
     for view, features in enumerate(feature_sets(kept).values()):
+        take_step()
         symbols = features.stream.read(read)
         for order, grams in enumerate(features.keys(symbols.ids), features.shortest):
             own, columns, times = np.unique(grams, return_inverse=True, return_counts=True)
@@ -127,6 +131,7 @@ def habits_of(
     `usual` gives a form's rate for each word in the population, unless that cannot be known.
     `others` are samples that show how usual it is here, and `writers` are all who might have it.
     """
+    take_step()
     chosen, taken = dict[Form, Habit](), Counter[int]()
     plain = _plain(sides, effects)
     for form, weight in sorted(plain, key=lambda f: (f[0].kind not in ODDITIES, -abs(f[1]))):

@@ -41,6 +41,7 @@ def heatmap(distances: Distances, tree: Tree) -> Plot:
     size = 8.5 if len(order) <= 30 else 7
     room = min(max((inches(label, size) for label in labels), default=0.1) + 0.2, 3)
     side = min(WIDTH - room - 1.2, 0.45 * len(order) + 1)
+    size = min(size, 0.8 * 72 * side / len(order))  # so that a row has room for its label
 
     def draw(figure: Figure) -> None:
         heading(figure, distances.method)

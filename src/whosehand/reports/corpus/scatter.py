@@ -23,7 +23,11 @@ _LABELLED = 50  # with more texts than this, the authors are labelled instead
 _CENTRED = 12
 _LOADINGS = 60
 _HEIGHT, _LOADINGS_HEIGHT, _KEY_LINE = 6.4, 4.4, 0.2  # inches
+_ROOM = 0.075  # of height, for each inch of the labels' width
 _SIZE = 8  # points
+# Where a label may stand, from the best place on: in which direction, and how many inches away.
+_TURNS = np.pi / 12 * np.array([0, 12, 6, 18, 2, 22, 10, 14, 4, 20, 8, 16, *range(1, 24, 2)])
+_GAPS = 0.06, 0.16, 0.3, 0.45, 0.6, 0.8, 1, 1.2, 1.5, 1.8, 2.1, 2.5, 3
 
 
 def map_plot(chart: Map, groups: Sequence[int] = (), linked: bool = False) -> Plot:
@@ -39,6 +43,8 @@ def map_plot(chart: Map, groups: Sequence[int] = (), linked: bool = False) -> Pl
     across = max(int((WIDTH - 0.8) // (longest + 0.5)), 1)
     key_height = ceil(len(listed) / across) * _KEY_LINE
     under = key_height + _LOADINGS_HEIGHT * bool(chart.loadings)
+    widths = (inches(printable(text.label), _SIZE) for text in chart.texts)
+    height = max(_HEIGHT, _ROOM * sum(widths)) if len(names) <= _LABELLED else _HEIGHT
 
     def draw(figure: Figure) -> None:
         heading(figure, chart.method)
@@ -62,9 +68,9 @@ def map_plot(chart: Map, groups: Sequence[int] = (), linked: bool = False) -> Pl
                 columnspacing=1,
             )
         if chart.loadings:
-            _draw_loadings(panel(figure, 0.75, 0.2, _HEIGHT + key_height + 0.35, 0.5), chart)
+            _draw_loadings(panel(figure, 0.75, 0.2, height + key_height + 0.35, 0.5), chart)
 
-    return Plot(draw, WIDTH, _HEIGHT + under)
+    return Plot(draw, WIDTH, height + under)
 
 
 def _draw_points(
@@ -116,29 +122,32 @@ def _frame(axes: Axes, points: Floats) -> None:
 def _label(axes: Axes, points: Floats, labels: Sequence[str], dots: Floats | None = None) -> None:
     """Each label takes the nearest free place, with a line to its point if that is not close.
 
+    No two overlap: one that finds no room is left out, and its point keeps its mark.
     Without `dots` to keep clear of, the labels lie on the points, each on a white ground.
     """
     to_inches = axes.transData + axes.figure.dpi_scale_trans.inverted()
     frame = np.array([axes.get_xlim(), axes.get_ylim()]).T
     low, high = to_inches.transform(frame)
-    taken = [] if dots is None else [(*dot, 0.04, 0.04) for dot in to_inches.transform(dots)]
-    turns = np.pi / 6 * np.array([0, 6, 3, 9, 1, 11, 5, 7, 2, 10, 4, 8])
-    gaps = np.repeat([0.06, 0.16, 0.3, 0.45, 0.65, 0.9], len(turns))[:, None]
-    ways = np.tile(np.column_stack([np.cos(turns), np.sin(turns)]), (6, 1))
+    marked = np.empty((0, 2)) if dots is None else to_inches.transform(dots)
+    taken = np.empty((0, 4))  # each label's centre, and half its width and height
+    gaps = np.repeat(_GAPS, len(_TURNS))[:, None]
+    ways = np.tile(np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]), (len(_GAPS), 1))
     for point, at, label in zip(
         points, to_inches.transform(points), map(printable, labels), strict=True
     ):
-        half = np.array([inches(label, _SIZE) / 2, 0.62 * _SIZE / 72])
+        half = np.array([inches(label, _SIZE) / 2 + 0.02, 0.68 * _SIZE / 72])
         anchors = at + ways * gaps
         centres = anchors + (2 * ways).clip(-1, 1) * half
         if dots is None:
             anchors, centres = np.vstack([at, anchors]), np.vstack([at, centres])
-        boxes = np.array(taken).reshape(-1, 4)
-        clashes = (np.abs(centres[:, None] - boxes[:, :2]) < half + boxes[:, 2:]).all(axis=2)
-        outside = ((centres - half < low) | (centres + half > high)).any(axis=1)
-        best = (clashes.sum(axis=1) + 100 * outside).argmin()
-        taken.append((*centres[best], *half))
-        # A label is set by its end next to the point, since its width is only a guess.
+        apart = np.abs(centres[:, None] - taken[:, :2]) >= half + taken[:, 2:]
+        inside = ((centres - half >= low) & (centres + half <= high)).all(axis=1)
+        if not (free := inside & apart.any(axis=2).all(axis=1)).any():
+            continue
+        covered = (np.abs(centres[:, None] - marked) < half + 0.04).all(axis=2).sum(axis=1)
+        best = np.where(free, covered, np.inf).argmin()
+        taken = np.vstack([taken, (*centres[best], *half)])
+        # A label is set by its end next to the point, since a browser's font may be narrower.
         side = int(((centres[best] - anchors[best])[0] / half[0]).round())
         end = centres[best] - (side * half[0], 0)
         (x, y), anchor = to_inches.inverted().transform([end, anchors[best]])
@@ -146,5 +155,5 @@ def _label(axes: Axes, points: Floats, labels: Sequence[str], dots: Floats | Non
         text.set(ha=("center", "left", "right")[side])
         if dots is None:
             text.set_bbox({"facecolor": "white", "alpha": 0.65, "linewidth": 0, "pad": 0.6})
-        if best >= len(turns) + (dots is None):
+        if best >= len(_TURNS) + (dots is None):
             axes.plot(*zip(point, anchor, strict=True), color=QUIET, linewidth=0.4)

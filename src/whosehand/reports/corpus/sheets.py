@@ -1,11 +1,14 @@
-"""What the plots of a corpus share: a width, a heading, and a guess at the room that text takes."""
+"""What the plots of a corpus share: a width, a heading, and the room that text takes."""
 
 from collections.abc import Callable
+from functools import cache
 from textwrap import fill
 from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont
+from matplotlib.ft2font import FT2Font, LoadFlags
 from rich.cells import cell_len
 
 from whosehand.reports.canvas import content_of, sheet
@@ -44,5 +47,14 @@ def panel(figure: Figure, left: float, right: float, top: float, bottom: float) 
 
 
 def inches(text: str, size: float) -> float:
-    """About how wide a text is, at a size in points. The reader's own font may draw it."""
-    return cell_len(text) * size * 0.58 / 72
+    """How wide a text is at a size in points, in matplotlib's font. A browser's is no wider."""
+    return sum(map(_width, text)) * size / 72
+
+
+@cache
+def _width(character: str) -> float:
+    """In ems. A letter that the font lacks may be as wide as a Chinese one."""
+    font = FT2Font(findfont("DejaVu Sans"))
+    if not font.get_char_index(ord(character)):
+        return 1.1 * bool(cell_len(character))
+    return 1.04 * font.load_char(ord(character), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM

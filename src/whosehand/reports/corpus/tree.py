@@ -62,14 +62,19 @@ def _draw_branches(axes: Axes, tree: Tree, scaled: bool) -> None:
     low = max(min(heights) - 0.08 * span, 0) * scaled
     places = {leaf: (low, float(row)) for row, leaf in enumerate(tree.order())}
     lifted = offset_copy(axes.transData, axes.get_figure(root=True), -2, 1.5, "points")
-    lines = []
+    lines, figures = [], list[tuple[float, float]]()
+    wide = 1.1 * inches("100", 7) / axes.bbox.width * axes.figure.dpi * (high - low)
     for node, (children, x, support) in enumerate(tree.forks, tree.leaves):
         ends = [places[child] for child in children]
         places[node] = x, (ends[0][1] + ends[-1][1]) / 2
         lines += [[(x, ends[0][1]), (x, ends[-1][1])], *([(x, end[1]), end] for end in ends)]
         if support and support > _SHOWN_SUPPORT and node < tree.leaves + len(tree.forks) - 1:
-            percent = f"{100 * support:.0f}"
-            axes.text(x, places[node][1], percent, ha="right", size=7, c=QUIET, transform=lifted)
+            y = places[node][1]
+            if all(abs(x - a) > wide or abs(y - b) > 0.75 for a, b in figures):
+                figures.append((x, y))
+                axes.text(
+                    x, y, f"{100 * support:.0f}", ha="right", size=7, c=QUIET, transform=lifted
+                )
     axes.add_collection(LineCollection(lines, colors=INK, linewidths=0.8, capstyle="projecting"))
     axes.set(xlim=(high + 0.01 * span, low), ylim=(tree.leaves - 0.5, -0.5), facecolor="none")
     axes.set(xlabel="Distance at which branches join", yticks=[])

@@ -60,7 +60,7 @@ def file_case(
     with home_of(context) as home:
         home.database.revision()  # and so is a database that cannot be used
         case = replace(_examine(home, request, exhibits, texts, explain), heading=heading)
-        context.progress("Storing the case", 0, None)  # the last chance to cancel
+        context.progress("Storing the case", 0, None)
         _say_where(context, home)
         with home.database.writing(Access.NAME, create=True) as transaction:
             name, is_stored = _name_for(transaction, case)
