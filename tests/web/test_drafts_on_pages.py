@@ -251,12 +251,15 @@ def test_an_example_is_tried_once_and_its_flags_are_in_sight(page, server):
         ),
         ("explore", {"texts": LETTER}),
         ("case", {"name": "case-0"}),
+        ("run", {"corpus": "a", "method": "gi", "settings": {"rounds": "many"}}),
+        ("run", {"corpus": "a", "cross_validate": 1}),
     ],
 )
 def test_a_failure_is_told_in_the_words_of_the_page(page, server, call, body):
     open_job(page, server.job(call, **body))
     expect(page.locator("div.fault")).to_contain_text("did not work")
-    assert not JARGON.search(page.locator("main").inner_text())
+    shown = page.locator("div.fault" if call == "run" else "main")
+    assert not JARGON.search(shown.inner_text())
 
 
 def test_an_unfit_entry_is_told_in_the_words_of_the_page(page, server):

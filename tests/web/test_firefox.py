@@ -8,20 +8,10 @@ from firefox import Firefox
 from served import texts_in
 from support import EXAMPLES, need
 
-# Only a script with the browser's own rights can hand a page a folder from the disk.
-DROP = """
-return File.createFromFileName(arguments[0], { existenceCheck: false }).then((folder) => {
-  const dataTransfer = new window.DataTransfer();
-  dataTransfer.items.add(folder);
-  const event = new window.DragEvent("drop", { dataTransfer, bubbles: true });
-  document.querySelector("#candidates .drop").dispatchEvent(event);
-});
-"""
-
 
 def test_a_folder_is_dropped_and_the_report_is_printed(served, tmp_path):
     program = shutil.which("firefox-esr") or shutil.which("firefox")
-    need(program, "no Firefox is installed")
+    need(program and shutil.which("xvfb-run"), "Firefox or Xvfb is not installed")
     for number in "123":
         shutil.copytree(EXAMPLES / f"case/others/writer-0{number}", f"three/writer-{number}")
     job = served.job("attribute", questioned=texts_in(EXAMPLES / "case/letter.txt"))
@@ -29,7 +19,7 @@ def test_a_folder_is_dropped_and_the_report_is_printed(served, tmp_path):
         firefox("Navigate", url=served.address)
         base = firefox("ExecuteScript", script="return document.body.dataset.base", args=[])
         firefox("Navigate", url=f"{served.origin}{base}/jobs/{job['id']}")
-        firefox("ExecuteScript", script=DROP, args=[str(tmp_path / "three")], sandbox="system")
+        firefox.drop(tmp_path / "three", "#candidates .drop")
         firefox.find("#candidates .read tbody tr:nth-child(9)")
         firefox("ElementClick", id=firefox.find(".options .primary"))
         headline = firefox("GetElementText", id=firefox.find(".report h1"))

@@ -5,6 +5,7 @@ import sqlite3
 import sys
 from contextlib import closing
 from pathlib import Path
+from threading import Event
 
 import pytest
 from processes import wait_for
@@ -213,3 +214,46 @@ def test_a_wrong_method_is_told_the_right_ones(served):
 def test_the_server_ignores_a_setting_for_other_servers(tmp_path):
     with Served(tmp_path / "server", WEB_CONCURRENCY="") as server:
         assert server.client.get("/").status_code == 200
+
+
+def test_a_search_for_a_change_of_hand_shows_its_windows_and_stops_at_once(served):
+    long = [{"text": prose(1, 0, 30_000)}]
+    job = served.job("verify", wait=0, questioned=long, known=KNOWN, rolling=True)
+    path = f"/jobs/{job['id']}"
+    wait_for(lambda: "change of hand" in served.call("GET", path)["progress"]["task"])
+    assert served.call("POST", f"{path}/cancel")["status"] == "cancelled"
+    served.call("DELETE", path)
+
+
+def test_work_is_cancelled_or_stored_but_never_both():
+    def storing(_):
+        reached.wait(30)
+        workspace.add_texts([whosehand.Document("Some words.")], "late")
+
+    def stored(_):
+        workspace.add_texts([whosehand.Document("Some words.")], "early")
+        return reached.wait(30)
+
+    with whosehand.open(":memory:") as workspace:
+        reached = Event()
+        workspace.upgrade()
+        late, early = Task(storing), Task(stored)
+        wait_for(workspace.corpora)
+        assert (late.cancel(), early.cancel()) == (True, False)
+        reached.set()
+        for each in (late, early):
+            each.thread.join(30)
+        assert early.result and [each.name for each in workspace.corpora()] == ["early"]
+
+
+def test_finished_cases_do_not_pile_up_in_memory(served):
+    def megabytes_after(numbers):
+        for number in numbers:
+            letter, *known = ({"text": prose(number, part)} for part in range(3))
+            served.result("verify", questioned=[letter], known=known)
+        status = Path(f"/proc/{served.process.pid}/status").read_text()
+        return int(status.partition("VmRSS:")[2].split()[0]) / 1024
+
+    need(sys.platform == "linux", "a process's memory is found through /proc")
+    before = megabytes_after(range(3))
+    assert megabytes_after(range(3, 23)) - before < 50

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect
 from sqlalchemy.exc import DBAPIError
 
-from whosehand.errors import NoDatabaseError, WhosehandError
+from whosehand.errors import Advice, NoDatabaseError, WhosehandError
 from whosehand.progress import bind_to_finish
 from whosehand.store.engines import Access
 from whosehand.store.locations import backend_for
@@ -37,6 +37,10 @@ _REMEDIES = {
     "deadlock": "Nothing is lost: repeat the command.",
     "malformed": "Restore the file from a backup.",
     "connection": "Check the URL and that the server is up, then repeat the command.",
+}
+_ON_PAGE = {
+    _REMEDIES["must be owner"]: "The owner of its tables must first upgrade it.",
+    _REMEDIES["not a database"]: "Start whosehand again with another database.",
 }
 _ERASED_MEANWHILE = (
     "Something that this work needs was erased while it ran, so its result was not stored. Store "
@@ -125,11 +129,13 @@ class Database:
                 self.backend.compact(connection)
         except WhosehandError as error:
             _log.warning(
-                "That is done, but %s could not be compacted afterwards (%s), so fragments of "
-                "what was erased may remain in it. Run `prune()` when the disk has room for "
-                "two more copies of it.",
-                self.shown,
-                _cause(error.__cause__),
+                Advice(
+                    f"That is done, but {self.shown} could not be compacted afterwards "
+                    f"({_cause(error.__cause__)}), so fragments of what was erased may remain in "
+                    "it.",
+                    "Run `prune()` when the disk has room for two more copies of it.",
+                    "The next erasure clears them, if the disk has room for two more copies of it.",
+                )
             )
 
     def close(self) -> None:
@@ -148,7 +154,8 @@ class Database:
                 raise WhosehandError(_ERASED_MEANWHILE) from error
             remedy = next((text for sign, text in _REMEDIES.items() if sign in cause), "")
             kind = ReadOnlyError if remedy in _READ_ONLY.values() else WhosehandError
-            raise kind(f"Database {self.shown}: {cause}. {remedy}".strip()) from error
+            on_page = _ON_PAGE.get(remedy, remedy)
+            raise kind(Advice(f"Database {self.shown}: {cause}.", remedy, on_page)) from error
 
     @contextmanager
     def _transaction(self, access: Access, migrating: bool = False) -> Iterator[Transaction]:
@@ -167,8 +174,11 @@ class Database:
     def _is_outdated(self) -> bool:
         if (revision := self.revision()) is None:
             raise NoDatabaseError(
-                f"Nothing is stored in {self.shown} yet. Ingest something first, "
-                "or name another database with `location`."
+                Advice(
+                    f"Nothing is stored in {self.shown} yet.",
+                    "Ingest something first, or name another database with `location`.",
+                    "",
+                )
             )
         self._current = revision == REVISIONS[-1]
         return not self._current

@@ -9,7 +9,7 @@ import numpy as np
 from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.copies import SHINGLES
 from whosehand.corpus.trials import Batch, Pool
-from whosehand.errors import UsageError
+from whosehand.errors import Advice, UsageError
 from whosehand.features.arrays import Flags, Floats
 from whosehand.features.count_cache import CountCache
 from whosehand.features.function_words import LOWER_CASE_WORDS
@@ -46,7 +46,13 @@ class Fusion(Verifier, frozen=True):
 
     def fit(self, pool: Pool, library: CountCache, seed: int) -> "FusionScorer":
         if len(pool) > LARGEST_POOL:
-            raise UsageError(f"fusion takes up to {LARGEST_POOL:,} pool texts. Lower `pool_size`.")
+            raise UsageError(
+                Advice(
+                    f"fusion takes up to {LARGEST_POOL:,} pool texts.",
+                    "Lower `pool_size`.",
+                    "Lower “Pool size”.",
+                )
+            )
         return FusionScorer(pool, library)
 
     def untrained(self) -> Combination:

@@ -10,6 +10,7 @@ import numpy as np
 
 from whosehand.calibration.logistic import fit_logistic, sigmoid
 from whosehand.calibration.maps import Calibration, Scores
+from whosehand.errors import Advice
 from whosehand.features.arrays import Flags, Floats
 from whosehand.style.views import FUSION_VIEWS
 
@@ -130,10 +131,10 @@ class BuiltIn(Combination, frozen=True):
 
     def map(self, scores: Scores) -> Floats:
         views = ViewScores.of(scores)
-        for trust, warning in _WARNINGS.items():
+        for trust, (cause, *advice) in _WARNINGS.items():
             if 2 * (doubted := (trust(views) < 0.5).sum()) > len(scores.raw):
                 problems = f"{doubted:,} of {len(scores.raw):,} problems"
-                logging.getLogger(__name__).warning(warning.format(problems))
+                logging.getLogger(__name__).warning(Advice(cause.format(problems), *advice))
         return self.answer(views)
 
 
@@ -157,13 +158,24 @@ def _kinds_are_alike(views: ViewScores) -> Floats:
     return np.asarray(np.exp(-((gap / _KIND_FADING) ** 2)))
 
 
+# Each cause, then its advice to a program and on a page.
 _WARNINGS = {
-    _pool_is_large: f"There are fewer than {_FEW_IMPOSTORS} impostors for {{}}, so the answers "
-    "there are weak. Give a larger pool with `impostors`.",
-    _pool_is_suitable: "The pool is unlike the texts of {}, so likeness counts for less there. "
-    "Use impostors of the same genre, or `train`.",
-    _kinds_are_alike: "The questioned and known texts of {} seem to be of different kinds, so "
-    "differences count for less there. Use known texts of the same genre, or `train`.",
+    _pool_is_large: (
+        f"There are fewer than {_FEW_IMPOSTORS} impostors for {{}}, so the answers there are weak.",
+        "Give a larger pool with `impostors`.",
+        "Choose a larger pool under “Impostors”.",
+    ),
+    _pool_is_suitable: (
+        "The pool is unlike the texts of {}, so likeness counts for less there.",
+        "Use impostors of the same genre, or `train`.",
+        "Use impostors of the same genre, or “Calibrate on”.",
+    ),
+    _kinds_are_alike: (
+        "The questioned and known texts of {} seem to be of different kinds, so differences count "
+        "for less there.",
+        "Use known texts of the same genre, or `train`.",
+        "Use known texts of the same genre, or “Calibrate on”.",
+    ),
 }
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from whosehand.errors import UsageError, WhosehandError, nearest
+from whosehand.errors import Advice, UsageError, WhosehandError, nearest
 from whosehand.features.digests import fingerprint
 from whosehand.verifiers import plugins
 from whosehand.verifiers.asgalf import Asgalf
@@ -40,6 +40,10 @@ BUILT_IN: list[type[Verifier]] = [
 ]
 VERIFIERS = {verifier.name: verifier for verifier in BUILT_IN}
 DEFAULT_METHOD = Fusion.name
+
+_KINDS = {"integer": "a whole number", "number": "a number", "boolean": "true or false"}
+_BOUNDS = {"minimum": "from", "exclusiveMinimum": "above"}
+_BOUNDS |= {"maximum": "up to", "exclusiveMaximum": "below"}
 
 
 @dataclass(frozen=True)
@@ -134,7 +138,19 @@ def _convert(verifier: type[Verifier], name: str, value: object, hint: Any) -> A
     setting = next(each for each in describe_settings(verifier) if each.name == name)
     out_of_range = "=" in failure or not setting.choices
     remedy = f"{failure}." if out_of_range else nearest(str(typed), setting.choices)
-    raise UsageError(f"'{value}' is not a value for {verifier.name}'s setting {name}. {remedy}")
+    cause = f"'{value}' is not a value for {verifier.name}'s setting {name}."
+    raise UsageError(Advice(cause, remedy, _takes(hint, setting) if out_of_range else remedy))
+
+
+def _takes(hint: Any, setting: Setting) -> str:
+    """What a setting takes, for someone who does not know Python's types."""
+    (schema,), _ = msgspec.json.schema_components([hint])
+    forms = []
+    for form in schema.get("anyOf", [schema]):
+        if kind := _KINDS.get(form.get("type")):
+            bounds = [f"{words} {form[key]:g}" for key, words in _BOUNDS.items() if key in form]
+            forms.append(f"{kind} {' and '.join(bounds)}".strip())
+    return f"It takes {' or '.join([*forms, *setting.choices]) or 'another kind of value'}."
 
 
 def _numbers(typed: str) -> list[float]:

@@ -8,7 +8,7 @@ import numpy as np
 from whosehand.calibration.centring import Centred
 from whosehand.calibration.maps import Calibration, Scores
 from whosehand.corpus.trials import Batch, Exclusions, Pool, Trial
-from whosehand.errors import WhosehandError
+from whosehand.errors import Advice, WhosehandError
 from whosehand.features.arrays import Flags, Floats
 from whosehand.features.count_cache import CountCache
 from whosehand.verifiers.base import Scorer, Training, Verifier
@@ -87,8 +87,12 @@ def centred(chance: Scores, own: Scores | None = None, pool_name: str = "The poo
     """
     if np.isnan(chance.raw).all():
         raise WhosehandError(
-            f"{pool_name} is too small to show what chance looks like. "
-            "Give it more texts by several authors, or use `train`."
+            Advice(
+                f"{pool_name} is too small to show what chance looks like. Give it more texts by "
+                "several authors, or",
+                "use `train`.",
+                "choose a corpus under “Calibrate on”.",
+            )
         )
     return Centred.fit(chance.raw[~np.isnan(chance.raw)], own and own.raw[~np.isnan(own.raw)])
 

@@ -11,7 +11,7 @@ from whosehand.reports.cells import Row
 from whosehand.workspace.holdings import Thing
 
 MATRICES = (
-    ("", "No such table"),
+    ("", "Measure each run instead"),
     *(("auc", "By AUC"), ("c_at_1", "By c@1"), ("f1", "By F1"), ("f05u", "By F0.5u")),
     *(("brier", "By Brier"), ("overall", "By overall"), ("final", "By final"), ("cllr", "By Cllr")),
 )

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Literal, TypeVar
 
 from whosehand.corpus.trials import Trial
-from whosehand.errors import UsageError, WhosehandError, first_few
+from whosehand.errors import Advice, UsageError, WhosehandError, first_few
 from whosehand.features.digests import text_digest
 from whosehand.readers.records import Document, Problem
 from whosehand.store import corpora, documents, erasure, problems
@@ -122,9 +122,12 @@ def _store_problems(
             continue
         if old and not replace:
             raise WhosehandError(
-                f"{problem.questioned.path}: '{corpus.name}' already has a problem "
-                f"{problem.name}, with other texts or in another group. Nothing was stored. "
-                "Give `replace=True`, or another name."
+                Advice(
+                    f"{problem.questioned.path}: '{corpus.name}' already has a problem "
+                    f"{problem.name}, with other texts or in another group. Nothing was stored.",
+                    "Give `replace=True`, or another name.",
+                    "Give another name.",
+                )
             )
         retired += [old.id] if old else []
         outcomes.append("changed" if old else "added")

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from whosehand import __version__
-from whosehand.errors import UsageError
+from whosehand.errors import Advice, UsageError
 from whosehand.progress import Progress
 
 if TYPE_CHECKING:
@@ -127,7 +127,13 @@ def check_numbers(options: Mapping[str, object]) -> None:
     """No count or seed needs more, and within this bound none overflows NumPy or a database."""
     for name, value in options.items():
         if isinstance(value, int) and abs(value) > _LARGEST_NUMBER:
-            raise UsageError(f"`{name}` is out of range. No number may pass {_LARGEST_NUMBER:,}.")
+            raise UsageError(
+                Advice(
+                    "",
+                    f"`{name}` is out of range. No number may pass {_LARGEST_NUMBER:,}.",
+                    f"No number may pass {_LARGEST_NUMBER:,}.",
+                )
+            )
 
 
 def versions() -> dict[str, str]:

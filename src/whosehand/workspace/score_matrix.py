@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from whosehand.errors import UsageError, WhosehandError, nearest
+from whosehand.errors import Advice, UsageError, WhosehandError, nearest
 from whosehand.metrics.measures import MEASURES, Bools, Floats
 from whosehand.metrics.scopes import Scopes
 from whosehand.store import runs
@@ -82,7 +82,13 @@ def of_same_problems(
 def require_truth(name: str, problems: Sequence[StoredProblem]) -> list[StoredProblem]:
     if labelled := [problem for problem in problems if problem.truth is not None]:
         return labelled
-    raise WhosehandError(f"'{name}' has no truth. Add it with `ingest_truth()`.")
+    raise WhosehandError(
+        Advice(
+            f"'{name}' has no truth.",
+            "Add it with `ingest_truth()`.",
+            "So it cannot be measured.",
+        )
+    )
 
 
 def measure_name(typed: str) -> str:

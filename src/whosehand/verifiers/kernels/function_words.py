@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from whosehand.corpus.trials import Pool
-from whosehand.errors import WhosehandError
+from whosehand.errors import Advice, WhosehandError
 from whosehand.features.count_cache import CountCache
 from whosehand.features.function_words import LOWER_CASE_WORDS, listed_words, widespread_words
 from whosehand.features.vocabulary import Vocabulary
@@ -23,8 +23,12 @@ def kept_words(listed: Sequence[str], number: int, pool: Pool, library: CountCac
     foreign = covered < _FEW and Vocabulary.union(texts).contains(words.keys).sum() < len(words) / 2
     if foreign or covered < _ALMOST_NONE:
         raise WhosehandError(
-            f"The list of function words matches only {covered:.1%} of the words in the texts. "
-            "Is it for another language? Give a fuller list, pick the language's `groups`, "
-            "or leave the setting out to have the words found in the pool."
+            Advice(
+                f"The list of function words matches only {covered:.1%} of the words in the "
+                "texts. Is it for another language?",
+                "Give a fuller list, pick the language's `groups`, or leave the setting out to "
+                "have the words found in the pool.",
+                "Give a fuller list, name the language's “Groups”, or leave the list empty.",
+            )
         )
     return words

@@ -113,6 +113,7 @@ for (const name of ["dragover", "dragleave", "drop"]) {
     event.preventDefault();
     const role = event.target.closest?.(".role");
     role?.classList.toggle("over", name === "dragover");
+    if (role) event.dataTransfer.dropEffect = "copy"; // the user's own files stay where they are
     if (!role || name !== "drop") return;
     const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
     const found = items.map((item) => {

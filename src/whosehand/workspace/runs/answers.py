@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from whosehand.calibration.maps import Calibration, Scores
-from whosehand.errors import WhosehandError
+from whosehand.errors import Advice, WhosehandError
 from whosehand.features.arrays import Flags, Floats
 from whosehand.metrics.clusters import folds
 from whosehand.verifiers.base import SupervisedVerifier, Verifier
@@ -185,8 +185,11 @@ def _require_language(group: Group, code: str) -> None:
 
     if language_name(code) != group.problems[0].language:
         raise WhosehandError(
-            f"The tagger is for {language_name(code)}, and cannot tag {group.name}. "
-            "Pick groups with `groups`, and give each language its own model."
+            Advice(
+                f"The tagger is for {language_name(code)}, and cannot tag {group.name}.",
+                "Pick groups with `groups`, and give each language its own model.",
+                "Name one language's groups under “Groups”, and give it its own model.",
+            )
         )
 
 

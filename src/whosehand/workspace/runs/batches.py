@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from whosehand.corpus.trials import Batch, Exclusions, Trial, distinct_texts
-from whosehand.errors import WhosehandError
+from whosehand.errors import Advice, WhosehandError
 from whosehand.features.count_cache import CountCache, NewCounts
 from whosehand.store.scores import RawScore
 from whosehand.verifiers.base import Scorer
@@ -47,9 +47,12 @@ def score_task(fit: Fit, task: BatchTask) -> Done:
         for key, allowed in zip(keys, batch.allowed, strict=True):
             if fit.exclusions and key in task.names and not allowed.any():
                 raise WhosehandError(
-                    f"Nothing is left in the pool for {task.names[key]} without its own texts, "
-                    "their copies and its author's. Ingest texts by others, and name them with "
-                    "`impostors`."
+                    Advice(
+                        f"Nothing is left in the pool for {task.names[key]} without its own "
+                        "texts, their copies and its author's.",
+                        "Ingest texts by others, and name them with `impostors`.",
+                        "Store texts by others, and choose them under “Impostors”.",
+                    )
                 )
         return batch
 

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from whosehand.corpus.trials import Pool, Trial
-from whosehand.errors import UsageError, WhosehandError, nearest
+from whosehand.errors import Advice, UsageError, WhosehandError, nearest
 from whosehand.features.arrays import Flags
 from whosehand.features.digests import fingerprint
 from whosehand.metrics.clusters import Folds
@@ -113,7 +113,11 @@ def plan(
     """The groups to score, by name. Without `pooled` their pools are empty."""
     if options.train == corpus:
         raise UsageError(
-            f"Training on '{corpus}' would report on what was fitted. Use `cross_validate=5`."
+            Advice(
+                f"Training on '{corpus}' would report on what was fitted.",
+                "Use `cross_validate=5`.",
+                "Give a number of “Folds” instead.",
+            )
         )
     by_group = problems_by_group(transaction, corpus)
     for name in options.groups:
@@ -153,7 +157,11 @@ def problems_by_group(transaction: Transaction, name: str) -> dict[str, list[Sto
         by_group[problem.group].append(problem)
     if not by_group:
         raise WhosehandError(
-            f"'{name}' holds texts but no problems. Build some with `make_problems()`."
+            Advice(
+                f"'{name}' holds texts but no problems.",
+                "Build some with `make_problems()`.",
+                "Choose a PAN corpus.",
+            )
         )
     return dict(by_group)
 
@@ -165,8 +173,12 @@ def _candidates(source: str, texts: Sequence[StoredText], like: StoredProblem) -
     if not found:
         languages = ", ".join(sorted({text.language for text in texts}))
         raise WhosehandError(
-            f"The pool '{source}' is in another language ({languages}) than the group "
-            f"{like.group}. Add {like.language} texts to it, or pick groups with `groups`."
+            Advice(
+                f"The pool '{source}' is in another language ({languages}) than the group "
+                f"{like.group}. Add {like.language} texts to it, or",
+                "pick groups with `groups`.",
+                "name the others under “Groups”.",
+            )
         )
     return found
 
@@ -179,16 +191,23 @@ def _training(
     alike = [group for group in sorted(by_group) if by_group[group][0].language == language]
     if not alike:
         raise WhosehandError(
-            f"The training corpus '{corpus}' has nothing in {language}, only "
-            f"{', '.join(sorted(by_group))}. Leave {name} out by naming the others with `groups`, "
-            "or train on another corpus."
+            Advice(
+                f"The training corpus '{corpus}' has nothing in {language}, only "
+                f"{', '.join(sorted(by_group))}. Leave {name} out by naming the others",
+                "with `groups`, or train on another corpus.",
+                "under “Groups”, or calibrate on another corpus.",
+            )
         )
     used = [name] if name in by_group else alike
     labelled = [[each for each in by_group[group] if each.truth is not None] for group in used]
     if len({each.truth for group in labelled for each in group}) < 2:
         raise WhosehandError(
-            "Training needs both same-author and different-author problems, and "
-            f"{' with '.join(used)} in '{corpus}' lacks them. Add truth with `ingest_truth()`."
+            Advice(
+                "Training needs both same-author and different-author problems, and "
+                f"{' with '.join(used)} in '{corpus}' lacks them.",
+                "Add truth with `ingest_truth()`.",
+                "Choose a corpus that has truth.",
+            )
         )
     measured = set(map(texts_in, tested))
     if shared := sum(texts_in(each) in measured for group in labelled for each in group):

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from whosehand.corpus.trials import Pool
-from whosehand.errors import WhosehandError
+from whosehand.errors import Advice, WhosehandError
 from whosehand.features.digests import fingerprint
 from whosehand.results import GroupCalibration
 from whosehand.store import runs, scores
@@ -86,8 +86,11 @@ def finished_as(
     stored = runs.lookup_run(transaction, name) if name else runs.run_with_key(transaction, run.key)
     if stored and stored.request != run.request and not replace:
         raise WhosehandError(
-            f"There is already a run '{name}' with other {asked}. "
-            "Choose another `name`, or give `replace=True`."
+            Advice(
+                f"There is already a run '{name}' with other {asked}.",
+                "Choose another `name`, or give `replace=True`.",
+                "Choose another name, or erase that run first.",
+            )
         )
     return stored.name if stored and stored.key == run.key else None
 
