@@ -27,7 +27,7 @@ Object.assign(session, { dataTransfer: carried, dragAction: dragging.DRAGDROP_AC
 const box = tab.getBoundingClientRect();
 const at = [tab.screenX + x, tab.screenY + y, box.x + x, box.y + y];
 return (async () => {
-  for (const type of ["dragenter", "dragover", "drop"]) {
+  for (const type of ["dragenter", "dragover", "dragover", "drop"]) {
     const event = document.createEvent("DragEvent");
     const keys = [false, false, false, false];
     event.initDragEvent(type, true, true, window, 0, ...at, ...keys, 0, null, carried);
@@ -39,9 +39,7 @@ return (async () => {
 })();
 """
 _MIDDLE = """
-const zone = document.querySelector(arguments[0]);
-zone.scrollIntoView({ block: "center" });
-const box = zone.getBoundingClientRect();
+const box = document.querySelector(arguments[0]).getBoundingClientRect();
 return [box.x + 8, box.y + box.height / 2];
 """
 
@@ -76,6 +74,7 @@ class Firefox:
         self._stack.close()
 
     def drop(self, folder, selector):
+        """On an element that is in sight without scrolling."""
         place = self("ExecuteScript", script=_MIDDLE, args=[selector])
         self("SetContext", "Marionette", value="chrome")
         self("ExecuteScript", script=_DROP, args=[str(folder), *place])

@@ -192,4 +192,6 @@ def test_answers_from_outside_are_stored_and_set_against_corpora(page, terminal)
     page.get_by_label("theirs", exact=True).check()
     page.get_by_label("Methods against corpora").select_option("By AUC")
     press(page, "Measure and compare")
-    expect(page.locator("tbody tr")).to_contain_text(re.compile(r"theirs \(outside\)[^$]*0\.750"))
+    expect(page.locator(".wide tbody tr")).to_contain_text(
+        re.compile(r"theirs \(outside\)[^$]*0\.750")
+    )

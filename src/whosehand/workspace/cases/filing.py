@@ -16,7 +16,7 @@ from whosehand.casework.findings import Outcome
 from whosehand.casework.habits.records import Explanation
 from whosehand.casework.links import link_authors
 from whosehand.casework.request import Exhibit, Request
-from whosehand.errors import Advice, WhosehandError, first_few
+from whosehand.errors import Advice, WhosehandError, first_few, on_page
 from whosehand.features.digests import fingerprint
 from whosehand.progress import Progress
 from whosehand.readers.sources.uploads import file_of
@@ -114,8 +114,10 @@ def _find(context: Context, home: Context, name: str) -> StoredCase:
         with home.database.reading() as transaction:
             return cases.find_case(transaction, name)
     except WhosehandError as error:
-        hint = "A case on a server needs its URL as `location`." * (home is not context)
-        raise WhosehandError(Advice(str(error), hint)) from None
+        if home is context:
+            raise
+        hint = "A case on a server needs its URL as `location`."
+        raise WhosehandError(Advice("", f"{error} {hint}", on_page(str(error)))) from None
 
 
 def as_found(name: str, stored: StoredCase, stored_in: str) -> Case:
