@@ -127,3 +127,8 @@ from .workspace.runs.sweep import Choice as Choice, Sweep as Sweep, SweepCell as
 __version__: str
 from .workspace.runs.options import RunOptions as RunOptions
 from .casework.request import Shortlist as Shortlist
+from .readers.sources.uploads import EarlierTexts as EarlierTexts, Renaming as Renaming
+from .workspace.cases.places import Surrounding as Surrounding
+from .workspace.drafts.draft import Draft as Draft
+from .workspace.drafts.reopening import Reopened as Reopened
+from .workspace.holdings import Held as Held

@@ -257,3 +257,10 @@ def test_finished_cases_do_not_pile_up_in_memory(served):
     need(sys.platform == "linux", "a process's memory is found through /proc")
     before = megabytes_after(range(3))
     assert megabytes_after(range(3, 23)) - before < 50
+
+
+def test_a_photograph_is_sent_through_ocr(served):
+    job = served.job("explore")
+    served.upload(job, "texts", "letter.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF\0" + bytes(99))
+    read = served.call("GET", f"/jobs/{job['id']}/texts/texts?wait=100")["result"]
+    assert "OCR" in read["files"][0]["fault"]

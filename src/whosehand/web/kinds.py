@@ -38,7 +38,7 @@ class _Ingest(Kind):
                 raise UsageError(
                     Advice(
                         f"The library already has a corpus named '{self.name}'.",
-                        "Choose another name, or add to it without `ask_first`.",
+                        "Choose another name, or add to it without ask_first.",
                         "Nothing has been stored yet.",
                     )
                 )
@@ -203,7 +203,7 @@ class Remove(Kind):
     with_runs: bool = False
     expected: Annotated[
         list[str] | None,
-        Meta(description="All that may go, as `removed` lists it. Then a repeat is no error"),
+        Meta(description="All that may go, as a result lists it. Then a repeat is no error"),
     ] = None
 
     def work(self, workspace: Workspace, **brought: Any) -> Answer:

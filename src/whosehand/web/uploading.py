@@ -101,6 +101,7 @@ async def correct(request: Request) -> Response:
     """Remove files, correct authors, pick a table's columns, choose a stored corpus, or undo."""
     change = await body_of(request, Change)
     job, role = job_of(request), role_of(request)
+    job.check_open()
     if change.drop:  # this looks into archives
         await in_thread(lambda: job.change(role, change))
     else:
@@ -128,7 +129,7 @@ async def _received(request: Request, name: str) -> UploadedFile:
     (job := job_of(request)).check_open()
     if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         raise HTTPException(
-            415, "Send the file itself as the body, not a form. In curl, use --data-binary @FILE."
+            415, "Send the file itself as the body, not a form. In curl, use '--data-binary'."
         )
     file = await job.spool.add(name, request.stream(), declared_size(request))
     job.check_open()

@@ -13,7 +13,7 @@ _NEIGHBOURS = 2  # messages on either side
 _AROUND = 1500  # characters on either side
 
 
-class Passage(NamedTuple):
+class Surrounding(NamedTuple):
     """Of the exhibit at `place` among the case's. `marked` is empty in a neighbour."""
 
     place: int
@@ -23,7 +23,7 @@ class Passage(NamedTuple):
     after: str
 
 
-def surroundings(context: Context, case: Case, quotation: Quotation) -> list[Passage]:
+def surroundings(context: Context, case: Case, quotation: Quotation) -> list[Surrounding]:
     """A quotation in its stored text, between the case's nearest messages from the same file."""
     own = case.exhibits[quotation.place]
     places = range(max(quotation.place - _NEIGHBOURS, 0), len(case.exhibits))
@@ -41,7 +41,7 @@ def surroundings(context: Context, case: Case, quotation: Quotation) -> list[Pas
         start, stop = _span(text, quotation) if is_quoted else (0, 0)
         before = "…" * (start > _AROUND) + text[max(start - _AROUND, 0) : start]
         after = text[stop : stop + _AROUND] + "…" * (stop + _AROUND < len(text))
-        passages.append(Passage(at, is_quoted, before, text[start:stop], after))
+        passages.append(Surrounding(at, is_quoted, before, text[start:stop], after))
     return passages
 
 
