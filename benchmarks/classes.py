@@ -175,7 +175,7 @@ def speed(corpora):
     """Processor time for a class of 200. No corpus has ten essays by so many, so each blogger's
     posts are cut into ten texts of 300 words."""
     authors = corpora.authors("english-blogs")[0]
-    words = {name: " ".join(works).split(" ") for name, works in authors.items()}
+    words = {name: " ".join(works).split() for name, works in authors.items()}
     names = sorted(words, key=lambda name: -len(words[name]))[:200]
     seconds = {}
     with whosehand.open(":memory:") as workspace:

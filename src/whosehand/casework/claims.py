@@ -15,7 +15,7 @@ from whosehand.casework.common_hands import common_hands
 from whosehand.casework.crowd_cases import sources_of
 from whosehand.casework.evidence import evidence_of, validation_of
 from whosehand.casework.examination import Backgrounds, Examination, Weighed
-from whosehand.casework.findings import Claim, Outcome, Pair, Parallel
+from whosehand.casework.findings import WEAK, Claim, Outcome, Pair, Parallel
 from whosehand.casework.habits.records import Explanation
 from whosehand.casework.request import Exhibit, Request
 from whosehand.casework.search.shortlists import Search
@@ -62,7 +62,7 @@ def screen_claims(
                 flagged[work] = weighed
             progress("Weighing the texts", len(claims), len(submitted))
         explanations |= _explained(flagged)
-    doubted = [work for work, claim in claims.items() if (claim.log10_lr or 0) < 0]
+    doubted = [work for work, claim in claims.items() if (claim.log10_lr or 0) <= -WEAK]
     for work, nearer in _nearer_in_crowd(doubted, material, has_known, examination, progress):
         claims[work] = replace(claims[work], nearer=nearer)
     claims = dict(sorted(claims.items(), key=lambda each: _worst_first(each[1])))

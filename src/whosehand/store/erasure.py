@@ -77,6 +77,8 @@ def runs_against(transaction: Transaction, impostors: str) -> list[str]:
 
 def identities(transaction: Transaction, kind: str, names: Collection[str]) -> dict[str, int]:
     """By name, a number that nothing else of its kind will have, even under the same name."""
+    if kind == "class" and not has_table(transaction, Class):
+        return {}
     owner = _OWNERS[kind]
     query = _of_kind(select(owner.name, owner.id), kind)
     return dict(where_in(transaction, query, owner.name, names))

@@ -52,19 +52,19 @@ def case(found: "whosehand.Case") -> Answer:
 
         return plot.content(plot.figure_of(found), format)
 
-    reports: dict[str, Callable[[], str | bytes]] = {
-        "html": lambda: whosehand.render(found),
-        "docx": lambda: whosehand.render_word(found),
-    }
     return Answer(
         found.name,
         found.as_json(),
         case_rows(found),
         case=found,
-        reports=reports,
+        reports=_reports(found),
         plots={"figure": figure} if found.findings else {},
         about=[("case", found.name)],
     )
+
+
+def term(found: "whosehand.Term") -> Answer:
+    return Answer("class", found.as_json(), list(found), reports=_reports(found))
 
 
 def replay(replayed: "whosehand.Replay") -> Answer:
@@ -137,6 +137,10 @@ def matrix(
     values |= {"table": matrix_table(cells), "notes": matrix_notes(cells)}
     about = [("run", run) for run in runs]
     return Answer("matrix", cells.as_json(), cells, "evaluation", values, about=about)
+
+
+def _reports(found: "whosehand.Case | whosehand.Term") -> dict[str, Callable[[], str | bytes]]:
+    return {"html": lambda: whosehand.render(found), "docx": lambda: whosehand.render_word(found)}
 
 
 def _leading_first(row: Row) -> Row:

@@ -12,7 +12,8 @@ from starlette.routing import Route
 from whosehand import Table
 from whosehand.reports.tables import as_csv
 from whosehand.tabular import plain
-from whosehand.web import examples, uploading
+from whosehand.web import classes, examples, uploading
+from whosehand.web.answers import Answer
 from whosehand.web.kinds import KINDS
 from whosehand.web.openapi import Operation, described
 from whosehand.web.options import Kind
@@ -140,7 +141,15 @@ async def edit(request: Request) -> Response:
 
 async def download(request: Request) -> Response:
     """A job's answer as a file, in the format html or docx (the report), json or csv."""
-    answer, format = (await current_job(request)).answer, request.path_params["format"]
+    return await _file((await current_job(request)).answer, request.path_params["format"])
+
+
+async def download_class(request: Request) -> Response:
+    """Each student's ratios over the term, in the format html or docx (the report), json or csv."""
+    return await _file(await classes.answer_of(request), request.path_params["format"])
+
+
+async def _file(answer: Answer | None, format: str) -> Response:
     content: str | bytes
     if answer and format == "json":
         content = msgspec.json.format(bytes(reply(answer.json).body))
@@ -149,7 +158,7 @@ async def download(request: Request) -> Response:
     elif answer and format in answer.reports:
         content = await in_thread(answer.reports[format])
     else:
-        raise HTTPException(404, "This job has no answer in that format.")
+        raise HTTPException(404, "There is no answer in that format.")
     return _attachment(content, f"{answer.name}.{format}", _MEDIA[format])
 
 
@@ -164,11 +173,12 @@ async def plot(request: Request) -> Response:
 
 
 async def library(request: Request) -> Response:
-    """The stored cases, corpora and runs."""
+    """The stored cases, classes, corpora and runs."""
     listing = await request.app.state.library.listing()
     if listing.busy or listing.error:
         raise HTTPException(503, listing.error or "Another process holds the database. Try again.")
-    return reply({n: Table(getattr(listing, n)).as_json() for n in ("cases", "corpora", "runs")})
+    kinds = "cases", "classes", "corpora", "runs"
+    return reply({kind: Table(getattr(listing, kind)).as_json() for kind in kinds})
 
 
 async def methods(request: Request) -> Response:
@@ -195,6 +205,8 @@ _OPERATIONS = [
     *uploading.OPERATIONS,
     Operation("GET", "/jobs/{id}/answer.{format}", download, gives=bytes),
     Operation("GET", "/jobs/{id}/plots/{name}.{format}", plot, gives=bytes),
+    Operation("GET", "/class.{format}", download_class, classes.ClassName, gives=bytes),
+    Operation("PATCH", "/class", classes.change_class, body=classes.ClassChange),
     Operation("GET", "/library", library),
     Operation("GET", "/methods", methods),
     Operation("GET", "/openapi.json", description),

@@ -89,13 +89,15 @@ ROUTES = [
 
 async def _draft(request: Request, job: Job) -> Response:
     tasks = {role.name: job.reading(role.name) for role in job.kind.roles if role.read}
-    waits = (task.wait(GLANCE) for task in tasks.values() if task)
+    matching = job.matching()
+    waits = (task.wait(GLANCE) for task in (*tasks.values(), matching) if task)
     listing, *_ = await asyncio.gather(request.app.state.library.listing(), *waits)
     return await page(
         request,
         "draft",
         job=job,
         readings=tasks,
+        matching=matching,
         busy={name for name, task in tasks.items() if task and task.running},
         listing=listing,
         verifiers=await run_in_threadpool(verifiers) if job.kind.call == "run" else None,

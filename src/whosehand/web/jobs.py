@@ -15,6 +15,7 @@ from whosehand.progress import Progress, bind_to_finish
 from whosehand.web.answers import Answer
 from whosehand.web.material import Change, Reading
 from whosehand.web.options import Kind
+from whosehand.web.questions import naming_of
 from whosehand.web.spool import Spool
 from whosehand.web.tasks import Task
 from whosehand.workspace.drafts.draft import Draft
@@ -41,6 +42,7 @@ class Job:
         """It rises when the store has changed under the job, so that open pages can follow."""
         self.draft = draft or Draft(kind.roles)
         self.readings = {name: Reading() for name in self.draft.texts}
+        self._matching: tuple[object, Task[whosehand.Matching]] | None = None
         self._take_ticks()
 
     @property
@@ -97,6 +99,22 @@ class Job:
     def reading(self, role: str) -> "Task[whosehand.Preview] | None":
         return self.readings[role].of(self.draft.texts[role], self._workspace, self.keep_all)
 
+    def matching(self) -> "Task[whosehand.Matching] | None":
+        """How a screen's names will be matched. It starts anew when texts or options change."""
+        if self.kind.call != "screen":
+            return None
+        readings, options = [*map(self.reading, self.readings)], naming_of(self.kind)
+        if self._matching and self._matching[0] == (readings, options):
+            return self._matching[1]
+        self._stop_matching()
+        sources = {role: own.sources for role, own in self.draft.texts.items()}
+        brought: dict[str, Any] = {role: own for role, own in sources.items() if own}
+        if "texts" not in brought or not ("known" in brought or options["class_name"]):
+            return None
+        task = Task(lambda p: self._workspace.with_progress(p).match_names(**brought, **options))
+        self._matching = (readings, options), task
+        return task
+
     def start(self) -> None:
         self.check_open()
         self.kind.check()
@@ -105,6 +123,7 @@ class Job:
             brought["background"] = self.draft.background
         for reading in self.readings.values():
             reading.outdate()
+        self._stop_matching()
 
         def work(progress: Progress) -> Answer:
             answer = self.kind.work(self._workspace.with_progress(progress), **brought)
@@ -152,7 +171,13 @@ class Job:
         for role, texts in self.draft.texts.items():
             texts.ticked = getattr(self.kind, f"{role}_by", [])
 
+    def _stop_matching(self) -> None:
+        if self._matching:
+            self._matching[1].cancel()
+        self._matching = None
+
     def _let_go(self) -> None:
+        self._stop_matching()
         for reading in self.readings.values():
             reading.outdate()
         self.draft = Draft(self.kind.roles)

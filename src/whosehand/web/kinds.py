@@ -5,7 +5,7 @@ questions.py, and the library's jobs are here.
 """
 
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
@@ -15,7 +15,7 @@ from whosehand import Removal, UsageError, Workspace
 from whosehand.errors import Advice, NoDatabaseError
 from whosehand.web import answers
 from whosehand.web.answers import Answer
-from whosehand.web.library import home_of_cases
+from whosehand.web.library import home_of
 from whosehand.web.options import Kind, Line, control, taggers
 from whosehand.web.questions import QUESTIONS, KeepAll
 from whosehand.workspace.cases.declarations import Role
@@ -193,12 +193,28 @@ class Replay(_StoredCase):
         return answers.replay(workspace.replay(self.name, explain=True, check_files=False))
 
 
+class WeighAgain(Kind):
+    """Weigh an assignment of a class once more, as the class stands now."""
+
+    call, heading = "weigh_again", "Weigh an assignment again"
+
+    class_name: Line
+    assignment: str | None = None
+
+    @property
+    def uses(self) -> Sequence[Thing]:
+        return [("class", self.class_name)]
+
+    def work(self, workspace: Workspace, **brought: Any) -> Answer:
+        return answers.case(workspace.weigh_again(self.class_name, self.assignment, explain=True))
+
+
 class Remove(Kind):
-    """Remove a case, a corpus or a run, and erase each of its texts that nothing else uses."""
+    """Remove a case, class, corpus or run, and erase each of its texts that nothing else uses."""
 
     call, heading, button = "remove", "Erase", "Erase"
 
-    kind: Literal["case", "corpus", "run"]
+    kind: Literal["case", "class", "corpus", "run"]
     name: Line
     with_runs: bool = False
     expected: Annotated[
@@ -209,13 +225,13 @@ class Remove(Kind):
     def work(self, workspace: Workspace, **brought: Any) -> Answer:
         if self.expected and not workspace.holdings([(self.kind, self.name)]):
             return answers.removal(Removal([], 0, 0, []))
-        with home_of_cases(workspace) if self.kind == "case" else nullcontext(workspace) as home:
+        with home_of(workspace, self.kind) as home:
             return answers.removal(
                 home.remove(self.kind, self.name, with_runs=self.with_runs, expected=self.expected)
             )
 
 
-_LIBRARY = IngestTexts, IngestPan, IngestAnswers, Run, Evaluate, Open, Replay, Remove
+_LIBRARY = IngestTexts, IngestPan, IngestAnswers, Run, Evaluate, Open, Replay, WeighAgain, Remove
 KINDS: dict[str, type[Kind]] = {kind.call: kind for kind in (*QUESTIONS, *_LIBRARY)}
 
 

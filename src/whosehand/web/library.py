@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 import whosehand
-from whosehand import CaseSummary, CorpusSummary, Run, Workspace
+from whosehand import CaseSummary, ClassSummary, CorpusSummary, Run, Workspace
 from whosehand.errors import NoDatabaseError
 from whosehand.web.tasks import Task
 
@@ -19,6 +19,7 @@ class Listing:
     cases: Sequence[CaseSummary] = ()
     corpora: Sequence[CorpusSummary] = ()
     runs: Sequence[Run] = ()
+    classes: Sequence[ClassSummary] = ()
     busy: bool = False
     error: str | None = None
 
@@ -43,16 +44,16 @@ class StoredCases:
         listing, workspace = Listing(), self._workspace
         with suppress(NoDatabaseError):
             listing = Listing((), workspace.corpora(), workspace.runs()[::-1])
-        with suppress(NoDatabaseError), home_of_cases(workspace) as home:
-            listing = replace(listing, cases=home.cases()[::-1])
+        with suppress(NoDatabaseError), home_of(workspace, "case") as home:
+            listing = replace(listing, cases=home.cases()[::-1], classes=home.classes())
         self._latest = listing
         return listing
 
 
 @contextmanager
-def home_of_cases(workspace: Workspace) -> Iterator[Workspace]:
-    """Cases stay in a local file if only the environment names the server."""
-    if (place := workspace.place()).cases == place.database:
+def home_of(workspace: Workspace, kind: str) -> Iterator[Workspace]:
+    """Cases and classes stay in a local file if only the environment names the server."""
+    if (place := workspace.place()).cases == place.database or kind not in ("case", "class"):
         yield workspace
     else:
         with whosehand.open(place.cases) as local:

@@ -39,7 +39,7 @@ class Control(NamedTuple):
     type: str
     required: bool = False
     choices: Sequence[tuple[str, str]] = ()
-    section: Literal["options", "heading", "statement"] = "options"
+    section: Literal["options", "class", "heading", "statement"] = "options"
 
 
 class Kind(Struct, forbid_unknown_fields=True, kw_only=True):

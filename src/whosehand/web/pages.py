@@ -1,6 +1,5 @@
 """The pages that belong to no job. Pages only show things: every change goes through the API."""
 
-from contextlib import nullcontext
 from importlib.resources import files
 from typing import Any
 
@@ -12,7 +11,8 @@ from starlette.routing import Route
 
 from whosehand import Removal, WhosehandError
 from whosehand.progress import Progress
-from whosehand.web.library import PATIENCE, home_of_cases
+from whosehand.web.classes import class_page
+from whosehand.web.library import PATIENCE, home_of
 from whosehand.web.questions import QUESTIONS
 from whosehand.web.rendering import page
 from whosehand.web.requests import in_thread, jobs_of, query_of
@@ -58,7 +58,7 @@ async def run(request: Request) -> Response:
 async def erase(request: Request) -> Response:
     kind: Any = request.query_params.get("kind")
     name = request.query_params.get("name")
-    if kind not in ("case", "corpus", "run") or not name:
+    if kind not in ("case", "class", "corpus", "run") or not name:
         raise HTTPException(404, "Choose what to erase in the library.")
     workspace = request.app.state.workspace
 
@@ -66,7 +66,7 @@ async def erase(request: Request) -> Response:
         """Without its runs, and with them."""
         if not workspace.holdings([(kind, name)]):
             raise WhosehandError(f"This {kind} is not in the library. It may be erased already.")
-        with home_of_cases(workspace) if kind == "case" else nullcontext(workspace) as home:
+        with home_of(workspace, kind) as home:
             return [home.removal(kind, name, with_runs=each) for each in (False, True)]
 
     await (task := Task(foresee, patient=False)).wait(60 * PATIENCE)
@@ -93,6 +93,7 @@ async def asset(request: Request) -> Response:
 ROUTES = [
     Route("/", home),
     Route("/library", library),
+    Route("/class", class_page),
     Route("/run", run),
     Route("/erase", erase),
     Route("/static/{name}", asset),

@@ -16,6 +16,7 @@ from whosehand.workspace.cases.declarations import WORDING, Declaration, Input, 
 
 _Text = Annotated[str, Meta(max_length=40_000)]
 _PARTS = [each.name for each in dataclasses.fields(Statement) if each.name != "name"]
+_OF_CLASS = "class_name", "assignment"
 _PART_WORDS = {
     "same_author": ("The first proposition", "For example: The tenant wrote the letter."),
     "different_author": ("The second proposition", "For example: A neighbour wrote it."),
@@ -84,6 +85,7 @@ class _Casework(Headed):  # type: ignore[valid-type, misc]
     def work(self, workspace: Workspace, **brought: Any) -> Answer:
         options = {k: v for k, v in asdict(self).items() if k not in ("statement", *_PARTS)}
         options |= {"examiner": self.signed(), "background": self.background or None} | brought
+        options |= {key: _filled(options[key]) for key in _OF_CLASS if key in options}
         if options["background"] == "own":
             raise UsageError("No background has been brought. Bring one, or choose another.")
         return answers.case(getattr(workspace, self.call)(**options, explain=True))
@@ -101,7 +103,19 @@ def _question(declared: Declaration, heading: str, lead: str) -> type[Kind]:
 def _field(option: Input) -> tuple[str, Any, Any]:
     kind = {bool: bool, int: int | None, str: Line | None, list: list[str]}[option.type]
     default = list(option.default) if option.type is list else option.default
-    return option.name, Annotated[kind, _declared(option.name)], default
+    extra = {"section": "class"} if option.name in _OF_CLASS else {}
+    return option.name, Annotated[kind, _declared(option.name, **extra)], default
+
+
+def _filled(typed: str | None) -> str | None:
+    return (typed or "").strip() or None
+
+
+def naming_of(kind: Kind) -> dict[str, Any]:
+    """The options of a screen that bear on who is who."""
+    options = asdict(kind)
+    naming = {key: options[key] for key in ("same_person", "by_sender")}
+    return naming | {"class_name": _filled(options["class_name"])}
 
 
 Verify = _question(

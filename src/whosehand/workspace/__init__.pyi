@@ -22,7 +22,6 @@ from .cases.casework import (
     attribute as attribute,
     edit_case as edit_case,
     link as link,
-    match_names as match_names,
     replay as replay,
     screen as screen,
     show_case as show_case,
@@ -38,7 +37,7 @@ from .cases.classes.keeping import (
     take_out as take_out,
     term as term,
 )
-from .cases.classes.screening import weigh_again as weigh_again
+from .cases.classes.screening import match_names as match_names, weigh_again as weigh_again
 from .drafts.reopening import reopen as reopen
 from .impostors.harvest import (
     harvest_impostors as harvest_impostors,

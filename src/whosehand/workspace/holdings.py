@@ -22,7 +22,7 @@ class Held(NamedTuple):
 
 
 def holdings(context: Context, things: Collection[Thing]) -> dict[Thing, Held]:
-    """Those of these cases, corpora and runs that are stored now."""
+    """Those of these cases, classes, corpora and runs that are stored now."""
     import msgspec
 
     from whosehand.casework.case import Heading
@@ -30,7 +30,9 @@ def holdings(context: Context, things: Collection[Thing]) -> dict[Thing, Held]:
     from whosehand.workspace.cases.filing import home_of
 
     held = dict[Thing, Held]()
-    named = {kind: {n for k, n in things if k == kind} for kind in ("case", "corpus", "run")}
+    named = {
+        kind: {n for k, n in things if k == kind} for kind in ("case", "class", "corpus", "run")
+    }
     if named["corpus"] or named["run"]:
         with suppress(NoDatabaseError), context.database.reading() as transaction:
             for name, key in erasure.identities(transaction, "corpus", named["corpus"]).items():
@@ -42,4 +44,8 @@ def holdings(context: Context, things: Collection[Thing]) -> dict[Thing, Held]:
             headings = cases.headings(read, named["case"])
             for name, key in erasure.identities(read, "case", named["case"]).items():
                 held["case", name] = Held(key, msgspec.convert(headings[name], Heading))
+    if named["class"]:
+        with suppress(NoDatabaseError), home_of(context) as home, home.database.reading() as read:
+            for name, key in erasure.identities(read, "class", named["class"]).items():
+                held["class", name] = Held(key)
     return held

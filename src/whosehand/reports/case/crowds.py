@@ -79,7 +79,9 @@ def key(case: Screen | Links) -> str:
 
 def ratio(row: Claim | Pair) -> str:
     if row.log10_lr is None:
-        return "no text" if isinstance(row, Claim) and not row.text else "not weighed"
+        if isinstance(row, Claim) and (row.copied or not row.text):
+            return "copied" if row.copied else "no text"
+        return "not weighed"
     return odds(row.log10_lr, row.bounded) + "*" * bool(row.reason_codes)
 
 

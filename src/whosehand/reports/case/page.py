@@ -32,6 +32,7 @@ from whosehand.reports.case.content import (
     words_of,
 )
 from whosehand.reports.case.directions import is_right_to_left, stretches
+from whosehand.reports.case.sections import terms
 from whosehand.reports.case.sections.outline import report_of
 from whosehand.reports.escaping import printable
 
@@ -97,6 +98,11 @@ def body(case: Case | Term, *, only: Claim | None = None, address: str | None = 
     return Body(_Writer(link if address else None).report(report_of(case, only)), parts)
 
 
+def overview(term: Term) -> Markup:
+    """The opening of a class's report, for a page that is not the report's own."""
+    return _Writer(None).report(report_of(term)._replace(blocks=list(terms.overview(term))))
+
+
 def _tag(name: str, inside: Markup, classes: str = "", **attributes: str) -> Markup:
     attributes |= {"class": classes} if classes else {}
     said = "".join(f' {key.replace("_", "-")}="{escape(each)}"' for key, each in attributes.items())
@@ -142,8 +148,8 @@ class _Writer:
             case Items(items, numbered, style):
                 listed = _lines(_tag("li", self._text(each)) for each in items)
                 return _tag("ol" if numbered else "ul", listed, style)
-            case Terms(terms):
-                pairs = (_tag("dt", escape(k)) + _tag("dd", self._text(v)) for k, v in terms)
+            case Terms(named):
+                pairs = (_tag("dt", escape(k)) + _tag("dd", self._text(v)) for k, v in named)
                 return _tag("dl", _lines(pairs))
             case Table():
                 return self._table(block)

@@ -99,7 +99,8 @@ async function save(form, route, button) {
 
 // Leaving a field may be the start of a click, and to clear a message then would move the button.
 export function change(form, isTyping = false) {
-  const work = async () => (await save(form, form.dataset.change)) && (isTyping || form.matches(".paste"));
+  const isUnseen = (isTyping && !("redraws" in form.dataset)) || form.matches(".paste"); // elsewhere on the page
+  const work = async () => (await save(form, form.dataset.change)) && isUnseen;
   inTurn(form, work, isTyping || !("keep" in form.dataset));
 }
 

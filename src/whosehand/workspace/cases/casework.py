@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from whosehand.casework.case import Case, Heading, Replay
 from whosehand.casework.crowd_cases import Links, Screen
@@ -17,9 +17,6 @@ from whosehand.workspace.cases.pan import candidates_in, own_candidates, questio
 from whosehand.workspace.cases.people import People, SamePerson
 from whosehand.workspace.cases.sources import Texts
 from whosehand.workspace.context import Context
-
-if TYPE_CHECKING:
-    from whosehand.workspace.cases.claimants import Matching
 
 
 def verify(
@@ -166,31 +163,6 @@ def screen(
     if register:
         return screening.screen_in_class(context, request, intake, register, heading, explain)
     return cast(Screen, open_case(context, request, intake, heading, explain))
-
-
-def match_names(
-    context: Context,
-    texts: Texts,
-    known: Texts | None = None,
-    *,
-    class_name: str | None = None,
-    same_person: SamePerson = (),
-    by_sender: bool = False,
-    text_column: str | None = None,
-    author_column: str | None = None,
-) -> "Matching":
-    """How `screen` would match the names on these texts. Nothing is weighed or stored."""
-    from whosehand.workspace.cases.classes import registers
-    from whosehand.workspace.cases.filing import home_of
-    from whosehand.workspace.cases.intake import Intake
-
-    with home_of(context) as home:
-        roll = None if class_name is None else registers.begun(home, class_name).roll
-    intake = Intake(context, text_column, author_column, people=People(same_person, by_sender))
-    intake.claimed(texts, known, roll)
-    _ = intake.exhibits
-    assert intake.claimants
-    return intake.claimants.matching
 
 
 def link(

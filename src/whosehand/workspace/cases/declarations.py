@@ -185,7 +185,7 @@ SCREEN = Declaration(
             "texts",
             "The submissions",
             "Bring the zip from Moodle, Blackboard or Canvas as it came, a folder for each "
-            "student, or files named Student_Title.",
+            "student, or files named for their students.",
             "Texts, each under its claimed author.",
         ),
         Role(

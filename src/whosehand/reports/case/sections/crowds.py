@@ -7,6 +7,7 @@ from whosehand.casework.findings import Claim, Pair
 from whosehand.reports.case import crowds, wording
 from whosehand.reports.case.content import (
     Block,
+    Break,
     Column,
     Folded,
     Heading,
@@ -58,6 +59,7 @@ def answer(case: Screen | Links, exhibits: Exhibits) -> Iterator[Block]:
     )
     yield from _claims(case) if isinstance(case, Screen) else _links(case, exhibits)
     yield from (Paragraph(note, "quiet") for note in crowds.notes(case))
+    yield from _common_hands(case) if isinstance(case, Screen) else ()
 
 
 def question(case: Screen | Links) -> Paragraph:
@@ -127,11 +129,11 @@ def _claims(case: Screen) -> Iterator[Block]:
         author: Text = own(claim.author or "")
         author = Link(author, claim) if claim.author and claim.text else author
         texts = crowds.short_name(claim), f"{claim.words:,}" * bool(claim.exhibits or claim.words)
-        found = crowds.ratio(claim), "yes" * claim.flagged, own(claim.nearer or "")
+        copied = [f"copied: it matches {each}" for each in crowds.sources(case, claim)]
+        ratio = [crowds.ratio(claim)] * (claim.log10_lr is not None or not copied)
+        found = joined([*ratio, *copied], Break()), "yes" * claim.flagged, own(claim.nearer or "")
         cells: list[Text] = [author, *texts, f"{claim.known_words:,}", *found]
-        sources = "; ".join(crowds.sources(case, claim))
-        more: Text = [Span("strong", "Copied"), f" with {sources}"] if sources else ""
-        return Row(cells, "flagged" if claim.flagged or claim.copied else "", more)
+        return Row(cells, "flagged" if claim.flagged or claim.copied else "")
 
     key = (
         f"{crowds.key(case)} Copies come first, and then the worst fit. “Nearer” is another of "
@@ -144,6 +146,9 @@ def _claims(case: Screen) -> Iterator[Block]:
     table = Table(_CLAIMS, list(map(row, case.rows)), "crowd claims sortable")
     key += bool(case.copied) * " Of two new texts that match, either may be the source."
     yield section("", table, Paragraph(key, "quiet"))
+
+
+def _common_hands(case: Screen) -> Iterator[Block]:
     if said := list(map(Paragraph, crowds.common_hands(case))):
         lead = [Paragraph(crowds.A_PAIR, "quiet")] * bool(case.common_hands)
         yield section("", Heading("One writer for several authors?"), *said, *lead)

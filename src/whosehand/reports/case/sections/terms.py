@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from whosehand.casework.classes import Assignment, ClassText, Term
-from whosehand.casework.findings import WEAK
 from whosehand.reports.case import crowds, terms, wording
 from whosehand.reports.case.content import (
     Block,
@@ -31,7 +30,8 @@ _ASSIGNMENTS = (
 _HELD_BACK = tuple(Column(name, "path") for name in ("Student", "Assignment", "Text", "Why"))
 
 
-def sections(term: Term) -> Iterator[Block]:
+def overview(term: Term) -> Iterator[Block]:
+    """A browser has the rest with its buttons."""
     held_back = term.held_back
     waiting = f"{counted(len(held_back), 'text')} {'are' if held_back[1:] else 'is'} held back."
     yield section(
@@ -41,7 +41,11 @@ def sections(term: Term) -> Iterator[Block]:
         Paragraph(crowds.NO_PROOF, "reason"),
     )
     yield section("", Heading("Each student's ratios"), *_ratios(term))
-    if held_back:
+
+
+def sections(term: Term) -> Iterator[Block]:
+    yield from overview(term)
+    if held_back := term.held_back:
         rows = [
             Row([own(t.author), own(t.assignment), PurePath(t.text).name, terms.why_held(t)])
             for t in held_back
@@ -79,6 +83,4 @@ def _ratio(text: ClassText) -> Text:
     said = terms.ratio(text)
     if text.flagged or text.copied:
         return Span("against", Span("strong", said))
-    if text.log10_lr is None:
-        return Span("quiet", said)
-    return Span("against", said) if text.log10_lr <= -WEAK else said
+    return Span("quiet", said) if text.log10_lr is None else said

@@ -15,10 +15,13 @@ from whosehand.features.digests import fingerprint
 from whosehand.features.words import count_words
 from whosehand.store import cases, documents
 from whosehand.store.database import Transaction
+from whosehand.workspace.cases.claimants import Matching
 from whosehand.workspace.cases.classes import registers
 from whosehand.workspace.cases.classes.assignments import placed, text_of, texts_of
 from whosehand.workspace.cases.filing import file_case, home_of, stored_case
 from whosehand.workspace.cases.intake import Intake
+from whosehand.workspace.cases.people import People, SamePerson
+from whosehand.workspace.cases.sources import Texts
 from whosehand.workspace.context import Context
 
 
@@ -45,6 +48,27 @@ def screen_in_class(
     texts += [each for each in new if not each.author]
     request = replace(intake.recorded_in(request), assignment=name)
     return _weighed(context, request, stored, register, texts, intake.texts, heading, explain)
+
+
+def match_names(
+    context: Context,
+    texts: Texts,
+    known: Texts | None = None,
+    *,
+    class_name: str | None = None,
+    same_person: SamePerson = (),
+    by_sender: bool = False,
+    text_column: str | None = None,
+    author_column: str | None = None,
+) -> Matching:
+    """How `screen` would match the names on these texts. Nothing is weighed or stored."""
+    with home_of(context) as home:
+        roll = None if class_name is None else registers.begun(home, class_name).roll
+    intake = Intake(context, text_column, author_column, people=People(same_person, by_sender))
+    intake.claimed(texts, known, roll)
+    _ = intake.exhibits
+    assert intake.claimants
+    return intake.claimants.matching
 
 
 def weigh_again(
