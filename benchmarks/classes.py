@@ -12,7 +12,6 @@ import lzma
 import os
 import time
 from collections import Counter, defaultdict
-from itertools import combinations
 from random import Random
 
 from corpora import parsed
@@ -25,6 +24,7 @@ TUNING = bool(os.environ.get("TUNING"))
 CLASSES, STUDENTS = 10, 25
 ASSIGNMENTS = ("a3", "a4", "a5") if TUNING else ("a1", "a2", "a3")
 MODELS = "gpt-3.5-turbo", "text-davinci-003", "flan-t5-xxl"
+GHOSTS = "ghost-written, two assignments", "ghost-written, halves of an essay"
 REWORDED = "gpt-3.5-turbo+dipper"
 
 
@@ -62,7 +62,8 @@ def reworded(text, chance):
 def planted(essays, machines, students, others, number, chance):
     """One assignment's texts by student, the kind of each that is not honest, and the sources.
 
-    The corpus has one essay a writer on each subject, so the ghost-writer's second is on another.
+    A real ghost-writer would write twice on the set subject, which nobody in the corpus did. So one
+    hands in essays from two assignments, which is harder, and one halves an essay, which is easier.
     """
     topic, first = ASSIGNMENTS[number], ASSIGNMENTS[0]
     texts, kinds, sources = {name: essays[name][topic] for name in students}, {}, {}
@@ -82,8 +83,11 @@ def planted(essays, machines, students, others, number, chance):
     for _ in range(2):
         plant("outsider", writer()[topic])
     ghost = writer(fewest=3)
-    plant("ghost-written", ghost[topic])
-    plant("ghost-written", ghost[chance.choice(sorted(ghost.keys() - {topic}))])
+    plant(GHOSTS[0], ghost[topic])
+    plant(GHOSTS[0], ghost[chance.choice(sorted(ghost.keys() - {topic}))])
+    words = writer()[topic].split(" ")
+    plant(GHOSTS[1], " ".join(words[: len(words) // 2]))
+    plant(GHOSTS[1], " ".join(words[len(words) // 2 :]))
     for kind, change in (("copy", str), ("reworded copy", lambda text: reworded(text, chance))):
         kinds[lender := free.pop()] = "source"
         plant(f"{kind} of a new text", change(texts[lender]), lender)
@@ -120,27 +124,27 @@ def term(corpora):
                         totals["expected"] += screen.expected_flags / sum(
                             each.log10_lr is not None for each in screen.claims
                         )
-                ghosted = sorted(name for name in kinds if kinds[name] == "ghost-written")
-                true, named = set(combinations(ghosted, 2)), screen.common_hands
-                right = sum((pair.first, pair.second) in true for pair in named)
-                totals.update(pairs=len(true), named=len(named), right=right)
+                for pair in screen.common_hands:
+                    kind = kinds.get(pair.first)
+                    totals[
+                        kind if kind in GHOSTS and kind == kinds.get(pair.second) else False
+                    ] += 1
                 totals.update(screens=1, stated=screen.outsiders_passing)
     columns = "texts", "weighed", "flagged", "copied", "paired"
     yield [
         {"kind": kind} | {key: own[key] for key in columns} for kind, own in sorted(seen.items())
     ]
-    strangers = seen["outsider"] + seen["ghost-written"]
     yield [
         {
             "honest flags expected": totals["expected"],
             "outsiders passing, stated": totals["stated"] / totals["screens"],
             "measured": 1 - seen["outsider"]["flagged"] / seen["outsider"]["texts"],
-            "with the ghost-written": 1 - strangers["flagged"] / strangers["texts"],
-            "ghost-writers' pairs": totals["pairs"],
-            "pairs named": totals["named"],
-            "rightly": totals["right"],
         }
     ]
+    pairs = [
+        {"pairs": each, "planted": totals["screens"], "named": totals[each]} for each in GHOSTS
+    ]
+    yield [*pairs, {"pairs": "false", "planted": 0, "named": totals[False]}]
 
 
 def machines(corpora):
