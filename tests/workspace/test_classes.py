@@ -140,6 +140,18 @@ def test_three_who_hand_in_one_essay_are_paired_but_a_set_text_makes_no_copy(mem
     assert not screen.copied and all(claim.log10_lr is not None for claim in screen.claims)
 
 
+def test_a_copied_worksheet_is_a_copy_though_its_prompts_are_none(memory):
+    prompts = ["What did you do on the first day?", "Who was with you on that journey?"]
+    prompts += ["How did you feel about it afterwards?", "What would you change the next time?"]
+
+    def sheet(writer):
+        return "\n".join(f"{p}\n{essay(writer, n, 80)}" for n, p in enumerate(prompts))
+
+    sheets = {ANN: sheet(ANN), BO: sheet(ANN).replace(prompts[0], "")}
+    assert len(memory.screen(essays(1, sheets), essays(0)).copied) == 2
+    assert not memory.screen(essays(1, {ANN: sheet(ANN), BO: sheet(BO)}), essays(0)).copied
+
+
 def test_two_copies_and_nothing_else_are_still_a_screen(memory):
     screen = memory.screen(essays(1, {BO: essay(ANN, 1)}, [ANN]), class_name="7B")
     assert len(screen.copied) == 2 and "2 copied" in whosehand.render(screen)

@@ -124,7 +124,7 @@ class Links(Case):
 def sources_of(
     parallels: Sequence[Parallel], exhibits: Sequence[Exhibit]
 ) -> dict[int, list[Parallel]]:
-    """By a new text's place, the texts that it copies or rewords.
+    """By a new text's place, those that make up a third of it, and others' that it has most of.
 
     One who hands in a draft beside the final text has not copied. Nor is a file its own source.
     """
@@ -134,7 +134,8 @@ def sources_of(
         is_itself = (new.path, new.digest) == (other.path, other.digest) or new.role == other.role
         if new.role != "questioned" or (is_itself and new.author == other.author):
             continue
-        if each.is_copy or max(each.share, each.other_share) >= THROUGHOUT:
+        has_most = each.other_share > 0.5 and new.author != other.author
+        if has_most or each.share >= round(THROUGHOUT, 2):  # as the share is
             found[each.exhibits[0]].append(each)
     return dict(found)
 

@@ -164,20 +164,20 @@ def link_authors(
             "an author column."
         )
     linker, total = Linker(writers, population, progress), comb(len(writers), 2)
-    pairs, found, fewest = list[Pair](), list[Pair](), max(request.top or 0, 2 * _BATCH)
+    pairs, judged, fewest = list[Pair](), list[Pair](), max(request.top or 0, 2 * _BATCH)
     for batch in linker.batches() if is_enough else ():
         pairs += linker.weigh(batch)
-        found = judged(pairs, total)
-        if len(pairs) >= fewest and not any((p.first, p.second) in batch for p in _links(found)):
+        judged = _judged(pairs, total)
+        if len(pairs) >= fewest and not any((p.first, p.second) in batch for p in _links(judged)):
             break
-    found = found[: request.top or len(_links(found)) + fewest]
+    judged = judged[: request.top or len(_links(judged)) + fewest]
     short = sorted(authors - {*writers})
     warning = f"These authors have too few words of their own to be compared: {first_few(short)}."
-    expected = round(sum(1 - pair.probability for pair in _links(found)), 2)
+    expected = round(sum(1 - pair.probability for pair in _links(judged)), 2)
     outcome = material.outcome(*[warning] * bool(short))
     absent = dict.fromkeys(short, "too little text")
-    outcome = replace(outcome, pairs=[*found, *unweighed], expected_errors=expected, absent=absent)
-    return outcome, _explained(_links(found), writers, linker) if explain else []
+    outcome = replace(outcome, pairs=[*judged, *unweighed], expected_errors=expected, absent=absent)
+    return outcome, _explained(_links(judged), writers, linker) if explain else []
 
 
 def _of_one_source(parallels: Sequence[Parallel], writers: Works) -> list[Pair]:
@@ -189,7 +189,7 @@ def _of_one_source(parallels: Sequence[Parallel], writers: Works) -> list[Pair]:
     ]
 
 
-def judged(pairs: Sequence[Pair], total: int) -> list[Pair]:
+def _judged(pairs: Sequence[Pair], total: int) -> list[Pair]:
     """Step 3, strongest first. Until then, `linked` has only said that the verdict is "same"."""
     ordered = sorted(pairs, key=lambda pair: -(pair.log10_lr or 0))
     found = chances(np.array([pair.log10_lr for pair in ordered]), total)

@@ -42,8 +42,7 @@ def copied_among(parts: Sequence[Part]) -> Copied:
     pairs = [
         (one, other)
         for first, second in near_copies([_less(each, set_wording) for each in shingles])
-        if parts[first].exhibit.author != parts[second].exhibit.author
-        and "questioned" in (parts[first].exhibit.role, parts[second].exhibit.role)
+        if "questioned" in (parts[first].exhibit.role, parts[second].exhibit.role)
         for one in alone(first)
         for other in alone(second)
         if _share_most(*(_less(work.shingles, set_wording).keys for work in (one, other)))
@@ -54,9 +53,13 @@ def copied_among(parts: Sequence[Part]) -> Copied:
         for *_, found in aligned_with(Wording.of([one.text]), Wording.of([other.text]), 1)
     ]
     parallels = parallels_of(aligned, pairs)
-    places = {place for each in parallels for place in each.exhibits}
+    # A text that only repeats its own author's can still be weighed against their others.
+    places = {at for each in parallels if each.author != each.other_author for at in each.exhibits}
     works = dict.fromkeys(work for pair in pairs for work in pair if work.role == "questioned")
-    return Copied([work for work in works if work.parts[0].place in places], parallels)
+    gone = {work.parts[0].place: work for work in works if work.parts[0].place in places}
+    return Copied(
+        [*gone.values()], [p for p in parallels if not gone.keys().isdisjoint(p.exhibits)]
+    )
 
 
 def drawn_on(new: Sequence[str], earlier: Sequence[str]) -> set[int]:

@@ -8,6 +8,7 @@ import numpy as np
 from whosehand.casework.cleaning.works import CaseWork
 from whosehand.casework.findings import Parallel
 from whosehand.corpus.alignment import Alignment
+from whosehand.corpus.copies import are_copies
 from whosehand.corpus.omissions import Span, apart
 from whosehand.errors import first_few
 
@@ -29,6 +30,17 @@ class Aligned(NamedTuple):
     @property
     def is_one_side(self) -> bool:
         return self.one.role == self.other.role == "known" and self.one.author == self.other.author
+
+    @property
+    def is_copy_beyond_prompts(self) -> bool:
+        """Of two works that have much of one wording."""
+        if not any(self.alignment.prompts):
+            return True
+        one, other = (
+            work.cut([(*span, "") for span in prompts]).shingles
+            for work, prompts in zip((self.one, self.other), self.alignment.prompts, strict=True)
+        )
+        return are_copies(one, other)
 
     def without_stretches(self) -> "Aligned":
         return self._replace(alignment=Alignment(self.alignment.prompts, (), ()))
@@ -60,7 +72,7 @@ def parallels_of(
     for works in copies:
         unaligned = Aligned(*works, Alignment(((), ()), (), ())).questioned_first()
         each = by_pair.get(pair := frozenset(works), unaligned)
-        if pair in found or not any(each.alignment.prompts):
+        if pair in found or each.is_copy_beyond_prompts:
             own, others = each.one.shingles.keys, each.other.shingles.keys
             shared = len(np.intersect1d(own, others, assume_unique=True))
             shares = max(shared / len(own), each.share(0)), max(shared / len(others), each.share(1))

@@ -141,16 +141,18 @@ def sources(case: Screen, claim: Claim) -> list[str]:
 
 def common_hands(case: Screen) -> Iterator[str]:
     """Which of the texts that fit worst seem to be by one hand."""
+    tried = counted(len(case.outcome.common_hands), "pair")
     for pair in case.common_hands:
         yield (
-            f"The texts of {pair.first} and {pair.second} fit their authors badly, and seem to be "
-            f"by one hand ({ratio(pair)}; chance {chance(pair)})."
+            f"The texts of {pair.first} and {pair.second} are among those that fit worst, and may "
+            f"be by one hand: {ratio(pair)}. Allowing for the {tried} tried, its chance is "
+            f"{chance(pair)}."
         )
     if (pairs := case.outcome.common_hands) and not case.common_hands:
         authors = {name for pair in pairs for name in (pair.first, pair.second)}
         yield (
             f"No two of the {len(authors)} texts that fit worst could be shown to be by one hand. "
-            "One writer for several students is often missed."
+            "One writer for several students is mostly missed."
         )
 
 
