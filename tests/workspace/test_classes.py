@@ -169,6 +169,8 @@ def test_late_work_joins_its_assignment_and_a_growing_folder_brings_nothing_twic
     assert not (third := begun.screen(grown, class_name="7B")).copied
     assert begun.screen(grown, class_name="7B").name == third.name
     assert assignments() == {"earlier work": 6, "essay 1": 6, "essay 2": 6, "essay 3": 6}
+    with pytest.raises(WhosehandError, match="already, as 'essay 2'"):
+        begun.screen(essays(2), class_name="7B", assignment="another")
     others = [Document(essay(d.author, 9), d.path, author=d.author) for d in essays(3)]
     with pytest.raises(WhosehandError, match="take the place of most"):
         begun.screen(others, class_name="7B", assignment="essay 3")

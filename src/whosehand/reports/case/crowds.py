@@ -8,6 +8,7 @@ from whosehand.calibration.verdicts import DECISIVE
 from whosehand.casework.crowd_cases import Links, Screen
 from whosehand.casework.findings import Claim, Pair
 from whosehand.reports.case.figures import counted, odds, share
+from whosehand.reports.case.wording import is_earlier
 
 NO_PROOF = (
     "A flag is a reason to talk to the writer, and no proof. Heavy editing, by a person or a "
@@ -35,15 +36,10 @@ def headline(case: Screen | Links) -> str:
     if is_first(case) and not copied:
         return f"The class begins with {counted(len(texts), 'text')}"
     unweighed = sum(each.log10_lr is None and not each.copied for each in texts)
-    figures = (
-        f"{number:,}" if number else "none" for number in (len(case.flagged), copied, unweighed)
-    )
-    said = "{} flagged, {} copied, {} not weighed".format(*figures).removesuffix(
-        ", none not weighed"
-    )
-    return f"Of {counted(len(texts), 'text')}: {said}" + ", all weighed" * (
-        not unweighed and not copied
-    )
+    said = [f"{len(case.flagged) or 'none'} flagged"]
+    said += [f"{copied or 'none'} copied"] * (not is_earlier(case))  # which paired no copies
+    said += [f"{unweighed} not weighed"] if unweighed else ["all weighed"] * (not copied)
+    return f"Of {counted(len(texts), 'text')}: {', '.join(said)}"
 
 
 def is_first(case: Screen) -> bool:

@@ -44,6 +44,7 @@ class Procedure:
             for finding in case.findings
         )
         self.names_nearer = any(each.nearer for each in outcome.claims)
+        self.outsider_trials, self.pairs_tried = outcome.outsiders[1], len(outcome.common_hands)
         sizes = sorted(each.rolling.window for each in case.findings if each.rolling)
         self.windows = listed(f"{size:,}" for size in sizes)
         self.aside = listed(each for row in self._rated for each in row.set_aside)

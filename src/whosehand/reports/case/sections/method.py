@@ -83,7 +83,14 @@ def _steps(done: Procedure) -> Iterator[str]:
         )
     if done.names_nearer:
         yield "A ridge regression, which learnt what tells the authors apart, gave the nearer one."
-    if done.kind == "link":
+    if done.outsider_trials:
+        yield (
+            "To see how often an outsider would pass, it also weighed the texts under the names of "
+            "authors who did not claim them."
+        )
+    if done.pairs_tried:
+        yield "It weighed the texts that fit worst against each other, in the same way."
+    if done.kind == "link" or done.pairs_tried:
         yield "A pair's ratio is the mean of its two directions, on a logarithmic scale."
     if done.is_rated:
         sizes = " The appendix gives their sizes." * bool(done.models)

@@ -13,6 +13,8 @@ from whosehand.workspace.context import check_name
 
 _log = logging.getLogger(__name__)
 
+_FEW = 2  # students, who may all have handed in an old text again, or a new version
+
 _Text = tuple[str | None, str]  # a student and a digest
 
 
@@ -41,8 +43,13 @@ def placed(
     if 2 * len(again & {text_of(register, each)[0] for each in new}) > len(students):
         brought, old = new, []
     is_repeat = 2 * len(old) > len(brought)
-    assignment = register.assignment(name) if name else _repeated(register, old, is_repeat)
-    if not assignment:
+    repeated = _repeated(register, old) if is_repeat else None
+    if not (assignment := register.assignment(name) if name else repeated):
+        if repeated and len(again) > _FEW:
+            raise WhosehandError(
+                f"The class has most of these texts already, as '{repeated.name}'. Give that as "
+                "the assignment's name, or take it out of the class first."
+            )
         return name or _new_name(register, brought), list(brought)
     if is_repeat:
         elsewhere = kept - texts_of(register, [assignment])
@@ -52,9 +59,9 @@ def placed(
     return assignment.name, _joined(register, assignment, brought, is_repeat)
 
 
-def _repeated(register: Register, old: Sequence[Exhibit], is_repeat: bool) -> Assignment | None:
+def _repeated(register: Register, old: Sequence[Exhibit]) -> Assignment | None:
     """Of several that were brought again, the latest."""
-    texts = {text_of(register, each) for each in old if is_repeat}
+    texts = {text_of(register, each) for each in old}
     screened = [each for each in register.assignments if each.name != EARLIER_WORK]
     shared = [len(texts & texts_of(register, [each])) for each in screened]
     fitting = (own for own, n in zip(screened, shared, strict=True) if 2 * n > max(shared))
@@ -79,7 +86,7 @@ def _joined(
         for each in present
         if text_of(register, each) not in come and (file(each) in files or each.digest in digests)
     ]
-    if 2 * len(outdated) > len(present) > 2:
+    if 2 * len(outdated) > len(present) > _FEW:
         raise WhosehandError(
             f"These texts would take the place of most of those in '{assignment.name}'. Give them "
             "an assignment of their own, or take that one out of the class first."
