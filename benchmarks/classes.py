@@ -177,21 +177,22 @@ def machines(corpora):
 
 def speed(corpora):
     """Processor time for a class of 200. No corpus has ten essays by so many, so each blogger's
-    posts are cut into ten texts of 300 words."""
+    posts are cut into ten texts of 300 words. The third to the eighth join the class unweighed."""
     authors = corpora.authors("english-blogs")[0]
     words = {name: " ".join(works).split() for name, works in authors.items()}
     names = sorted(words, key=lambda name: -len(words[name]))[:200]
-    seconds = {}
+
+    def texts(number):
+        own = {name: " ".join(words[name][300 * (number - 1) :][:300]) for name in names}
+        return handed_in(own, number)
+
+    seconds, between = {}, [text for number in range(3, 9) for text in texts(number)]
     with whosehand.open(":memory:") as workspace:
-        for number in range(10):
-            texts = {name: " ".join(words[name][300 * number :][:300]) for name in names}
+        for number in (1, 2, 9, 10):
             started = time.process_time()
-            workspace.screen(handed_in(texts, number), class_name="class")
-            seconds[number + 1] = time.process_time() - started
-    yield [
-        {"assignment": number, "seconds": own, "against the second": own / seconds[2]}
-        for number, own in seconds.items()
-    ]
+            workspace.screen(texts(number), between if number == 9 else None, class_name="class")
+            seconds[number] = time.process_time() - started
+    yield [{"second": seconds[2], "tenth": seconds[10], "ratio": seconds[10] / seconds[2]}]
 
 
 PARTS = {part.__name__: part for part in (term, machines, speed)}

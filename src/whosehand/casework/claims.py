@@ -27,6 +27,7 @@ from whosehand.style.weighing import MOST_WRITERS
 _GROUP = 25  # authors, where they are too many for one panel
 _FOLDS = 5  # in which an author's works are left out, where there are no known texts
 _OUTSIDER_TRIALS = 400
+_SEARCHED = 10  # texts that fit worst, which are searched for in a crowd though not flagged
 
 
 def screen_claims(
@@ -62,10 +63,11 @@ def screen_claims(
                 flagged[work] = weighed
             progress("Weighing the texts", len(claims), len(submitted))
         explanations |= _explained(flagged)
+    claims = dict(sorted(claims.items(), key=lambda each: _worst_first(each[1])))
     doubted = [work for work, claim in claims.items() if (claim.log10_lr or 0) <= -WEAK]
+    doubted = [work for at, work in enumerate(doubted) if at < _SEARCHED or claims[work].flagged]
     for work, nearer in _nearer_in_crowd(doubted, material, has_known, examination, progress):
         claims[work] = replace(claims[work], nearer=nearer)
-    claims = dict(sorted(claims.items(), key=lambda each: _worst_first(each[1])))
     population = examination.population(language)
     asked, pairs = common_hands(claims, by_author(material.works), population, progress)
     claims |= {work: _with_partners(claims[work], pairs) for work in asked}
