@@ -34,6 +34,8 @@ KIND_WEIGHTS = np.array([0.3, 0.2, 0.3, 0.06, 0, 0.07])
 # Of a trial whose texts were altered, or whose reference is wrong.
 ALTERED_WEIGHT, WRONG_WEIGHT = 0.5, 0.5
 CROWD_WEIGHT = 0.15  # of a true author's trial in a search, beside their share of the others
+# Of an informal trial beside a background, which knows the genre. Only these can get a sure answer.
+INFORMAL_WEIGHT = 3
 STEPS, CHECK_STEPS = 1500, 400
 USUAL = 0.998  # the share of the trials that are not strange
 
@@ -92,10 +94,13 @@ def with_alike(table):
 
 def networks(plain, learnt, without=None):
     plain, learnt = (where(table, table["fold"] != without) for table in (plain, learnt))
-    at_large, with_background = (
-        fitting.network(scores_of(own), own["kind"] == SAME, weights_of(own), own["author"], STEPS)
-        for own in map(with_alike, (plain, learnt))
-    )
+
+    def network(table, informal):
+        own = with_alike(table)
+        weights = weights_of(own) * np.where(own["formal"], 1, informal)
+        return fitting.network(scores_of(own), own["kind"] == SAME, weights, own["author"], STEPS)
+
+    at_large, with_background = network(plain, 1), network(learnt, INFORMAL_WEIGHT)
     # The one corpus that mixes genres does not say which of its trials do.
     sure = plain["source"] != protocol.CORPORA.index("english-crossgenre")
     one_genre = (plain["kind"] != OTHER_CORPUS) & (plain["altered"] != "register")

@@ -35,7 +35,9 @@ def network(scores, truth, weights, authors, steps):
     inner = random.standard_normal((MEMBERS, width + 1, 2 + HIDDEN)) / (3 * width) ** 0.5
     inner[..., :2] = 0
     mixtures = 0.5 * random.standard_normal((MEMBERS, groups, MIXTURES))
-    fitted = [jnp.asarray(each) for each in (mixtures, inner, np.zeros((MEMBERS, HIDDEN, 1)))]
+    outer = np.zeros((MEMBERS, HIDDEN + 1, 2))
+    outer[:, -1, 1] = -4  # the fit starts from few strangers who are just like the author
+    fitted = [jnp.asarray(each) for each in (mixtures, inner, outer)]
     # The lengths are no trait of a corpus.
     noise = np.where(np.isin(np.arange(width) - width + facts, (0, 6)), NOISE / 5, NOISE)
 

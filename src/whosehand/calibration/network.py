@@ -4,6 +4,8 @@
 2. Each mixture gives cosines and distances, between the two texts and within each.
 3. A weighted sum of those and of the facts is the evidence. Its slope and its intercept are fitted
    too, as functions of the same inputs: so a short text, say, gets a weaker ratio.
+4. So is the share of strangers whom nothing but a reference could tell from the author. Where it is
+   one in ten, as in formal writing, the ratio cannot pass ten.
 
 The arrays may be NumPy's or JAX's, so that the same code is differentiated when it is fitted.
 """
@@ -63,7 +65,7 @@ class Network(NamedTuple):
     """Each array's first axis is members. Inputs are standardised by `centre` and `spread`.
 
     `inner` leads from the inputs and a constant to the evidence, its slope and the hidden units,
-    and `outer` from those units to the intercept.
+    and `outer` from those units and a constant to the intercept and the log odds of that share.
     """
 
     mixtures: Floats
@@ -94,7 +96,10 @@ class Network(NamedTuple):
         xp: Any = inputs.__array_namespace__()
         sums = inputs.clip(-FURTHEST, FURTHEST) @ self.inner[:, :-1] + self.inner[:, -1:]
         slope, hidden = 1 + xp.tanh(0.15 * sums[..., 1]), xp.tanh(sums[..., 2:])
-        found: Floats = (slope * sums[..., 0] + (hidden @ self.outer)[..., 0]) / np.log(10)
+        outputs = hidden @ self.outer[:, :-1] + self.outer[:, -1:]
+        evidence, alike = slope * sums[..., 0] + outputs[..., 0], outputs[..., 1]
+        # A stranger is unlike the author, or else is one of the share who would pass for them.
+        found: Floats = (xp.logaddexp(0, alike) - xp.logaddexp(-evidence, alike)) / np.log(10)
         return found
 
     def strangeness(self, inputs: Floats) -> Floats:
