@@ -114,10 +114,13 @@ def networks(plain, learnt, without=None):
 def _beside_others(corpora, name):
     """With the networks that have not met the corpus."""
     calibration = Calibration(corpora.kept(f"networks-{fold_of(name)}", None), *[None] * 5)
-    panels = corpora.kept(f"panels-{name}", lambda: trials.panels(corpora, name, calibration))
+    about = corpora, name, calibration
+    table, rankings = corpora.kept(f"panels-{name}", lambda: trials.panels(*about))
+    long, _ = corpora.kept(f"long-{name}", lambda: trials.panels(*about, long=True))
+    table |= {key: np.concatenate([table[key], own]) for key, own in long.items()}
     if name in protocol.MISLABELLED:
-        return panels, ({}, [])
-    return panels, corpora.kept(f"crowds-{name}", lambda: trials.crowds(corpora, name, calibration))
+        return (table, rankings), ({}, [])
+    return (table, rankings), corpora.kept(f"crowds-{name}", lambda: trials.crowds(*about))
 
 
 def panel_tables(corpora):

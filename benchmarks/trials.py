@@ -30,6 +30,7 @@ from whosehand.style.word_lists import word_list
 
 SCHOOL, OTHER_CORPUS = 3, 4  # more kinds of questioned text; the last only shows how genres differ
 PAIR_GROUPS, PANELS, WRONG_PANELS, CROWD_TEXTS = 56, 20, 6, 36  # in each corpus, or crowd
+LONG_PANELS, LONG = 6, (2500, 5000)  # more wrong ones, where authors have so many words
 SHORTEST = 30
 PANEL_SIZES = 2, 2, 3, 4, 5, 7, 10, 13, 13, 13, 13, 20, 30
 CROWD_SIZES = 60, 250, 250, 1000, 1000, 3000, 3000
@@ -66,16 +67,19 @@ class Source:
             return population("english", self.corpora, half), own
         return population("english", self.corpora, 0, fold_of(self.name)), names
 
-    def lengths(self, names):
+    def lengths(self, names, least=0):
         """Questioned and known words on a log scale, and the authors who have so many."""
-        fewest = min(6, sum(protocol.has_enough(self.authors[n], 100, 400) for n in names) * 2 // 3)
+        fewest = min(6, len(self.able(names, 100, 400)) * 2 // 3)
         while True:
             share = max(self.chance.random() for _ in range(self.chance.choice([1, 1, 3])))
             questioned = round(40 * 750**share)
             known = int(np.clip(questioned * 2 ** self.chance.uniform(-1.5, 5), 150, 45_000))
-            able = [n for n in names if protocol.has_enough(self.authors[n], questioned, known)]
-            if len(able) >= fewest:
+            able = self.able(names, questioned, known)
+            if len(able) >= fewest and questioned >= least:
                 return questioned, known, self.chance.sample(able, len(able))
+
+    def able(self, names, *lengths):
+        return [name for name in names if protocol.has_enough(self.authors[name], *lengths)]
 
     def draw(self, author, strangers, questioned, known, each=1):
         """An author's known works, and cases against them. `strangers` may stand in as near."""
@@ -230,11 +234,14 @@ def ranked(rankers, weigher, asked, writer):
     return [(rankers[counted].terms(weigher.compare(asked, aside)), counted.sides.index(writer))]
 
 
-def panels(corpora, name, calibration):
-    """A table of comparisons beside other writers, and the rankings among those writers."""
+def panels(corpora, name, calibration, long=False):
+    """A table of comparisons beside other writers, and the rankings among those writers.
+
+    With `long`, there are only long texts beside wrong references, which chance gives too seldom.
+    """
     own, rows, rankings = Source(corpora, name), [], []
     chance, kin = own.chance, protocol.kin_of(name)
-    chance.seed(f"panels {name}")
+    chance.seed(f"{'long ' * long}panels {name}")
 
     def weigh(people, known, cases, fillers, right, alteration=""):
         """`right` is the share of the other writers who are of the corpus."""
@@ -255,9 +262,11 @@ def panels(corpora, name, calibration):
             if case.kind == SAME and right == 1:
                 rankings.extend(ranked(rankers, weigher, asked, sides[case.author]))
 
-    for group in range(PANELS + WRONG_PANELS * bool(kin)):
+    for group in range(PANELS * long, PANELS + (LONG_PANELS if long else WRONG_PANELS) * bool(kin)):
         people, names = own.setting()
-        questioned, words, able = own.lengths(names)
+        if long and len(own.able(names, *LONG)) < 6:
+            continue
+        questioned, words, able = own.lengths(names, 0.8 * LONG[0] * long)
         size, most = (
             chance.choice(PANEL_SIZES),
             round((questioned + words) * chance.uniform(0.6, 4)),
