@@ -111,7 +111,8 @@ def regression(inputs, alone, truth, weights, offsets, fits, groups):
     scores, conditions = bare.standardised(inputs, alone)
     shares = resamples(groups, np.random.default_rng(0))
     whole, *each = bilinear(scores, conditions, truth, weights, offsets, SHRINKAGE, shares)
-    (fit,) = bilinear(conditions, conditions, fits, weights, 0, FIT_SHRINKAGE)
+    even = weights / np.where(fits, weights @ fits, weights @ ~fits)
+    (fit,) = bilinear(conditions, conditions, fits, even, 0, FIT_SHRINKAGE)
     # The members only show the spread: their mean is the fit to all the trials.
     return bare._replace(weights=each - np.mean(each, axis=0) + whole, fit=fit)
 
