@@ -1,4 +1,4 @@
-"""What can mislead a ratio, done on purpose to the texts of a trial."""
+"""Alters a trial's texts in the ways that can mislead a ratio."""
 
 import re
 from collections import Counter

@@ -3,7 +3,7 @@
 Run by itself, it measures the server's memory over many cases, and how soon work can be cancelled:
 
     python benchmarks/browser.py memory 1000
-    python benchmarks/browser.py cancelling ../shared/corpora
+    python benchmarks/browser.py cancelling CORPORA
 """
 
 import re

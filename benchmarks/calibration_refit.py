@@ -25,19 +25,22 @@ from whosehand.calibration.verdicts import SearchErrors
 from whosehand.casework.naming import needed_to_name
 
 # In formal writing, some strangers are taken to be so close that only a reference could tell them
-# from the author. The author's own trials stand in for theirs.
+# from the author. Copies of the author's own trials, labelled as strangers', stand in for them.
 ALIKE = 5
-# The weight of true authors; of strangers who are random, near, or of the author's school; of
-# texts from other corpora; and of those close strangers.
-# To call a stranger the author does the most harm, so the fit is made where strangers are likelier.
+# The weight of true authors; of strangers who are random, near, or of the author's school; of texts
+# from other corpora; and of those close strangers.
+# To call a stranger the author does the most harm, so strangers weigh more in the fit than true
+# authors.
 KIND_WEIGHTS = np.array([0.3, 0.2, 0.3, 0.06, 0, 0.07])
 # Of a trial whose texts were altered, or whose reference is wrong.
 ALTERED_WEIGHT, WRONG_WEIGHT = 0.5, 0.5
-CROWD_WEIGHT = 0.15  # of a true author's trial in a search, beside their share of the others
-# Of an informal trial beside a background, which knows the genre. Only these can get a sure answer.
+# The weight of all true authors' trials in searches, relative to their other trials.
+CROWD_WEIGHT = 0.15
+# The weight of a trial of informal texts with a background. Only such trials can get a sure answer
+# without a reference.
 INFORMAL_WEIGHT = 3
 STEPS, CHECK_STEPS = 1500, 400
-USUAL = 0.998  # the share of the trials that are not strange
+USUAL = 0.998  # a text is unfamiliar if it is stranger than this share of the trials
 
 
 def joined(tables):
@@ -101,7 +104,7 @@ def networks(plain, learnt, without=None):
         return fitting.network(scores_of(own), own["kind"] == SAME, weights, own["author"], STEPS)
 
     at_large, with_background = network(plain, 1), network(learnt, INFORMAL_WEIGHT)
-    # The one corpus that mixes genres does not say which of its trials do.
+    # One corpus mixes genres without saying which of its trials do, so it is left out here.
     sure = plain["source"] != protocol.CORPORA.index("english-crossgenre")
     one_genre = (plain["kind"] != OTHER_CORPUS) & (plain["altered"] != "register")
     weights = sure * (plain["kind"] != SCHOOL) * np.where(one_genre, 1, 3)
@@ -112,7 +115,7 @@ def networks(plain, learnt, without=None):
 
 
 def _beside_others(corpora, name):
-    """With the networks that have not met the corpus."""
+    """A corpus's trials beside other writers and in crowds, by networks not fitted on it."""
     calibration = Calibration(corpora.kept(f"networks-{fold_of(name)}", None), *[None] * 5)
     about = corpora, name, calibration
     table, rankings = corpora.kept(f"panels-{name}", lambda: trials.panels(*about))
@@ -144,12 +147,12 @@ def ratios_of(calibration, table):
 
 
 def regressions(panels, crowds, without=None):
-    """With a word list and without."""
+    """Two regressions: for languages with a word list, and for those without."""
     panels, crowds = (where(table, table["fold"] != without) for table in (panels, crowds))
     fits, same = panels["right"] > 0.5, panels["kind"] == SAME
     weights = weights_of(panels, fits) * np.where(fits, 1, WRONG_WEIGHT)
     prior = np.log(weights @ same / (weights @ ~same))
-    # A search's trials come at their own odds, as a shortlist gives them.
+    # A search's trials are not rebalanced. Their prior odds follow from the size of the crowd.
     each = CROWD_WEIGHT * (weights @ same) / (crowds["kind"] == SAME).sum()
     table = {
         key: np.concatenate([panels[key], crowds[key]]) for key in panels.keys() & crowds.keys()
@@ -172,7 +175,10 @@ def by_fold(table, ratios):
 
 
 def record_of(tables, left_out):
-    """Of the trials whose texts are as they were written, weighed as they would be by default."""
+    """The record behind error rates and bounds: each trial's ratio under the default options.
+
+    Trials with swapped topic words, wrong references or made-up strangers are left out.
+    """
     plain, learnt, panels = tables
     english = np.array([name.startswith("english") for name in protocol.CORPORA])
     plain = where(plain, ~english[plain["source"]] | plain["reduced"])

@@ -17,7 +17,7 @@ from whosehand import Document
 from whosehand.style import background
 
 DRAWS = {"none": 8, "right": 8, "wrong": 4}  # for each corpus and pair of lengths
-MOST_WORDS = 50_000  # of a reference author, who has three times a case's words up to this
+MOST_WORDS = 50_000  # a reference author has three times the case's words, but no more than this
 
 
 class Weighed(NamedTuple):
@@ -31,7 +31,7 @@ class Weighed(NamedTuple):
 
 
 def use_background(corpora, half=0, without=None):
-    """Put one that learning.py made in the shipped one's place."""
+    """Use a background that learning.py made, instead of the shipped one."""
     background.SHIPPED["english"] = corpora.cache / f"background-{half}-{without}.npz"
     background.shipped.cache_clear()
 

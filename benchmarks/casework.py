@@ -1,4 +1,4 @@
-"""Measures the ratio on corpora and authors that nothing was fitted on, by protocol.py's protocol.
+"""Measures the ratio on corpora and authors that nothing was fitted on, with protocol.py's cases.
 
     python benchmarks/casework.py CORPORA --cache FOLDER
 
@@ -20,7 +20,7 @@ KINDS = "same", "random", "near"
 
 
 def leave_out(corpora, name):
-    """Put the calibration that never met this corpus in the shipped one's place."""
+    """Use the calibration that was fitted without this corpus, instead of the shipped one."""
     model.FILE = corpora.cache / f"calibration-{fold_of(name)}.npz"
     model.shipped.cache_clear()
 

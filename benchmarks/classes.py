@@ -62,8 +62,9 @@ def reworded(text, chance):
 def planted(essays, machines, students, others, number, chance):
     """One assignment's texts by student, the kind of each that is not honest, and the sources.
 
-    A real ghost-writer would write twice on the set subject, which nobody in the corpus did. So one
-    hands in essays from two assignments, which is harder, and one halves an essay, which is easier.
+    A real ghost-writer would write twice on the set subject, which nobody in the corpus did. So
+    there are two stand-ins. One hands in their essays from two assignments, which is harder to
+    detect. The other hands in the halves of one essay, which is easier.
     """
     topic, first = ASSIGNMENTS[number], ASSIGNMENTS[0]
     texts, kinds, sources = {name: essays[name][topic] for name in students}, {}, {}

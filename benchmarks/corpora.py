@@ -1,4 +1,4 @@
-"""The corpora of authors, how they are split, and a cache of what takes long to make.
+"""The corpora of authors, how they are split, and a cache for slow results.
 
 This file needs nothing of whosehand, so that any release can be measured on the same cases.
 """
@@ -53,7 +53,10 @@ class Corpora:
 
     @lru_cache(maxsize=20)  # noqa: B019
     def authors(self, name):
-        """A corpus's authors, and its halves of authors to report on. Of many, there is one."""
+        """A corpus's authors, and the sets of them on whom figures are reported.
+
+        A corpus of many authors has one such set. A small one has two halves, which take turns.
+        """
 
         def make():
             authors = protocol.read(self.folder, name)
@@ -64,9 +67,9 @@ class Corpora:
         return self.kept(name, make)
 
     def split(self, name, half):
-        """One half of the authors who stand trial in the fits, and those to learn from meanwhile.
+        """One half of the authors who are used in the fits' trials, and authors to learn from.
 
-        In the background's genres, neither has an author who is reported on, if it has enough.
+        In a large genre of the background, both lists leave out the authors who are reported on.
         """
         authors, halves = self.authors(name)
         if len(halves) > 1:

@@ -36,7 +36,8 @@ def documents(texts):
 
 def held_out(corpora, name):
     authors, folds = corpora.authors(name)
-    if name == "spanish-essays":  # enough are left beside those of the calibration's trials
+    # These have enough authors who are not in the calibration's trials.
+    if name == "spanish-essays":
         return authors, set(authors).difference(*(corpora.split(name, at)[0] for at in range(2)))
     return authors, folds[0] if name.startswith("english") else list(authors)
 

@@ -20,13 +20,13 @@ NEWTON_STEPS = 10
 
 
 def resamples(groups, random):
-    """Members by trials. Each member has its own resample, so that they differ as data do."""
+    """Members by trials. Each member has its own resample, so their spread shows sampling error."""
     numbers = np.unique(groups, return_inverse=True)[1]
     return random.exponential(size=(MEMBERS, numbers.max() + 1))[:, numbers]
 
 
 def network(scores, truth, weights, authors, steps):
-    """The classes' `weights` set the odds at which it is fitted, and are no part of its answer."""
+    """`weights` set the prior odds of the fit. The network gives a ratio, free of those odds."""
     random, (groups, facts) = np.random.default_rng(0), (s.shape[-1] for s in scores)
     draws = random.choice(len(truth), (steps, BATCH), p=weights / weights.sum())
     sample = PairScores._make(each[draws[:30].ravel()] for each in scores)
@@ -38,7 +38,7 @@ def network(scores, truth, weights, authors, steps):
     outer = np.zeros((MEMBERS, HIDDEN + 1, 2))
     outer[:, -1, 1] = -4  # the fit starts from few strangers who are just like the author
     fitted = [jnp.asarray(each) for each in (mixtures, inner, outer)]
-    # The lengths are no trait of a corpus.
+    # The lengths do not identify a corpus, so they need less noise.
     noise = np.where(np.isin(np.arange(width) - width + facts, (0, 6)), NOISE / 5, NOISE)
 
     def made(fitted, scores):
@@ -76,12 +76,12 @@ def network(scores, truth, weights, authors, steps):
 def bilinear(left, right, truth, weights, offsets, shrinkage, shares=()):
     """A logistic regression on the products of each left figure with each right one.
 
-    The fit comes first. Then for each row of `shares`, one Newton step gives the fit to the trials
-    so reweighted.
+    The first result is the fit itself. Each row of `shares` reweights the trials, and gives one
+    more result: the fit to those weights, approximated by one Newton step.
     """
     shape, weights = (left.shape[1], right.shape[1]), weights / weights.sum()
     products = (left.astype("f4")[:, :, None] * right.astype("f4")[:, None]).reshape(len(left), -1)
-    # Each figure's own weight is shrunk less than the ways in which the others change it.
+    # Main effects are shrunk less than interactions.
     ridge = np.tile(shrinkage * np.where(np.arange(shape[1]) > 0, 1, 0.1), shape[0])
 
     def loss(fitted):
@@ -118,7 +118,7 @@ def regression(inputs, alone, truth, weights, offsets, fits, groups):
 
 
 def scale(rankings):
-    """By maximum likelihood, for the true writer's being the one among them all."""
+    """The ranking's scale that gives the true writers the highest likelihood."""
     by_size = {}
     for terms, writer in rankings:
         whole = terms._replace(standings=terms.standings + 0 * terms.scores)

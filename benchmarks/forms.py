@@ -31,9 +31,10 @@ def documents(texts, language, author=None):
 
 
 def errors(workspace, draw, rivals, form, language, absent):
-    """Whether the true author is different, the stranger the same, and a wrong one named.
+    """Four outcomes: the three kinds of error, and whether the true author is found.
 
-    Lastly whether the true author is found, since giving no verdicts would make no errors.
+    The errors are to call the true author different, to call the stranger the same, and to name a
+    wrong candidate. The last outcome is needed since giving no verdicts would make no errors.
     """
     chance = Random(draw.author)
 

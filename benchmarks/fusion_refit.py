@@ -16,8 +16,8 @@ BAND = 0.03
 SHRINKAGE = 0.0025
 # Few answers are given across genres, so such problems should not set the weights of the rest.
 CROSS_GENRE = "pan15-train dutch", "speech and narration"
-# How much a group counts. PAN's are whole documents. Strangers picked for their subject are
-# harder than real ones, because no same-author pair was picked for it.
+# How much a group counts. PAN's groups count most, since they are whole documents. Strangers picked
+# for their subject are harder than real ones, because no same-author pair was picked for it.
 PAN_WEIGHT, NEAR_WEIGHT = 5, 0.3
 OTHER_PROBLEMS, OTHER_GENRE = "pool of other problems", "pool of another genre"
 

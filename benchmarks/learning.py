@@ -1,4 +1,4 @@
-"""What the trials are made of: the corpora's works once cleaned, and backgrounds that lack some.
+"""Prepares the trials' material: cleaned works, and backgrounds that each leave some authors out.
 
 python benchmarks/learning.py CORPORA --cache FOLDER
 """
@@ -22,7 +22,8 @@ from whosehand.style.word_lists import word_list
 
 MOST_LEARNING = 3000  # authors of a corpus
 LONGEST_WORK = 30_000  # characters that a background learns from
-TRIED_WORDS, FEWEST_TRIED = 1_200_000, 12_000  # of a corpus, and of each author if they have them
+# Words from a corpus in all, and the fewest from an author who has so many.
+TRIED_WORDS, FEWEST_TRIED = 1_200_000, 12_000
 
 
 def cleaned(name, authors):
@@ -44,7 +45,7 @@ def cleaned(name, authors):
 
 @cache
 def tried(corpora, name):
-    """The authors who stand trial in the fits."""
+    """The cleaned works of the authors who are used in the fits' trials."""
 
     def make():
         authors, chance = corpora.authors(name)[0], Random(name)
@@ -75,7 +76,7 @@ def learnt(corpora, name, half, most=MOST_LEARNING):
 
 
 def background_file(corpora, half=0, without=None):
-    """An English one that has not met this half's authors, nor the fold `without` at all."""
+    """An English background, learnt without this half's authors and the fold `without`."""
     path = corpora.cache / f"background-{half}-{without}.npz"
     if not path.exists():
         own = [learnt(corpora, n, half) for n in protocol.ENGLISH if fold_of(n) != without]

@@ -40,7 +40,7 @@ CLASSES = "english-students", "spanish-essays"
 # They list many people under several numbers, so the nearest "stranger" is often the author.
 MISLABELLED = "english-tweets", "spanish-tweets"
 
-# Questioned and known words. The bands are of the former.
+# Questioned and known words. The bands divide cases by their questioned words.
 LENGTHS = (100, 500), (250, 1000), (500, 8000), (1000, 3000), (2000, 20_000), (4000, 10_000)
 LENGTHS += ((20_000, 40_000),)
 BANDS = 500, 2000, 4000, 20_000
@@ -117,8 +117,8 @@ def size(works):
 def reported(authors, fold=0):
     """The authors to report on, whom nothing may be fitted on.
 
-    Of many, they are a quarter, from 80 to 1,000. Few authors take turns, in folds that keep
-    those who share a subject together.
+    In a large corpus they are a quarter of the authors, but from 80 to 1,000. A small corpus is
+    split into folds that are reported on in turn, and authors who share a subject stay in one fold.
     """
     if len(authors) >= MANY_AUTHORS:
         by_lot = sorted(authors, key=lambda name: zlib.crc32(name.encode()))
@@ -151,7 +151,9 @@ def by_nearness(authors, names):
 def take(works, words, chance, most=np.inf, least=1.0):
     """So many words from the works, which are used up as they are taken.
 
-    A work gives at most `most`, unless it is the last. None if under the share `least` is there.
+    A work gives at most `most`, unless it is the last.
+
+    The result is None if the works have less than the share `least` of those words.
     """
     pieces, wanted = [], words
     while words and works:
@@ -229,7 +231,7 @@ def cast(corpus, authors, names, questioned, known):
 
 
 def wrong_reference(authors, words, chance, number=REFERENCE):
-    """Authors of another corpus: those with two works and the most, up to so many words."""
+    """Authors of another corpus: of those with two works, the longest, counting up to `words`."""
     names = [name for name in sorted(authors) if authors[name][1:]]
     names = chance.sample(names, min(len(names), 300))
     return sorted(names, key=lambda name: -min(size(authors[name]), words))[:number]

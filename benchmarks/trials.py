@@ -30,7 +30,8 @@ from whosehand.style.word_lists import word_list
 
 SCHOOL, OTHER_CORPUS = 3, 4  # more kinds of questioned text; the last only shows how genres differ
 PAIR_GROUPS, PANELS, WRONG_PANELS, CROWD_TEXTS = 56, 20, 6, 36  # in each corpus, or crowd
-LONG_PANELS, LONG = 6, (2500, 5000)  # more wrong ones, where authors have so many words
+# Further panels with a wrong reference, for authors who have these long texts.
+LONG_PANELS, LONG = 6, (2500, 5000)
 SHORTEST = 30
 PANEL_SIZES = 2, 2, 3, 4, 5, 7, 10, 13, 13, 13, 13, 20, 30
 CROWD_SIZES = 60, 250, 250, 1000, 1000, 3000, 3000
@@ -58,7 +59,7 @@ class Source:
         self.is_formal = not protocol.is_informal(name)
 
     def setting(self):
-        """A population, and the authors whom it has not met."""
+        """A population, and the authors whom its background was not learnt from."""
         names, half = sorted(self.authors), self.chance.randrange(2)
         if self.language != "english":
             return population(self.language), names
@@ -82,7 +83,7 @@ class Source:
         return [name for name in names if protocol.has_enough(self.authors[name], *lengths)]
 
     def draw(self, author, strangers, questioned, known, each=1):
-        """An author's known works, and cases against them. `strangers` may stand in as near."""
+        """An author's known works, and cases against them. The near one is of `strangers`."""
         chance, known = self.chance, round(known * chance_of_size(self.chance))
         works, rest = protocol.split(self.authors[author], questioned, known, chance)
         nearest = [name for name in self.nearest[author] if name in strangers]
@@ -237,7 +238,7 @@ def ranked(rankers, weigher, asked, writer):
 def panels(corpora, name, calibration, long=False):
     """A table of comparisons beside other writers, and the rankings among those writers.
 
-    With `long`, there are only long texts beside wrong references, which chance gives too seldom.
+    With `long`, there are only long texts beside wrong references, which random draws seldom give.
     """
     own, rows, rankings = Source(corpora, name), [], []
     chance, kin = own.chance, protocol.kin_of(name)
@@ -302,7 +303,7 @@ def panels(corpora, name, calibration, long=False):
 
 
 def crowds(corpora, name, calibration):
-    """The same for searches. Two texts in three are by one of the crowd."""
+    """The same as `panels`, for searches. Two texts in three are by a member of the crowd."""
     (authors, halves), language = corpora.authors(name), protocol.language_of(name)
     names = set(authors) - set(halves[0] if name in protocol.ENGLISH else ())
     people = population(language, *((corpora, 0, fold_of(name)) if language == "english" else ()))

@@ -32,7 +32,7 @@ from whosehand.style.word_lists import FOLDER, KEPT_WORDS, WordList
 
 PASSAGES, WORDS_DRAWN_FROM, LISTED_WORDS = 1900, 60_000, 20_000
 FEWEST_TIMES, MOST_FEATURES = 4, 110_000
-# German would put a capital on every noun.
+# German passages are not borrowed from, since they would put a capital on every noun.
 PUNCTUATED_IN = "english", "spanish", "french", "portuguese", "dutch", "polish"
 NAMES = {"fil": "tagalog", "sh": "serbo-croatian"}
 

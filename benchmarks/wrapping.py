@@ -1,6 +1,6 @@
 """How far a ratio moves when the texts arrive as a chat, a mailbox, a table, e-books or replies.
 
-python benchmarks/wrapping.py ../shared/corpora [CASES]
+python benchmarks/wrapping.py CORPORA [CASES]
 """
 
 import csv

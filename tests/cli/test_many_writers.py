@@ -1,4 +1,4 @@
-"""screen, link, and attribute among more candidates than one contest takes."""
+"""screen, link, and attribute among more candidates than are weighed at once."""
 
 import json
 from pathlib import Path

@@ -8,7 +8,7 @@ from whosehand.calibration.maps import Calibration, Scores
 from whosehand.features.arrays import Floats
 
 _CHANCE_PERCENTILE = 80
-_FEWEST = 20  # problems, for a percentile of them to mean something
+_FEWEST = 20  # problems; a percentile of fewer would mean nothing
 _MARGIN = 0.05  # keeps an answer visibly apart from 0.5, which means "unanswered"
 
 

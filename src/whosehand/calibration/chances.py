@@ -6,7 +6,7 @@ from whosehand.features.arrays import Flags, Floats
 
 FALSE_LINKS = 0.1  # the share of links that may be expected to be false
 
-_MANY_PAIRS = 1000  # among so many, half of the pairs that seem true add to the prior
+_MANY_PAIRS = 1000  # with this many pairs, each that seems true adds half a pair to the prior
 _STEPS = 100
 
 
@@ -26,7 +26,10 @@ def chances(log10_ratios: Floats, pairs: int) -> Floats:
 
 
 def believed(probabilities: Floats) -> Flags:
-    """Of descending probabilities, the most that are each likelier true than false, and of which
-    no more than the share `FALSE_LINKS` can be expected to be false."""
+    """Which pairs to believe, given their probabilities from the highest down.
+
+    Each must be likelier true than false. Pairs are taken for as long as the expected share of
+    false ones stays within `FALSE_LINKS`.
+    """
     false = np.cumsum(1 - probabilities) / np.arange(1, len(probabilities) + 1)
     return np.asarray((probabilities > 0.5) & (false <= FALSE_LINKS))

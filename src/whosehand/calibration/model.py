@@ -24,10 +24,11 @@ MANIFEST = files(__package__) / "manifest.json"
 
 
 class Alone(NamedTuple):
-    """What a pair shows with no other writer. Each array's last axis is pairs.
+    """The figures for pairs of texts that need no other writer. Each array's last axis is pairs.
 
-    `ratios` has a log10 from each member. `same_kind` is the log10 ratio for the two texts' being
-    of one genre. `strangeness` passes 1 where few trials did.
+    `ratios` has each member's log10 ratio. `same_kind` is the log10 ratio for the two texts' being
+    of one genre. `strangeness` is above 1 if the texts are more unusual than nearly all those of
+    the calibration's trials.
     """
 
     ratios: Floats
@@ -36,7 +37,11 @@ class Alone(NamedTuple):
 
 
 class Networks(NamedTuple):
-    """Few trials pass the strangeness `strangest`: of whole texts, and with something set aside."""
+    """The networks that judge a pair of texts without other writers.
+
+    `strangest` has two values of strangeness that nearly all trials stayed under. The first is for
+    texts as they were written, and the second for texts with something set aside.
+    """
 
     at_large: Network
     with_background: Network
@@ -55,7 +60,10 @@ class Networks(NamedTuple):
 
 
 class Searches(NamedTuple):
-    """What the trials among crowds showed. They bear out larger ratios than other trials do."""
+    """The bounds and errors of trials that searched a crowd.
+
+    A search meets far more strangers than other trials do, so it can support larger ratios.
+    """
 
     bounds: tuple[float, float]
     errors: SearchErrors
@@ -63,7 +71,11 @@ class Searches(NamedTuple):
 
 @dataclass(frozen=True)
 class Calibration:
-    """`unlisted` is for a language with no word list. `scale` turns a lead in rank into odds."""
+    """All the fitted models, and the record of their trials.
+
+    `listed` is the regression for a language with a word list, and `unlisted` for one without.
+    `scale` turns a candidate's lead in the ranking into odds.
+    """
 
     networks: Networks
     listed: Regression
@@ -73,9 +85,10 @@ class Calibration:
     searches: Searches
 
     def __call__(self, alone: Alone | None, inputs: Inputs | None) -> tuple[Floats, Floats]:
-        """A row for each pair: its log10 ratio, then each member's on its resample of the others.
+        """The log10 ratios, and for each pair the chance that the other writers are of its kind.
 
-        With them comes, by pair, the chance that those other writers are of the texts' kind.
+        Each pair has a row of ratios. The first is the answer. The rest show its spread: each comes
+        from one member of the model, with its own resample of the other writers.
         """
         own = None
         if alone:
@@ -121,7 +134,7 @@ class Calibration:
 
 @cache
 def fingerprint() -> str:
-    """Of the manifest, which has the hash of every fitted file and of what it was fitted on."""
+    """The hash of the manifest, which lists the hash of every fitted file and of its corpora."""
     return sha256(MANIFEST.read_bytes()).hexdigest()[:32]
 
 

@@ -2,10 +2,10 @@
 
 1. Each member sums the groups' products in a few weighted mixtures.
 2. Each mixture gives cosines and distances, between the two texts and within each.
-3. A weighted sum of those and of the facts is the evidence. Its slope and its intercept are fitted
-   too, as functions of the same inputs: so a short text, say, gets a weaker ratio.
-4. So is the share of strangers whom nothing but a reference could tell from the author. Where it is
-   one in ten, as in formal writing, the ratio cannot pass ten.
+3. The evidence is a weighted sum of those and of further facts, such as the lengths. Its slope and
+   its intercept depend on the same inputs, so that a short text, say, gets a weaker ratio.
+4. Some strangers write so like the author that only a reference could tell them apart. The network
+   estimates their share too. If it is one in ten, as in formal writing, the ratio cannot pass ten.
 
 The arrays may be NumPy's or JAX's, so that the same code is differentiated when it is fitted.
 """
@@ -16,8 +16,10 @@ import numpy as np
 
 from whosehand.features.arrays import Floats
 
-# The eight products: of the two wholes, and of a half of each; then for the questioned text and for
-# the known one, of the whole with itself, of its two halves, and of a half with itself.
+# Each text is split into two halves, and a pair of texts gives eight dot products.
+# Two are between the texts: whole with whole, and half with half.
+# Three are within the questioned text (Q): the whole with itself, one half with the other, and a
+# half with itself. The last three are the same for the known text (K).
 WHOLES, PARTS, Q_WHOLE, Q_TWO, Q_ONE, K_WHOLE, K_TWO, K_ONE = np.eye(8, dtype=np.float32)
 _Q_NOISE, _K_NOISE = Q_ONE - Q_TWO, K_ONE - K_TWO
 # Each comparison is a sum of products, over the geometric mean of two sizes.
@@ -30,15 +32,15 @@ _COMPARISONS = (
     (K_TWO, K_ONE, K_ONE),
 )
 _TERMS = np.array(_COMPARISONS).swapaxes(0, 1)  # three by comparisons by products
-COMPARISONS = len(_COMPARISONS) + 2  # with the log of each text's noise
+COMPARISONS = len(_COMPARISONS) + 2  # the last two are the logs of each text's noise
 FURTHEST = 4  # standard deviations; an input is never taken to lie further out
 
-_OF_ONE_TEXT = 4  # the last comparisons are each of one text alone
+_OF_ONE_TEXT = 4  # this many of the last comparisons describe one text alone
 _SMALLEST = 1e-7
 
 
 class PairScores(NamedTuple):
-    """Pairs by the eight `products` by groups, and pairs by `facts`."""
+    """`products` is pairs by the eight products by groups. `facts` is pairs by facts."""
 
     products: Floats
     facts: Floats
@@ -50,12 +52,12 @@ def tamed(values: Floats) -> Floats:
 
 
 def comparisons(products: Floats) -> Floats:
-    """From eight products by anything to comparisons by the same."""
+    """Turns the eight products on the first axis into comparisons. Other axes are kept."""
     xp: Any = products.__array_namespace__()
     sums, one, other = xp.tensordot(_TERMS, products, 1)
     one, other = one.clip(min=_SMALLEST), other.clip(min=_SMALLEST)
     shares = sums / xp.sqrt(one * other)
-    # Distances in units of noise grow with the length, without end.
+    # Distances in units of noise grow without limit as texts get longer, so asinh damps them.
     noises = xp.log(xp.stack([one[1], other[1]]))
     found: Floats = xp.concat([shares[:1], xp.asinh(2 * shares[1:4]), shares[4:], noises])
     return found
@@ -64,8 +66,9 @@ def comparisons(products: Floats) -> Floats:
 class Network(NamedTuple):
     """Each array's first axis is members. Inputs are standardised by `centre` and `spread`.
 
-    `inner` leads from the inputs and a constant to the evidence, its slope and the hidden units,
-    and `outer` from those units and a constant to the intercept and the log odds of that share.
+    `inner` holds the weights from the inputs and a constant to the evidence, its slope and the
+    hidden units. `outer` holds those from the hidden units and a constant to two outputs: the
+    intercept, and the log odds that a stranger would pass for the author (step 4).
     """
 
     mixtures: Floats
@@ -76,7 +79,7 @@ class Network(NamedTuple):
 
     @property
     def facts(self) -> int:
-        """It reads so many of a pair's first facts."""
+        """How many of a pair's facts the network reads, counting from the first."""
         return int(self.inner.shape[1] - 1 - COMPARISONS * self.mixtures.shape[2])
 
     def inputs(self, scores: PairScores) -> Floats:

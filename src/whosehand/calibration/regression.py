@@ -12,11 +12,14 @@ from whosehand.calibration.logistic import sigmoid
 from whosehand.calibration.network import FURTHEST, tamed
 from whosehand.features.arrays import Flags, Floats
 
-MEMBERS = 8  # of each fitted model: each has its own resample of the trials' authors
+MEMBERS = 8  # of each fitted model; each member is fitted on its own resample of the trials
 
 
 class Inputs(NamedTuple):
-    """Each is comparisons by figures. The ratio that needs no other writer is not yet a score."""
+    """What the regression reads. Both arrays are comparisons by figures.
+
+    The ratio that needs no other writer is not among the `scores`, but is passed beside them.
+    """
 
     scores: Floats
     conditions: Floats
@@ -43,12 +46,12 @@ class Inputs(NamedTuple):
         return cls(np.vstack([own[0], standings, of_others[0]]).T, np.vstack([own[1], *more]).T)
 
     def unlisted(self) -> "Inputs":
-        """As they would be with no word list, which the last of each needs."""
+        """The inputs as if there were no word list: the last score and condition become 0."""
         return Inputs(*(np.column_stack([each[:, :-1], 0 * each[:, -1]]) for each in self))
 
 
 class Regression(NamedTuple):
-    """Scores and conditions are standardised by `centre` and `spread`, and each gain a constant.
+    """Scores and conditions are standardised by `centre` and `spread`, and get a constant term.
 
     `weights` is members by scores by conditions, and `fit` is conditions by conditions.
     """
@@ -59,10 +62,11 @@ class Regression(NamedTuple):
     fit: Floats
 
     def __call__(self, inputs: Inputs, alone: Floats | None = None) -> tuple[Floats, Floats]:
-        """Members by comparisons: log10 ratios. And by comparison, the chance that the others fit.
+        """The log10 ratios, members by comparisons, and each comparison's chance of a good fit.
 
-        As far as they do not, the weaker of this ratio and that `alone` counts, or neither if the
-        two disagree.
+        The fit is good if the other writers are of the texts' kind. By that chance, the result is a
+        mixture of two figures. One is the regression's own ratio. The other is the weaker of that
+        ratio and the one that needs no other writer (`alone`), or 0 if they disagree.
         """
         alone = np.zeros(len(inputs.scores)) if alone is None else alone
         scores, conditions = self.standardised(inputs, alone)

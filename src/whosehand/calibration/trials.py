@@ -1,4 +1,4 @@
-"""Comparisons whose answer is known, and how far they let a ratio go."""
+"""Comparisons whose answer is known, and the largest ratios that they support."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,8 @@ Bounds = tuple[float, float]
 SAME, RANDOM, NEAR = range(3)
 _STEP = 0.05
 _LIKE_SHARE = 0.2  # of the trials, those nearest to a case in length
-_FEWEST = 200  # true authors' trials behind an error rate, if the language has them at any length
+# An error rate takes at least so many true authors' trials, from other lengths if need be.
+_FEWEST = 200
 _STEPS_TO_DOUBLE = 3
 
 
@@ -36,7 +37,7 @@ class Trials(NamedTuple):
         return Trials._make(array[rows] for array in self)
 
     def weights(self) -> Floats:
-        """Each side's add up to 1, and within a side each author counts alike."""
+        """True authors' trials weigh 1 in all, as do strangers'. Each author counts alike."""
         cells = 2 * self.known_authors + self.same
         weights = 1 / np.bincount(cells)[cells]
         return np.asarray(weights / np.bincount(self.same, weights)[self.same.astype(int)])
@@ -102,9 +103,9 @@ class TrialRecord:
     def like(
         self, language: str, helped: bool, words: tuple[int, int], bounds: Bounds | None = None
     ) -> Tested:
-        """Lengths are rounded, so that a word more or less changes no trial.
+        """The trials that are like a case. A word more or less does not change which they are.
 
-        The `bounds` are by default those that the trials bear out.
+        Unless `bounds` are given, they are the largest ratios that these trials support.
         """
         steps = np.rint(_STEPS_TO_DOUBLE * np.log2(np.maximum(words, 1)))
         if (key := (language, helped, bounds, *steps)) not in self._found:
@@ -131,6 +132,6 @@ def furthest(misleading: Floats, weights: Floats, independent: int) -> float:
     levels = np.arange(_STEP, 6, _STEP)
     reached = (misleading >= levels[:, None]) @ weights
     borne_out = (reached * independent + 1) / (independent + 1) <= 10**-levels
-    # Weak ratios may be a little off without ruling out the stronger ones.
+    # Only levels above about 3 to 1 are checked: a small error below them sets no bound.
     failed = np.flatnonzero(~borne_out & (levels > 0.5))[0]
     return round(float(levels[failed] - _STEP), 2)

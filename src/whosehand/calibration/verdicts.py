@@ -37,7 +37,10 @@ class Decision(NamedTuple):
 
 @dataclass(frozen=True)
 class SearchErrors:
-    """Of trials whose corpus was left out of the fit: texts by a candidate, and by an outsider."""
+    """Counts of trial searches, for texts by a candidate and for texts by an outsider.
+
+    Each trial's corpus was left out of the fit.
+    """
 
     by_candidates: int
     found: int

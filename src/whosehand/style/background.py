@@ -39,7 +39,8 @@ _DAMAGE = (
 class GenreSource(NamedTuple):
     """A genre's authors: those who were learnt from, and those who were held back for trials.
 
-    The figures are of those trials. A file of the first format has none that still hold.
+    The figures are of those trials. They are None for a file of the first format, whose trials used
+    an older method.
     """
 
     genre: str

@@ -10,12 +10,12 @@ LARGEST_POOL = 3000  # a cohort's memory grows with the square of the pool, its 
 _RIDGE = 1.0
 _NEIGHBOURLY = 1.0  # standard deviations above a pool text's usual cosine
 _DOUBT = 2.0  # the weight of "no evidence" beside the neighbours' weights
-_LIKE_LENGTHS = 0.1  # log lengths that spread less than this mark no kinds
+_LIKE_LENGTHS = 0.1  # if the log lengths spread less than this, no kinds of text are told apart
 _FLAT = 1e-6
 
 
 class Cohort:
-    """The pool's texts as they relate to each other. A trial's barred ones are taken back out.
+    """The pool's texts as they relate to each other. Each trial leaves its own out.
 
     Every array of numbers, given or returned, has the views as its first axis.
     """
@@ -59,7 +59,8 @@ class Cohort:
         _, ratings = _centred(ratings)
         weights = np.maximum(ratings - _NEIGHBOURLY, 0)
         weights /= weights.sum(axis=2, keepdims=True) + _DOUBT
-        # With the lower rating, a text gains nothing by being more typical than its partner.
+        # The lower rating is taken, so that a text gains nothing by being more typical than its
+        # partner.
         shared = (weights[:, :1] + weights[:, 1:]) * np.minimum(ratings[:, :1], ratings[:, 1:])
         agreed, known = weights.swapaxes(0, 1) @ ratings.transpose(1, 2, 0), shared.shape[1]
         score = shared.sum(axis=(1, 2)) / known / 2
@@ -67,7 +68,7 @@ class Cohort:
 
 
 def kind_gap(to_impostors: Floats, own: Floats, impostors: Floats) -> float:
-    """From 0: how far Q and the known texts are of different kinds, such as a note and an essay.
+    """From 0 up: how far Q and the known texts are of different kinds, such as a note and an essay.
 
     Kinds show where the longer side resembles the long impostors and the shorter side the short
     ones. Merely cutting a text short does not do that. `own` and `impostors` are log lengths.

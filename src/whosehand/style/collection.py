@@ -14,7 +14,7 @@ from whosehand.features.arrays import Flags, Floats, Integers
 
 _INTERCEPT = 1  # adding it to every cosine gives the regression an intercept
 _GRAIN = 2.0**22  # on this grid, products of cosines and the inverse are exact in a double
-_WORTH_IMPORTING = 1000  # members: with fewer, SciPy takes longer to load than it saves
+_WORTH_IMPORTING = 1000  # with fewer members, loading SciPy takes longer than it saves
 
 # Shares of the median eigenvalue: what is taken back from each, and the least that is left.
 _TAKEN_BACK, _FLOOR = 0.35, 0.25
@@ -45,8 +45,10 @@ class Kernel:
 
     @classmethod
     def of_short_texts(cls, cosines: Floats) -> Self:
-        """A short text's cosine with itself is mostly sampling noise, which is too large a ridge
-        already. So part of it is taken back."""
+        """A kernel for short texts, whose cosines with themselves are mostly sampling noise.
+
+        That noise acts as a ridge that is too large, so part of it is subtracted.
+        """
         values, vectors = np.linalg.eigh(cosines + _INTERCEPT)
         middle = max(np.median(values), _LEAST_MEDIAN)
         values = np.maximum(values - _TAKEN_BACK * middle, _FLOOR * middle)
@@ -68,7 +70,7 @@ class Kernel:
         return among + _INTERCEPT - weights @ (to_members + _INTERCEPT).swapaxes(-1, -2)
 
     def downdate(self, left_out: Integers) -> Floats:
-        """Without these members, the inverse is less by its columns for them times this."""
+        """To leave these members out, subtract the inverse's columns for them times this matrix."""
         rows = self.inverse.take(left_out, axis=-2)
         return np.asarray(np.linalg.inv(rows.take(left_out, axis=-1)) @ rows)
 
@@ -80,7 +82,7 @@ class Kernel:
     def partial_correlations(
         self, among: Floats, to_members: Floats, weights: Floats, allowed: Flags
     ) -> PartialCorrelations:
-        """Of texts that are no allowed members. `among` has their cosines to each other."""
+        """For texts other than the allowed members. `among` has their cosines to each other."""
         barred = np.flatnonzero(~allowed)
         downdate = self.downdate(barred)
         weights = (weights - weights.take(barred, axis=-1) @ downdate).compress(allowed, axis=-1)
@@ -119,7 +121,7 @@ class Regression:
 
 
 def _inverse(matrix: Floats) -> Floats:
-    """Of a positive definite matrix, for which Cholesky's way is a third of the work."""
+    """Of a positive definite matrix, by Cholesky's method, which takes a third of the work."""
     if len(matrix) > _WORTH_IMPORTING:
         from scipy.linalg.lapack import dpotrf, dpotri
 

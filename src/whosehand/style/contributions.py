@@ -1,7 +1,7 @@
 """What each feature gave to a ratio.
 
 1. Every score is a sum over features, of products of the two texts' excesses or remainders.
-2. Nudging a product shows how much the calibration makes of it, in this very case.
+2. Raising a product a little shows its slope: how much it moves the ratio in this case.
 3. A feature's contribution is its part in each product, times that product's slope.
 """
 
@@ -25,11 +25,11 @@ _BETWEEN = [0, 1, 8]  # the products that are of both sides
 
 
 class Contributions(NamedTuple):
-    """In log10 ratios. `effects` is two by the `keys` of the features that either side has.
+    """In log10 ratios. `effects` has two rows, and a column for each feature of either side.
 
     The first row is what a feature adds to the scores between the sides, and `likeness` sums that
-    by kind. The second also has what it does to each side's own scores, by which a feature that
-    only one side has counts against.
+    by kind. The second also has its effect on each side's scores with itself. That is how a feature
+    that only one side has counts against one author.
     """
 
     keys: Keys
@@ -38,7 +38,7 @@ class Contributions(NamedTuple):
 
 
 class _Effects(NamedTuple):
-    """`parts` is products by `keys`. By kind, `absent` is what both sides' lacking others adds."""
+    """`parts` is products by `keys`. `absent` is by kind: the effect of what both sides lack."""
 
     keys: Keys
     parts: Floats
@@ -63,7 +63,7 @@ def contributions(comparison: Comparison, known: Side) -> Contributions:
 
 
 def _of_remainders(comparison: Comparison, known: Side) -> Iterator[_Effects]:
-    """Of the panel's features, in the nine products."""
+    """The features' effects through the nine products beside the other writers."""
     counted = comparison.counted
     if counted.panel:
         products, pieces = comparison.products(known), counted.pieces(comparison.questioned)
@@ -79,7 +79,7 @@ def _of_remainders(comparison: Comparison, known: Side) -> Iterator[_Effects]:
 def _of_pair(
     comparison: Comparison, known: Side, halves: Sequence[FeatureTable], features: FeatureTable
 ) -> Iterator[_Effects]:
-    """The same for the eight products against the language at large, and in a background."""
+    """Their effects through the eight products against the language and any background."""
     counted, calibration = comparison.counted, comparison.calibration
     alone = comparison.alone_of(known)
     if not (comparison.pairs and alone):
@@ -116,7 +116,7 @@ def _of_pair(
 
 
 def _steps(products: Floats) -> Floats:
-    """By group, from the two wholes' own products. One that is set aside has none."""
+    """The size of each group's nudge, in step with its products. It is 0 if it is set aside."""
     return np.asarray(_NUDGE * (products[2] + products[5]))
 
 

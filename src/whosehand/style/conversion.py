@@ -1,4 +1,4 @@
-"""Takes up the rates, weights and directions of a background file of the first format."""
+"""Converts the rates, weights and directions of a background file of the first format."""
 
 from dataclasses import replace
 
@@ -19,18 +19,21 @@ _SPACE = unigram_keys(np.array([ord(" ")], np.uint64))
 
 
 def from_first_format(arrays: Arrays, word_list: WordList | None) -> Writers:
-    """Its network is left. So are its masked phrases, where a word list keeps other words."""
+    """The file's network is discarded.
+
+    So are its masked phrases if the language has a word list, which masks different words.
+    """
     kept, symbols = Vocabulary.checked(arrays["kept"]), _symbols_a_token(arrays)
     views = [at for at, name in enumerate(VIEWS) if not (word_list and name == MASKED)]
 
     def joined(name: str, power: float = 0) -> Floats:
-        """For each token, where the file has it for each symbol of a view."""
+        """The views' arrays of this name, joined, and rescaled from per symbol to per token."""
         return np.hstack([arrays[f"{name}{at}"] * np.float32(symbols[at] ** power) for at in views])
 
     keys, kinds, projection = [], [], []
     for at in views:
         own, name = Vocabulary.checked(arrays[f"keys{at}"]).keys, VIEWS[at]
-        # A key tells no more of its feature's kind than this.
+        # Only these traits of a feature's kind can be read from its key.
         traits = LONG * (2 * orders_of(own) > feature_sets(kept)[name].longest)
         traits |= UNCOMMON * (name == PHRASES) * ~kept.contains(own) | MARK * (name == PUNCTUATION)
         keys.append(view_keys(at, own))
@@ -55,7 +58,11 @@ def from_first_format(arrays: Arrays, word_list: WordList | None) -> Writers:
 
 
 def _symbols_a_token(arrays: Arrays) -> list[float]:
-    """By view. A mark has one key among characters and in the punctuation, which counts tokens."""
+    """For each view, the usual number of its symbols in a token.
+
+    The file gives a punctuation mark's rate both per character and per token. The ratio of the two
+    is the number of characters in a token.
+    """
     typed, marks = arrays["keys0"], arrays["keys4"]
     shared, in_typed, in_marks = np.intersect1d(typed, marks, return_indices=True)
     single = orders_of(shared) == 1

@@ -118,7 +118,7 @@ class Columns:
 
 
 def count(texts: Sequence[str], kept: Vocabulary) -> FeatureTable:
-    """Of up to 65,536 folded texts. `kept` are the words that masking leaves."""
+    """Of up to 65,536 folded texts. `kept` are the words that stay unmasked."""
     take_step()
     bundle, found = Bundle([_DIGIT.sub("0", text) for text in texts]), []
     for view, (name, features) in enumerate(feature_sets(kept).items()):

@@ -47,7 +47,7 @@ class Metric:
         return cls(columns, edges, mean, (weights / sizes[views]).astype(np.float32), none, none)
 
     def checked(self) -> Self:
-        """Raises ValueError unless it could have been learnt, as a file's may not have been."""
+        """Raises ValueError if learning could not have given it, as with a damaged file."""
         width = self.columns.shape
         shapes = (
             self.mean.shape,
@@ -88,7 +88,7 @@ class Metric:
         return (directions / (size or 1)).astype(np.float32)
 
     def weighted(self, roots: Floats, lengths: Integers, levels: Integers) -> Floats:
-        """In the place of `roots`, which is texts by features: root counts over root lengths."""
+        """Overwrites `roots`, which is texts by features: root counts over root lengths."""
         roots -= expected_roots(lengths).take(levels, axis=1)
         roots -= self.mean
         roots *= self.weights
@@ -130,6 +130,6 @@ def _along(rows: Floats, directions: Floats) -> Floats:
 
 
 def _chance(rates: Rates, columns: Integers) -> Floats:
-    """The variance of each feature in a passage, were its counts Poisson's."""
+    """The variance of each feature in a passage, if its counts were Poisson."""
     variances = LEVEL_RATES - np.square(expected_roots(np.array([PASSAGE]))[0])
     return np.asarray(variances.take(levels_of(rates.values[:, columns].mean(axis=0))))

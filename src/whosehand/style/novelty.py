@@ -14,7 +14,7 @@ from whosehand.features.tables import CountTable
 from whosehand.features.vocabulary import Vocabulary
 from whosehand.style.views import expected_root
 
-_HALF_FAMILIAR = 0.03  # the share of the fitted texts that hold a half-familiar phrase
+_HALF_FAMILIAR = 0.03  # a phrase counts as half familiar if this share of the fitted texts have it
 _COMMONEST = 50
 # The log ratios, in wording and in grammar, that texts of the fitted genre seldom pass.
 _UNITS = np.array([0.4, 0.9])

@@ -1,7 +1,8 @@
-"""A panel's writers stand trial at a case's lengths, and show what a likeness is worth there.
+"""Trials among a case's own writers, which show what a likeness is worth at the case's lengths.
 
-A trial's questioned text is from one half of a writer's texts. Its known text is from that
-writer's other works, or from another writer's. Neither writer helps to account for the two.
+A trial's questioned text is from one half of a writer's texts. Its known text is from that writer's
+other works, or from another writer's. The pair is compared as the case's own is: what the remaining
+writers' texts account for is taken away first.
 """
 
 from collections.abc import Iterator
@@ -21,13 +22,17 @@ from whosehand.progress import take_step
 from whosehand.style.counting import count
 from whosehand.style.panel import Panel, Remainders, Texts
 
-_TEXTS, _TURNS = 96, (1, 8)  # questioned texts in all, and from each half of a writer's
+# About how many questioned texts there are, and the range for each half of a writer's texts.
+_TEXTS, _TURNS = 96, (1, 8)
 _OUT = 4  # one writer in so many is left out at a time, and at least two
-_LEAST_SPREAD = 0.004  # of a cosine or a score, which very few trials might put at 0
+_LEAST_SPREAD = 0.004  # very few trials could otherwise give a spread of 0
 
 
 class Questioned(NamedTuple):
-    """The trials' questioned `texts`. For each: its writer, its words, and its works' pieces."""
+    """The trials' questioned `texts`, with each one's writer and number of words.
+
+    `barred` has the pieces of the works that each text came from, which its known side may not use.
+    """
 
     texts: Texts
     writers: Integers
@@ -36,12 +41,15 @@ class Questioned(NamedTuple):
 
 
 def step(words: int) -> int:
-    """Texts of about one length share their trials."""
+    """A length rounded to 1,000 times a power of two, so that like lengths share their trials."""
     return round(1000 * 2.0 ** round(log2(max(words, 2) / 1000)))
 
 
 def questioned_texts(panel: Panel, words: int) -> Questioned:
-    """A text of two pieces or more needs no counting. A shorter one is cut from a piece."""
+    """Questioned texts of about so many words, by every writer.
+
+    A text of two pieces or more reuses their counts. A shorter one is cut out and counted anew.
+    """
     texts = [text for own in panel.pieces for text in own.texts]
     sizes, whole, short = panel.words, list[Integers](), list[Integers]()
     for pieces in _turns(panel):
@@ -69,7 +77,7 @@ def questioned_texts(panel: Panel, words: int) -> Questioned:
 
 
 class OwnTrials:
-    """`products` is nine by trials, and `writers` has the questioned and the known one of each."""
+    """`products` is nine by trials. `writers` is two by trials: the questioned, then the known."""
 
     def __init__(self, panel: Panel, questioned: Questioned, known_words: int) -> None:
         sizes, known = panel.words, []
@@ -83,7 +91,8 @@ class OwnTrials:
             halves = [np.array_split(known[row], 2) for row in rows]
             pieces = np.flatnonzero(np.isin(panel.writers, out))
             found = Remainders(panel.model.kernel.inverse, pieces, halves)
-            # Two texts of one writer that are not of one trial may share a work.
+            # A questioned text meets every stranger's known text, but of its writer's only the one
+            # that was made for it, since the others may share a work with it.
             own = questioned.writers[rows]
             one, other = np.nonzero((own[:, None] != own) | np.eye(len(own), dtype=bool))
             products.append(found.products(questioned.texts.where(rows))[:, one, other])
@@ -96,10 +105,10 @@ class OwnTrials:
         self.across_works = np.array([side.across_works for side in panel.sides])[self.writers[1]]
 
     def beside(self, products: Floats, words: Floats, shares: Floats) -> tuple[Floats, Floats]:
-        """The scores of some comparisons and the conditions that bear on them, each by comparison.
+        """Sets comparisons beside the trials, and gives their scores and their conditions.
 
-        `products` is nine by comparisons, and `words` two by them. `shares` is comparisons by
-        writers: how much each writer's trials count.
+        Both results are figures by comparisons. `products` is nine by comparisons, and `words` is
+        two by comparisons. `shares` is comparisons by writers: how much each writer's trials count.
         """
         take_step()
         own, strangers, pairs = self._means
@@ -152,7 +161,7 @@ def _turns(panel: Panel) -> Iterator[Integers]:
 
 
 def _folds(writers: int) -> list[Integers]:
-    """Overlapping runs of writers, in a ring."""
+    """The groups of writers who are left out together. Each group overlaps the next."""
     size = max(writers // _OUT, 2)
     starts = range(0, writers if writers > size else 1, max(size // 2, 1))
     return [(start + np.arange(size)) % writers for start in starts]

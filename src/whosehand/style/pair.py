@@ -1,8 +1,8 @@
-"""Two texts and a population give scores.
+"""Scores for a pair of texts, measured against what is usual in their language.
 
 A text's excess in a feature is its root count, less what the population leads one to expect. Scores
 are products of excesses: between the two texts, and between the halves of each. A shared genre
-raises all of these. Only a shared hand makes the two texts as alike as their own halves.
+raises all of these. Only a shared author makes the two texts as alike as their own halves.
 
 Features fall into groups, by their kind and by how common they are, and each group has its own
 products. These are what the calibration weighs, so its weights belong to no language.
@@ -23,7 +23,7 @@ from whosehand.style.postings import Postings
 from whosehand.style.rates import LEVEL_RATES, LEVELS, expected_roots, levels_of
 from whosehand.style.sides import Pieces, Side
 
-# The lowest band is of features that the population never met.
+# The lowest band holds the features that the word list or background does not have.
 BAND_OF_LEVEL = np.searchsorted([1e-9, 6e-5, 3e-4, 1.5e-3, 8e-3], LEVEL_RATES)
 BANDS = BAND_OF_LEVEL.max() + 1
 _TO_BANDS = np.eye(BANDS)[BAND_OF_LEVEL]
@@ -31,7 +31,7 @@ _RARE_BANDS = 2
 
 
 class _Excess(NamedTuple):
-    """A text against the usual rates. The first axis of an array is the whole and the mean half.
+    """A text against the usual rates. Axis 0 has the whole text, then its mean half.
 
     `sums` and `expected` are by kind and level. `own` has the text's three products by group.
     """
@@ -148,7 +148,11 @@ def in_metric(halves: FeatureTable, population: Population) -> tuple[Floats, lis
 
 
 def own_products(whole: Floats, mean_half: Floats, each_half: Floats) -> Floats:
-    """From those squares to the products of the whole, of the halves, and of a half with itself."""
+    """A text's three own products: whole with whole, half with other half, half with itself.
+
+    The arguments are the square of the whole, that of the halves' mean, and the halves' mean
+    square.
+    """
     return np.array([whole, 2 * mean_half - each_half, each_half])
 
 
@@ -168,7 +172,7 @@ def _products(shared: Floats, one: _Excess, others: _Excess, usual: Usual) -> Fl
 def _excess(
     summed: Floats, lengths: Integers, cells: Integers, groups: Integers, usual: Usual
 ) -> _Excess:
-    """With rates rounded to levels, features that the text lacks need only be counted."""
+    """Rates are rounded to levels, so of the features that a text lacks only the number matters."""
     sums = np.array([np.bincount(cells, row, KINDS * LEVELS) for row in summed[:2]], float)
     sums, by_row = sums.reshape(2, KINDS, LEVELS), expected_roots(lengths)
     expected = np.array([by_row[0], by_row[1:].mean(axis=0)], float)[:, None]
@@ -186,6 +190,9 @@ def _learnt(blend: Floats, vectors: Sequence[Floats]) -> _Learnt:
 
 
 def _shown(aside: Aspect) -> Flags:
-    """By group. Respelling misses some words, which would pass for rare habits."""
+    """For each group, whether it is still compared once these aspects are set aside.
+
+    With spelling go the rare features, since words that respelling misses would pass for habits.
+    """
     bands = np.arange(BANDS) >= _RARE_BANDS * (Aspect.SPELLING in aside)
     return np.outer(shown_without(aside), bands).ravel()

@@ -1,7 +1,8 @@
-"""All the writers of a case in one kernel: a candidate, and the others alike.
+"""A panel is all the writers of a case, candidates and others, with their texts in one kernel.
 
-A text's remainder is what is left of it once other writers' pieces have accounted for what they
-can. One inverse gives the remainders for any writers who are left out.
+The texts are cut into short pieces. A text's remainder is what a ridge regression on other writers'
+pieces cannot rebuild of it. One matrix inverse gives the remainders, whichever writers are left out
+of that regression.
 """
 
 from collections.abc import Sequence
@@ -19,13 +20,15 @@ from whosehand.style.pieces import PieceKernel
 from whosehand.style.sides import Side
 from whosehand.style.views import SHARES
 
-_SHORTEST_PIECE, _PIECES = 200, 400  # words; and about how many there are, once they are longer
+# The fewest words in a piece; in a large case, pieces grow so that there are about 400.
+_SHORTEST_PIECE, _PIECES = 200, 400
 
 
 class Texts(NamedTuple):
-    """Texts by their two halves by the pieces: the ridge `weights` that rebuild each half.
+    """Texts as the panel's pieces rebuild them, each in two halves.
 
-    `left` is texts by halves by halves: the products of what no piece accounts for.
+    `weights` is texts by halves by pieces: the ridge weights that rebuild each half. `left` is
+    texts by halves by halves: the products of what is not rebuilt.
     """
 
     weights: Floats
@@ -36,9 +39,9 @@ class Texts(NamedTuple):
 
 
 class Remainders:
-    """Some known texts, when the pieces `out` do not account for anything.
+    """The remainders of some known texts, when the pieces `out` are left out of the regression.
 
-    Each known text is two halves, each a set of those pieces.
+    Each known text is given as two halves, and each half is a set of those pieces.
     """
 
     def __init__(self, inverse: Floats, out: Integers, known: Sequence[Sequence[Integers]]) -> None:
@@ -81,13 +84,13 @@ class Panel:
         self._whole: dict[int, Remainders] = {}
 
     def place(self, tables: Sequence[FeatureTable], halves: Integers) -> Texts:
-        """Of other pieces. `halves` numbers the half of each, two to a text."""
+        """Texts from outside the panel. For each piece, `halves` numbers its half, two a text."""
         placed, means = self.model.place(*tables), _means(halves)
         cosines = means @ mixed(placed, self.model.placed)
         return self._texts(cosines, means @ mixed(placed, placed) @ means.T)
 
     def place_own(self, halves: Sequence[Integers]) -> Texts:
-        """Of the panel's own pieces, of which each two sets in a row are a text."""
+        """Texts made of the panel's own pieces. Each two sets of pieces in a row are one text."""
         means = np.zeros((len(halves), len(self.writers)))
         for row, half in zip(means, halves, strict=True):
             row[half] = 1 / len(half)
@@ -95,7 +98,7 @@ class Panel:
         return self._texts(cosines, cosines @ means.T)
 
     def whole(self, writer: int) -> Remainders:
-        """All of one writer's texts, given all the others."""
+        """The remainder of all of one writer's texts, once the other writers account for them."""
         if writer not in self._whole:
             own, halves = np.flatnonzero(self.writers == writer), self.pieces[writer].halves
             known = [own[halves == 0], own[halves == 1]]

@@ -34,7 +34,7 @@ class PieceKernel:
         vocabularies = _most_widespread(tables)
         self.columns = Columns(np.concatenate([each.keys for each in vocabularies]))
         self._edges = np.cumsum([*map(len, vocabularies)])[:-1]
-        # Among few works, or with one a writer, a subject cannot be told from a hand.
+        # Among few works, or with only one by each writer, a subject cannot be told from a style.
         strength = (works[-1] + 1 - writers) / (works[-1] + 1 + _FEW_WORKS)
         specs = list(collection_views(kept).values())
 
@@ -84,7 +84,7 @@ def _most_widespread(tables: Sequence[FeatureTable]) -> list[Vocabulary]:
 def _without_subjects(view: View, pieces: Floats, works: Integers, strength: float) -> View:
     """The view with less weight on features that cluster in single works, as a subject does.
 
-    `pieces` are moved to their places in it.
+    `pieces` is reweighted in place to match.
     """
     edges = run_starts(works.astype(np.uint64))
     sizes, squares = np.diff(edges), np.einsum("pf,pf->f", pieces, pieces)

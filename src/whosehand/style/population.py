@@ -51,7 +51,7 @@ class Population:
         return self._first is not None
 
     def kept(self, authors: Authors) -> Vocabulary:
-        """The words that masking leaves. The authors show them if nothing else does."""
+        """The words that stay unmasked. With no word list or background, they are the authors'."""
         return self._first.kept if self._first else common_words(authors)
 
     @cached_property
@@ -61,7 +61,11 @@ class Population:
         return Usual(self._first.rates)
 
     def writers(self, aside: Aspect) -> Writers | None:
-        """A background was learnt from whole texts, so with anything aside it is a last resort."""
+        """The background to use, if any.
+
+        It was learnt with nothing set aside. So if something is, it is used only where the language
+        has no word list.
+        """
         return None if aside and self.word_list else self.background
 
     @cached_property
@@ -71,13 +75,15 @@ class Population:
         return Columns(self.background.keys)
 
     def blend(self, counts: Floats) -> Floats:
-        """The mixture of genres that fits a text's counts in the `columns`, with the usual last.
+        """Each genre's share in the mixture that best fits a text's counts in the `columns`.
+
+        The last share is that of the language's usual rates.
 
         The fit is by maximum likelihood for Poisson counts, in multiplicative steps.
         """
         common, rates, totals = self._common
         counts = counts[common] + 1e-9
-        # A feature that the text lacks tells only through the totals.
+        # Features that the text lacks affect the fit only through the totals, so they are skipped.
         met = np.flatnonzero(counts >= min(counts.max(initial=0), 1))
         counts, rates = counts.take(met), rates.take(met, axis=1)
         shares = np.full(len(rates), 1 / len(rates))
@@ -98,9 +104,9 @@ class Population:
 
 
 def common_words(authors: Authors) -> Vocabulary:
-    """The function words of a language that has no list, as the most passages hold them.
+    """The function words of a language with no word list: those found in the most passages.
 
-    Over half the authors must use one, and in lower case, lest a name be kept.
+    Over half the authors must use a word in lower case, so that no name is among them.
     """
     some = authors[:: 1 + len(authors) // _MOST_SAMPLED]
     cuts = [[text for _, text in passages_of(works, _SAMPLE)] for works in some]

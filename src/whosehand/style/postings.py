@@ -13,7 +13,7 @@ from whosehand.style.counting import SPARE_BITS
 
 _LIFT = np.uint64(64 - KEY_BITS)
 _PLACE_BITS = _LIFT + SPARE_BITS
-_WORTH_INDEXING = 4  # so many plain searches take about as long as making the index
+_WORTH_INDEXING = 4  # making the index takes about as long as this many plain searches
 _COMMON = 0.25  # of the texts: a feature that so many have is quicker to read from a full table
 
 

@@ -43,7 +43,10 @@ class Rates(NamedTuple):
 
     @classmethod
     def stacked(cls, several: Sequence["Rates"]) -> Self:
-        """All their genres over all their features. The first to list a feature tells its kind."""
+        """All their genres over all their features.
+
+        A feature's kind comes from the first to list it.
+        """
         keys = np.concatenate([each.keys for each in several])
         order = keys.argsort(kind="stable")
         starts = run_starts(keys.take(order))

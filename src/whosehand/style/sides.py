@@ -19,10 +19,12 @@ from whosehand.style.word_lists import WordList
 
 MOST_WORDS = 50_000  # of a side, as in the calibration's trials
 
-_MOST_WORKS = 200  # that share those words, unless they are short
-_SMALLEST_HALF = 0.2  # of the words: one long text and two notes are more like one text than three
-_TELLING_SHARE = 0.25  # of a side's words: works that have more speak for the side
-_SAMPLE = 18_000  # characters, which show a form
+_MOST_WORKS = 200  # of a longer side, at most so many works are sampled, unless they are short
+# The least share of the words in a half; else the text is cut in the middle instead.
+_SMALLEST_HALF = 0.2
+# If works with more than this share of the words lack an aspect, the whole side does.
+_TELLING_SHARE = 0.25
+_SAMPLE = 18_000  # characters that are read to tell a side's form
 
 
 class Pieces(NamedTuple):
@@ -60,12 +62,12 @@ class Side:
 
     @cached_property
     def variety(self) -> float:
-        """The number of equal works that would vary as much as these do."""
+        """The effective number of works: one long work and a few notes count as about one."""
         return float(max(self.words, 1) ** 2 / max(self.sizes @ self.sizes, 1))
 
     @cached_property
     def lacking(self) -> Aspect:
-        """What the whole cannot show, or a good share of its works."""
+        """The aspects that are missing from the text as a whole, or from a good share of it."""
         aside = lacking(self.text[max(len(self.text) - _SAMPLE, 0) // 2 :][:_SAMPLE], self._lexicon)
         by_work = [lacking(work[:5000], None) for work in self.works] if self.works[1:] else []
         for aspect in Aspect:
@@ -78,7 +80,7 @@ class Side:
         return Templates(self.text)
 
     def pieces(self, aside: Aspect, kept: Vocabulary, size: float, fewest: int = 1) -> Pieces:
-        """Of about `size` words, without these aspects. Each half has the `fewest` or more."""
+        """Pieces of about `size` words, without these aspects. A half has at least `fewest`."""
         if (key := (aside, kept, size, fewest)) not in self._pieces:
             texts, origins = list[str](), []
             for half, works in enumerate(self._halves):
@@ -97,14 +99,17 @@ class Side:
         self._pieces, self._reduced = {}, {}
 
     def _without(self, text: str, aside: Aspect) -> str:
-        """Respelling is slow, so it is kept."""
+        """The text without these aspects. It is cached, since respelling is slow."""
         if aside and (text, aside) not in self._reduced:
             self._reduced[text, aside] = reduced(text, aside, self._lexicon)
         return self._reduced.get((text, aside), text)
 
 
 def _halves(works: Sequence[str], sizes: Integers) -> tuple[Sequence[Sequence[str]], bool]:
-    """No work lies in both, if that can be; and whether it could."""
+    """Two halves of the works, and whether they have no work in common.
+
+    Works stay whole unless one half would be too small. Then the text is cut in the middle.
+    """
     halves, totals = (list[str](), list[str]()), [0, 0]
     for at in np.argsort(-sizes, kind="stable"):
         halves[smaller := int(totals[1] < totals[0])].append(works[at])

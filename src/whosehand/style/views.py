@@ -37,7 +37,7 @@ _NOISE = 1e-6  # a spread this small is the rounding of a feature that never var
 def feature_sets(kept: Vocabulary) -> dict[str, FeatureSet]:
     """What every view counts. `kept` are the words that masking leaves.
 
-    Background files hold these sets' keys, so a change here retires those files.
+    Background files hold these sets' keys, so a change here makes those files unusable.
     """
     return {
         TYPED: FeatureSet(Characters(), 1, 3, folded=True),
@@ -75,7 +75,7 @@ FUSION_VIEWS = CHARACTERS, PHRASES, "common words", MASKED, PUNCTUATION
 
 
 def fusion_views(kept: Vocabulary) -> dict[str, ViewSpec]:
-    """The same counts. Fusion reads each view alone, for which grammar's must be narrower."""
+    """Fusion's views, of the same counts. It reads each alone, so grammar gets a narrower view."""
     characters, phrases, masked, punctuation = collection_views(kept).values()
     narrower = (
         ViewSpec(phrases.features, 300, 0.5, longest=1),
@@ -120,12 +120,12 @@ class View:
         return self.directions(CountTable.of(self.vocabulary, texts))[0]
 
     def directions(self, table: CountTable) -> tuple[Floats, Floats]:
-        """In the place of the counts; and how far out each text lay."""
+        """The texts' directions, which overwrite the counts; and their lengths before scaling."""
         excess = self.excess(table)
         return excess, to_directions(excess, self.weights)
 
     def excess(self, table: CountTable) -> Floats:
-        """In the place of the counts. Plain root frequencies would make all short texts alike."""
+        """Overwrites the counts. Plain root frequencies would make all short texts alike."""
         rates, rate_of = self._distinct_rates
         parts = np.split(table.lengths, range(_ROWS_AT_ONCE, len(table.lengths), _ROWS_AT_ONCE))
         means = (np.outer(lengths, rates).astype(np.float32) for lengths in parts)

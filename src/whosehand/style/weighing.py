@@ -34,11 +34,11 @@ from whosehand.style.sides import Pieces, Side
 
 MOST_WRITERS = 50  # in one panel
 FEWEST_ALONE = 3  # other writers, where there is neither a word list nor a background
-FEWEST_ON_TRIAL = 8  # other writers, for their trials to be given as ratios
+FEWEST_ON_TRIAL = 8  # other writers that a case needs before their trials are reported
 
 
 class Standing(NamedTuple):
-    """Of writers who are the nearest in a crowd: how far each stands out in it, and its size."""
+    """How far each shortlisted writer stands out from the crowd, and the size of that crowd."""
 
     of_writers: Mapping[Side, float]
     crowd: int
@@ -77,7 +77,10 @@ class Weigher:
         self._latest: dict[Aspect, dict[Side, Comparison]] = {}
 
     def weigh(self, questioned: Side, candidate: Side, aside: Aspect = NOTHING) -> Ratio | None:
-        """None if there is nothing to set the two against. `aside` is more to set aside."""
+        """None if there is no word list or background, and there are too few other writers.
+
+        `aside` is set aside in addition to what the two sides cannot show.
+        """
         return self.weigh_each(questioned, [candidate], aside).get(candidate)
 
     def weigh_each(
@@ -98,20 +101,23 @@ class Weigher:
         return ratios
 
     def counted(self, aside: Aspect) -> "Counted":
-        """A writer whose texts lack more than is set aside cannot serve."""
+        """The writers' texts, counted without these aspects.
+
+        A writer whose texts cannot show some further aspect is left out.
+        """
         if aside not in self._counted:
             able = [side for side in self.writers if side.lacking in aside]
             self._counted[aside] = Counted(able, aside, self.kept, self.population)
         return self._counted[aside]
 
     def compare(self, questioned: Side, aside: Aspect) -> "Comparison":
-        """The latest are kept, since they serve for every candidate."""
+        """Steps 2 and 3. The latest comparisons are cached, since every candidate needs them."""
         if questioned not in self._latest.get(aside, ()):
             self.compare_each([questioned], aside)
         return self._latest[aside][questioned]
 
     def compare_each(self, texts: Sequence[Side], aside: Aspect) -> None:
-        """Ahead of their weighing. It is quicker than one by one, and gives the same figures."""
+        """Compare several texts before they are weighed. It is quicker, with the same figures."""
         counted = self.counted(aside)
         self._latest[aside] = {
             side: Comparison(side, counted, self.calibration, self.standing, pairs, placed)
@@ -125,7 +131,10 @@ class Weigher:
 
 
 class Counted:
-    """The writers' texts in one form, and their trials, which run once for each two lengths."""
+    """The writers' texts with the same aspects set aside, and the trials among them.
+
+    The trials run once for each pair of a questioned and a known length.
+    """
 
     def __init__(
         self, sides: Sequence[Side], aside: Aspect, kept: Vocabulary, population: Population
@@ -149,7 +158,10 @@ class Counted:
         return pair.Known(list(map(self.profile, self.sides)), self.population, self.aside)
 
     def pairs(self, texts: Sequence[Side]) -> Sequence[PairScores | None]:
-        """All the profiles come first, so that each stage finds its tables in the cache."""
+        """Each text's scores against every writer.
+
+        All the profiles are made first, so that each stage's tables stay in the processor's cache.
+        """
         if not self.population:
             return [None] * len(texts)
         profiles = list(map(self.profile, texts))
@@ -176,7 +188,7 @@ class Counted:
         return self._trials[key]
 
     def trial_ratios(self, trials: OwnTrials, calibration: Calibration) -> Floats:
-        """Each trial's log10 ratio, set beside the trials of all but its own writers."""
+        """Each trial's log10 ratio, judged by the trials that involve neither of its writers."""
         if trials not in self._ratios:
             shares = 1 - np.eye(len(self.sides))[trials.writers].max(axis=0)
             own = trials.beside(trials.products, trials.words, shares)
@@ -187,7 +199,7 @@ class Counted:
 
     @cached_property
     def resamples(self) -> Floats:
-        """How much each writer counts: alike in the first row, and by chance in each other."""
+        """Resamples by writers: their weights. The first row is even, and the rest are random."""
         shares = np.random.default_rng(0).exponential(size=(1 + MEMBERS, len(self.sides)))
         shares[0] = 1
         return shares
@@ -197,7 +209,7 @@ class Counted:
 class Comparison:
     """One questioned text beside every writer who can show the same form.
 
-    There are no `pairs` without a population, and it is not `placed` without a panel.
+    `pairs` is None without a word list or a background. `placed` is None with only one writer.
     """
 
     questioned: Side
@@ -209,7 +221,7 @@ class Comparison:
 
     @cached_property
     def alone(self) -> Alone | None:
-        """For every writer, what needs no other."""
+        """For each writer as the candidate, the figures that need no other writer (step 3)."""
         return self.pairs and self.calibration.networks(self.pairs, bool(self.counted.aside))
 
     def alone_of(self, *candidates: Side) -> Alone | None:
@@ -217,7 +229,7 @@ class Comparison:
         return self.alone and Alone._make(each[..., places] for each in self.alone)
 
     def products(self, candidate: Side) -> Floats:
-        """The nine of the two remainders."""
+        """The nine products between what is left of the two sides in step 4."""
         assert self.counted.panel and self.placed
         known = self.counted.panel.whole(self.counted.sides.index(candidate))
         return np.asarray(known.products(self.placed)[:, 0, 0])
@@ -230,7 +242,8 @@ class Comparison:
     def inputs(self, *candidates: Side, products: Floats | None = None) -> Inputs | None:
         """A row for each candidate and each resample of the writers. None if there is no other.
 
-        The candidates' lengths are of one step. `products`, candidates by nine, replace their own.
+        The candidates' lengths must round to the same `step`. `products` is candidates by nine, and
+        if given it is used instead of the real products.
         """
         if not self.counted.panel:
             return None

@@ -1,4 +1,4 @@
-"""What a background's writers teach: their genres' rates, and a metric."""
+"""What is learnt from a background's writers: their genres' rates, and a metric."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -48,11 +48,13 @@ class Genre(NamedTuple):
 
 @dataclass(frozen=True)
 class Writers:
-    """`facts` is genres by five, each of which may be NaN if it is not known.
+    """`facts` has five figures for each genre, and any that is not known is NaN.
 
-    They are: 0, which nothing reads; the log of the number of authors; whether any
-    has two works; and how far the cosine of two strangers' passages is exceeded by that of one
-    author's works, and by that of each author and the stranger who is nearest.
+    1. A 0, which is unused.
+    2. The log of the number of authors.
+    3. Whether any author has two works.
+    4. The mean cosine between one author's works, less that between strangers' passages.
+    5. The mean cosine between an author and the nearest stranger, less the same.
     """
 
     kept: Vocabulary
