@@ -119,7 +119,7 @@ class Case(Tabular):
         return self.outcome.findings
 
     def headed(self, heading: Heading) -> Self:
-        """A `revised` case takes no declaration, since that was made of other figures."""
+        """With this heading. A `revised` case loses the declaration, which was of other figures."""
         if self.revised and heading.statement:
             heading = heading._replace(statement=replace(heading.statement, declaration=""))
         return replace(self, heading=heading)

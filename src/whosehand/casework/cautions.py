@@ -18,7 +18,8 @@ from whosehand.style.population import Population
 from whosehand.style.sides import Side
 from whosehand.style.weighing import Ratio, Weigher
 
-FEWEST_NAMED = 4  # reference authors; beside fewer, each text that has none counts as an author
+# With fewer named reference authors than this, each text with no author counts as an author.
+FEWEST_NAMED = 4
 
 _LONG = 1000  # words on each side, from which a reference adds much
 _MOST_CHECKED = 12  # known works that are each set against the rest
@@ -46,7 +47,7 @@ def cautions(
 
 
 def misfits(known: Sequence[CaseWork], population: Population) -> Iterator[str]:
-    """The known work, if there is one, that the others speak against while they agree."""
+    """A warning if one known work seems not to be by the writer of the rest, while those agree."""
     checked = [work for work in known if work.words >= _SHORTEST_CHECKED]
     checked = sorted(checked, key=lambda work: -work.words)[:_MOST_CHECKED]
     if len(checked) < 3 or not population:

@@ -8,13 +8,13 @@ from whosehand.casework.findings import Errors, OwnTrials, Tally
 
 
 def upper_limit(rate: float, authors: int) -> float:
-    """Wilson's, at 95%. Each author counts once, since one author's trials are not independent."""
+    """Wilson's one-sided 95% limit. Each author counts once, since their trials are related."""
     margin = Z * sqrt(rate * (1 - rate) / authors + (Z / (2 * authors)) ** 2)
     return round((rate + Z**2 / (2 * authors) + margin) / (1 + Z**2 / authors), 6)
 
 
 def own_errors(trials: OwnTrials) -> Errors:
-    """These trials do not tell which strangers are near in subject."""
+    """The tally of near strangers is empty, since these trials do not know their subjects."""
 
     def tally(wrong: Sequence[bool]) -> Tally:
         authors = min(trials.writers, len(wrong))

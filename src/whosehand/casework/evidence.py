@@ -121,7 +121,7 @@ def rounded(value: float | Floats) -> float:
 
 
 def _tally(trials: Trials, wrong: Flags, among: Flags) -> Tally:
-    """The bound is on the authors' own rates, or on that of all trials if it is higher."""
+    """The upper limit rests on the mean of the authors' rates, or the overall rate if higher."""
     author_of = np.unique(trials.known_authors[among], return_inverse=True)[1]
     if not (n := len(rates := np.bincount(author_of, wrong[among]) / np.bincount(author_of))):
         return Tally(0, 0, 0, 1.0)

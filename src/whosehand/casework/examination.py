@@ -84,7 +84,7 @@ class Examination:
         )
 
     def weighed(self, questions: Sequence[Question]) -> Iterator[tuple[int, "Weighed"]]:
-        """Each with its place. Those that have the same writers go together."""
+        """Each question with its place. Questions that have the same writers share the work."""
         alike = defaultdict(list)
         for place, each in enumerate(questions):
             known = tuple((name, tuple(works)) for name, works in each.known.items())
@@ -224,7 +224,7 @@ class Weighed:
             return Order({}, None), Naming([], None, 0, [])
         order, shortlist = writers.order(self.questioned), self.question.shortlist
         self._ratios |= writers.weigh(self.questioned, list(order.behind))
-        # Standing out from writers of other genres says nothing.
+        # If every rival writes in another genre, the first one's lead is no test of style.
         apart = [bool(r and Reason.OTHER_GENRE in r.doubts) for r in map(self.ratio, order.behind)]
         return order, named(
             self.question.name,

@@ -77,7 +77,7 @@ class Linker:
         return Weigher(self._population, list(standings), Standing(standings, len(own) - 1))
 
     def weigh(self, pairs: Sequence[_Names]) -> Iterator[Pair]:
-        """Steps 1 and 2. Two writers who have too few others in their form make no pair."""
+        """Steps 1 and 2. A pair is skipped if too few other writers can show the same form."""
         partners, ratios = defaultdict(list), dict[_Names, Ratio | None]()
         for first, second in pairs:
             partners[first].append(second)
@@ -98,7 +98,11 @@ class Linker:
 
     @cached_property
     def _standings(self) -> Floats:
-        """A pair of which either lacks anything stands in the form that all can show."""
+        """Writers by writers: how far each stands out as a match for each other.
+
+        If either of two writers lacks an aspect, such as capitals, their standing is worked out in
+        the barest form, which every writer can show.
+        """
         lacking = []
         for done, side in enumerate(self.sides.values()):
             self._progress("Looking at each author's form", done, len(self.sides))
@@ -121,7 +125,7 @@ class Linker:
 
 
 def _both_ways(one: Ratio, other: Ratio) -> Ratio:
-    """The narrower bounds hold, whichever writer comes first."""
+    """The mean of both directions, with the narrower bounds, so the order does not matter."""
     return min(one, other, key=lambda ratio: ratio.tested.bounds[::-1])._replace(
         log10=(one.log10 + other.log10) / 2,
         spread=(one.spread + other.spread) / 2,
@@ -181,7 +185,7 @@ def link_authors(
 
 
 def _of_one_source(parallels: Sequence[Parallel], writers: Works) -> list[Pair]:
-    """The pairs of whom one has nothing left, once texts that run parallel are dropped."""
+    """The pairs in which an author has no text left once the parallel texts are dropped."""
     names = ({str(each.author), str(each.other_author)} for each in parallels if not each.is_copy)
     pairs = {(min(two), max(two)) for two in names if not two <= writers.keys()}
     return [

@@ -15,7 +15,7 @@ from whosehand.casework.ranking import NAMING, Ranking, over_rest
 from whosehand.corpus.forms import Aspect
 from whosehand.errors import first_few
 
-# If an outsider is as likely as all the candidates together, the first must be so much likelier.
+# If an outsider is as likely as all the candidates together, a name needs these odds over one.
 _ODDS_OVER_NOBODY = 5
 _SCORE_SCALE = 1.75  # log10 odds
 
@@ -30,7 +30,7 @@ class Order(NamedTuple):
     def of(cls, asides: Mapping[str, Aspect], rank: Callable[[Aspect], Ranking]) -> Self:
         """Two candidates are compared only in what both can show, so each form has a ranking.
 
-        The first is the one whose narrowest lead is the widest.
+        The first candidate is the one whose smallest lead over any rival is the largest.
         """
         names, own = list(asides), np.array([aside.value for aside in asides.values()])
         leads, validations = np.zeros((len(names), len(names))), {}
@@ -67,9 +67,10 @@ def named(
     is_tested: bool,
     is_mixed: bool,
 ) -> Naming:
-    """`evidence` is against an outsider, in the order's order. No ratio is changed here.
+    """`evidence` has each candidate against an outsider, best first. No ratio is changed here.
 
-    A lead that is not tested, by trials among rivals of the text's genre, cannot name anyone alone.
+    A lead `is_tested` if there were trials among rivals of the text's genre. If it is not, a name
+    also needs the first candidate's own verdict.
     """
     first, *rivals = evidence
     needed = _needed(len(evidence), closed, crowd) if rivals or crowd else 0

@@ -15,7 +15,7 @@ from whosehand.style.own_trials import step
 from whosehand.style.sides import Side
 from whosehand.style.weighing import Comparison, Counted
 
-# The log10 ratio of the first candidate to all the others together that names the first.
+# To be named, the first candidate needs this log10 ratio over all the others together.
 NAMING = 1.0
 USUAL_RISE = 0.4  # of a true author's score, in a window of a few hundred words
 
@@ -36,14 +36,14 @@ class HeldOut(NamedTuple):
 
     @property
     def rise(self) -> float:
-        """The least-squares factor between the scores and what a faultless regression gives."""
+        """How far a true writer's score rises, as a share of what a perfect regression gives."""
         wanted = np.eye(self.scores.shape[1])[self.writers] - self.shares
         weighted = wanted / np.bincount(self.writers)[self.writers, None]
         rise = np.vdot(weighted, self.scores - self.shares) / np.vdot(weighted, wanted)
         return max(float(rise), 0.0)
 
     def evened(self, scores: Floats, shares: Floats) -> Floats:
-        """So that a writer gains nothing from having more text. Each row is around 0."""
+        """The scores without the advantage of having more text. Each row has a mean of 0."""
         evened = scores - (1 - self.rise) * shares
         return np.asarray(evened - evened.mean(axis=-1, keepdims=True))
 
@@ -58,7 +58,7 @@ class Ranking(NamedTuple):
 class Terms(NamedTuple):
     """By writer, their score in units of the trials' noise, and their standing in a crowd.
 
-    The `conditions` set what a lead in the former is worth.
+    The `conditions` set what a lead in score is worth.
     """
 
     scores: Floats

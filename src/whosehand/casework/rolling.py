@@ -135,7 +135,8 @@ def _stretches(ratios: Floats) -> list[Stretch]:
     noise = max(float(np.diff(ratios).std()) / 2**0.5, _LEAST_NOISE)
     merged: list[Stretch] = []
     for each in find_stretches(ratios[:, None] / noise, Hands(np.array([[1.0], [-1.0]]), 1, 1)):
-        # A step from strong support to weak support is no change of sides.
+        # A step from strong support to weak support still favours the same writer, so it is no
+        # change.
         mean = ratios[each.start : each.stop].mean()
         hand = int(mean < 0) if abs(mean) >= WEAK else each.hand
         if merged and merged[-1].hand == hand:

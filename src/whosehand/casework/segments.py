@@ -32,7 +32,7 @@ class Hands(NamedTuple):
 
 
 class Stretch(NamedTuple):
-    """Windows `start` up to `stop`. It begins no earlier and no later than the edges `begins`."""
+    """Windows `start` up to `stop`. `begins` has its earliest and latest possible start."""
 
     start: int
     stop: int

@@ -17,7 +17,7 @@ class CaseWriters:
         self._rankers: dict[Aspect, Ranker] = {}
 
     def expect(self, texts: Sequence[Side]) -> None:
-        """Compare texts that are about to be weighed, in the fullest form that a candidate has."""
+        """Compare texts ahead of their weighing, with the least set aside that can be."""
         least = min((side.lacking for side in self.known.values()), key=len)
         for aside in {text.lacking | least for text in texts}:
             self.weigher.compare_each([t for t in texts if t.lacking | least == aside], aside)
@@ -33,7 +33,7 @@ class CaseWriters:
         return Order.of({n: k.lacking | questioned.lacking for n, k in self.known.items()}, rank)
 
     def ranker(self, aside: Aspect) -> Ranker:
-        """Among the candidates whose texts show all but these aspects, who must be several."""
+        """Ranks the candidates who lack no more than these aspects. There must be two or more."""
         if aside not in self._rankers:
             able = [side for side in self.known.values() if side.lacking in aside]
             self._rankers[aside] = Ranker(self.weigher.counted(aside), able)

@@ -1,7 +1,7 @@
-"""What one genre's authors teach: each feature's rate, and how far it stays put.
+"""What is learnt from one genre's authors: each feature's rate, and how steady it is.
 
-A feature is steady as far as one author's works agree on it, less what they share with the works
-of the stranger who is nearest in subject.
+A feature is steady if one author's works agree on it more than they agree with the works of the
+stranger who is nearest in subject.
 """
 
 from collections.abc import Sequence
@@ -98,7 +98,10 @@ def _by_work(passages: Sequence[tuple[int, str]]) -> list[str]:
 
 
 def _listed(outputs: Sequence[FeatureTable], fewest: int) -> Rates:
-    """The features that enough authors use. Pairs with an uncommon word could be chained."""
+    """The features that enough authors use.
+
+    Pairs of words with an uncommon one are left out, since sentences could be rebuilt from them.
+    """
     keys, firsts, columns = np.unique(
         np.concatenate([table.keys for table in outputs]), return_index=True, return_inverse=True
     )

@@ -1,4 +1,4 @@
-"""The one cleaning that all texts get, and the works of a crowd, of which no two share a passage.
+"""The cleaning that all texts get, in five steps.
 
 1. Other people's words, formulas and marks that nobody wrote are left out.
 2. What is left is folded.
@@ -6,8 +6,8 @@
 4. Of a writer's copies, one is kept.
 5. Works in another language are dropped.
 
-Shared wording is cut afterwards: here all against all, and in questions.py the questioned text
-against the rest.
+Shared wording is cut afterwards. For many writers, `material_of` cuts what any two works share. For
+a dispute, questions.py cuts what a questioned text shares with the rest.
 """
 
 from collections import Counter, defaultdict
@@ -57,7 +57,7 @@ class Material(NamedTuple):
     parallels: Sequence[Parallel] = ()
 
     def outcome(self, *warnings: str) -> Outcome:
-        """With nothing found yet."""
+        """An outcome that has the accounts and warnings, but no findings yet."""
         accounts = [part.account for part in self.notes.parts.values()]
         used = [place for place, account in enumerate(accounts) if account.used]
         said = list(dict.fromkeys([*self.notes.warnings, *warnings]))
@@ -72,7 +72,10 @@ def clean(
     one_hand: bool = False,
     progress: Progress = unheard,
 ) -> Cleaned:
-    """Steps 1 to 4. `formulas` go too. `one_hand` takes texts with no author for one writer's."""
+    """Steps 1 to 4. These `formulas` are cut as well as those that are found in the parts.
+
+    With `one_hand`, all the texts that have no author are taken to be by one writer.
+    """
     parts, found = own_parts(parts, formulas)
     notes.record_cleaned(parts)
     writers, works = defaultdict(list), []
@@ -110,7 +113,10 @@ def in_role(works: Iterable[CaseWork], role: Role) -> list[CaseWork]:
 def uncut_material(
     exhibits: Sequence[Exhibit], texts: Mapping[str, str], progress: Progress = unheard
 ) -> Material:
-    """All five steps, in the language of most of the words. New texts that are copies go first."""
+    """All five steps, in the language of most of the words.
+
+    New texts that are copies are dropped before step 1.
+    """
     progress(CLEANING, 0, None)
     notes = Notes.of(parts := whole_parts(exhibits, texts))
     copies, parallels = copied_among(parts)

@@ -44,7 +44,7 @@ class Notes:
 
     @classmethod
     def of(cls, parts: Sequence[Part]) -> Self:
-        """A reference is sampled as a matter of course, which only the accounts tell."""
+        """Starts with a warning for each role that was sampled. For a reference that is normal."""
         warnings = [
             f"The {ROLES[exhibit.role]} are too many to weigh whole. A sample was drawn, which "
             f"leaves out {words:,} words."
@@ -69,7 +69,10 @@ class Notes:
         self._say_dropped(repeats, "a copy of another of them")
 
     def record_cut(self, cut: Cut) -> None:
-        """A warning for each kind of wording that was cut. Reworded works get one as they go."""
+        """A warning for each kind of wording that was cut.
+
+        Reworded works are passed over here, since they get a warning when they are dropped.
+        """
         self.record(cut.parts)
         going = {part.place for work in cut.reworded for part in work.parts}
         parts = [part for part in cut.parts if part.place not in going]
@@ -125,7 +128,7 @@ def paths(parts: Iterable[Part]) -> str:
 
 
 def absent_authors(parts: Iterable[Part]) -> dict[str, str]:
-    """The reference authors of whom nothing was used, each with what most of their words were."""
+    """The reference authors of whom nothing was used, each with the main reason."""
     reasons, present = defaultdict[str, Counter[str]](Counter), set()
     for part in parts:
         if part.exhibit.role == "reference" and (author := part.exhibit.author):

@@ -25,17 +25,17 @@ from whosehand.features.vocabulary import Vocabulary
 ON_BOTH_SIDES, IN_OTHERS = "passages on both sides", "passages that other texts have too"
 PROMPTS, PARALLEL = "prompts that other texts have too", "passages that run parallel to others"
 
-_GAP = 60  # so few characters between two shared passages are an edit within one
+_GAP = 60  # characters; two shared passages that lie so close count as one
 _LIKELIEST = 2  # known works that a short text is always set beside
 
 _Spans = dict[CaseWork, list[Span]]
 
 
 class Cut(NamedTuple):
-    """Each work that lost something, and what is left of it.
+    """`left` maps each work that lost something to what remains of it.
 
-    `copies` are what is left of the works that were little else than another's text, and
-    `reworded` of those that run parallel to others throughout. `parallels` pairs the works.
+    `copies` has the remains of the works that were mostly another's text. `reworded` has the
+    remains of those that run parallel to others throughout. `parallels` pairs the works.
     """
 
     left: dict[CaseWork, CaseWork]
@@ -69,7 +69,8 @@ def cut_among(works: Sequence[CaseWork], drafts: Collection[CaseWork] = ()) -> C
     fixed, parallel = _with_prompts(long, aligned), defaultdict[CaseWork, list[Span]](list)
     for each in aligned:
         parallel[each.one] += each.stretches(0, PARALLEL)
-        # A new text that is set aside takes nothing from the earlier one that it rewords.
+        # If a new text rewords an earlier one throughout, it is dropped, and the earlier one stays
+        # whole.
         if each.one.role == each.other.role or each.share(0) < THROUGHOUT:
             parallel[each.other] += each.stretches(1, PARALLEL)
     rests = _rests(fixed)
@@ -90,7 +91,8 @@ class KnownPhrases:
     def cut_shared(self, questioned: Sequence[CaseWork], apart: Collection[CaseWork] = ()) -> Cut:
         """The questioned works against the rest, other than those `apart`.
 
-        A reference work that a questioned one rewords is lost, and takes nothing from that one.
+        If a questioned work rewords a reference work, the reference work is dropped and the
+        questioned one stays whole.
         """
         aligned = [each for each in self._aligned(questioned) if each.other not in apart]
         sources = {
@@ -180,6 +182,6 @@ def _spans(works: Sequence[CaseWork], shared: PhraseTable, reason: str) -> _Span
 
 
 def _is_mostly_gone(work: CaseWork, rest: CaseWork) -> bool:
-    """Brief answers to many prompts are no copy."""
+    """Prompts do not count as lost, or brief answers to many prompts would pass for a copy."""
     prompts = sum(part.account.left_out.get(PROMPTS, 0) for part in rest.parts)
     return not rest.text or rest.used < (work.used - prompts) / 3

@@ -33,7 +33,7 @@ class Aligned(NamedTuple):
 
     @property
     def is_copy_beyond_prompts(self) -> bool:
-        """Of two works that have much of one wording."""
+        """For two works that share much wording: whether they are copies without their prompts."""
         if not any(self.alignment.prompts):
             return True
         one, other = (

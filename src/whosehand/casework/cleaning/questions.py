@@ -1,7 +1,8 @@
 """The cleaning of a dispute, in which each questioned text is set against the rest.
 
-The known texts and the reference are cleaned once, and alike. The reference also loses whatever
-may be by the case's own writers. Each questioned text then meets them alone.
+The known texts and the reference are cleaned once, in the same way. The reference also loses
+whatever may be by the case's own writers. Each questioned text is then compared with them
+separately.
 """
 
 from collections import Counter, defaultdict
@@ -38,7 +39,8 @@ class Question(NamedTuple):
     """What one questioned text, or several by one hand, is to be weighed on.
 
     `known` has every candidate. `nameless` are the reference's works that have no author. With a
-    `fault` nothing can be weighed. What cleaning did not change is one object in all comparisons.
+    `fault` nothing can be weighed. Works that cleaning did not change are the same objects in every
+    question, so results for them can be cached.
     """
 
     name: str
@@ -140,7 +142,8 @@ class _Others:
         self._reference = in_language(reference, language, self.notes)
         self._phrases = KnownPhrases(self._known, self._reference)
         self._copies = CopyIndex([work.shingles for work in self._reference])
-        # What is left of a side is mostly all of it, and then one object serves every question.
+        # Usually nothing is cut from a side, and then the cache gives every question the same
+        # object.
         self._by_candidate, self._by_author = cache(self._new_known), cache(_new_reference)
         self._authors = {work.author for work in self._reference} - {""}
 
@@ -208,7 +211,7 @@ def _new_reference(works: Sequence[CaseWork]) -> tuple[Works, Sequence[CaseWork]
 
 
 def _without_namesakes(parts: Sequence[Part], notes: Notes) -> list[Part]:
-    """A reference author who bears a candidate's name is no other."""
+    """Drops any reference author who has a candidate's name, and so may be the candidate."""
     known = (part.exhibit for part in parts if part.exhibit.role == "known")
     names = {name.casefold() for exhibit in known for name in _names(exhibit)}
     namesakes = {
@@ -229,7 +232,7 @@ def _without_suspects(
     """A reference author who holds a copy of a known work may be the candidate."""
     index = CopyIndex([work.shingles for work in reference])
     pairs = [(reference[at], work) for work in known for at in index.copies_of(work.shingles)]
-    # Anyone may quote a note.
+    # A copy of a short text casts no suspicion, since anyone may quote a note.
     long = {
         copy for copy, work in pairs if copy.author and min(copy.used, work.used) >= SHORTEST_WORK
     }
@@ -257,7 +260,11 @@ def _names(known: Exhibit) -> Iterable[str]:
 def _most_used(
     common: Mapping[int, Part], states: Sequence[tuple[Mapping[int, Part], Mapping[int, Part]]]
 ) -> list[Part]:
-    """`states` hold what each comparison changed, and what its language did."""
+    """Each part as it was in the comparison that used most of it.
+
+    For each comparison, `states` has the parts that it changed, and those that its language
+    dropped.
+    """
     parts = dict(common)
     for own, _ in states:
         parts |= {place: part for place, part in own.items() if part.exhibit.role == "questioned"}

@@ -30,7 +30,7 @@ from whosehand.readers.languages import UNKNOWN, detect_language, language_name
 REPEATED = "copies of other texts"
 
 _FEWEST_WORDS_FOR_LANGUAGE = 25
-_SHORTEST_REPEAT = 12  # people do send the same few words twice
+_SHORTEST_REPEAT = 12  # words; a shorter message may well be sent twice, and is no copy
 _MESSAGE = re.compile(r"#\d+$")
 
 
@@ -171,6 +171,6 @@ def _joined(parts: Sequence[Part]) -> str:
 
 
 def _reading_order(part: Part) -> tuple[str, int]:
-    """Messages and chapters keep their order. That of loose files comes from their names alone."""
+    """Messages and chapters keep their order. Loose files go by hash, so names change nothing."""
     in_order = part.exhibit.work or _MESSAGE.search(part.exhibit.path)
     return "" if in_order else text_digest(part.text), part.place

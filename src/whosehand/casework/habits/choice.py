@@ -33,7 +33,7 @@ Effects = dict[Form, list[float]]  # on the likeness, and on the whole ratio
 LONGEST = 200_000  # characters of a side, that are searched
 
 _MOST_ODDITIES, _MOST_COMMON, _MOST_AGAINST = 8, 5, 5
-_ABOVE_USUAL, _APART = 1.5, 2.5  # times, between two rates
+_ABOVE_USUAL, _APART = 1.5, 2.5  # how many times one rate must be another
 _BY_CHANCE = 3.84  # G² that chance passes once in twenty times
 _SPARE = 0.8  # places
 _CONTEXT = 30  # characters
@@ -67,9 +67,9 @@ class Specimen:
         return [self._quote(*span) for span in self.spans.get(form, ())]
 
     def effects(self, found: Contributions, counted: Counted) -> Effects:
-        """Of each form that was compared: its share in the effects of the features that it meets.
+        """Each form's share in the effects of the features that overlap it.
 
-        A form is left out if setting an aspect aside adds to its places or takes from them.
+        A form is left out if setting an aspect aside changes how often it occurs.
         """
         take_step()
         aside, kept = counted.aside, counted.kept
@@ -126,7 +126,7 @@ def habits_of(
     others: Sequence[Specimen],
     writers: Sequence[OtherWriter],
 ) -> dict[Form, Habit]:
-    """The weightiest each way, oddities first. No two of them mark much the same places.
+    """The strongest habits for and against, oddities first. No two cover much the same places.
 
     `usual` gives a form's rate for each word in the population, unless that cannot be known.
     `others` are samples that show how usual it is here, and `writers` are all who might have it.
@@ -160,7 +160,7 @@ def with_places(form: Form, habit: Habit, sides: tuple[Specimen, Specimen]) -> H
 
 
 def _plain(sides: Sequence[Specimen], effects: Sequence[Effects]) -> Iterator[tuple[Form, float]]:
-    """The forms whose counts themselves show a reader what their weights claim."""
+    """The forms whose plain counts point the same way as their weights, so a reader can check."""
     for form in effects[0] | effects[1]:
         found = [
             own.get(form) for side, own in zip(sides, effects, strict=True) if side.times(form)
@@ -181,18 +181,22 @@ def _plain(sides: Sequence[Specimen], effects: Sequence[Effects]) -> Iterator[tu
 
 
 def _is_unusual(form: Form, side: Specimen, rate: float) -> bool:
-    """One place more than chance gives is not enough, unless chance would hardly give any."""
+    """Whether a side has the form clearly more often than this rate predicts."""
     return side.times(form) > _ABOVE_USUAL * rate * side.words + _SPARE
 
 
 def _surprise(form: Form, sides: Sequence[Specimen]) -> float:
-    """Dunning's G² for the two counts. The side that lacks a habit must have had room for it."""
+    """Dunning's G² for the two counts. It is low if the side that lacks a habit is very short."""
     rate = sum(side.times(form) for side in sides) / sum(side.words for side in sides)
     return 2 * sum(n * log(n / (rate * side.words)) for side in sides if (n := side.times(form)))
 
 
 def _overlap(form: Form, other: Form, sides: Sequence[Specimen]) -> bool:
-    """A space before a mark, and the mark's doubling, are two habits in one place."""
+    """Whether two forms mostly cover the same places.
+
+    Oddities of different kinds never do: a space before a mark and the mark's doubling are two
+    habits.
+    """
     if form.kind in ODDITIES and form.kind != other.kind:
         return False
     shared = 0

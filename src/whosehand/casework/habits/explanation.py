@@ -127,7 +127,7 @@ class Explainer:
 
 
 def _rates(counted: Counted, known: Side, fitted: bool) -> dict[Source, Rates]:
-    """From each source that knows texts of the known ones' kind, one row of rates."""
+    """One row of rates from each source that describes the known texts' kind of writing."""
     population, rates = counted.population, dict[Source, Rates]()
     if population.word_list:
         rates["word list"] = population.word_list.rates
@@ -142,7 +142,7 @@ def _rates(counted: Counted, known: Side, fitted: bool) -> dict[Source, Rates]:
 
 
 def _usual(sources: Sequence[Rates]) -> Usual:
-    """The first source, which knows least of this kind of text, serves where the rest have none."""
+    """The mean of the later sources. The first is the most general, and only fills their gaps."""
     rates = Rates.stacked(sources)
     listing = np.count_nonzero(rates.values[1:], axis=0)
     mean = np.where(listing, rates.values[1:].sum(axis=0) / listing.clip(min=1), rates.values[0])
@@ -155,7 +155,7 @@ def _letters(text: str) -> str:
 
 
 def _by_kind(likeness: Floats) -> dict[str, float]:
-    """In a reader's few kinds, the largest first."""
+    """The likeness, summed in a few kinds of feature that a reader knows, the largest first."""
     totals: dict[str, float] = {}
     for kind in likeness.nonzero()[0]:
         name = _kind_name(

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 Source = Literal["word list", "background", "other writers"]
 HabitKind = Literal["spelling", "spacing", "punctuation", "word", "phrase", "mark"]
 
-# These are ways of writing. The other kinds are only likings for what everybody writes.
+# An oddity is a way of writing that most people lack. The other kinds are common words and marks.
 ODDITIES: Sequence[HabitKind] = "spelling", "spacing", "punctuation"
 
 

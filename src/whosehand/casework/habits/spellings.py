@@ -82,7 +82,7 @@ _STAND_INS = (("ss", "ß"), ("ß", "ss"), ("ae", "ä"), ("oe", "ö"), ("ue", "ü
 class Spellings:
     """Words are given in lower case. `rate` says how usual one is.
 
-    Without it, the `lexicon` has only a few common words, and its silence says nothing.
+    Without it, the `lexicon` has only a few common words, so a word that it lacks need not be rare.
     """
 
     def __init__(

@@ -27,7 +27,7 @@ _FLAT = 1e-9
 
 
 class Crowd:
-    """A text's answer depends on no other text."""
+    """The writers' sketches, ready to be searched. No search depends on an earlier one."""
 
     def __init__(self, sketches: Sequence[Sketch], form: Sketcher) -> None:
         self._sketches, self._form = sketches, form
@@ -45,7 +45,7 @@ class Crowd:
         return order, _standardised(weights)[ranks]
 
     def pairs(self) -> Floats:
-        """Writers by writers: each column's standing for each row's texts, left out in turn."""
+        """Writers by writers: a row has every other writer's standing for that writer's texts."""
         inverse = _Members(self._sketches, self._form).kernel.inverse
         weights = np.divide(inverse, -inverse.diagonal().copy()[:, None], out=inverse)
         np.fill_diagonal(weights, 0)

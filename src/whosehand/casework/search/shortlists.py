@@ -36,7 +36,7 @@ class Search:
     def shortlist(
         self, questioned: Sequence[CaseWork], language: str, listed: int = LISTED
     ) -> Shortlist:
-        """A quotation or a prompt would bring its source to the top. So it is cut.
+        """Wording that is shared with a candidate is cut, or it would bring its source to the top.
 
         The pass is then made again. The source stays on the shortlist, where the case will find
         the shared wording and tell of it.
@@ -59,7 +59,7 @@ class Search:
 
 
 def sketch_of(texts: Mapping[str, str], form: Sketcher, keep_all: bool) -> Sketch:
-    """Of the own words in one writer's texts, which are by digest. No other text has a say."""
+    """The sketch of one writer's own words. It depends on their texts alone, given by digest."""
     taken = excerpts([texts[digest] for digest in sorted(texts)])
     read = {text_digest(text): text for text in taken}
     exhibits = [Exhibit("known", "", "", digest, "", keep_all=keep_all) for digest in read]

@@ -28,7 +28,7 @@ from whosehand.style.views import (
 )
 from whosehand.style.word_lists import word_list
 
-# Raise this whenever the same texts would give another sketch: it retires the stored ones.
+# Raise this whenever the same texts would give another sketch: stored sketches are then made again.
 VERSION = 2
 WIDTHS = {CHARACTERS: 24_576, PHRASES: 24_576, MASKED: 14_336, PUNCTUATION: 2_048}
 
