@@ -23,7 +23,9 @@ from whosehand.features.counts import run_starts
 
 Span = tuple[int, int]  # of characters
 
-_NEAR, _SHIFT = 100, 25  # words: a step is from one run to the next, so near and so little shifted
+# Two shared runs make a step if they are at most so many words apart, and that distance differs
+# between the texts by at most so many.
+_NEAR, _SHIFT = 100, 25
 _FEWEST_STEPS, _WORDS_A_STEP = 4, 150
 _SHORT = 1500  # words
 _LEAST_MERIT, _STEP_MERIT = 4, 2  # a run has a merit of 1
@@ -102,7 +104,7 @@ def _promising(one: Wording, other: Wording, runs: Runs, likeliest: int) -> list
 
 
 def _first_few(texts: Integers, most: int) -> Integers:
-    """The places at which each text first comes."""
+    """The places of each text's first `most` entries."""
     order = texts.argsort(kind="stable")
     return order[np.arange(len(order)) - texts[order].searchsorted(texts[order]) < most]
 

@@ -16,7 +16,8 @@ from whosehand.features.words import count_words
 _SIX_WORDS = Phrases(6)
 SHINGLES = FeatureSet(_SIX_WORDS, folded=True, one_in=4)
 
-# Some thirty words in a row. A stock phrase of ten cannot reach it, however short the text.
+# So many sampled shingles mean about thirty words in a row. A stock phrase of ten words has too
+# few, however short the text.
 FEWEST_SHARED = 6
 # Of the texts that hold a shingle, each is paired with only this many of the next.
 NEIGHBOURS = 8

@@ -75,7 +75,7 @@ def _cased(words: Iterable[str]) -> int:
 
 
 def _plain(text: str, aside: Aspect, lexicon: Lexicon | None) -> str:
-    """Stripped, but with each word as the lexicon has it, lest "dont" pass for a rare habit."""
+    """Without these aspects. Words get their listed spelling, or "dont" would seem a habit."""
     if not (aside := aside & ~Aspect.SPELLING):
         return text
     text = fold(_stripped(text, aside))

@@ -40,7 +40,7 @@ NO_FORMULAS = Formulas(Vocabulary(np.empty(0, np.uint64)), frozenset())
 def find_formulas(
     texts: Sequence[str], authors: Sequence[Hashable], known: Formulas = NO_FORMULAS
 ) -> tuple[dict[int, list[tuple[int, int]]], Formulas]:
-    """By text, the spans of these texts' formulas and of those `known`; and the former as such."""
+    """By text, the spans of all formulas, `known` ones included; and the new ones themselves."""
     table = PhraseTable.of(texts, LONG_PHRASES)
     numbers = {author: number for number, author in enumerate(dict.fromkeys(authors))}
     has_lines = np.array(["\n" in text.strip() for text in texts], bool)

@@ -15,7 +15,7 @@ STAMPS, NUMBERING, REDACTIONS = "time stamps", "numbering", "redaction marks"
 
 FEWEST = 3  # marks in a series
 MANY = 8  # marks: more than a writer's own short list, wherever they stand
-MOST = 0.8  # the share that makes a rule, since a writer's own figures stand among the marks
+MOST = 0.8  # the share of the numbers that must fit a pattern; the rest may be the writer's own
 LONGEST_STEP = 10  # lines may be numbered in fives or tens
 LONGEST_LABEL = 24  # characters beside a number, as in "Page"
 PART = 1000  # 3:16 has the value 3 * PART + 16
@@ -108,7 +108,8 @@ def _by_shape(text: str) -> dict[tuple[str, str, str], list[_Mark]]:
         between = bool(_BREAK.search(text, near, start))
         if between or opening or text[start - 1].isspace():
             signed = bool(closing["total"] or (opening and closing[0])) or opening[:1] in ("§", "¶")
-            signed |= reason == STAMPS and text.count(":", start, stop) > 1  # nobody names seconds
+            # Prose seldom gives seconds.
+            signed |= reason == STAMPS and text.count(":", start, stop) > 1
             apart = (
                 between
                 or signed
@@ -157,7 +158,7 @@ def _series(text: str, marks: list[_Mark], reason: str) -> list[_Mark]:
 
 
 def _counting(marks: list[_Mark], steps: Sequence[int]) -> list[_Mark]:
-    """The numbers that count on from a neighbour or up to one, if the text's numbers mostly do."""
+    """The numbers that form a rising series with their neighbours, if most of them do."""
 
     def follows(a: _Mark, b: _Mark) -> bool:
         if a.value < PART:
@@ -247,13 +248,16 @@ def _redactions(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _clinging(beside: str) -> int:
-    """How much clings to a mark. One that was run into a whole word does not take it along."""
+    """How many attached characters to cut with a mark. An attached whole word stays."""
     attached = _WORD_END.split(beside)[0]
     return 0 if sum(map(str.isalpha, attached)) > 2 else len(attached)
 
 
 def _recurs(text: str, matches: list[re.Match[str]]) -> bool:
-    """Kisses and rules stand between sentences, and a blank stands for a word inside one."""
+    """Whether the matches recur as redactions do.
+
+    A row such as XXXX must stand inside sentences. Between them, it may be kisses or a rule.
+    """
     if not matches[0]["blank"]:
         return len(matches) >= (FEWEST if matches[0]["aside"] else 2)
     around = (

@@ -161,7 +161,7 @@ def _crossed(one: Pairing, other: Pairing) -> list[Pairing]:
 def _sides(
     supplies: Sequence[_Supply], lengths: Lengths
 ) -> tuple[Sequence[_Supply], Sequence[_Supply]] | None:
-    """Works for the questioned side and others for the known: as they come, else by size."""
+    """Splits the works between the two sides: in their order if that fits, else by size."""
     by_size = sorted(supplies, key=lambda supply: supply.words)
     total = sum(supply.words for supply in supplies)
     for order, questioned_first in product((supplies, by_size), (True, False)):

@@ -52,11 +52,14 @@ class Sentences(NamedTuple):
 
     @property
     def stand_apart(self) -> bool:
-        """As a form's prompts do. What two translations share begins and ends anywhere."""
+        """Whether the runs mostly open or close sentences, as prompts do and translations don't."""
         return bool(self.points[self.are_apart].sum() > _APART * self.points.sum())
 
     def prompts(self, one: Wording) -> "Sentences":
-        """Of two texts: the best chain in one order, unless it is slight or leaves much out."""
+        """The best chain of runs that come in the same order in both texts.
+
+        It is empty if that chain is weak, or if many other runs are out of order.
+        """
         found = self._first_of_each(one)
         (here, there, size), sure = found.runs, found.sure
         if not are_enough(np.sign(sure).sum(), sure.sum()):

@@ -18,7 +18,7 @@ NO_END, BEFORE_CAPITAL, STOP, ASKING = range(4)  # how plainly a word ends a sen
 _STEM = 5  # letters, so that most endings make no difference
 _LONG = 4  # letters
 _SEED = 3  # words, from which a run is looked for among many texts
-_MOST_TIMES = 3  # that a phrase counts in one text, lest repeats be paired all against all
+_MOST_TIMES = 3  # how often a phrase counts in one text, so that its repeats are not all paired
 _NEIGHBOURS = 3  # of the places that have a phrase, each is paired with only this many of the next
 _REACH = 16  # symbols by which a match grows either way; a longer run is several that overlap
 _ONE, _PLACE_BITS = np.uint64(1), np.uint64(28)
@@ -107,8 +107,8 @@ class Wording:
     def _phrases(self, words: int) -> Keys:
         """The phrase at each symbol.
 
-        It stops short after two long words, which are as rare as three of any length; and where it
-        asks, for a prompt like "Age:".
+        A phrase ends early after two long words, which are as rare as three of any length. It also
+        ends at a mark that asks for an answer, as in the prompt "Age:".
         """
         keys, goes_on = self.keys.copy(), np.ones(len(self.keys), bool)
         is_long = are_long = (self.ends - self.starts >= _LONG) | (self._columns.quarters < 4)
@@ -154,7 +154,10 @@ def runs_between(one: Wording, other: Wording, rare: bool = False) -> Runs:
 
 
 def runs_among(wording: Wording) -> Runs:
-    """Between different texts, the earlier `here`. Of what many share, not every pair is given."""
+    """The runs that different texts share, with the earlier text as `here`.
+
+    Where many texts share a run, only some of their pairs are given.
+    """
     keys, symbols = wording.seeds
     alike = [np.flatnonzero(keys[step:] == keys[:-step]) for step in range(1, _NEIGHBOURS + 1)]
     here = np.concatenate([symbols[each] for each in alike])

@@ -88,7 +88,7 @@ def _counts(words: list[str], lexicon: Lexicon) -> Counter[str]:
 
 
 def _system(counts: Counter[str], lexicon: Lexicon) -> tuple[dict[_Edit, float], dict[str, str]]:
-    """The edits that repay their cost, with what is left over, and their words' usual spellings."""
+    """The edits whose evidence exceeds their cost, with that excess; and the usual spellings."""
     by_edit = defaultdict[_Edit, dict[str, _Variant]](dict)
     for word, count in counts.items():
         for variant in _variants(word, lexicon):
@@ -98,7 +98,7 @@ def _system(counts: Counter[str], lexicon: Lexicon) -> tuple[dict[_Edit, float],
     evidence = {}
     for edit, variants in by_edit.items():
         if edit.alike or len(variants) > 1:
-            # An edit of the sound is believed as far as it is made wherever it could be.
+            # An edit that changes the sound counts for less if the text often does not make it.
             doubt = 0 if edit.alike else log(1 + (listed.count(edit.new) + 1) / len(variants))
             evidence[edit] = {
                 word: (variant.evidence - doubt) * (1 + log(counts[word]) / 2)

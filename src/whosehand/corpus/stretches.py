@@ -13,9 +13,9 @@ from whosehand.corpus.runs import Runs, Wording, ranges, traced
 from whosehand.features.arrays import Floats, Integers
 
 # Scores are natural logarithms of odds, and distances are in words.
-_LEAST_SCORE = 15  # once a stretch has it, half as much will do for another
+_LEAST_SCORE = 15  # for the first stretch of two texts; any further one needs only half
 _IN_STEP = 3.5
-_SHIFTS = 4, 25  # the usual ones: within a sentence, and where sentences have changed places
+_SHIFTS = 4, 25  # usual shifts: within a sentence, and where sentences have changed places
 _WORD, _MOST_WORDS = 0.3, 4  # the gain for each further word of a run
 _MISS = 0.3
 _PROMPT = 3  # answers to one question share words, and the prompts keep those in step
@@ -63,6 +63,6 @@ def _steps(
 
 
 def _rivals(starts: Integers, sizes: Integers) -> Integers:
-    """For each run, in how many runs its words are, on one side."""
+    """For each run, how many runs compete for its words on one side."""
     symbols = ranges(starts, starts + sizes)[1]
     return np.minimum.reduceat(np.bincount(symbols)[symbols], sizes.cumsum() - sizes)

@@ -200,7 +200,7 @@ def _samples(collection: Collection, size: int) -> tuple[list[str], bool]:
             text, sampled = "\n\n".join(whole_words(text, spans)), True
         samples.append(text)
     for number, own in zip(cleaned, own_words([samples[at] for at in cleaned]), strict=True):
-        # Of two editions of one text nothing would be left.
+        # Two editions of one text would cancel each other out, so such a text stays whole.
         if 4 * len(own.text) > len(samples[number]):
             samples[number] = own.text
     return list(map(fold, samples)), sampled

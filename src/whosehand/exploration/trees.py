@@ -116,7 +116,7 @@ def silhouette(matrix: Floats, groups: Integers) -> float:
 
 
 def _best_number(tree: Tree, matrix: Floats) -> int:
-    # Unbounded, a large corpus would fall into pairs of texts on one subject.
+    # With no limit on the groups, a large corpus would fall into pairs of texts on one subject.
     most = min(tree.leaves - 1, int(5 * tree.leaves**0.5))
     tried = np.unique(np.geomspace(2, most, _CUTS_TRIED).round().astype(int))
     return int(max(tried, key=lambda number: silhouette(matrix, cut(tree, number))))

@@ -8,7 +8,7 @@ from whosehand.features.arrays import Integers
 
 
 def even_share(sizes: Iterable[int], total: int) -> int:
-    """The most that any may have, if all have `total` and the large take what the small leave."""
+    """The highest cap on each size that keeps their sum within `total`."""
     ordered = sorted(sizes)
     for at, size in enumerate(ordered):
         if size * (len(ordered) - at) > total:
@@ -18,7 +18,7 @@ def even_share(sizes: Iterable[int], total: int) -> int:
 
 
 def dealt(wanted: Integers, total: int) -> Integers:
-    """What each gets of `total`. The odd ones go to those who want most."""
+    """What each gets of `total`. What does not divide evenly goes to those who want most."""
     shares: Integers = np.minimum(wanted, even_share(wanted.tolist(), total))
     odd = min(total, wanted.sum()) - shares.sum()
     shares[np.argsort(wanted, kind="stable")[len(wanted) - odd :]] += 1

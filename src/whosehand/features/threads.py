@@ -15,7 +15,7 @@ _MOST_THREADS = 4  # beyond this they only queue for the interpreter
 
 
 def in_threads(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """Map with the threads that BLAS is allowed, in its stead; so one limit governs both."""
+    """Map in as many threads as BLAS is allowed. Meanwhile BLAS itself is held to one."""
     libraries = _blas().info() if len(items) > 1 else ()
     allowed = min((library["num_threads"] for library in libraries), default=1)
     threads = min(allowed, len(items), _MOST_THREADS)

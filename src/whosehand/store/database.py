@@ -162,7 +162,8 @@ class Database:
         rebuilds_tables = migrating and not self.backend.is_server
         with self._connection() as connection, connection.begin():
             if rebuilds_tables:
-                # With them on, rebuilding a table silently deletes the rows that depend on it.
+                # With foreign keys on, rebuilding a table silently deletes the rows that depend on
+                # it.
                 connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             self.backend.begin(connection, access)
             yield connection

@@ -52,7 +52,7 @@ class Verifier(msgspec.Struct, frozen=True, kw_only=True):
     version: ClassVar[int] = 2
     uses_pool: ClassVar[bool] = True
     uses_seed: ClassVar[bool] = True
-    # The trials that centre its scores. Fewer will do where each is costly.
+    # The trials that centre its scores. Lower it if each trial is slow.
     chance_pairs: ClassVar[int] = 300
     most_characters: ClassVar[int] = sys.maxsize  # in one problem
     # Settings that only act after the raw score, and so can share it.
@@ -115,5 +115,5 @@ class SupervisedVerifier(Verifier, frozen=True):
         raise NotImplementedError
 
     def untrained(self) -> Calibration:
-        """Its scores of its own training problems would mislead a calibration, so it has none."""
+        """It gets no calibration: its scores on the problems that it learnt from would mislead."""
         return Calibration()

@@ -1,6 +1,6 @@
 """A fingerprint of a plug-in's files, under which its scores are cached.
 
-When in doubt it differs: that costs time, while a stale score would mislead.
+When in doubt the fingerprint changes. Scoring again costs time, but a stale score would mislead.
 """
 
 import sys
@@ -46,7 +46,7 @@ def _hashes(verifier: type) -> list[tuple[str, str]] | None:
 
 
 def _files_of(verifier: type) -> list[Path]:
-    """Its package's, and the modules beside that, which it may import.
+    """The files of its package, and the modules beside that package, which it may import.
 
     A class that a notebook, a script or a function makes has none, since it may hold any value.
     """

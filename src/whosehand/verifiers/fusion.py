@@ -23,7 +23,8 @@ from whosehand.verifiers.fusion_weights import Combination, ViewScores, Weights,
 
 # Past these, a score counts less and less: a shared quotation should not settle a case.
 _DIRECT_KNEE, _NEIGHBOURS_KNEE = 3.0, 0.5
-# Known texts may be chapters of one work, so no more likeness than this is asked of another.
+# The most likeness that the margin expects. Known texts may be chapters of one work, which are more
+# alike than the author's other works would be.
 _MOST_EXPECTED = 2.0
 _REPEATED = 0.75  # known texts with such a cosine are one text twice
 _HALF_TRUSTED_TOKENS = 100
@@ -106,7 +107,8 @@ class FusionScorer(Scorer):
             confidence=_confidence(batch, tokens, impostors),
             impostors=impostors,
             agreement=_agreement(agreed),
-            # With the milder side, a text would lose by growing more like a strange partner.
+            # The stranger side counts. Otherwise a text could lose by growing more like its
+            # partner.
             novelty=np.maximum(novelty[batch.questioned], known_novelty),
             kind_gap=gaps,
         ).scores()
@@ -170,7 +172,10 @@ def _scores(direct: Floats, neighbours: Floats, among: Floats) -> Floats:
 
 
 def _agreement(agreed: Floats) -> Floats:
-    """Whether the pool holds more by a trial's authors. A shared subject leaves punctuation be."""
+    """How far punctuation and the other views agree on a trial's neighbours.
+
+    That shows more texts by its authors in the pool, since a subject does not affect punctuation.
+    """
     both_ways = agreed[:, _PUNCTUATION] + agreed[:, :, _PUNCTUATION]
     return np.asarray(np.delete(both_ways, _PUNCTUATION, axis=1).mean(axis=1) / 2)
 

@@ -21,9 +21,11 @@ _EVEN_WEIGHTS = np.array([0.3, 0.9, 0.1])
 _SHRINKAGE = 1.25
 _NARROWEST_FITTED_BAND = 0.05
 
-_AGREEMENT = 0.4, 1.3  # on neighbours, where the pool has no same-author ones, and plenty
-_USUAL_NOVELTY, _NOVELTY_FADING = 0.5, 0.5  # this much more, and "same" keeps about a third
-_KIND_FADING = 0.1  # at this gap, "different" keeps about a third
+# The views' agreement on neighbours: where the pool has none by the same author, and many.
+_AGREEMENT = 0.4, 1.3
+# The usual novelty, and the excess over it at which log odds for "same" keep about a third.
+_USUAL_NOVELTY, _NOVELTY_FADING = 0.5, 0.5
+_KIND_FADING = 0.1  # at this gap, log odds for "different" keep about a third
 _FEW_IMPOSTORS = 8  # with so many, the log odds are halved
 
 
@@ -98,7 +100,7 @@ class Weights(Combination, frozen=True):
 
 
 class BuiltIn(Combination, frozen=True):
-    """Training learns how the pool suits the problems. These weights judge it for each trial.
+    """Weights for an untrained run, which judge for each trial how well the pool suits it.
 
     A set of weights is one for each score and an intercept, and serves every view. A trial
     gets a blend of the sets for a pool `without_neighbours` by its authors, and `with_neighbours`.
@@ -118,13 +120,13 @@ class BuiltIn(Combination, frozen=True):
         return np.dstack([plain * (1 - sure), plain * sure])
 
     def contributions(self, views: ViewScores) -> Floats:
-        """Doubts scale the log odds and never turn them."""
+        """Doubts shrink the log odds, but never change their sign."""
         weights = *self.without_neighbours, *self.with_neighbours
         by_view = (self.inputs(views) * weights).sum(axis=2)
         total = by_view.sum(axis=1)
         trust = np.where(total > 0, _pool_is_suitable(views), _kinds_are_alike(views))
         trusted = total * trust * _pool_is_large(views)
-        # The rule of three: what no impostor does, 3 in so many other writers may still do.
+        # The rule of three: if none of n impostors is this alike, 3 in n other writers may be.
         bound = np.log(np.maximum(views.impostors / 3, 1 + 1e-9))
         scale = bound * np.tanh(trusted / bound) / np.where(total == 0, 1, total)
         return np.asarray(by_view * scale[:, None])
@@ -144,15 +146,15 @@ def _pool_is_large(views: ViewScores) -> Floats:
 
 
 def _pool_is_suitable(views: ViewScores) -> Floats:
-    """An unsuitable pool fakes likeness, not difference."""
+    """How far to trust "same": a pool of another kind makes any two texts seem alike."""
     beyond = (views.novelty - _USUAL_NOVELTY).clip(min=0)
     return np.asarray(np.exp(-((beyond / _NOVELTY_FADING) ** 2)))
 
 
 def _kinds_are_alike(views: ViewScores) -> Floats:
-    """A change of genre fakes difference, not likeness.
+    """How far to trust "different": a change of genre makes one author's texts seem unlike.
 
-    Among same-author neighbours, the gap is between authors.
+    If the pool has more texts by the same authors, the gap is taken to be between authors instead.
     """
     gap = views.kind_gap * (1 - views.same_author_neighbours)
     return np.asarray(np.exp(-((gap / _KIND_FADING) ** 2)))

@@ -78,7 +78,7 @@ def _one_sided_ratios(batch: Batch, texts: Similarities) -> Floats:
 
 
 def _ratio(own: Floats, rivals: Floats) -> Floats:
-    """With no impostor in sight, a round is a tie."""
+    """If the similarity to the impostors is 0 or missing, the round is a tie."""
     return np.asarray(np.divide(own[:, None], rivals, np.ones_like(rivals), where=rivals > 0))
 
 

@@ -26,7 +26,7 @@ _UNFIT = "That entry cannot be used. A name takes one line of at most 200 charac
 
 
 def application(workspace: Workspace) -> Starlette:
-    """It checks nobody. Serve it only behind a Guard."""
+    """It does no authentication. Serve it only behind a Guard."""
     jobs = Jobs(workspace)
 
     @asynccontextmanager

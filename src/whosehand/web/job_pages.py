@@ -123,7 +123,10 @@ async def _answer(request: Request, job: Job, answer: Answer) -> Response:
 def _part(
     workspace: whosehand.Workspace, case: Any, numbers: list[str]
 ) -> tuple[str, dict[str, Any]]:
-    """A template and its values. Each number picks a link on the page that those before it give."""
+    """The template and values of a part of a report.
+
+    `numbers` is a path of links: the first picks one in the report, the next one on that page.
+    """
     from whosehand.reports.case.habits import rarity
     from whosehand.reports.case.page import body
 

@@ -129,13 +129,15 @@ class Job:
             answer = self.kind.work(self._workspace.with_progress(progress), **brought)
             bind_to_finish()
             self._let_go()
-            gc.collect()  # a case's large arrays hang in cycles, and Python counts only objects
+            # A case's large arrays are in reference cycles. Python would be slow to collect them,
+            # since it goes by the number of objects and not their size.
+            gc.collect()
             return answer
 
         self.task = Task(work)
 
     def notice(self, thing: Thing, now: Held | None) -> bool:
-        """Follow what has become of a stored thing. False if nothing of the job is to stay."""
+        """Update the job after a stored thing changed or was erased. False if it must go too."""
         then, answer = self.held.pop(thing, None), self.answer
         self.held |= {thing: now} if now else {}
         is_erased = not now or bool(then and then.identity != now.identity)
@@ -220,7 +222,7 @@ class Jobs:
         if task.running or task.result is None:
             return
         for job, used in asked.items():
-            if job.uses == used:  # else it has moved on meanwhile
+            if job.uses == used:  # else the job changed while the store was being read
                 job.held = {thing: job.held[thing] for thing in used & job.held.keys()}
                 if not all(job.notice(thing, task.result.get(thing)) for thing in used):
                     self.discard(job)
@@ -235,7 +237,7 @@ class Jobs:
         job.close()
 
     async def discard_abandoned(self) -> None:
-        """And what has been erased, for as long as the server runs."""
+        """While the server runs, discard the jobs that are idle or whose texts were erased."""
         while True:
             await asyncio.sleep(IDLE_SECONDS / 720)
             await self.follow_store(self.all())

@@ -236,7 +236,7 @@ KINDS: dict[str, type[Kind]] = {kind.call: kind for kind in (*QUESTIONS, *_LIBRA
 
 
 def _upload(sources: list[Any]) -> Any:
-    """To an ingest, a name would be a path."""
+    """Refuses a stored corpus's name, which an ingest would read as a path on the server."""
     if any(isinstance(source, str) for source in sources):
         raise UsageError("That corpus is stored already. Bring files instead.")
     return sources[0]

@@ -63,7 +63,7 @@ async def erase(request: Request) -> Response:
     workspace = request.app.state.workspace
 
     def foresee(progress: Progress) -> list[Removal]:
-        """Without its runs, and with them."""
+        """What erasing would remove: first if its runs stay, and then if they go too."""
         if not workspace.holdings([(kind, name)]):
             raise WhosehandError(f"This {kind} is not in the library. It may be erased already.")
         with home_of(workspace, kind) as home:

@@ -29,7 +29,7 @@ _PART_WORDS = {
 
 
 def _declared(name: str, **extra: object) -> Meta:
-    """Without a label an option has no plain control, as with the senders, who are ticked."""
+    """An option with no label gets no standard control. Senders, for one, are ticked in a list."""
     return Meta(title=WORDING[name].label, description=WORDING[name].help, extra=extra)
 
 
@@ -56,7 +56,7 @@ class _Headed(Kind):
         return named | {name: parts[name] for name in _PARTS}
 
     def signed(self) -> Statement:
-        """With the examiner's name, which as a string could stand for a file on the server."""
+        """The statement, with the name inside it: a bare name could be read as a file's path."""
         given = {name: text for name in _PARTS if (text := getattr(self, name).strip())}
         given |= {"assumed": given["assumed"].splitlines()} if "assumed" in given else {}
         given |= {"name": self.examiner} if self.examiner else {}

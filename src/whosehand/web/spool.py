@@ -90,7 +90,7 @@ class Spool:
                 chunk = chunk[self._file.write(chunk) :]
 
     def _wipe(self, pieces: Sequence[range]) -> None:
-        """Those at the end are cut off, and those before another upload's are blanked."""
+        """Pieces at the file's end are cut off. Those before another upload's are set to zeros."""
         for piece in reversed(pieces if self._file else ()):
             if piece.stop == self._size and self._file:
                 with self._seeking:

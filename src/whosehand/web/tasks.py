@@ -42,7 +42,7 @@ class Task(Watcher, Generic[T]):
         return not self._end.done()
 
     def cancel(self) -> bool:
-        """It has ended at once, although its thread stops only at its next step."""
+        """The task counts as ended at once, although its thread stops only at its next step."""
         if is_in_time := self.running and super().cancel():
             self._finish(None, None)
         return is_in_time

@@ -1,4 +1,4 @@
-"""What a run had to go on: its training and its pool. Only like runs can be fairly compared."""
+"""A run's training and its pool. A comparison is fair only between runs that are alike in both."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

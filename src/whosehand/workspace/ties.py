@@ -38,7 +38,7 @@ def ties_among(context: Context, problems: Sequence[StoredProblem]) -> list[list
 
 
 def known_authors(transaction: Transaction, problems: Sequence[StoredProblem]) -> dict[int, str]:
-    """By the problem's id. Both sides' authors would chain a whole corpus into one cluster."""
+    """By the problem's id. With questioned authors too, a whole corpus would be one cluster."""
     return {
         each.id: fields["authors"][0]
         for each, fields in zip(problems, fields_of(transaction, problems), strict=True)

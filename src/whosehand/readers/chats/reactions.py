@@ -12,7 +12,7 @@ _TO_MEDIA = re.compile(
 )
 _OPENS, _CLOSES = re.compile('["“”„«»‹「『]'), re.compile('["“”«»›」』]')
 _EMOJI = "[\u203c\u2049\u2600-\u27bf\u2b50\U0001f000-\U0001faff]"
-# These need no proof, which is lacking when the message itself is not in the backup.
+# These count as reactions even when the message that they quote is not in the backup.
 _STOCK = re.compile(
     rf"{_ENGLISH}|Removed an? .{{1,20}} from|Reacted with a sticker to"
     rf"|(?:Reacted|Removed|A réagi avec|A retiré|Entfernte|Zareagował|Usunął)? ?{_EMOJI}\S{{0,8}}"

@@ -95,7 +95,10 @@ def _entries(lines: Iterable[str], style: Style) -> Iterator[_Entry]:
 
 
 def _is_diary(entries: list[_Entry], names: list[str]) -> bool:
-    """In a diary a colon is chance: nobody answers, and the entries without one are sentences."""
+    """Whether what looks like "name:" is only chance, as in a diary.
+
+    There nobody answers, and the entries with no colon are sentences rather than notices.
+    """
     if any(_NOTICE.search(entry.words) for entry in entries if not entry.sender):
         return False
     sent = [entry for entry in entries if entry.sender]

@@ -105,7 +105,7 @@ def header_block(lines: list[str], start: int, above: str, thread: Thread | None
     labels, values, stop = _fields(lines, start)
     if len(labels) < 2 or not values[0]:
         return None
-    # A list of the writer's contact details calls an address an address. A header does not.
+    # In a list of contact details an address has a label such as "E-mail", unlike in a header.
     addresses = [
         _names_someone(value) and not _CONTACT.fullmatch(label)
         for label, value in zip(labels, values, strict=True)
@@ -117,7 +117,7 @@ def header_block(lines: list[str], start: int, above: str, thread: Thread | None
     same_subject = bool(thread and thread.subject in filter(None, map(bare_subject, values[1:])))
     is_list = any(map(_NUMBER_OR_SITE.fullmatch, values)) or all(addresses)
     is_list = is_list or len(set(labels)) < len(labels)  # as in a dialogue
-    # An answer goes to whoever wrote what it quotes, and that went to the writer.
+    # Quoted mail is usually from this message's recipient, and to its sender.
     sent = next((value for value in values if ADDRESS.search(value)), values[0])
     by_reader = bool(thread and _is_one_of(sent, thread.readers))
     to_writer = bool(thread and any(_is_one_of(value, thread.sender) for value in values[1:]))

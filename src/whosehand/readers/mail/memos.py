@@ -36,7 +36,7 @@ def heads_own_text(
         return True
     if thread and thread.is_answer:
         return len(before) == 1 and bool(_GREETING.match(before[0]))
-    # Typed by hand, it is a memo's unless it stands in a letter that has got under way.
+    # A typed header heads the writer's own memo, unless much of a letter comes before it.
     body = " ".join(lines[header.last_known : header.last_known + 200])
     return _is_heading(before) or words <= min(_MOST_WORDS, len(body.split()) - 1)
 

@@ -177,7 +177,7 @@ class _Unpacked(io.RawIOBase):
 
 
 def _is_litter(names: list[str]) -> bool:
-    """A Maildir's folders, such as .Sent, are not."""
+    """A Maildir's folders, such as .Sent, look hidden but are not litter."""
     checked = names[:-3] + names[-1:] if names[-2:-1] in (["cur"], ["new"]) else names
     return any(_LITTER.fullmatch(name) for name in checked)
 

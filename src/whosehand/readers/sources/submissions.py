@@ -44,7 +44,7 @@ def is_receipt(file: File, head: str) -> bool:
 
 
 def typed_answer(name: str, receipt: str) -> str | None:
-    """What the student typed into the program itself, as HTML. Else it has a stock sentence."""
+    """What the student typed into the program itself, as HTML. None if they typed nothing."""
     if (found := _CANVAS.match(name)) and found["page"]:
         return _HEADING.sub("<body>", receipt, count=1) if found["page"] == "text" else None
     end = "\n\nComments:" if "\nSubmission Field:" in receipt else None
@@ -89,7 +89,7 @@ def students(files: list[File]) -> dict[str, tuple[str, ...]]:
 
 
 def _canvas(files: list[File]) -> Iterator[tuple[str, _Submission]]:
-    """Its names are so plain that they count only where they fill a zip or its usual folder."""
+    """Canvas's file names could be anyone's, so they must fill a zip or Canvas's usual folder."""
     folders = defaultdict(list)
     for file in files:
         # A student's own zip counts as a folder.

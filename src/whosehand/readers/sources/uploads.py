@@ -112,7 +112,7 @@ class Upload:
             else:
                 folders |= {file.path: file.parts[-2] for file in own}
         labels |= layout_authors([loose], authors) if loose else {}
-        # A folder that is all there is names nobody.
+        # If one folder is all that was dropped, its name is not taken for a writer's.
         is_alone = not (labels or loose or self.earlier.documents) and len({*folders.values()}) < 2
         return layout_authors([files], authors) if is_alone else labels | folders
 

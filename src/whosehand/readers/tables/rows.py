@@ -164,7 +164,7 @@ def _top_lines(file: File, encoding: str, separator: str) -> Iterator[Line]:
 def _whole_rows(
     body: Iterable[Line], header: list[str], columns: Columns, path: str
 ) -> Iterator[Line]:
-    """A line break outside quotes would cut a text short, and make an author of its rest."""
+    """Refuses a short row. It is the rest of a text whose line break was not in quotes."""
     found = column_positions(header, columns.headings)
     needed = max(found["text"], found.get("author", 0)) + 1
     for line in body:

@@ -199,7 +199,7 @@ def _pointer(
 
 
 def _ticks(x: Axis, y: float) -> Iterator[Label]:
-    """The outermost hold to the picture's edges, so that no size of type cuts them."""
+    """The outermost labels are aligned to the picture's edges, so that they are never cut off."""
     yield Label("1,000+ to 1", 4, y, "start", style="tick")
     yield from (Label(f"{times(step)} to 1", x(step), y, style="tick") for step in range(-2, 3))
     yield Label("1,000+ to 1", WIDTH - 4, y, "end", style="tick")

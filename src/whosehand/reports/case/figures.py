@@ -10,7 +10,7 @@ _STEPS = WEAK, 1, 2, 3  # the log10 ratios at which the words for a strength cha
 
 
 def times(log10_ratio: float) -> str:
-    """To two figures, which is more than the evidence has, and never up to a stronger word."""
+    """Rounded to two figures, but never up into the range of a stronger word."""
     size = abs(log10_ratio)
     unit = 10.0 ** (floor(size) - 1)
     units = round(10**size / unit)

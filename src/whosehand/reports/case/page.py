@@ -110,7 +110,7 @@ def _tag(name: str, inside: Markup, classes: str = "", **attributes: str) -> Mar
 
 
 def _way(text: Text) -> str:
-    """A browser would go by the first letter, which in a tweet is often of a Latin name."""
+    """By most letters. A browser would go by the first, which in a tweet is often a name's."""
     return "rtl" if is_right_to_left(words_of(text)) else "ltr"
 
 

@@ -135,11 +135,11 @@ class Procedure:
         return any(map(self._used_background, self._rated))
 
     def _used_background(self, row: Evidence | Claim | Pair) -> bool:
-        """With anything set aside, a word list takes its place."""
+        """It is not used if anything was set aside and the language has a word list."""
         return "background" in self._case.versions and not (row.set_aside and self._has_list)
 
 
 def _network(job: str, network: Network) -> Model:
     weights = sum(each[0].size for each in (network.mixtures, network.inner, network.outer))
-    members, _, units = network.inner.shape  # two of them are the evidence and its slope
+    members, _, units = network.inner.shape  # two units are not hidden ones
     return Model(f"Neural network, with {units - 2} hidden units", job, members, weights)

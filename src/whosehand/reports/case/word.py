@@ -69,7 +69,8 @@ def document(report: Report) -> bytes:
     writer = _Writer()
     writer.report(report)
     writer.document.save(saved := io.BytesIO())
-    # The mark comes first and uncompressed. Saving an edit undoes that, which protects the edit.
+    # We recognise our own reports by this member, which comes first and is not compressed. Saving
+    # from Word changes that, so an edited report is never overwritten.
     with ZipFile(saved) as parts, ZipFile(marked := io.BytesIO(), "w", ZIP_DEFLATED) as package:
         package.writestr(WORD_MARKED, _PROPERTIES, ZIP_STORED)
         for name in (name for name in parts.namelist() if name != WORD_MARKED):
@@ -207,7 +208,8 @@ class _Writer:
         if column.style == "figure":
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
         elif column.style != "example" and paragraph._p.xpath("w:pPr/w:bidi"):
-            # Names keep to their heading's side. In such a paragraph, Word's "right" is the left.
+            # Align a right-to-left name with its heading, on the left, which Word here calls
+            # "right".
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
         layout: ParagraphFormat = paragraph.paragraph_format
         return layout
@@ -250,8 +252,11 @@ def _plain(text: str) -> str:
 
 
 def _runs(text: Text, styles: tuple[str, ...] = (), right_to_left: bool = False) -> Iterator[_Run]:
-    """Word has no isolates. Invisible marks keep the neighbouring figures and punctuation from
-    joining a stretch that runs the other way."""
+    """Word cannot isolate a stretch's direction.
+
+    Invisible marks keep the neighbouring figures and punctuation from joining a stretch that runs
+    the other way.
+    """
     match text:
         case str() if right_to_left:
             for piece, is_right in stretches(_plain(text)):

@@ -128,7 +128,7 @@ def unnamed(finding: Finding) -> str:
 
 
 def outsider(case: Case, finding: Finding) -> str:
-    """What a name owes to the assumption that the writer is a candidate; or else nothing."""
+    """A caution if a candidate is named only because of `closed`; or else nothing."""
     first, known = finding.candidates[0], {e.author for e in case.exhibits if e.role == "known"}
     if not finding.closed or not finding.best:
         return ""
@@ -230,7 +230,7 @@ def segment_row(kind: Kind, finding: Finding, segment: Segment) -> dict[str, str
 
 
 def candidate_row(finding: Finding, evidence: Evidence) -> dict[str, str]:
-    """Once the writer is taken to be a candidate, how strangers compare is beside the point."""
+    """A closed case rules outsiders out, so its row has no ratio against one."""
     row = {"candidate": evidence.author}
     if finding.log10_lr_over_next is not None:
         row["compared with the first"] = behind(finding, evidence)

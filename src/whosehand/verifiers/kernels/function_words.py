@@ -19,7 +19,7 @@ def kept_words(listed: Sequence[str], number: int, pool: Pool, library: CountCac
     words, texts = listed_words(listed), library.counts(LOWER_CASE_WORDS, pool.texts)
     found = sum(int(text.values[words.contains(text.keys)].sum()) for text in texts)
     covered = found / max(sum(text.length for text in texts), 1)
-    # A short list may cover little, but its words occur. Most of another language's never do.
+    # A short list may cover little text too, but most of its words occur, unlike a foreign list's.
     foreign = covered < _FEW and Vocabulary.union(texts).contains(words.keys).sum() < len(words) / 2
     if foreign or covered < _ALMOST_NONE:
         raise WhosehandError(

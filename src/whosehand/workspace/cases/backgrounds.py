@@ -32,7 +32,7 @@ def train_background(
     author_column: str | None = None,
     keep_all: bool = False,
 ) -> BackgroundSummary:
-    """Learn from many authors which habits stay put, and write that to a file.
+    """Learn from many authors which habits are stable, and write that to a file.
 
     Each file or folder is a genre, unless its texts have a `genre` of their own. `keep_all`
     switches off the guesses at quotations, signatures and chats.

@@ -58,7 +58,7 @@ def file_case(
 ) -> Case:
     """Work it out and store it. `store_too` is called in the same transaction."""
     with home_of(context) as home:
-        home.database.revision()  # and so is a database that cannot be used
+        home.database.revision()  # an unusable database is refused before the work
         case = replace(_examine(home, request, exhibits, texts, explain), heading=heading)
         context.progress("Storing the case", 0, None)
         _say_where(context, home)
@@ -73,7 +73,10 @@ def file_case(
 
 
 def _name_for(transaction: Transaction, case: Case) -> tuple[str, bool]:
-    """And whether it is stored already. Under another heading, the same texts are another case."""
+    """A name for the case, and whether it is stored already.
+
+    The same texts under another heading are another case, and get another name.
+    """
     name = case.name
     while stored := cases.headings(transaction, [name]):
         if msgspec.convert(stored[name], Heading) == case.heading:
@@ -144,7 +147,7 @@ def _replay(home: Context, then: Case, stored: StoredCase, explain: bool) -> Rep
 
 
 def encoded(case: Case) -> StoredCase:
-    """What the table of members has no column for goes with the request."""
+    """Details that the table of members has no column for are stored with the request."""
     members = msgspec.to_builtins(case.exhibits)
     details = [{key: each[key] for key in _DETAILS if each[key]} for each in members]
     request = msgspec.to_builtins(case.request) | {"exhibits": details}

@@ -83,7 +83,7 @@ class Intake:
         self._plan(collector, None if stored else texts)
 
     def accounts(self, texts: Texts) -> None:
-        """Candidates whose files may be named for them, in a folder an assignment."""
+        """Candidates whose files may be named for them, with one folder for each assignment."""
         self.claimants = Claimants(self.people)
         self.candidates(texts)
 
@@ -147,7 +147,7 @@ class Intake:
             self.corrections.setdefault(role, []).extend(corrections)
 
     def _as_first_read(self, exhibit: Exhibit) -> Exhibit:
-        """A text from an earlier case no longer shows what was left out of its file."""
+        """Restores the count of words that were left out when an earlier case read the file."""
         if not (lost := self._left_out.get(exhibit.role, {}).get(exhibit.path)):
             return exhibit
         return replace(exhibit, left_out=dict(Counter(lost) + Counter(exhibit.left_out)))
@@ -169,7 +169,7 @@ class Intake:
                 opened=self._record,
             )
             for place, document in enumerate(map(self.people.named, documents) if sources else ()):
-                if place < 100 or place % 100 == 99:  # a few documents, or a flood of messages
+                if place < 100 or place % 100 == 99:  # each of the first, then every hundredth
                     self._context.progress(
                         f"Reading the {collectors[0].role} texts", place + 1, None
                     )

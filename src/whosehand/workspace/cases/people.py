@@ -29,7 +29,10 @@ class People:
         self._borne = set[str]()
 
     def named(self, document: Document) -> Document:
-        """With its person's name, and so its folder. Of two who use one name, the folder tells."""
+        """The document with its author and its folder under their person's main name.
+
+        If two people use one name, the folder decides which is meant.
+        """
         if not self.names:
             return document
         owners = self._people_of(document.folder) if document.folder else []
@@ -44,7 +47,7 @@ class People:
         return replace(document, folder=folder) if owners else document
 
     def require_borne(self) -> None:
-        """Once all is read. A mistyped name would leave a person in two."""
+        """After the reading, refuses a name that no text has: a typo would split a person."""
         for person, names in self.names.items():
             if missing := [name for name in names[1:] if name not in self._borne]:
                 raise WhosehandError(
@@ -89,7 +92,7 @@ class Folders:
         self._files = defaultdict[str, dict[str, Counter[Sender]]](lambda: defaultdict(Counter))
 
     def key(self, document: Document) -> Sender | str | None:
-        """What `authors` will know the text by; or else its author."""
+        """The text's key in `authors`, or just its author if its folder plays no part."""
         if not document.aliases:
             self._unsigned.add(document.author)
         if not document.folder or self._people.by_sender:
@@ -160,7 +163,7 @@ def _words(name: str) -> list[str]:
 
 
 def _bearers(folder: str, senders: Iterable[Sender]) -> set[Sender]:
-    """Those who have the folder's name, or whose fuller name is the only one to have it."""
+    """The senders with the folder's name. Else those of the one longer name that contains it."""
     own, words = spellings([folder]), set(_words(folder))
     fuller = defaultdict(set)
     for sender in senders:

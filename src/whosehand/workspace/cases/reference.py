@@ -22,7 +22,11 @@ _MOST_ROOM, _ROOM_OF_TEXT = 60_000_000, 200  # characters
 
 
 class ReferenceSide:
-    """The case's own writers get the names that they have there, by which they are left out."""
+    """Collects the reference.
+
+    Texts by the case's own writers get the names that the case uses, so that cleaning leaves them
+    out.
+    """
 
     role: Role = "reference"
 
@@ -60,7 +64,9 @@ class ReferenceSide:
         sample.share = min(sample.share, max(share, REFERENCE_WORDS // REFERENCE_AUTHORS))
 
     def _chosen(self, own: set[str], known: Kept) -> list[Item]:
-        """The case's own writers take no one's place. A few of their texts show why they go.
+        """The texts to keep. The case's own writers do not count towards the limit on authors.
+
+        A few of their texts are kept, so that cleaning can say why they were left out.
 
         The texts that have no author get one author's share.
         """

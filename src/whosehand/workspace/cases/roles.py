@@ -34,7 +34,7 @@ class Collector(Protocol):
     role: Role
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:
-        """Hear of the roles that were read before this one."""
+        """Called before the reading, with what was kept of the roles that came earlier."""
 
     def add(self, place: int, document: Document) -> None: ...
 
@@ -106,7 +106,7 @@ class Candidates:
         return dict.fromkeys(path for path in paths if file_of(path) in self._signed)
 
     def expect(self, earlier: Mapping[Role, Kept]) -> None:
-        """No questioned text may change what another is compared with."""
+        """Does nothing, so that no questioned text changes the sample that another meets."""
 
     def add(self, place: int, document: Document) -> None:
         if document.author:

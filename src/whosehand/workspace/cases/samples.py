@@ -20,7 +20,7 @@ from whosehand.features.words import count_words
 from whosehand.readers.records import Document
 
 _FEWEST_TEXTS = 3  # however long they are
-_MOST_REPEATS = 3  # enough to be known for a formula
+_MOST_REPEATS = 3  # copies of one text, which are enough for cleaning to see that it is a formula
 _LAYOUT = bytes(b for b in range(128) if not chr(b).isalnum()) + "‘’“”–—…\xa0".encode()
 _MOST_WATCHED = 6_000_000  # characters
 _PHRASE, _STRIDE = 6, 150  # words, characters
@@ -101,9 +101,9 @@ class Sampler:
         self._most_overlaps = 0
 
     def watch_for(self, texts: Sequence[str], most: int) -> None:
-        """Keep too the `most` texts of each stratum that have the most wording of these.
+        """Also keep the `most` texts of each stratum that share the most wording with these.
 
-        Cleaning has to see a copy or the source of a quotation, which chance might let go.
+        Cleaning has to see a copy or the source of a quotation, which the sample might miss.
         """
         self._most_overlaps = most
         longest = even_share(map(len, texts), _MOST_WATCHED)
@@ -158,7 +158,7 @@ class Sampler:
         return item._replace(words=count_words(text), document=replace(item.document, text=text))
 
     def _new_stratum(self, key: Hashable) -> Stratum | None:
-        """Past the most strata, a hash of their names says which to let go."""
+        """If there are now too many strata, one is dropped, chosen by a hash of its name."""
         self.strata[key] = Stratum()
         if isinstance(key, str) and self._most_strata < inf:
             heappush(self._by_name, (crc32(key.encode(errors="replace")), key))
@@ -167,7 +167,7 @@ class Sampler:
         return self.strata.get(key)
 
     def _shared(self, text: str) -> int:
-        """How much of the watched wording a text has. One phrase is chance."""
+        """How much of the watched wording a text has. A single phrase counts as none."""
         if not self._phrases:
             return 0
         stretches = (

@@ -145,7 +145,7 @@ def stored_documents(context: Context, listing: Sequence[StoredText]) -> Iterato
 
 
 def _signed(document: Document) -> Document:
-    """An author who was stored, or given with a text, is no guess."""
+    """Marks an author who was stored, or given with a text, as certain rather than guessed."""
     if document.aliases or not document.author:
         return document
     return replace(document, aliases=(document.author,))

@@ -22,7 +22,7 @@ class Removed:
 
 @dataclass
 class Renamed:
-    """`ticks` are the chosen senders before and after. It `merges` two who were both there."""
+    """`ticks` are the chosen senders before and after. `merges` says if it joins two."""
 
     renaming: Renaming
     ticks: tuple[list[str], list[str]]
@@ -49,7 +49,7 @@ Correction = Removed | Renamed
 
 
 def going_with(paths: Collection[str], files: Sequence[UploadedFile], gone: set[str]) -> set[str]:
-    """What is only there for the sake of these: a chat's pictures, an archive with no other text.
+    """The files to remove with these, such as a chat's pictures or a zip with no other text.
 
     `gone` has the members of archives that were removed earlier.
     """

@@ -88,7 +88,7 @@ def _texts_of(case: Case, role: Role, texts: Mapping[str, str]) -> RoleTexts:
 
 
 def _document(exhibit: Exhibit, text: str, is_one_writer: bool) -> Document:
-    """One writer's texts keep the names that their files gave, by which a reference is cleaned."""
+    """One writer's texts keep their senders' names, which keep that writer out of a reference."""
     author = None if exhibit.author == CANDIDATE else exhibit.author
     author = exhibit.writer or author if is_one_writer else author or exhibit.writer
     aliases = tuple(dict.fromkeys((author, exhibit.writer))) if exhibit.writer and author else ()

@@ -75,7 +75,7 @@ class RoleTexts:
 
     @property
     def folders(self) -> list[str]:
-        """Those that were brought, if they have folders inside, which may not be writers."""
+        """The dropped folders that have subfolders. Each may be one writer's as a whole."""
         return list(dict.fromkeys(n.partition("/")[0] for n in self.names if n.count("/") > 1))
 
     @property
@@ -92,7 +92,7 @@ class RoleTexts:
 
     @property
     def corrections(self) -> dict[int, Correction]:
-        """Those that stand, by number."""
+        """Those that still apply, by number."""
         return {number: each for number, each in self._corrections.items() if self._stands(each)}
 
     @property

@@ -82,7 +82,7 @@ def results(
 def _call(
     function: Callable[[C, T], R], token: str, context: bytes | None, task: bytes
 ) -> R | None:
-    """In a worker. None asks for the context."""
+    """Runs in a worker. Gives None if the worker lacks the context, which must then be sent."""
     global _held
     held = _held
     if context is not None and held[0] != token:
@@ -102,7 +102,7 @@ def _processes(jobs: int) -> Iterator[tuple[Executor, int]]:
     )
     try:
         with _interrupts_deferred():
-            executor.submit(int)  # starts the workers, which inherit the deferral for good
+            executor.submit(int)  # starts the workers, which then never hear Ctrl-C
         yield executor, jobs
     except BrokenExecutor as error:
         raise WhosehandError(
