@@ -18,7 +18,7 @@ from whosehand.style.counting import FeatureTable
 from whosehand.style.model import mixed
 from whosehand.style.pieces import PieceKernel
 from whosehand.style.sides import Side
-from whosehand.style.views import SHARES
+from whosehand.style.views import SHARES, label_means
 
 # The fewest words in a piece; in a large case, pieces grow so that there are about 400.
 _SHORTEST_PIECE, _PIECES = 200, 400
@@ -85,7 +85,7 @@ class Panel:
 
     def place(self, tables: Sequence[FeatureTable], halves: Integers) -> Texts:
         """Texts from outside the panel. For each piece, `halves` numbers its half, two a text."""
-        placed, means = self.model.place(*tables), _means(halves)
+        placed, means = self.model.place(*tables), label_means(halves)
         cosines = means @ mixed(placed, self.model.placed)
         return self._texts(cosines, means @ mixed(placed, placed) @ means.T)
 
@@ -116,7 +116,7 @@ class Panel:
             for placed in (self.model.place(table), self.model.placed)
         )
         one, other = (
-            _means(halves) @ questioned - weights @ pieces,
+            label_means(halves) @ questioned - weights @ pieces,
             known.sums[0] @ without @ pieces,
         )
         own = (_own_products(np.einsum("af,bf->fab", two, two)) for two in (one, other[:2]))
@@ -132,8 +132,3 @@ class Panel:
 def _own_products(halves: Floats) -> Floats:
     """From texts by halves by halves to the products of the whole, of two halves, and of one."""
     return np.array([halves.mean(axis=(1, 2)), halves[:, 0, 1], halves.trace(0, 1, 2) / 2])
-
-
-def _means(labels: Integers) -> Floats:
-    members = labels == np.arange(labels.max() + 1)[:, None]
-    return np.asarray(members / members.sum(axis=1, keepdims=True))

@@ -160,6 +160,12 @@ def cosines(some: Floats, others: Floats) -> Floats:
     return (some @ others.T).astype(float)
 
 
+def label_means(labels: Integers, dtype: type = float) -> Floats:
+    """Labels by rows: multiplying by it averages each label's rows."""
+    members = labels == np.arange(labels.max() + 1)[:, None]
+    return np.asarray(members / members.sum(axis=1, keepdims=True), dtype)
+
+
 def expected_root(mean: Floats) -> Floats:
     """The mean square root of a Poisson count, to within half a percent."""
     root: Floats = mean / np.sqrt(mean + 0.25 + 0.75 * np.exp(-0.58 * mean))

@@ -14,6 +14,7 @@ from whosehand.features.words import count_words
 from whosehand.style.counting import FeatureTable, count
 from whosehand.style.metric import PASSAGE, Metric, leading_directions
 from whosehand.style.rates import Rates, levels_of
+from whosehand.style.views import label_means
 
 Authors = Sequence[Sequence[str]]  # each one's works, folded
 
@@ -101,7 +102,8 @@ class Writers:
             rows *= metric.weights / before
             authors = sum(len(table.lengths) for table in genre.outputs)
             facts.append([0, np.log(authors), *_facts(rows, genre.sample)])
-            within.append(rows - (_means(genre.sample.authors) @ rows)[genre.sample.authors])
+            means = label_means(genre.sample.authors, np.float32) @ rows
+            within.append(rows - means[genre.sample.authors])
         metric = replace(metric, damping=metric.damped(np.vstack(within), _DAMPED))
         between = []
         for at, genre in enumerate(genres):
@@ -117,17 +119,11 @@ class Writers:
 def _facts(rows: Floats, sample: Passages) -> tuple[bool, float, float]:
     products = rows @ rows.T
     sizes = np.sqrt(products.diagonal()).clip(min=1e-9)
-    cosines, means = products / np.outer(sizes, sizes), _means(sample.authors)
+    cosines, means = products / np.outer(sizes, sizes), label_means(sample.authors, np.float32)
     strangers = sample.authors[:, None] != sample.authors
     same, usual = ~strangers & (sample.works[:, None] != sample.works), cosines[strangers].mean()
     nearest = (means @ cosines @ means.T - 2 * np.eye(len(means))).max(axis=1).mean()
     return bool(same.any()), cosines[same].mean() - usual if same.any() else np.nan, nearest - usual
-
-
-def _means(labels: Integers) -> Floats:
-    """Labels by rows: multiplying by it averages each label's rows."""
-    members = (labels == np.arange(labels.max() + 1)[:, None]).astype(np.float32)
-    return np.asarray(members / members.sum(axis=1, keepdims=True))
 
 
 def passages_of(works: Sequence[str], most: int) -> list[tuple[int, str]]:
