@@ -88,7 +88,7 @@ def screen_claims(
 def _rounds(
     submitted: Sequence[CaseWork], works: Sequence[CaseWork], has_known: bool
 ) -> Iterator[tuple[list[CaseWork], Works]]:
-    """Some texts, and the other works of their authors' group."""
+    """Batches of texts to weigh, each with the works that its group of authors is known by."""
     everyone, questioned = by_author(works), set(submitted)
     yield everyone.pop("", []), {}
     names = sorted(everyone, key=text_digest)
@@ -127,7 +127,7 @@ def _claim(work: CaseWork, weighed: Weighed) -> Claim:
 
 
 def _passes(work: CaseWork, weighed: Weighed, most: int) -> list[bool]:
-    """Whether the text would pass unflagged as each of some other authors', as an outsider's."""
+    """Tries the text under a few other authors' names: whether it goes unflagged under each."""
     if not weighed.writers or work.author not in (names := list(weighed.writers.known)):
         return []
     at = names.index(work.author)

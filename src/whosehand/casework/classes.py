@@ -18,7 +18,7 @@ _KNOWN_TEXTS, _KNOWN_WORDS = 4, 1000
 
 @dataclass(frozen=True)
 class Submission:
-    """A text, with what its screen found. `is_own` is the teacher's word, if there is one."""
+    """A text, with what its screen found. `is_own` is the teacher's decision, if there is one."""
 
     exhibit: Exhibit
     words: int
@@ -37,7 +37,7 @@ class Submission:
 
 @dataclass(frozen=True)
 class Assignment:
-    """`case` is its latest screen, and `key` stands for all that this was given."""
+    """`case` names its latest screen, and `key` is a hash of all that went into that screen."""
 
     name: str
     submissions: Sequence[Submission]
@@ -80,7 +80,7 @@ class Register:
         return next((each for each in self.assignments if each.name == name), None)
 
     def with_assignment(self, new: Assignment) -> Self:
-        """In the place of its namesake. Else it comes last, or first if it is the earlier work."""
+        """It replaces one of the same name. Else it comes last, or first if it is earlier work."""
         assignments = {each.name: each for each in self.assignments} | {new.name: new}
         kept = (each for each in assignments.values() if each.submissions)
         return replace(self, assignments=sorted(kept, key=lambda each: each.name != EARLIER_WORK))
@@ -180,8 +180,7 @@ class Term(Tabular):
 
 
 def pattern_of(submissions: Sequence[Submission]) -> Pattern:
-    """It only describes the ratios. A text is odd if it is flagged, or is one of a run that
-    each lean against their student."""
+    """A label that describes a student's ratios over the term. It adds no evidence to them."""
     if not (rated := [each for each in submissions if each.log10_lr is not None]):
         return "unweighed"
     flags = [each.flagged for each in rated]

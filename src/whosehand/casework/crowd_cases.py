@@ -124,7 +124,9 @@ class Links(Case):
 def sources_of(
     parallels: Sequence[Parallel], exhibits: Sequence[Exhibit]
 ) -> dict[int, list[Parallel]]:
-    """By a new text's place, those that make up a third of it, and others' that it has most of.
+    """Each new text's sources, by its place.
+
+    A source makes up a third of the new text, or is another author's and lies mostly within it.
 
     One who hands in a draft beside the final text has not copied. Nor is a file its own source.
     """
@@ -135,7 +137,7 @@ def sources_of(
         if new.role != "questioned" or (is_itself and new.author == other.author):
             continue
         has_most = each.other_share > 0.5 and new.author != other.author
-        if has_most or each.share >= round(THROUGHOUT, 2):  # as the share is
+        if has_most or each.share >= round(THROUGHOUT, 2):  # shares are rounded too
             found[each.exhibits[0]].append(each)
     return dict(found)
 

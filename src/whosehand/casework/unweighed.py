@@ -1,6 +1,6 @@
 """The rows of a screen that have no ratio, each with its reason and its counts.
 
-A row's author may be shown its reason, so that names nobody else.
+A reason names no other author, since it may be shown to the row's own.
 """
 
 from collections import Counter, defaultdict
@@ -106,6 +106,6 @@ class Unweighed:
 
 
 def _once_left_out(parts: Sequence[Part]) -> str:
-    """What most of the missing words were."""
+    """A clause that gives the main reason why words were left out."""
     lost = sum((Counter(part.account.left_out) for part in parts), Counter[str]())
     return "".join(f", once {why} are left out" for why, _ in lost.most_common(1))

@@ -21,7 +21,7 @@ from whosehand.features.arrays import Keys
 from whosehand.features.counts import Counts
 from whosehand.features.folding import fold
 
-_FEWEST_IN_RING = 3  # so many texts may have one wording, however small the class
+_FEWEST_IN_RING = 3  # wording that only so many texts share is never taken for a set question
 
 
 class Copied(NamedTuple):
@@ -76,7 +76,7 @@ def drawn_on(new: Sequence[str], earlier: Sequence[str]) -> set[int]:
 
 
 def _in_many(shingles: Sequence[Counts], new: int) -> Keys:
-    """The wording of a set question or a form, which most of the texts have."""
+    """The wording that so many texts have that it must be a set question or a form."""
     keys, holders = np.unique(np.concatenate([each.keys for each in shingles]), return_counts=True)
     return np.asarray(keys[holders > np.clip(new / 2, _FEWEST_IN_RING, NEIGHBOURS + 1)])
 

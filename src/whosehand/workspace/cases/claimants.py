@@ -102,7 +102,7 @@ class Claimants:
         return {role: own._replace(texts=texts[role]) for role, own in kept.items()}
 
     def _enrolled(self, texts: _Texts) -> tuple[_Texts, dict[str, str]]:
-        """Under the names that the roll has for their authors, who are then on it too."""
+        """The texts under their authors' names on the roll. New names are added to the roll."""
         names = _names(each for each in texts if each[1])
         matches = matched(names, self.roll)
         for name, own in names.items():
@@ -120,7 +120,7 @@ class Claimants:
         return self._renamed(texts, folders)
 
     def _by_file(self, texts: _Texts, others: set[str]) -> _Texts:
-        """A file's own name counts where its folder's or its prefix is none of the `others`."""
+        """A file's own name gives its author if its folder or prefix matches none of `others`."""
         stems, chosen = defaultdict[str | None, list[str]](list), set[str | None]()
         for text, author in (each for each in texts if _is_guess(each[0])):
             stems[author].append(_stem(text))

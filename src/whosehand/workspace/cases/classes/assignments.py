@@ -60,7 +60,7 @@ def placed(
 
 
 def _repeated(register: Register, old: Sequence[Exhibit]) -> Assignment | None:
-    """Of several that were brought again, the latest."""
+    """The assignment that these texts repeat. If they repeat several, it is the latest."""
     texts = {text_of(register, each) for each in old}
     screened = [each for each in register.assignments if each.name != EARLIER_WORK]
     shared = [len(texts & texts_of(register, [each])) for each in screened]

@@ -17,7 +17,7 @@ def register_of(transaction: Transaction, name: str) -> Register:
 
 
 def begun(home: Context, name: str) -> Register:
-    """That of a class which may be new."""
+    """The class's register, which is empty if the class is new."""
     check_name(name)
     with suppress(NoDatabaseError), home.database.reading() as transaction:
         return begun_in(transaction, name)
