@@ -131,7 +131,7 @@ def check_without_running(line, *, whole=True):
             parse(arguments, whole=whole)
         case ["python", script, *_]:
             assert (ROOT / script).is_file(), line
-        case ["make", target]:
+        case ["make", target, *_]:
             assert f"\n{target}:" in (ROOT / "Makefile").read_text(), line
         case _:
             pytest.fail(f"Nothing checks: {line}")

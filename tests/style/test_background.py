@@ -186,17 +186,14 @@ def test_a_mistake_gets_one_message(cli, arguments, words):
 
 
 def test_a_background_is_refused_for_another_language():
-    french = "Je vous écris au sujet des vélos qui encombrent notre entrée depuis le {}, et {}. "
-    sides = (
-        " ".join(french.format(word, at) for at, word in enumerate(words.split()))
-        for words in ("printemps soir matin lundi", "mardi jour dimanche déjeuner")
-    )
+    questioned = """Je vous écris au sujet des vélos qui encombrent notre entrée depuis mars.
+        Personne ne peut plus passer avec ses courses, et la dame du troisième a failli tomber
+        lundi soir. Faites quelque chose avant la fin du mois."""
+    known = """Dimanche nous sommes allés au lac, sous un ciel gris. Mon frère voulait nager,
+        mais l'eau était trop froide, alors nous avons déjeuné dans une petite auberge. Les
+        enfants ont dormi pendant tout le retour."""
     with pytest.raises(whosehand.UsageError, match="for English, and the case is in French"):
-        verify(
-            next(sides),
-            next(sides).replace("vélos qui", "chats, lesquels"),
-            background=SHIPPED["english"],
-        )
+        verify(questioned, known, background=SHIPPED["english"])
 
 
 def test_the_shipped_one_is_small(cli):

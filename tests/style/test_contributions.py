@@ -28,13 +28,13 @@ def compared(writers=None, reference=()):
     return weigher.compare(side(CASE / "letter.txt"), NOTHING), known
 
 
-def test_the_kinds_add_up_to_what_more_likeness_would_add_to_the_ratio():
+def test_the_kinds_add_up_to_what_the_likeness_added_to_the_ratio():
     comparison, known = compared()
     scores = comparison.pairs
-    closer = scores._replace(products=scores.products * (1 + (np.arange(8) < 2)[:, None] / 100))
-    before, after = (shipped().networks(each, False).ratios.mean() for each in (scores, closer))
+    unlike = scores._replace(products=scores.products * (np.arange(8) >= 2)[:, None])
+    before, after = (shipped().networks(each, False).ratios.mean() for each in (unlike, scores))
     likeness = contributions(comparison, known).likeness
-    assert likeness.sum() == pytest.approx(100 * (after - before), rel=0.05)
+    assert likeness.sum() == pytest.approx(after - before, rel=0.05)
 
 
 def test_the_features_of_two_remainders_add_up_to_their_products():

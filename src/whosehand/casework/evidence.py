@@ -18,7 +18,7 @@ from whosehand.style.weighing import FEWEST_ALONE, FEWEST_ON_TRIAL, Ratio
 _MOST_OWN_TRIALS = 200  # of each kind
 
 BRING = (
-    f"Bring a reference: writing of the same kind by at least {FEWEST_ALONE + 1} other authors "
+    f"Bring a reference: writing of the same kind by at least {FEWEST_ALONE} other authors "
     "(better twelve), two or more texts each, in one folder an author."
 )
 _REASONS = {

@@ -1,7 +1,10 @@
 """What each feature gave to a ratio.
 
 1. Every score is a sum over features, of products of the two texts' excesses or remainders.
-2. Raising a product a little shows its slope: how much it moves the ratio in this case.
+2. Raising a product a little shows its slope: how much it moves the ratio in this case. The pair's
+   networks level off where texts are very alike. So the slope of a product between the texts is
+   averaged on the way from no likeness to the real one (integrated gradients, as in Sundararajan,
+   Taly and Yan 2017).
 3. A feature's contribution is its part in each product, times that product's slope.
 """
 
@@ -22,6 +25,7 @@ from whosehand.style.weighing import Comparison
 
 _NUDGE = 1e-5  # of a product's size
 _BETWEEN = [0, 1, 8]  # the products that are of both sides
+_SHARES_OF_LIKENESS = (np.arange(6) + 0.5) / 6  # the points at which slopes are measured
 
 
 class Contributions(NamedTuple):
@@ -88,31 +92,37 @@ def _of_pair(
     higher = alone._replace(ratios=alone.ratios.astype(float) + 100 * _NUDGE)
     before, after = (calibration(each, inputs)[0][0, 0] for each in (alone, higher))
     share = (after - before) / (100 * _NUDGE)
-    products, facts = (each[counted.sides.index(known)].astype(float) for each in comparison.pairs)
-
-    def slopes(of: Floats, scores: PairScores) -> Floats:
-        ratios = calibration.networks(scores, bool(counted.aside)).ratios.mean(axis=0)
-        rises, steps = (ratios[1:] - ratios[0]).reshape(of.shape), _steps(of)
-        return np.asarray(share * rises / np.where(steps, steps, np.inf))
-
-    nudged, (levels, kinds) = _nudged(products), population.usual.find(features)
-    by_group = slopes(products, PairScores(nudged, np.tile(facts, (len(nudged), 1))))
+    scores = PairScores._make(each[counted.sides.index(known)] for each in comparison.pairs)
+    writers, (levels, kinds) = population.writers(counted.aside), population.usual.find(features)
+    learnt = _learnt(halves, population) if writers else np.zeros((len(scores.products), 0, 0))
+    products = np.hstack([scores.products, learnt.sum(axis=2)], dtype=float)
+    slopes = share * _slopes(products, scores.facts, comparison)
+    by_group, by_vector = np.split(slopes, [KINDS * BANDS], axis=1)
     counts = Columns(features.keys).dense(halves).reshape(2, 2, -1)
     roots = (roots_of(own, table.lengths) for own, table in zip(counts, halves, strict=True))
     one, other = (own - expected_roots(lengths).take(levels, axis=1) for own, lengths in roots)
     groups = kinds * BANDS + BAND_OF_LEVEL[levels]
     parts = _products((one, one), (other, other)) * by_group[:, groups]
-    whole = (products * by_group)[:2].reshape(2, KINDS, BANDS).sum(axis=(0, 2))
+    whole = (scores.products * by_group)[:2].reshape(2, KINDS, BANDS).sum(axis=(0, 2))
     yield _Effects(features.keys, parts, whole - np.bincount(kinds, parts[:2].sum(axis=0), KINDS))
+    if writers:
+        yield _Effects(writers.keys, np.einsum("prf,pr->pf", learnt, by_vector))
 
-    if writers := population.writers(counted.aside):
-        learnt = _learnt(halves, population)
-        vectors = learnt.sum(axis=2, dtype=float)
-        # The comparisons of the vectors are the last of the facts.
-        last = np.array([comparisons(each).ravel() for each in _nudged(vectors)])
-        moved = PairScores(np.tile(products, (len(last), 1, 1)), np.tile(facts, (len(last), 1)))
-        moved.facts[:, -last.shape[1] :] += last - last[0]
-        yield _Effects(writers.keys, np.einsum("prf,pr->pf", learnt, slopes(vectors, moved)))
+
+def _slopes(products: Floats, facts: Floats, comparison: Comparison) -> Floats:
+    """The slope of each product. Their columns are the groups, then a metric's vectors."""
+    steps, is_between = _steps(products), np.arange(len(products))[:, None] < 2
+    ways = [np.where(is_between, share * products, products) for share in (*_SHARES_OF_LIKENESS, 1)]
+    groups, vectors = np.split(np.vstack(list(map(_nudged, ways))), [KINDS * BANDS], axis=2)
+    # The comparisons of the vectors are the last of the facts.
+    last = np.hstack(list(comparisons(vectors.swapaxes(0, 1))))
+    rest = np.tile(facts[: len(facts) - last.shape[1]], (len(last), 1))
+    scores = PairScores(groups, np.hstack([rest, last]))
+    alone = comparison.calibration.networks(scores, bool(comparison.counted.aside))
+    ratios = alone.ratios.mean(axis=0).reshape(len(ways), -1)
+    rises = (ratios[:, 1:] - ratios[:, :1]).reshape(-1, *products.shape)
+    rises = np.where(is_between, rises[:-1].mean(axis=0), rises[-1])
+    return np.asarray(rises / np.where(steps, steps, np.inf))
 
 
 def _steps(products: Floats) -> Floats:

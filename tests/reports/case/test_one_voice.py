@@ -11,6 +11,7 @@ from support import prose
 import whosehand
 from whosehand import Document, Evidence
 from whosehand.casework.naming import Order, named
+from whosehand.reports.case.page import body
 from whosehand.reports.case.summary import print_case
 from whosehand.web import answers
 
@@ -71,7 +72,8 @@ def test_one_finding_has_one_voice(case, capsys, ratios, options, conclusion, wh
     said = data["conclusion"]
     assert conclusion in said
     browser = answers.case(case)
-    pages = [lxml.html.fromstring(page) for page in (whosehand.render(case), browser.page)]
+    shown, _ = body(browser.case, address="?part={}")
+    pages = [lxml.html.fromstring(page) for page in (whosehand.render(case), shown)]
     assert {page.findtext(".//h1") for page in pages} == {said}
     for text in (printed("table"), *(page.text_content() for page in pages)):
         text = " ".join(text.split())
