@@ -11,7 +11,8 @@ from whosehand.features.text import Text
 from whosehand.readers.languages import language_name
 from whosehand.style.word_lists import word_list
 
-_QUOTED = re.compile(r'["“«„「]([^"“”«»„「」]{10,900})["”»“」]')
+# Works are folded, so every quotation mark has become an apostrophe.
+_QUOTED = re.compile(r"(?<![\w.,!?])'(?=\w)(.{10,900}?)(?<=\S)'(?!\w)")
 _BLOCK = 300  # characters
 
 
@@ -35,8 +36,7 @@ def topic_swapped(text, model, language, chance):
 
 def register(work, speech):
     """A story's speech alone, or its narration."""
-    spoken = ['"' + match[1] + '"' for match in _QUOTED.finditer(work)]
-    return " ".join(spoken) if speech else _QUOTED.sub(" ", work)
+    return " ".join(_QUOTED.findall(work)) if speech else _QUOTED.sub(" ", work)
 
 
 def of_one_school(own, other, chance):

@@ -36,11 +36,17 @@ KIND_WEIGHTS = np.array([0.3, 0.2, 0.3, 0.06, 0, 0.07])
 ALTERED_WEIGHT, WRONG_WEIGHT = 0.5, 0.5
 # The weight of all true authors' trials in searches, relative to their other trials.
 CROWD_WEIGHT = 0.15
-# The weight of a trial of informal texts with a background. Only such trials can get a sure answer
-# without a reference.
-INFORMAL_WEIGHT = 3
-STEPS, CHECK_STEPS = 1500, 400
+# Further turns of trials in the background's informal genres. Only there can a short text get a
+# sure answer without a reference.
+INFORMAL_TURNS = 3
+STEPS, CHECK_STEPS = 3000, 400
 USUAL = 0.998  # a text is unfamiliar if it is stranger than this share of the trials
+
+
+def stacked(tables):
+    """The rows of all these tables, in the columns that they share."""
+    shared = set.intersection(*map(set, tables))
+    return {column: np.concatenate([own[column] for own in tables]) for column in shared}
 
 
 def joined(tables):
@@ -51,8 +57,7 @@ def joined(tables):
         table["fold"] = np.full(len(table["kind"]), fold_of(name))
         for column in ("author", "writer"):
             table[column] = np.char.add(name, table[column].astype(str))
-    first, *_ = tables.values()
-    whole = {column: np.concatenate([own[column] for own in tables.values()]) for column in first}
+    whole = stacked(tables.values())
     numbers = np.unique([whole["author"], whole["writer"]], return_inverse=True)[1]
     whole["author"], whole["writer"] = numbers.reshape(2, -1)
     return whole
@@ -63,7 +68,14 @@ def where(table, rows):
 
 
 def _pairs(corpora, name):
-    return corpora.kept(f"pairs-{name}", lambda: trials.pairs(corpora, name))
+    """A corpus's two tables. The second also has the further turns, each row with its `turn`."""
+    turns = 1 + INFORMAL_TURNS * (name in protocol.ENGLISH and protocol.is_informal(name))
+    each = [
+        corpora.kept(f"pairs-{name}{'+' * at}", lambda at=at: trials.pairs(corpora, name, at))
+        for at in range(turns)
+    ]
+    learnt = [own | {"turn": 0 * own["kind"] + at} for at, (_, own) in enumerate(each) if own]
+    return each[0][0], stacked(learnt) if learnt else {}
 
 
 def pair_tables(corpora):
@@ -92,18 +104,18 @@ def weights_of(table, *strata):
 def with_alike(table):
     alike = where(table, (table["kind"] == SAME) & table["formal"])
     alike["kind"] = np.full_like(alike["kind"], ALIKE)
-    return {column: np.concatenate([table[column], alike[column]]) for column in table}
+    return stacked([table, alike])
 
 
 def networks(plain, learnt, without=None):
     plain, learnt = (where(table, table["fold"] != without) for table in (plain, learnt))
 
-    def network(table, informal):
+    def network(table):
         own = with_alike(table)
-        weights = weights_of(own) * np.where(own["formal"], 1, informal)
-        return fitting.network(scores_of(own), own["kind"] == SAME, weights, own["author"], STEPS)
+        truth = own["kind"] == SAME
+        return fitting.network(scores_of(own), truth, weights_of(own), own["author"], STEPS)
 
-    at_large, with_background = network(plain, 1), network(learnt, INFORMAL_WEIGHT)
+    at_large, with_background = network(plain), network(learnt)
     # One corpus mixes genres without saying which of its trials do, so it is left out here.
     sure = plain["source"] != protocol.CORPORA.index("english-crossgenre")
     one_genre = (plain["kind"] != OTHER_CORPUS) & (plain["altered"] != "register")
@@ -114,13 +126,17 @@ def networks(plain, learnt, without=None):
     return Networks(at_large, with_background, same_kind, np.array(strangest))
 
 
+def _networks(corpora, plain, learnt, fold):
+    return corpora.kept(f"networks-{fold}", lambda: networks(plain, learnt, fold))
+
+
 def _beside_others(corpora, name):
     """A corpus's trials beside other writers and in crowds, by networks not fitted on it."""
     calibration = Calibration(corpora.kept(f"networks-{fold_of(name)}", None), *[None] * 5)
     about = corpora, name, calibration
     table, rankings = corpora.kept(f"panels-{name}", lambda: trials.panels(*about))
     long, _ = corpora.kept(f"long-{name}", lambda: trials.panels(*about, long=True))
-    table |= {key: np.concatenate([table[key], own]) for key, own in long.items()}
+    table = stacked([table, long]) if long else table
     if name in protocol.MISLABELLED:
         return (table, rankings), ({}, [])
     return (table, rankings), corpora.kept(f"crowds-{name}", lambda: trials.crowds(*about))
@@ -154,9 +170,7 @@ def regressions(panels, crowds, without=None):
     prior = np.log(weights @ same / (weights @ ~same))
     # A search's trials are not rebalanced. Their prior odds follow from the size of the crowd.
     each = CROWD_WEIGHT * (weights @ same) / (crowds["kind"] == SAME).sum()
-    table = {
-        key: np.concatenate([panels[key], crowds[key]]) for key in panels.keys() & crowds.keys()
-    }
+    table = stacked([panels, crowds])
     weights = np.append(weights, np.full(len(crowds["kind"]), each))
     offsets = np.append(np.full(len(same), prior), np.log(2 / 3 / crowds["crowd"]))
     about = offsets, np.append(fits, np.ones(len(crowds["kind"]), bool)), table["source"]
@@ -182,7 +196,8 @@ def record_of(tables, left_out):
     plain, learnt, panels = tables
     english = np.array([name.startswith("english") for name in protocol.CORPORA])
     plain = where(plain, ~english[plain["source"]] | plain["reduced"])
-    learnt, panels = where(learnt, english[learnt["source"]]), where(panels, panels["right"] == 1)
+    learnt = where(learnt, english[learnt["source"]] & (learnt["turn"] == 0))
+    panels = where(panels, panels["right"] == 1)
 
     def alone(fold, own):
         return left_out[fold].networks(scores_of(own), False).ratios.mean(axis=0)
@@ -192,7 +207,7 @@ def record_of(tables, left_out):
 
     found = [by_fold(plain, alone), by_fold(learnt, alone), by_fold(panels, beside)]
     keys = "kind", "author", "writer", "source", "words", "altered"
-    table = {key: np.concatenate([own[key] for own in (plain, learnt, panels)]) for key in keys}
+    table = stacked([{key: own[key] for key in keys} for own in (plain, learnt, panels)])
     table |= {
         "ratio": np.concatenate(found),
         "helped": np.repeat([False, False, True], [*map(len, found)]),
@@ -227,20 +242,13 @@ def without(record, fold):
 def main(corpora):
     plain, learnt = pair_tables(corpora)
     folds = [*range(FOLDS), None]
-    of_pairs = [
-        corpora.kept(f"networks-{f}", lambda f=f: networks(plain, learnt, f)) for f in folds
-    ]
+    of_pairs = in_processes(_networks, [(corpora, plain, learnt, fold) for fold in folds])
     panels, crowds, rankings = panel_tables(corpora)
-    made = {
-        fold: Calibration(
-            own,
-            *regressions(panels, crowds, fold),
-            fitting.scale([ranking for of, ranking in rankings if of != fold]),
-            None,
-            None,
-        )
-        for fold, own in zip(folds, of_pairs, strict=True)
-    }
+    of_panels = in_processes(regressions, [(panels, crowds, fold) for fold in folds])
+    made = {}
+    for fold, own, two in zip(folds, of_pairs, of_panels, strict=True):
+        scale = fitting.scale([ranking for of, ranking in rankings if of != fold])
+        made[fold] = Calibration(own, *two, scale, None, None)
     record, searches = record_of((plain, learnt, panels), made), searches_of(crowds, made)
     for fold, calibration in made.items():
         path = Path(str(model.FILE)) if fold is None else corpora.cache / f"calibration-{fold}.npz"

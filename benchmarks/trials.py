@@ -57,6 +57,10 @@ class Source:
             f"near-{name}", lambda: protocol.by_nearness(self.authors, names)
         )
         self.is_formal = not protocol.is_informal(name)
+        self.has_speech = False
+        if re.search("novels|tales|prose|books-long", name):
+            sample = " ".join(works[0][:5000] for works in self.authors.values())
+            self.has_speech = len(alterations.register(sample, True)) > len(sample) / 20
 
     def setting(self):
         """A population, and the authors whom its background was not learnt from."""
@@ -128,9 +132,8 @@ class Source:
         return known, [case for case in cases if case.author in known and is_enough(case.text)]
 
     def alteration(self, words):
-        fiction = bool(re.search("novels|tales|prose|books-long", self.name))
         listed = bool(word_list(self.language))  # a word list tells the topic words
-        chances = 8, 1.2 * listed, 1.5 * fiction, 1.2 if words < 8000 else 0.2
+        chances = 8, 1.2 * listed, 4 * self.has_speech, 1.2 if words < 8000 else 0.2
         return self.chance.choices(["", "topic", "register", "form"], chances)[0]
 
 
@@ -160,12 +163,16 @@ def columns(rows):
     return {key: np.array([row[key] for row in rows]) for key in rows[0]} if rows else {}
 
 
-def pairs(corpora, name):
-    """Two tables of comparisons: with the language at large, and with a background too."""
+def pairs(corpora, name, turn=0):
+    """Two tables of comparisons: with the language at large, and with a background too.
+
+    Each `turn` draws other texts.
+    """
     if not word_list(protocol.language_of(name)):
         return {}, {}
     own, plain, learnt = Source(corpora, name), [], []
     chance, kin = own.chance, protocol.kin_of(name)
+    chance.seed(name + "+" * turn)
     for group in range(PAIR_GROUPS * (2 if name in protocol.SCHOOLS else 1)):
         people, names = own.setting()
         if own.language != "english" and group % 4 == 0 and len(corpora.split(name, 0)[1]) > 13:

@@ -55,8 +55,11 @@ def test_quoting_the_suspect_does_not_convict_a_stranger(verify):
     shutil.move("others/writer-03", "stranger")
     own = first_words(Path("stranger/boiler.txt").read_text(), 200)
     result = verify(write("q.txt", f"{own}\n\n{first_words(KNOWN[1], 150)}"), "known")
+    # The passage is cut from the known text too.
+    (source,) = (path for path in Path("known").iterdir() if path.read_text() == KNOWN[1])
+    write(source, KNOWN[1].split(maxsplit=150)[-1])
     unquoted = verify(write("own.txt", own), "known")["log10_lr"]
-    assert result["log10_lr"] == pytest.approx(unquoted, abs=0.3)
+    assert result["log10_lr"] == pytest.approx(unquoted, abs=0.1)
     assert "and from q.txt (150 words)" in " ".join(result["warnings"])
     assert [role["left_out"] for role in result["read"][:2]] == [
         {"passages on both sides": 150}

@@ -203,11 +203,18 @@ def test_with_no_background_english_rests_on_its_word_list(verify):
 
 def test_a_good_reference_can_strengthen_a_ratio(verify):
     write_texts(Path("peers"), range(1, 9), each=3, words=300)
-    known = write("k.txt", prose(0, 0, 900))
-    for author, verdict in ((0, "same"), (20, "different")):
-        texts = write("q.txt", prose(author, "asked", 400)), known
-        assert verify(*texts, reference=None)["verdict"] == "inconclusive"
-        assert verify(*texts, reference="peers")["verdict"] == verdict
+    own, strangers = [], []
+    for author in range(50, 56):
+        known = write("k.txt", prose(author, 0, 900))
+        for writer, results in ((author, own), (author + 100, strangers)):
+            texts = write("q.txt", prose(writer, "asked", 400)), known
+            alone, helped = (verify(*texts, reference=each) for each in (None, "peers"))
+            assert alone["verdict"] == "inconclusive"
+            assert abs(helped["log10_lr"]) > abs(alone["log10_lr"])
+            results.append(helped)
+    assert [each["verdict"] for each in own].count("same") >= 5
+    assert all(each["log10_lr"] < 0 for each in strangers)
+    assert "different" in {each["verdict"] for each in strangers}
 
 
 def test_texts_unlike_anything_learnt_get_no_strong_ratio(verify):
@@ -254,12 +261,14 @@ def test_speech_against_narration_is_not_taken_for_another_hand(verify, corpora)
 
 def test_one_text_an_author_is_enough_for_a_reference(verify):
     write_texts(Path("singles"), range(10), words=1600)
-    known = write("k.txt", prose(51, 0, 800))
-    own, *strangers = (
-        verify(write("q.txt", prose(author, 1, 400)), known, reference="singles")
-        for author in range(51, 58)
-    )
-    assert own["verdict"] == "same" and "same" not in {each["verdict"] for each in strangers}
+    own, strangers = [], []
+    for author in range(51, 57):
+        known = write("k.txt", prose(author, 0, 800))
+        for writer, results in ((author, own), (author + 1, strangers)):
+            asked = write("q.txt", prose(writer, 1, 400))
+            results.append(verify(asked, known, reference="singles"))
+    assert [each["verdict"] for each in own].count("same") >= 4
+    assert "same" not in {each["verdict"] for each in strangers}
     assert sum(each["log10_lr"] < 0 for each in strangers) >= 4
 
 

@@ -37,7 +37,7 @@ def essays(writers, words=400):
 
 
 def second_account(author, name, write=prose):
-    return [Document(write(author, f"alias {name} {n}", 300), author=name) for n in range(2)]
+    return [Document(write(author, f"alias {name} {n}", 300), author=name) for n in range(3)]
 
 
 @pytest.fixture
@@ -136,17 +136,28 @@ def test_a_name_that_might_be_two_peoples_matches_nobody(claimed, known, expecte
     assert matched(claimed, known) == expected
 
 
-def test_link_finds_groups_and_is_not_misled_by_a_quotation_or_by_capitals(memory):
+def forum_of(writers):
+    """The first writer has two more accounts, and the second has one."""
     quoted = prose("someone famous", 0, 250)
-    forum = texts(range(20)) + second_account(0, SCRIPT) + second_account(0, "third")
+    forum = texts(range(writers)) + second_account(0, SCRIPT) + second_account(0, "third")
     forum += second_account(1, "other")
     forum += [Document(f"{prose(n, 7, 150)}\n\n{quoted}", author=f"w{n}") for n in (5, 6)]
-    forum += texts([30, 31], write=lambda *about: prose(*about).upper())
-    links = memory.link([*forum, Document("Hello.", author="brief")], explain=True)
+    return forum + texts([130, 131], write=lambda *about: prose(*about).upper())
+
+
+def test_in_a_small_forum_the_true_pairs_come_first_and_no_other_is_likely(memory):
+    pairs = memory.link(forum_of(8)).pairs
+    true = {(SCRIPT, "third"), (SCRIPT, "w0"), ("third", "w0"), ("other", "w1")}
+    assert {(pair.first, pair.second) for pair in pairs[:4]} == true
+    assert all(pair.probability < 0.1 and not pair.linked for pair in pairs[4:])
+
+
+def test_link_finds_groups_and_is_not_misled_by_a_quotation_or_by_capitals(memory):
+    links = memory.link([*forum_of(55), Document("Hello.", author="brief")], explain=True)
     assert sorted(links.groups) == [[SCRIPT, "third", "w0"], ["other", "w1"]]
     ratios = [row["log10_lr"] for row in links.as_json()]
     assert ratios == sorted(ratios, reverse=True) and links.expected_false < 0.5
-    assert links.possible_pairs == 300 and any("brief" in each for each in links.warnings)
+    assert links.possible_pairs == 1770 and any("brief" in each for each in links.warnings)
     page = lxml.html.fromstring(render(links))
     assert not page.findall(".//script") and page.findall(".//mark")
     assert "can harm someone" in page.text_content()

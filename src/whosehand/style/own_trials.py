@@ -120,8 +120,11 @@ class OwnTrials:
         gap = np.maximum(same - other, spread / 3)
         likeness, distances, traits = _figures(products, words)
         above = likeness - other
-        set_beside = above / gap, above / other_spread, (likeness - same) / same_spread
-        scores = likeness, *map(tamed, set_beside), distances
+        from_same = tamed((likeness - same) / same_spread)
+        # Its size counts too, so that being less alike than one writer's texts can weigh more
+        # than being more alike.
+        beside = tamed(above / gap), tamed(above / other_spread), from_same, np.abs(from_same)
+        scores = likeness, *beside, distances
         conditions = traits[:4], traits - means[4:-1], np.log(gap / spread), np.log(gap), means[-1:]
         return np.vstack(scores), np.vstack(conditions)
 

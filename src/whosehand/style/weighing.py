@@ -277,9 +277,12 @@ class Comparison:
         language, in_crowd = counted.population.language, bool(self.standing)
         for at, side in enumerate(candidates):
             fitted, words = bool(fits[at] >= 0.5), (self.questioned.words, side.words)
+            # A fitting reference shows how far texts of the case's kind vary. Without one, a change
+            # of genre is harder to rule out, and it is enough that it is likelier than not.
+            other_genre = -DECISIVE if fitted else 0
             doubts = {
                 Reason.UNFAMILIAR: not fitted and (alone is None or alone.strangeness[at] > 1),
-                Reason.OTHER_GENRE: alone is not None and alone.same_kind[at] <= -DECISIVE,
+                Reason.OTHER_GENRE: alone is not None and alone.same_kind[at] <= other_genre,
             }
             yield Ratio(
                 self.likeness(side),
