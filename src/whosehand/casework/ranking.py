@@ -1,10 +1,11 @@
 """Orders the candidates by kernel ridge regression, and tests that on their own works."""
 
 from collections.abc import Sequence
-from math import log10
+from math import ceil, log10
 from typing import NamedTuple
 
 import numpy as np
+from numpy.linalg import norm
 
 from whosehand.calibration.network import tamed
 from whosehand.casework.findings import RankValidation
@@ -12,13 +13,14 @@ from whosehand.features.arrays import Floats, Integers
 from whosehand.style.counting import count
 from whosehand.style.model import mixed
 from whosehand.style.own_trials import step
-from whosehand.style.sides import Side
+from whosehand.style.sides import Pieces, Side
 from whosehand.style.weighing import Comparison, Counted
 
 # To be named, the first candidate needs this log10 ratio over all the others together.
 NAMING = 1.0
 USUAL_RISE = 0.4  # of a true author's score, in a window of a few hundred words
 
+_PASSAGE_WORDS = 2000
 _FULL_TRIAL_WORDS = 200  # a work is worth a trial for each so many words, up to five
 _MOST_TRIALS_A_WORK = 5
 _LEAST_NOISE, _LEAST_SEPARATION = 0.01, 0.1
@@ -89,8 +91,7 @@ class Ranker:
         return Ranking(self.terms(comparison).odds(scale)[self._places], self._validations[words])
 
     def terms(self, comparison: Comparison) -> Terms:
-        assert comparison.placed
-        scores = comparison.placed.weights[0].mean(axis=0) @ self._names
+        scores = self._scores(self._counted.pieces(comparison.questioned))
         terms = self._terms(scores, self._names.mean(axis=0), comparison.questioned.words)
         if not comparison.standing:
             return terms
@@ -104,6 +105,20 @@ class Ranker:
         scores = model.kernel.weights(cosines) @ self._names
         scores = (scores - (1 - USUAL_RISE) * self._names.mean(axis=0))[:, self._places]
         return np.asarray(scores - scores.mean(axis=1, keepdims=True))
+
+    def _scores(self, pieces: Pieces) -> Floats:
+        """By writer. The text is counted in long passages, which show its style better than pieces.
+
+        The trials are made of pieces, so in each view it gets the length of its own pieces' mean.
+        """
+        model, number = self._panel.model, len(pieces.words)
+        passages = min(ceil(pieces.words.sum() / _PASSAGE_WORDS), number)
+        merged = pieces.table.merged(np.arange(number) * passages // number)
+        placed = []
+        for long, short in zip(model.place(merged), model.place(pieces.table), strict=True):
+            mean = long.mean(axis=0, keepdims=True)
+            placed.append(mean * (norm(short.mean(axis=0)) / (norm(mean) or 1)))
+        return np.asarray(model.kernel.weights(mixed(placed, model.placed))[0] @ self._names)
 
     def _terms(self, scores: Floats, shares: Floats, words: int) -> Terms:
         (trials, noise), sides = self._held_out(words), self._counted.sides
