@@ -1,10 +1,11 @@
 """Every question has its ratio from one function, which more and better evidence makes surer."""
 
+import itertools
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import prose
+from support import EXAMPLES, prose
 
 import whosehand
 from whosehand import Document
@@ -105,3 +106,12 @@ def test_nor_is_he_given_them_with_no_reference(workspace, corpora):
     papers = sorted(Path(corpora, "federalist/questioned/disputed").iterdir())
     cases = [workspace.verify(paper, corpora / "federalist/known/hamilton") for paper in papers]
     assert sum(case.evidence.verdict == "same" for case in cases) <= 1
+
+
+def test_a_word_list_alone_calls_nobody_different(workspace):
+    others = sorted((EXAMPLES / "case" / "others").iterdir())
+    verdicts = {None: [], "none": []}
+    for one, other in itertools.pairwise(others):
+        for background, own in verdicts.items():
+            own.append(workspace.verify(one, other, background=background).evidence.verdict)
+    assert "different" in verdicts[None] and "different" not in verdicts["none"]

@@ -65,7 +65,7 @@ def ratios(file, language="en"):
     return [
         [
             verify(
-                prose(a + shift, 0), prose(a, 1, 900), language, background=file
+                prose(a + shift, 0), prose(a, 1, 400), language, background=file
             ).evidence.log10_lr
             for a in range(100, 106)
         ]

@@ -22,7 +22,7 @@ from whosehand.calibration.model import Alone, Calibration, shipped
 from whosehand.calibration.network import PairScores
 from whosehand.calibration.regression import MEMBERS, Inputs
 from whosehand.calibration.trials import Tested
-from whosehand.calibration.verdicts import DECISIVE, Reason
+from whosehand.calibration.verdicts import DECISIVE, DOUBTFUL, Reason
 from whosehand.corpus.forms import NOTHING, Aspect
 from whosehand.features.arrays import Floats
 from whosehand.features.vocabulary import Vocabulary
@@ -277,12 +277,10 @@ class Comparison:
         language, in_crowd = counted.population.language, bool(self.standing)
         for at, side in enumerate(candidates):
             fitted, words = bool(fits[at] >= 0.5), (self.questioned.words, side.words)
-            # A fitting reference shows how far texts of the case's kind vary. Without one, a change
-            # of genre is harder to rule out, and it is enough that it is likelier than not.
-            other_genre = -DECISIVE if fitted else 0
             doubts = {
                 Reason.UNFAMILIAR: not fitted and (alone is None or alone.strangeness[at] > 1),
-                Reason.OTHER_GENRE: alone is not None and alone.same_kind[at] <= other_genre,
+                Reason.OTHER_GENRE: alone is not None
+                and self._may_be_other_genre(alone.same_kind[at], figures[at, 0], fitted),
             }
             yield Ratio(
                 self.likeness(side),
@@ -293,3 +291,12 @@ class Comparison:
                 counted.aside,
                 self.calibration.tested(language, fitted, words, in_crowd),
             )
+
+    def _may_be_other_genre(self, same_kind: float, ratio: float, fitted: bool) -> bool:
+        """The less is known of how such texts vary, the less it takes to suspect two genres.
+
+        A word list knows nothing of that, so with it alone any clear unlikeness is suspect.
+        """
+        if fitted:
+            return same_kind <= -DECISIVE
+        return same_kind <= 0 or (ratio < -DOUBTFUL and not self.counted.population.background)
