@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import EXAMPLES, prose
+from support import prose
 
 import whosehand
 from whosehand import Document
@@ -108,10 +108,14 @@ def test_nor_is_he_given_them_with_no_reference(workspace, corpora):
     assert sum(case.evidence.verdict == "same" for case in cases) <= 1
 
 
-def test_a_word_list_alone_calls_nobody_different(workspace):
-    others = sorted((EXAMPLES / "case" / "others").iterdir())
-    verdicts = {None: [], "none": []}
-    for one, other in itertools.pairwise(others):
-        for background, own in verdicts.items():
-            own.append(workspace.verify(one, other, background=background).evidence.verdict)
-    assert "different" in verdicts[None] and "different" not in verdicts["none"]
+def test_a_word_list_alone_says_little_against_one_hand(workspace, corpora):
+    writers = [sorted(each.iterdir()) for each in sorted((corpora / "reuters").iterdir())[:9]]
+
+    def ratios(background):
+        pairs = itertools.pairwise(writers)
+        cases = (
+            workspace.verify(one[:5], other[:8], background=background) for one, other in pairs
+        )
+        return [case.evidence.log10_lr for case in cases]
+
+    assert np.median(ratios(None)) < -1 and min(ratios("none")) == -0.5

@@ -5,7 +5,6 @@ import json
 import lzma
 import runpy
 import zipfile
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -202,26 +201,19 @@ def test_the_shipped_one_is_small(cli):
     assert len(SHIPPED["english"].read_bytes()) < LARGEST
 
 
-@cache
-def figures_in(corpora, genre):
+@pytest.mark.parametrize(
+    ("genre", "cllr", "found"), [("english-reviews", 0.55, 0.2), ("english-usenet", 0.65, 0.15)]
+)
+def test_it_keeps_its_accuracy_on_real_authors_that_it_never_met(corpora, genre, cllr, found):
     protocol = runpy.run_path(str(ROOT / "benchmarks" / "protocol.py"))
-    authors = protocol["read"](corpora, genre)
-    found = [], [], []
-    for draw in protocol["draws"](genre, authors, protocol["reported"](authors), 80):
-        for own, texts in zip(found, (draw.same, draw.random, draw.near), strict=True):
-            own.append(verify(texts[0], "\n".join(draw.known)).evidence.log10_lr or 0)
-    return protocol["figures"](*found)
-
-
-@pytest.mark.parametrize(("genre", "most"), [("english-reviews", 0.55), ("english-usenet", 0.65)])
-def test_it_keeps_its_accuracy_on_real_authors_that_it_never_met(corpora, genre, most):
-    figures = figures_in(corpora, genre)
-    assert figures["Cllr"] < most and figures["near same"] <= 0.05
-
-
-@pytest.mark.parametrize(("genre", "least"), [("english-reviews", 0.2), ("english-usenet", 0.15)])
-def test_it_finds_some_of_those_authors(corpora, genre, least):
-    assert figures_in(corpora, genre)["found"] >= least
+    authors, ratios = protocol["read"](corpora, genre), []
+    with whosehand.open(":memory:") as workspace:
+        for draw in protocol["draws"](genre, authors, protocol["reported"](authors), 80):
+            asked = [Document(getattr(draw, kind)[0], kind) for kind in ("same", "random", "near")]
+            case = workspace.attribute(asked, [Document("\n".join(draw.known), author="known")])
+            ratios.append([each.candidates[0].log10_lr or 0 for each in case.findings])
+    figures = protocol["figures"](*zip(*ratios, strict=True))
+    assert figures["Cllr"] < cllr and figures["found"] >= found and figures["near same"] <= 0.05
 
 
 def test_keep_all_reaches_the_texts_that_a_background_is_learnt_from(cli, tmp_path):

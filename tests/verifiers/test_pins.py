@@ -27,5 +27,7 @@ def test_the_scores_are_the_pinned_ones(ingested, method):
     workspace, corpus = ingested
     found, pinned = pins["measured"](workspace, corpus, method), PINNED[f"{method} {corpus}"]
     assert found["version"] == pinned["version"]
-    assert found["raw"] == pytest.approx(pinned["raw"], rel=2e-4, abs=1e-6)
+    # Processors round sums differently, by an amount that does not shrink with a score near 0.
+    rounding = 1e-5 * max(map(abs, pinned["raw"]))
+    assert found["raw"] == pytest.approx(pinned["raw"], rel=2e-4, abs=rounding)
     assert found["scores"] == pytest.approx(pinned["scores"], abs=2e-4)
