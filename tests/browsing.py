@@ -26,8 +26,10 @@ def download(page, name, read=Path.read_text):
 def check_layout(page):
     """It fits a phone, and each control has a label."""
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    unlabelled = "all => all.filter(e => !e.labels.length && !e.ariaLabel).map(e => e.outerHTML)"
-    assert not page.locator("input, select, textarea").evaluate_all(unlabelled)
+    # One call, since a control that is redrawn between two calls has lost its label.
+    unlabelled = """[...document.querySelectorAll("input, select, textarea")]
+        .filter(e => !e.labels.length && !e.ariaLabel).map(e => e.outerHTML)"""
+    assert not page.evaluate(unlabelled)
 
 
 def weigh(page):
